@@ -1,0 +1,61 @@
+package claude
+
+// Hook events, as named in settings and payloads.
+const (
+	UserPromptSubmit = "UserPromptSubmit"
+	PreToolUse       = "PreToolUse"
+	PostToolUse      = "PostToolUse"
+	Stop             = "Stop"
+	StopFailure      = "StopFailure"
+)
+
+// HookPayload is what a hook reads on stdin.
+type HookPayload struct {
+	Event          string    `json:"hook_event_name"`
+	SessionID      string    `json:"session_id"`
+	TranscriptPath string    `json:"transcript_path"`
+	Dir            string    `json:"cwd"`
+	Tool           string    `json:"tool_name"`
+	Input          ToolInput `json:"tool_input"`
+	// ForcedReply is set at a Stop that follows a Stop hook's feedback.
+	ForcedReply bool   `json:"stop_hook_active"`
+	LastReply   string `json:"last_assistant_message"`
+}
+
+// ToolInput holds the arguments of the built-in tools that mull looks at.
+type ToolInput struct {
+	FilePath string `json:"file_path"`
+	Path     string `json:"path"`
+	Pattern  string `json:"pattern"`
+	Glob     string `json:"glob"`
+	Command  string `json:"command"`
+}
+
+// HookReply is what a hook prints.
+type HookReply struct {
+	Decision string        `json:"decision,omitempty"`
+	Reason   string        `json:"reason,omitempty"`
+	Specific *ToolDecision `json:"hookSpecificOutput,omitempty"`
+}
+
+// ToolDecision settles a tool call without asking the user.
+type ToolDecision struct {
+	Event    string `json:"hookEventName"`
+	Decision string `json:"permissionDecision"`
+	Reason   string `json:"permissionDecisionReason,omitempty"`
+}
+
+// AllowTool lets a tool call run unasked. The user's deny rules still apply.
+func AllowTool() HookReply {
+	return HookReply{Specific: &ToolDecision{Event: PreToolUse, Decision: "allow"}}
+}
+
+// DenyTool refuses a tool call, whatever the user's allow rules say, and tells the model why.
+func DenyTool(reason string) HookReply {
+	return HookReply{Specific: &ToolDecision{Event: PreToolUse, Decision: "deny", Reason: reason}}
+}
+
+// KeepGoing answers a Stop with feedback that forces another reply.
+func KeepGoing(feedback string) HookReply {
+	return HookReply{Decision: "block", Reason: feedback}
+}

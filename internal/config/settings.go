@@ -1,0 +1,172 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"mull/internal/hint"
+)
+
+// Names of the settings, as they stand in the files.
+const (
+	Enabled         = "enabled"
+	TTLHours        = "ttl_hours"
+	Mode            = "expansion_mode"
+	SkipPermissions = "skip_permissions"
+	Model           = "model"
+	Filter          = "menu_filter"
+	ContextTurns    = "context_turns"
+	Editor          = "editor"
+	EditDraftFirst  = "edit_draft_first"
+	Preview         = "preview"
+	Icons           = "icons"
+	Theme           = "theme"
+	CustomModel     = "custom_model"
+)
+
+// Values of Mode.
+const (
+	Interactive = "interactive"
+	Auto        = "auto"
+)
+
+// KeyPrefix starts the name of a key binding's setting: "keys.archive".
+const KeyPrefix = "keys."
+
+// Setting describes one setting. Values travel as text and are typed only in the file.
+type Setting struct {
+	Name    string
+	About   string
+	Default string
+	// Choices is the order in which the browser cycles the setting.
+	Choices []string
+	// shared settings live in the store's config.json, where cc-reflection reads them.
+	shared bool
+	parse  func(string) (any, error)
+}
+
+var (
+	models   = []string{"opus", "sonnet", "haiku"}
+	booleans = []string{"false", "true"}
+)
+
+// Settings lists every setting; the shared ones come first, in the order of their file.
+var Settings = []Setting{
+	shared(flag(Enabled, "true", "Whether new seeds may be written by command")),
+	shared(Setting{Name: TTLHours, Default: "72", parse: hours, About: "Hours until a new seed falls asleep"}),
+	shared(choice(Mode, "Whether the agent runs in a pane or on its own", Interactive, Auto)),
+	shared(flag(SkipPermissions, "false", "Let the agent run any command and edit any file, unasked")),
+	shared(Setting{Name: Model, Default: "opus", Choices: models, parse: modelName, About: "The agent's model: any name that claude takes"}),
+	shared(choice(Filter, "Which seeds are listed", "active", "outdated", "archived", "all")),
+	shared(Setting{Name: ContextTurns, Default: "3", Choices: []string{"0", "3", "5", "10"}, parse: turns, About: "Turns of your conversation that the agent sees, 0 to 20"}),
+	{Name: Editor, parse: oneLine, About: "Your real editor's command; empty means VISUAL, EDITOR, then PATH"},
+	flag(EditDraftFirst, "false", "Ctrl+G opens the real editor at once when the draft is not empty"),
+	flag(Preview, "true", "Show the preview"),
+	choice(Icons, "The icon set; auto picks ascii where the terminal lacks Unicode", "auto", "emoji", "ascii"),
+	choice(Theme, "Colours for a light or dark terminal; auto asks the terminal", "auto", "dark", "light"),
+	{Name: CustomModel, parse: optional(modelName), About: "A fourth model to cycle through; set when you leave such a model"},
+}
+
+var shortNames = map[string]string{"mode": Mode, "filter": Filter}
+
+// Lookup finds a setting by its name, its name with hyphens, or its short name.
+func Lookup(name string) (Setting, error) {
+	if action, ok := strings.CutPrefix(name, KeyPrefix); ok && isWord(action) {
+		return Setting{Name: name, parse: oneLine}, nil
+	}
+	wanted := strings.ReplaceAll(name, "-", "_")
+	for _, setting := range Settings {
+		if setting.Name == wanted || setting.Name == shortNames[wanted] {
+			return setting, nil
+		}
+	}
+	err := fmt.Errorf("there is no setting %q", name)
+	for _, setting := range Settings {
+		if wanted != "" && strings.Contains(setting.Name, wanted) {
+			return Setting{}, hint.Add(err, "did you mean %s?", setting.Name)
+		}
+	}
+	return Setting{}, hint.Add(err, `"mull config list" shows them all`)
+}
+
+// Parse returns value as it is stored, or an error that says what is allowed.
+func (s Setting) Parse(value string) (any, error) {
+	typed, err := s.parse(strings.TrimSpace(value))
+	if err != nil {
+		return nil, fmt.Errorf("%s cannot be %q: %w", s.Name, value, err)
+	}
+	return typed, nil
+}
+
+func shared(s Setting) Setting {
+	s.shared = true
+	return s
+}
+
+func flag(name, initial, about string) Setting {
+	return Setting{Name: name, About: about, Default: initial, Choices: booleans, parse: func(value string) (any, error) {
+		switch strings.ToLower(value) {
+		case "true", "on", "yes":
+			return true, nil
+		case "false", "off", "no":
+			return false, nil
+		}
+		return nil, errors.New("use true or false")
+	}}
+}
+
+func choice(name, about string, choices ...string) Setting {
+	return Setting{Name: name, About: about, Default: choices[0], Choices: choices, parse: func(value string) (any, error) {
+		if value = strings.ToLower(value); slices.Contains(choices, value) {
+			return value, nil
+		}
+		return nil, fmt.Errorf("use one of %s", strings.Join(choices, ", "))
+	}}
+}
+
+func hours(value string) (any, error) {
+	const century = 876_000
+	if n, err := strconv.ParseFloat(value, 64); err == nil && n > 0 && n <= century {
+		return n, nil
+	}
+	return nil, fmt.Errorf("use a number above 0, up to %d", century)
+}
+
+func turns(value string) (any, error) {
+	if n, err := strconv.ParseFloat(value, 64); err == nil && n >= 0 && n <= 20 && n == float64(int(n)) {
+		return int(n), nil
+	}
+	return nil, errors.New("use a whole number from 0 to 20")
+}
+
+func modelName(value string) (any, error) {
+	notInName := func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }
+	if value == "" || value[0] == '-' || strings.ContainsFunc(value, notInName) {
+		return nil, errors.New("use opus, sonnet, haiku or a model's full name")
+	}
+	return value, nil
+}
+
+func oneLine(value string) (any, error) {
+	if strings.ContainsFunc(value, unicode.IsControl) {
+		return nil, errors.New("use one line of printable text")
+	}
+	return value, nil
+}
+
+func optional(parse func(string) (any, error)) func(string) (any, error) {
+	return func(value string) (any, error) {
+		if value == "" {
+			return "", nil
+		}
+		return parse(value)
+	}
+}
+
+func isWord(s string) bool {
+	return s != "" && strings.Trim(s, "abcdefghijklmnopqrstuvwxyz_") == ""
+}

@@ -1,0 +1,42 @@
+package proc
+
+import (
+	"bytes"
+	"os"
+	"syscall"
+
+	"golang.org/x/sys/unix"
+)
+
+// OwnSession is for a child that must not share mull's terminal.
+func OwnSession() *syscall.SysProcAttr {
+	return &syscall.SysProcAttr{Setsid: true}
+}
+
+// StartTime is "": the form that Claude Code records on macOS is not known.
+func StartTime(int) string { return "" }
+
+func parentOf(pid int) int {
+	info, err := unix.SysctlKinfoProc("kern.proc.pid", pid)
+	if err != nil {
+		return 0
+	}
+	return int(info.Eproc.Ppid)
+}
+
+func processes() []process {
+	const zombie = 5
+	var all []process
+	infos, _ := unix.SysctlKinfoProcSlice("kern.proc.uid", os.Getuid())
+	for i := range infos {
+		if info := &infos[i]; info.Proc.P_stat != zombie {
+			all = append(all, process{int(info.Proc.P_pid), int(info.Eproc.Ppid), int(info.Eproc.Pgid)})
+		}
+	}
+	return all
+}
+
+func hasInEnvironment(pid int, marker string) bool {
+	argumentsAndEnvironment, _ := unix.SysctlRaw("kern.procargs2", pid)
+	return bytes.Contains(argumentsAndEnvironment, []byte(marker+"\x00"))
+}

@@ -1,0 +1,94 @@
+// Package project names the project that a folder belongs to, and says which
+// files count as part of it.
+package project
+
+import (
+	"crypto/md5"
+	"encoding/hex"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"mull/internal/git"
+)
+
+// Project is a repository with all its worktrees or, outside git, one folder.
+type Project struct {
+	// Identity is the main worktree's real path.
+	Identity string
+	// Root is the top of the current worktree, where anchors and plans are resolved.
+	Root string
+	// aliases are other folders that cc-reflection may have filed seeds under.
+	aliases []string
+}
+
+// Find returns the project of dir, which need not exist. "" is the working directory.
+func Find(dir string) (Project, error) {
+	typed, err := filepath.Abs(dir)
+	if err != nil {
+		return Project{}, fmt.Errorf("cannot tell which folder this is: %w", err)
+	}
+	resolved := RealPath(typed)
+	worktree, ok := git.FindWorktree(resolved)
+	if !ok {
+		return Project{Identity: resolved, Root: resolved, aliases: []string{typed}}, nil
+	}
+	aliases := append(worktree.Linked(), typed, worktree.Top)
+	for folder := resolved; folder != worktree.Top; folder = filepath.Dir(folder) {
+		aliases = append(aliases, folder)
+	}
+	return Project{Identity: worktree.Main, Root: worktree.Top, aliases: aliases}, nil
+}
+
+// Name is what screens call the project.
+func (p Project) Name() string { return filepath.Base(p.Identity) }
+
+// Hashes returns the project_hash of the identity, then those of its aliases.
+func (p Project) Hashes() []string {
+	hashes := []string{Hash(p.Identity)}
+	for _, alias := range p.aliases {
+		if hash := Hash(alias); !slices.Contains(hashes, hash) {
+			hashes = append(hashes, hash)
+		}
+	}
+	return hashes
+}
+
+// Hash is the store format's short digest. It names things and protects nothing.
+func Hash(s string) string {
+	sum := md5.Sum([]byte(s))
+	return hex.EncodeToString(sum[:6])
+}
+
+// RealPath resolves the links in as much of an absolute path as exists.
+func RealPath(path string) string {
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved
+	}
+	parent, name := filepath.Split(strings.TrimRight(path, "/"))
+	if parent == "" {
+		return path
+	}
+	return filepath.Join(RealPath(parent), name)
+}
+
+// Resolve returns the real path of path as seen from the folder dir.
+func Resolve(dir, path string) string {
+	if !filepath.IsAbs(path) {
+		// Not filepath.Join, which would cancel "link/.." before the link is followed.
+		path = dir + "/" + path
+	}
+	return RealPath(path)
+}
+
+// Within reports whether the real path is dir or lies below it.
+func Within(dir, path string) bool {
+	relative, err := filepath.Rel(dir, path)
+	return err == nil && filepath.IsLocal(relative)
+}
+
+// IsSecret reports whether path names a file that must never reach a model.
+func IsSecret(path string) bool {
+	return strings.HasPrefix(strings.ToLower(filepath.Base(path)), ".env")
+}

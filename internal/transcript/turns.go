@@ -1,0 +1,75 @@
+// Package transcript reads agents' session files. It never changes them, and
+// passes over records that it does not understand.
+package transcript
+
+import (
+	"iter"
+	"os"
+	"slices"
+	"strings"
+
+	"mull/internal/safefile"
+)
+
+// tailLimit bounds the wait for a session with few prompts and huge tool output.
+const tailLimit = 96 * safefile.MB
+
+// Turn is one thing that the user typed, and the agent's words in reply.
+type Turn struct {
+	Prompt string
+	Reply  string
+}
+
+// LastTurns returns up to count turns from the end of a Claude Code transcript, oldest first.
+func LastTurns(path string, count int) ([]Turn, error) {
+	if count <= 0 {
+		return nil, nil
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return nil, err
+	}
+	lines := linesBackward(file, info.Size(), tailLimit)
+	turns, intact := collectTurns(lines, count, true)
+	if !intact {
+		turns, _ = collectTurns(lines, count, false)
+	}
+	slices.Reverse(turns)
+	return turns, nil
+}
+
+// collectTurns gathers turns, newest first. What lies between a prompt and its
+// parent record was rewound by the user; skipRewound leaves it out, and intact
+// reports whether every such parent was found.
+func collectTurns(lines iter.Seq[[]byte], count int, skipRewound bool) (turns []Turn, intact bool) {
+	var replies []string
+	awaited := ""
+	for line := range lines {
+		r, ok := parseClaudeRecord(line)
+		if !ok || awaited != "" && r.id != awaited {
+			continue
+		}
+		awaited = ""
+		if r.reply != "" {
+			replies = append(replies, r.reply)
+		}
+		if r.prompt == "" {
+			continue
+		}
+		slices.Reverse(replies)
+		turns = append(turns, Turn{r.prompt, strings.Join(replies, "\n\n")})
+		if len(turns) == count {
+			return turns, true
+		}
+		replies = nil
+		if skipRewound {
+			awaited = r.parent
+		}
+	}
+	return turns, awaited == ""
+}

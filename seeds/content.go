@@ -1,0 +1,189 @@
+package seeds
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/tidwall/gjson"
+
+	"mull/internal/hint"
+	"mull/internal/jsondoc"
+	"mull/internal/text"
+)
+
+const maxTitleLength = 500
+
+// Kinds returns the kinds that a seed may have.
+func Kinds() []string { return []string{"engineering", "product", "process"} }
+
+// Content is the part of a seed that a person or an agent writes.
+type Content struct {
+	Title       string
+	Rationale   string
+	Kind        string
+	OptionsHint string
+	Anchors     []Anchor
+
+	parked bool
+	source jsondoc.Doc // the JSON it was read from, for the fields that mull does not know
+}
+
+// Content returns what was written in the seed.
+func (s Seed) Content() Content {
+	return Content{Title: s.Title, Rationale: s.Rationale, Kind: s.Kind, OptionsHint: s.OptionsHint, Anchors: s.Anchors, parked: s.Parked}
+}
+
+func (c Content) checked() (Content, error) {
+	c.Title = strings.TrimSpace(strings.TrimPrefix(c.Title, "\ufeff"))
+	c.Kind = strings.ToLower(strings.TrimSpace(c.Kind))
+	switch {
+	case c.Title == "":
+		return c, ErrNoTitle
+	case !utf8.ValidString(c.Title) || !c.parked && !utf8.ValidString(c.Rationale):
+		return c, errors.New("the title or rationale is not UTF-8")
+	case strings.ContainsFunc(c.Title, unicode.IsControl):
+		return c, hint.Add(errors.New("the title holds a line break, tab or control character"), "keep it to one line; the rationale takes any text")
+	case utf8.RuneCountInString(c.Title) > maxTitleLength:
+		return c, hint.Add(fmt.Errorf("the title is longer than %d characters", maxTitleLength), "move the rest into the rationale")
+	case c.Kind != "" && !slices.Contains(Kinds(), c.Kind):
+		return c, hint.Add(fmt.Errorf("there is no kind %q", c.Kind), "use one of %s", strings.Join(Kinds(), ", "))
+	}
+	for _, anchor := range c.Anchors {
+		if anchor.LineStart < 0 || anchor.LineEnd != 0 && anchor.LineEnd < anchor.LineStart {
+			return c, fmt.Errorf("the anchor %s has no valid line range", anchor)
+		}
+	}
+	return c, nil
+}
+
+// ParseContent reads a seed from a file: a JSON object with the store's field
+// names, the form that Content.Text writes, or Markdown whose first line is the title.
+func ParseContent(data []byte) (Content, error) {
+	data, err := text.Decode(data)
+	if err != nil {
+		return Content{}, err
+	}
+	if trimmed := bytes.TrimSpace(data); bytes.HasPrefix(trimmed, []byte("{")) || bytes.HasPrefix(bytes.TrimLeft(trimmed, "[ \t\n"), []byte(`{`)) {
+		return parseJSONContent(data)
+	}
+	return parseTextContent(string(data))
+}
+
+func parseJSONContent(data []byte) (Content, error) {
+	doc, err := jsondoc.Parse(data)
+	if err != nil {
+		return Content{}, err
+	}
+	for _, field := range []string{"title", "rationale", "kind", "options_hint"} {
+		if kind := doc.Get(field).Type; kind != gjson.String && kind != gjson.Null {
+			return Content{}, fmt.Errorf("%q must be text", field)
+		}
+	}
+	if ttl := doc.Get("ttl_hours"); ttl.Exists() && ttl.Num <= 0 {
+		return Content{}, errors.New(`"ttl_hours" must be a number above 0`)
+	}
+	for _, anchor := range doc.Get("anchors").Array() {
+		if !anchor.IsObject() && anchor.Type != gjson.String {
+			return Content{}, errors.New(`each of "anchors" must be an object or "PATH:LINES"`)
+		}
+	}
+	return Content{
+		Title: doc.Get("title").Str, Rationale: doc.Get("rationale").Str, Kind: doc.Get("kind").Str,
+		OptionsHint: doc.Get("options_hint").Str, Anchors: parseAnchors(doc.Get("anchors")), source: doc,
+	}, nil
+}
+
+// Text is the form in which people edit a seed: labelled lines, a blank line, the rationale.
+func (c Content) Text() string {
+	var out strings.Builder
+	line := func(label, value string) {
+		if value != strings.TrimSpace(value) || strings.ContainsFunc(value, unicode.IsControl) || unquoted(value) != value {
+			value = strconv.Quote(value)
+		}
+		fmt.Fprintln(&out, strings.TrimRight(label+": "+value, " "))
+	}
+	optional := func(label, value string) {
+		if value != "" {
+			line(label, value)
+		}
+	}
+	line("Title", c.Title)
+	line("Kind", c.Kind)
+	optional("Options", c.OptionsHint)
+	for _, anchor := range c.Anchors {
+		line("Anchor", anchor.String())
+		optional("  From", anchor.StartText)
+		optional("  To", anchor.EndText)
+	}
+	if len(c.Anchors) == 0 {
+		line("Anchor", "")
+	}
+	return out.String() + "\n" + c.Rationale + "\n"
+}
+
+func parseTextContent(source string) (Content, error) {
+	var c Content
+	rest := strings.TrimSpace(source)
+	first, afterFirst, _ := strings.Cut(rest, "\n")
+	if !c.takeLabelled(first) {
+		if heading := strings.TrimLeft(first, "#"); strings.TrimLeftFunc(heading, unicode.IsSpace) != heading {
+			first = heading
+		}
+		c.Title = strings.TrimSpace(first)
+	}
+	// The labelled lines end at the first line that has no label.
+	for rest = afterFirst; rest != ""; {
+		line, after, _ := strings.Cut(rest, "\n")
+		if !c.takeLabelled(line) {
+			break
+		}
+		rest = after
+	}
+	c.Rationale = strings.TrimLeft(rest, "\n")
+	c.Anchors = slices.DeleteFunc(c.Anchors, func(a Anchor) bool { return a == Anchor{} })
+	if c.Title == "" {
+		return Content{}, ErrNoTitle
+	}
+	return c, nil
+}
+
+func (c *Content) takeLabelled(line string) bool {
+	label, value, found := strings.Cut(line, ":")
+	if !found {
+		return false
+	}
+	value = unquoted(strings.TrimSpace(value))
+	last := len(c.Anchors) - 1
+	switch label = strings.ToLower(strings.TrimSpace(label)); {
+	case label == "title" && c.Title == "":
+		c.Title = value
+	case label == "kind":
+		c.Kind = value
+	case label == "options":
+		c.OptionsHint = value
+	case label == "anchor":
+		c.Anchors = append(c.Anchors, ParseAnchor(value))
+	case label == "from" && last >= 0:
+		c.Anchors[last].StartText = value
+	case label == "to" && last >= 0:
+		c.Anchors[last].EndText = value
+	default:
+		return false
+	}
+	return true
+}
+
+// unquoted undoes Text's quoting. Quotes that were not needed are the writer's own, and stay.
+func unquoted(value string) string {
+	if inside, err := strconv.Unquote(value); err == nil && value[0] == '"' &&
+		(strings.Contains(value, `\`) || inside != strings.TrimSpace(inside)) {
+		return inside
+	}
+	return value
+}

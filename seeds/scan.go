@@ -1,0 +1,132 @@
+package seeds
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"syscall"
+
+	"mull/internal/safefile"
+)
+
+// scanFolder lists dir/SESSION/ID.json, reusing the known entries whose files are unchanged.
+func scanFolder(dir string, known []*Entry) (Listing, error) {
+	sessions, err := os.ReadDir(dir)
+	if errors.Is(err, fs.ErrNotExist) {
+		return Listing{}, nil
+	} else if err != nil {
+		return Listing{}, fmt.Errorf("cannot read %s: %w", dir, safefile.Cause(err))
+	}
+	byPath := make(map[string]*Entry, len(known))
+	for _, entry := range known {
+		byPath[entry.Path] = entry
+	}
+
+	parts := make([]Listing, len(sessions))
+	workers := min(runtime.GOMAXPROCS(0), 4)
+	var group sync.WaitGroup
+	for worker := range workers {
+		group.Go(func() {
+			for i := worker; i < len(sessions); i += workers {
+				if !sessions[i].Type().IsRegular() {
+					parts[i] = scanSession(filepath.Join(dir, sessions[i].Name()), byPath)
+				}
+			}
+		})
+	}
+	group.Wait()
+
+	var listing Listing
+	for _, part := range parts {
+		listing.entries = append(listing.entries, part.entries...)
+		listing.Damaged = append(listing.Damaged, part.Damaged...)
+	}
+	listing.dropCopies()
+	sortNewestFirst(listing.entries)
+	return listing, nil
+}
+
+func scanSession(dir string, known map[string]*Entry) Listing {
+	var listing Listing
+	files, err := os.ReadDir(dir)
+	if err != nil && !errors.Is(err, syscall.ENOTDIR) {
+		listing.Damaged = append(listing.Damaged, &damageError{dir, safefile.Cause(err)})
+	}
+	for _, file := range files {
+		if !isSeedFile(file.Name()) {
+			continue
+		}
+		entry, err := scanFile(filepath.Join(dir, file.Name()), known)
+		deletedMeanwhile := errors.Is(err, fs.ErrNotExist) && file.Type().IsRegular()
+		if err == nil {
+			listing.entries = append(listing.entries, entry)
+		} else if !deletedMeanwhile {
+			listing.Damaged = append(listing.Damaged, err)
+		}
+	}
+	return listing
+}
+
+// isSeedFile passes over hidden files: editors' locks and macOS's "._" companions.
+func isSeedFile(name string) bool {
+	return strings.HasSuffix(name, ".json") && !strings.HasPrefix(name, ".")
+}
+
+func scanFile(path string, known map[string]*Entry) (*Entry, error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, &damageError{path, safefile.Cause(err)}
+	}
+	version := versionOf(info)
+	if entry := known[path]; entry != nil && entry.Version == version {
+		return entry, nil
+	}
+	seed, err := readSeed(path)
+	seed.Version = version
+	return new(seed.Entry), err
+}
+
+// versionOf mixes what an edit in place changes with what a rename changes.
+func versionOf(info fs.FileInfo) uint64 {
+	const prime = 1099511628211
+	version := (uint64(info.ModTime().UnixNano())*prime+uint64(info.Size()))*prime + uint64(info.Mode())
+	if stat, ok := info.Sys().(*syscall.Stat_t); ok {
+		version = version*prime + stat.Ino
+	}
+	return version
+}
+
+var errCopy = errors.New("it has the same id as")
+
+// dropCopies keeps one file per id, preferring the one named after it, and reports the others.
+func (l *Listing) dropCopies() {
+	originals := make(map[string]*Entry, len(l.entries))
+	for _, entry := range l.entries {
+		if originals[entry.ID] == nil || strings.HasSuffix(entry.Path, filepath.Join(entry.SessionID, entry.ID+".json")) {
+			originals[entry.ID] = entry
+		}
+	}
+	l.entries = slices.DeleteFunc(l.entries, func(entry *Entry) bool {
+		original := originals[entry.ID]
+		if entry != original {
+			l.Damaged = append(l.Damaged, &damageError{entry.Path, fmt.Errorf("%w %s", errCopy, original.Path)})
+		}
+		return entry != original
+	})
+}
+
+func sortNewestFirst(entries []*Entry) {
+	slices.SortFunc(entries, func(a, b *Entry) int {
+		if a.Since != b.Since {
+			return cmp.Compare(b.Since, a.Since)
+		}
+		return strings.Compare(b.ID, a.ID)
+	})
+}

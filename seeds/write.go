@@ -1,0 +1,183 @@
+package seeds
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"mull/internal/hint"
+	"mull/internal/jsondoc"
+	"mull/internal/project"
+	"mull/internal/text"
+)
+
+// Errors that callers tell apart.
+var (
+	ErrNoTitle   = errors.New("a seed needs a title")
+	ErrDuplicate = errors.New("a seed with this title and these anchors exists")
+)
+
+// Write adds a seed, unless the scope already has one with the same title and anchors.
+func (s *Store) Write(scope Scope, content Content, ttlHours float64) (written Seed, err error) {
+	if content, err = content.checked(); err != nil {
+		return Seed{}, err
+	}
+	err = s.change(func(tx *transaction) error {
+		if written, err = tx.findDuplicate(scope, content.dedupeKey(), ""); err != nil {
+			return err
+		}
+		session, err := tx.sessionFolder(scope.session)
+		if err != nil {
+			return err
+		}
+		now := tx.now()
+		id := fmt.Sprintf("seed-%d-%s", now.UnixMilli(), randomSuffix())
+		doc := jsondoc.Empty.Set("id", id).Set("title", content.Title)
+		doc = setUnlessEmpty(doc, "rationale", content.Rationale).Set("anchors", anchorDocs(content.Anchors))
+		doc = setUnlessEmpty(doc, "options_hint", content.OptionsHint).
+			Set("ttl_hours", ttlHours).Set("created_at", timestamp(now)).Set("dedupe_key", content.dedupeKey()).
+			Set("session_id", session).Set("project_hash", scope.hashes[0])
+		doc = setUnlessEmpty(doc, "kind", content.Kind)
+		if content.parked {
+			doc = doc.Set("origin", originDraft)
+		}
+		written, err = tx.put(filepath.Join(tx.seedsDir(), session, id+".json"), content.withExtraFields(doc))
+		return err
+	})
+	return written, err
+}
+
+// Park keeps a draft as a seed that never falls asleep. Parking it again finds the same seed.
+func (s *Store) Park(scope Scope, draft string, ttlHours float64) (Seed, error) {
+	const titleLength = 80
+	firstLine, _, _ := strings.Cut(strings.TrimSpace(text.Printable(draft)), "\n")
+	title := text.Clip(strings.Join(strings.Fields(firstLine), " "), titleLength)
+	seed, err := s.Write(scope, Content{Title: cmp.Or(title, "Draft"), Rationale: draft, parked: true}, ttlHours)
+	if errors.Is(err, ErrDuplicate) {
+		return s.Wake(seed.ID)
+	}
+	return seed, err
+}
+
+// Edit replaces what a person wrote in a seed. Its id, age and conclusions stay.
+func (s *Store) Edit(scope Scope, id string, content Content) (Seed, error) {
+	content, err := content.checked()
+	if err != nil {
+		return Seed{}, err
+	}
+	return s.update(id, func(tx *transaction, seed Seed) (jsondoc.Doc, error) {
+		doc, before := seed.doc, seed.Content()
+		content.parked = seed.Parked
+		content.Anchors = keepStored(content.Anchors, seed.Anchors)
+		if !slices.Equal(content.Anchors, seed.Anchors) {
+			doc = doc.Set("anchors", anchorDocs(content.Anchors))
+		}
+		for _, field := range []struct{ name, before, after string }{
+			{"title", before.Title, content.Title}, {"rationale", before.Rationale, content.Rationale},
+			{"options_hint", before.OptionsHint, content.OptionsHint}, {"kind", before.Kind, content.Kind},
+		} {
+			if field.after != field.before {
+				doc = setUnlessEmpty(doc, field.name, field.after)
+			}
+		}
+		if key := content.dedupeKey(); key != before.dedupeKey() {
+			if !scope.contains(&seed.Entry) {
+				scope = Scope{hashes: []string{seed.ProjectHash}, session: seed.SessionID}
+			}
+			if _, err := tx.findDuplicate(scope, key, seed.ID); err != nil {
+				return "", err
+			}
+			doc = doc.Set("dedupe_key", key)
+		}
+		return content.withExtraFields(doc), nil
+	})
+}
+
+// keepStored swaps each anchor that did not change for the stored one, unknown fields and all.
+func keepStored(edited, stored []Anchor) []Anchor {
+	edited = slices.Clone(edited)
+	for i := range edited {
+		for _, original := range stored {
+			visible := original
+			if visible.stored = ""; edited[i] == visible {
+				edited[i] = original
+			}
+		}
+	}
+	return edited
+}
+
+// findDuplicate returns ErrDuplicate, with the seed in the way.
+func (tx *transaction) findDuplicate(scope Scope, key, exceptID string) (Seed, error) {
+	listing, err := tx.scan()
+	if err != nil {
+		return Seed{}, err
+	}
+	for _, entry := range listing.entries {
+		if entry.DedupeKey != key || entry.ID == exceptID || !scope.contains(entry) {
+			continue
+		}
+		verb := "edit"
+		if entry.Freshness(tx.now()) >= Asleep {
+			verb = "wake"
+		}
+		return Seed{Entry: *entry}, hint.Add(fmt.Errorf("%w: %s", ErrDuplicate, entry.ID), "run: mull seed %s %s", verb, entry.ShortID())
+	}
+	return Seed{}, nil
+}
+
+// dedupeKey follows cc-reflection's formula, JavaScript's "undefined" included.
+func (c Content) dedupeKey() string {
+	if c.parked {
+		// Different drafts often share a first line.
+		return project.Hash(originDraft + ":" + c.Rationale)
+	}
+	var anchors []string
+	for _, anchor := range anchorDocs(c.Anchors) {
+		spelled := func(field string) string {
+			if value := anchor.Get(field); value.Exists() {
+				return value.String()
+			}
+			return "undefined"
+		}
+		anchors = append(anchors, spelled("path")+":"+spelled("context_start_text"))
+	}
+	return project.Hash(c.Title + ":" + strings.Join(anchors, "|") + ":" + c.OptionsHint)
+}
+
+// storeFields are set by the store, never copied from a file that a seed is written from.
+var storeFields = []string{
+	"id", "title", "rationale", "anchors", "options_hint", "kind", "created_at", "dedupe_key", "session_id", "project_hash",
+	"status", "expansions", "origin", "woken_at", "plan_waiting", "is_outdated", "freshness_tier",
+}
+
+func (c Content) withExtraFields(doc jsondoc.Doc) jsondoc.Doc {
+	gjson.Parse(string(c.source)).ForEach(func(name, value gjson.Result) bool {
+		if !slices.Contains(storeFields, name.Str) {
+			doc = doc.SetField(name.Str, jsondoc.Doc(value.Raw))
+		}
+		return true
+	})
+	return doc
+}
+
+func setUnlessEmpty(doc jsondoc.Doc, field, value string) jsondoc.Doc {
+	if value == "" {
+		return doc.Delete(field)
+	}
+	return doc.Set(field, value)
+}
+
+func randomSuffix() string {
+	suffix := make([]byte, 7)
+	for i := range suffix {
+		suffix[i] = idAlphabet[rand.IntN(len(idAlphabet))]
+	}
+	return string(suffix)
+}
