@@ -1,0 +1,54 @@
+package expand
+
+import (
+	"bytes"
+	"encoding/json"
+	"io"
+	"os"
+
+	"mull/internal/jsondoc"
+	"mull/internal/safefile"
+)
+
+// Kinds of journal entry.
+const (
+	userSpoke      = "user"
+	sentBack       = "sent_back"
+	planHandedOver = "plan"
+	turnEnded      = "idle"
+	requestFailed  = "failure"
+	costReported   = "cost"
+)
+
+// journalEntry is one line of a run's journal. Hooks append them; mull follows
+// them, and later hooks read them for the state of the run.
+type journalEntry struct {
+	Kind string `json:"kind"`
+	Text string `json:"text,omitempty"`
+	// Plan is the hash of the plan that was handed over.
+	Plan    string  `json:"plan,omitempty"`
+	CostUSD float64 `json:"cost_usd,omitempty"`
+}
+
+func (f folder) note(entry journalEntry) error {
+	return safefile.Append(f.journal(), jsondoc.Marshal(entry))
+}
+
+// readJournal returns the whole lines from offset on, and the offset after them.
+func (f folder) readJournal(offset int64) ([]journalEntry, int64) {
+	file, err := os.Open(f.journal())
+	if err != nil {
+		return nil, offset
+	}
+	defer file.Close()
+	data, _ := io.ReadAll(io.NewSectionReader(file, offset, 64*safefile.MB))
+	data = data[:bytes.LastIndexByte(data, '\n')+1]
+	var entries []journalEntry
+	for line := range bytes.Lines(data) {
+		var entry journalEntry
+		if json.Unmarshal(line, &entry) == nil {
+			entries = append(entries, entry)
+		}
+	}
+	return entries, offset + int64(len(data))
+}
