@@ -34,10 +34,7 @@ func (c Command) Name() string { return filepath.Base(c.words[0]) }
 // Find returns the real editor for file: the editor setting, else VISUAL or
 // EDITOR, else one on PATH. It is never mull.
 func Find(setting, file string) (Command, error) {
-	tried := 0
-	if count, editing, _ := strings.Cut(os.Getenv(loopVariable), ":"); editing == file {
-		tried, _ = strconv.Atoi(count)
-	}
+	tried := alreadyTried(file)
 	type candidate struct{ source, value string }
 	candidates := []candidate{{"the editor setting", setting}, {"VISUAL", os.Getenv("VISUAL")}, {"EDITOR", os.Getenv("EDITOR")}}
 	for _, choice := range Installed() {
@@ -63,6 +60,17 @@ func Find(setting, file string) (Command, error) {
 		return Command{words, i + 1}, nil
 	}
 	return Command{}, withSettingHint(errors.New("found no editor other than mull"))
+}
+
+// CalledBack reports whether this mull was started by the editor that another mull chose for file.
+func CalledBack(file string) bool { return alreadyTried(file) > 0 }
+
+func alreadyTried(file string) int {
+	count, editing, _ := strings.Cut(os.Getenv(loopVariable), ":")
+	if tried, err := strconv.Atoi(count); err == nil && editing == file {
+		return tried
+	}
+	return 0
 }
 
 func withSettingHint(err error) error {

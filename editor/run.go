@@ -82,28 +82,6 @@ func (c Command) wait(pid int) error {
 	}
 }
 
-// EditText lets the user edit text in a temporary Markdown file and returns what was saved.
-func (c Command) EditText(name, text string) ([]byte, error) {
-	dir, err := os.MkdirTemp("", "mull-")
-	if err != nil {
-		return nil, fmt.Errorf("cannot make a file to edit: %w", err)
-	}
-	defer os.RemoveAll(dir)
-	path := dir + "/" + name + ".md"
-	if err := safefile.Write(path, []byte(text)); err != nil {
-		return nil, err
-	}
-	editErr := c.Run(path)
-	edited, err := safefile.Read(path, maxPromptSize)
-	if err != nil {
-		return nil, fmt.Errorf("cannot read what %s saved: %w", c.Name(), err)
-	}
-	if string(edited) == text {
-		return edited, editErr
-	}
-	return edited, nil
-}
-
 func (c Command) argv(args []string) []string {
 	return append([]string{c.words[0]}, c.arguments(args)...)
 }

@@ -58,18 +58,23 @@ func prepareFolder(request Request) (folder, error) {
 		f.settings():     jsondoc.Indent(settings),
 		f.manifest():     jsondoc.Indent(manifest{request.Seed.ID, request.Project.Root, request.Interactive}),
 	}
-	if request.Revise != "" {
-		files[f.plan()] = []byte(request.Revise + "\n")
-	}
 	for path, data := range files {
 		if err := safefile.Write(path, data); err != nil {
 			return "", err
 		}
 	}
 	if request.Revise != "" {
-		err = f.note(journalEntry{Kind: planHandedOver, Plan: project.Hash(request.Revise)})
+		err = f.handOver(request.Revise)
 	}
 	return f, err
+}
+
+// handOver puts in plan.md a plan that the user already has, which the hooks then leave alone.
+func (f folder) handOver(plan string) error {
+	if err := safefile.Write(f.plan(), []byte(plan+"\n")); err != nil {
+		return err
+	}
+	return f.note(journalEntry{Kind: planAdopted, Plan: project.Hash(plan)})
 }
 
 // claudeSettings are added to the user's own for this run.

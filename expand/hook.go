@@ -114,7 +114,7 @@ func (f folder) progress() (rounds int, handedOver string) {
 			rounds = 0
 		case sentBack:
 			rounds++
-		case planHandedOver:
+		case planHandedOver, planAdopted:
 			handedOver = entry.Plan
 		}
 	}

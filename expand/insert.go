@@ -1,6 +1,7 @@
 package expand
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"regexp"
@@ -19,16 +20,31 @@ const (
 	seedLead = "Note (from a seed): "
 )
 
+// Whole returns the plan as a prompt.
+func (p *Plan) Whole(root string) string {
+	return forPrompt(root, planLead+oneLine(p.Title), p.Text, p.unverified())
+}
+
 // Insertion returns what goes into the prompt below draft: the plan or, if the
 // whole would be too long for the box, its summary and path.
 func (p *Plan) Insertion(draft, root string) string {
-	heading := planLead + oneLine(p.Title)
-	whole := forPrompt(root, heading, p.Text, p.unverified())
-	if fits(draft, whole) || p.Path == "" {
+	if whole := p.Whole(root); fits(draft, whole) || p.Path == "" {
 		return whole
 	}
-	return forPrompt(root, heading, "Conclusion: "+text.Clip(p.summary(), 600),
+	return forPrompt(root, planLead+oneLine(p.Title), "Conclusion: "+text.Clip(p.summary(), 600),
 		"The plan is too long for this box. Read it in full, then carry it out: "+p.Path, p.unverified())
+}
+
+// AsItIs returns what can be inserted for a seed with no model: its saved plan if it
+// has one, which is then returned too, and otherwise the seed itself.
+func AsItIs(store *seeds.Store, seed seeds.Seed, draft, root string) (string, *Plan, error) {
+	plan, err := SavedPlan(store, seed, root)
+	if errors.Is(err, seeds.ErrNoPlan) {
+		return seedInsertion(seed, draft, root), nil, nil
+	} else if err != nil {
+		return "", nil, err
+	}
+	return plan.Insertion(draft, root), plan, nil
 }
 
 // unverified warns the main agent of the references that are still wrong.
@@ -45,9 +61,9 @@ func (p *Plan) unverified() string {
 	return "Unverified (mull's check failed on these, so look before relying on them):\n" + strings.Join(faults, "\n")
 }
 
-// SeedInsertion returns a seed as it is, for the prompt below draft. A parked draft
+// seedInsertion returns a seed as it is, for the prompt below draft. A parked draft
 // is the user's own text, and goes back unchanged.
-func SeedInsertion(seed seeds.Seed, draft, root string) string {
+func seedInsertion(seed seeds.Seed, draft, root string) string {
 	if seed.Parked {
 		return seed.Rationale
 	}

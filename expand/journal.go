@@ -15,6 +15,7 @@ const (
 	userSpoke      = "user"
 	sentBack       = "sent_back"
 	planHandedOver = "plan"
+	planAdopted    = "adopted"
 	turnEnded      = "idle"
 	requestFailed  = "failure"
 	costReported   = "cost"

@@ -2,6 +2,7 @@ package expand
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -38,11 +39,18 @@ func SavedPlan(store *seeds.Store, seed seeds.Seed, root string) (*Plan, error) 
 }
 
 // Edited checks and saves the user's version of the plan.
-func (p *Plan) Edited(store *seeds.Store, edited, root string) *Plan {
+func (p *Plan) Edited(store *seeds.Store, saved []byte, root string) (*Plan, error) {
+	decoded, err := text.Decode(saved)
+	edited := strings.TrimSpace(string(decoded))
+	if err != nil {
+		return p, fmt.Errorf("cannot read the edited plan: %w", err)
+	} else if edited == "" {
+		return p, errors.New("the edited plan is empty, so the earlier one stands")
+	}
 	plan := &Plan{SeedID: p.SeedID, Title: p.Title, Text: edited, Report: plancheck.Check(edited, root)}
 	plan.Conclusion = cmp.Or(plan.Conclusion, p.Conclusion)
 	plan.save(store)
-	return plan
+	return plan, nil
 }
 
 func (p *Plan) save(store *seeds.Store) {

@@ -84,7 +84,7 @@ type Run struct {
 	ctx     context.Context
 	cancel  context.CancelFunc
 	events  chan Event
-	collect chan struct{}
+	errands chan func()
 	done    chan struct{}
 
 	// These belong to the supervising goroutine until done is closed.
@@ -104,7 +104,7 @@ func Start(ctx context.Context, request Request) (*Run, error) {
 	}
 	r := &Run{
 		request: request, folder: f, started: time.Now(), lastPlan: request.Revise,
-		events: make(chan Event, 64), collect: make(chan struct{}, 1), done: make(chan struct{}),
+		events: make(chan Event, 64), errands: make(chan func(), 8), done: make(chan struct{}),
 	}
 	if request.Interactive {
 		r.process, err = agent.StartInPane(r.spec(), request.Width, request.Height, request.Background)
@@ -144,9 +144,21 @@ func (r *Run) Events() <-chan Event { return r.events }
 func (r *Run) Pane() *pane.Pane { return r.process.Pane }
 
 // Collect looks for a new plan now, without waiting for the turn to end.
-func (r *Run) Collect() {
+func (r *Run) Collect() { r.send(r.takePlan) }
+
+// Adopt gives the agent the user's edit of the plan, so that steering goes on from it.
+func (r *Run) Adopt(plan *Plan) {
+	r.send(func() {
+		if r.folder.handOver(plan.Text) == nil {
+			r.lastPlan, r.outcome.Plan = plan.Text, plan
+		}
+	})
+}
+
+// send has the supervising goroutine run errand, unless it is swamped or over.
+func (r *Run) send(errand func()) {
 	select {
-	case r.collect <- struct{}{}:
+	case r.errands <- errand:
 	default:
 	}
 }
@@ -198,8 +210,8 @@ func (r *Run) follow() (exitedByItself bool) {
 			return true
 		case <-poll.C:
 			r.readJournal()
-		case <-r.collect:
-			r.takePlan()
+		case errand := <-r.errands:
+			errand()
 		case event, open := <-stream:
 			if !open {
 				stream = nil

@@ -40,6 +40,16 @@ func ParseAnchor(spec string) Anchor {
 	return Anchor{Path: spec}
 }
 
+// AnchorOfArguments reads PATH [START [END]]. An empty argument is stored and an
+// absent one is not, which the dedupe key tells apart.
+func AnchorOfArguments(args []string) Anchor {
+	doc := jsondoc.Empty
+	for i, field := range []string{"path", "context_start_text", "context_end_text"}[:len(args)] {
+		doc = doc.Set(field, args[i])
+	}
+	return parseAnchors(gjson.Parse(string(doc)))[0]
+}
+
 // String is the form that ParseAnchor reads.
 func (a Anchor) String() string {
 	switch {

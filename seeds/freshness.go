@@ -86,7 +86,7 @@ func (l Listing) Select(scope Scope, filter Filter, now time.Time) []*Entry {
 	var byStage [Archived + 1][]*Entry
 	stages := stagesOf[filter]
 	for _, entry := range l.entries {
-		if !scope.contains(entry) {
+		if !scope.Contains(entry) {
 			continue
 		}
 		if stage := entry.Freshness(now); slices.Contains(stages, stage) {
@@ -95,3 +95,6 @@ func (l Listing) Select(scope Scope, filter Filter, now time.Time) []*Entry {
 	}
 	return slices.Concat(byStage[:]...)
 }
+
+// Len is the number of seeds in every project.
+func (l Listing) Len() int { return len(l.entries) }

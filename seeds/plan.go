@@ -29,6 +29,9 @@ func (s *Store) PlanPath(id string) string { return filepath.Join(s.dir, "result
 
 // ReadResult returns the file of a seed's latest plan, heading and all.
 func (s *Store) ReadResult(id string) (string, error) {
+	if _, isID := timeOfID(id); !isID {
+		return "", fmt.Errorf("%w for %q", ErrNoPlan, id)
+	}
 	data, err := safefile.Read(s.PlanPath(id), maxSeedSize)
 	if errors.Is(err, fs.ErrNotExist) {
 		return "", fmt.Errorf("%w for %s", ErrNoPlan, id)

@@ -36,7 +36,8 @@ func (s *Store) Scope(p project.Project, conversation string) Scope {
 	return Scope{hashes: hashes, session: cmp.Or(session, hashes[0])}
 }
 
-func (sc Scope) contains(e *Entry) bool {
+// Contains reports whether a seed is in scope.
+func (sc Scope) Contains(e *Entry) bool {
 	switch {
 	case sc.All:
 		return true

@@ -53,7 +53,7 @@ func DeleteOutdated() Sweep {
 func (w Sweep) Targets(listing Listing, scope Scope, now time.Time) []*Entry {
 	var targets []*Entry
 	for _, entry := range listing.entries {
-		if scope.contains(entry) && w.applies(entry, now) {
+		if scope.Contains(entry) && w.applies(entry, now) {
 			targets = append(targets, entry)
 		}
 	}

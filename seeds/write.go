@@ -54,15 +54,25 @@ func (s *Store) Write(scope Scope, content Content, ttlHours float64) (written S
 }
 
 // Park keeps a draft as a seed that never falls asleep. Parking it again finds the same seed.
-func (s *Store) Park(scope Scope, draft string, ttlHours float64) (Seed, error) {
+func (s *Store) Park(scope Scope, draft string, ttlHours float64) (parked Seed, isNew bool, err error) {
 	const titleLength = 80
 	firstLine, _, _ := strings.Cut(strings.TrimSpace(text.Printable(draft)), "\n")
 	title := text.Clip(strings.Join(strings.Fields(firstLine), " "), titleLength)
-	seed, err := s.Write(scope, Content{Title: cmp.Or(title, "Draft"), Rationale: draft, parked: true}, ttlHours)
+	parked, err = s.Write(scope, Content{Title: cmp.Or(title, "Draft"), Rationale: draft, parked: true}, ttlHours)
 	if errors.Is(err, ErrDuplicate) {
-		return s.Wake(seed.ID)
+		parked, err = s.Wake(parked.ID)
+		return parked, false, err
 	}
-	return seed, err
+	return parked, true, err
+}
+
+// EditAsText is Edit with the content of a file; see ParseContent.
+func (s *Store) EditAsText(scope Scope, id string, data []byte) (Seed, error) {
+	content, err := ParseContent(data)
+	if err != nil {
+		return Seed{}, err
+	}
+	return s.Edit(scope, id, content)
 }
 
 // Edit replaces what a person wrote in a seed. Its id, age and conclusions stay.
@@ -87,7 +97,7 @@ func (s *Store) Edit(scope Scope, id string, content Content) (Seed, error) {
 			}
 		}
 		if key := content.dedupeKey(); key != before.dedupeKey() {
-			if !scope.contains(&seed.Entry) {
+			if !scope.Contains(&seed.Entry) {
 				scope = Scope{hashes: []string{seed.ProjectHash}, session: seed.SessionID}
 			}
 			if _, err := tx.findDuplicate(scope, key, seed.ID); err != nil {
@@ -120,7 +130,7 @@ func (tx *transaction) findDuplicate(scope Scope, key, exceptID string) (Seed, e
 		return Seed{}, err
 	}
 	for _, entry := range listing.entries {
-		if entry.DedupeKey != key || entry.ID == exceptID || !scope.contains(entry) {
+		if entry.DedupeKey != key || entry.ID == exceptID || !scope.Contains(entry) {
 			continue
 		}
 		verb := "edit"

@@ -1,0 +1,105 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"mull/editor"
+	"mull/internal/claude"
+	"mull/internal/config"
+	"mull/internal/hint"
+	"mull/internal/text"
+	"mull/tui"
+)
+
+// browse opens the browser on a prompt file or, if that is "", alone.
+func (a *app) browse(promptFile string) error {
+	dirs, err := a.dirs()
+	if err != nil {
+		return err
+	}
+	var conversation claude.Session
+	if claude.IsPromptFile(promptFile) {
+		conversation = claude.ParentSession(dirs.Claude)
+	}
+	w, err := a.open(conversation.ID)
+	if err != nil {
+		return err
+	}
+	switch {
+	case promptFile == "" && (a.json || !isTerminal(os.Stdin)):
+		warn(w.config.Problems...)
+		return a.list(w, nil)
+	case promptFile != "" && wantsRealEditor(w, promptFile, conversation) && editPrompt(w, promptFile):
+		return nil
+	case !isTerminal(os.Stdin):
+		return hint.Add(errors.New("the browser needs a terminal"), "%s is unchanged", promptFile)
+	}
+	options := w.browserOptions()
+	options.PromptFile, options.Conversation = promptFile, conversation
+	return runBrowser(options)
+}
+
+func (w workspace) browserOptions() tui.Options {
+	return tui.Options{Dirs: w.dirs, Config: w.config, Project: w.project, Store: w.store, Scope: w.scope}
+}
+
+func runBrowser(options tui.Options) error {
+	ctx, stop := untilSignalled()
+	defer stop()
+	chosen, err := tui.Run(ctx, options)
+	if chosen != "" && options.PromptFile == "" {
+		printText(chosen)
+	}
+	return err
+}
+
+// wantsRealEditor picks out the prompt files for which seeds are of no use.
+func wantsRealEditor(w workspace, promptFile string, conversation claude.Session) bool {
+	if conversation.AskingUser() || os.Getenv(claude.RunVariable) != "" || editor.CalledBack(promptFile) {
+		return true
+	}
+	if !w.config.Bool(config.EditDraftFirst) {
+		return false
+	}
+	draft, _ := editor.Prompt{Path: promptFile}.Draft()
+	return strings.TrimSpace(draft) != ""
+}
+
+// editPrompt reports whether the editor ran. If not, the browser opens: a message
+// printed now would be wiped by Claude Code, and there Ctrl+G shows the cause.
+func editPrompt(w workspace, promptFile string) bool {
+	command, err := editor.Find(w.config.Get(config.Editor), promptFile)
+	if err == nil {
+		err = editor.Prompt{Path: promptFile, Drafts: editor.OpenDrafts(w.dirs.State)}.Edit(command)
+	}
+	_, exited := errors.AsType[*editor.ExitError](err)
+	return err == nil || exited
+}
+
+// handOver gives an editor's command line to the real editor.
+func (a *app) handOver(args []string) error {
+	setting := ""
+	if dirs, err := a.dirs(); err == nil {
+		setting = config.Load(dirs).Get(config.Editor)
+	}
+	command, err := editor.Find(setting, args[len(args)-1])
+	switch {
+	case err != nil:
+		return err
+	case claude.StartedMull() || os.Getenv(claude.RunVariable) != "":
+		return command.Run(args...)
+	}
+	// Under a shell, the editor should have its job control.
+	return command.Exec(args...)
+}
+
+// printText writes stored text with a final newline; on a terminal, without its control codes.
+func printText(s string) {
+	if isTerminal(os.Stdout) {
+		s = text.Printable(s)
+	}
+	fmt.Println(strings.TrimSuffix(s, "\n"))
+}

@@ -1,0 +1,101 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"mull/editor"
+	"mull/expand"
+	"mull/internal/agent"
+	"mull/internal/config"
+	"mull/internal/demo"
+	"mull/internal/safefile"
+	"mull/seeds"
+)
+
+func (a *app) demoCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "demo", Short: "Try the browser on a throwaway project", Args: cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error { return a.demo() },
+	}
+}
+
+func (a *app) demo() error {
+	own, err := a.dirs()
+	if err != nil {
+		return err
+	}
+	dir, err := os.MkdirTemp("", "mull-demo-")
+	if err != nil {
+		return fmt.Errorf("cannot make the demo's folder: %w", err)
+	}
+	defer os.RemoveAll(dir)
+
+	// Only Claude Code's login is the user's own.
+	dirs := config.Dirs{Claude: own.Claude, Store: filepath.Join(dir, "store"), Config: filepath.Join(dir, "config"), State: filepath.Join(dir, "state")}
+	root := filepath.Join(dir, "shop")
+	prompt := editor.Prompt{Path: filepath.Join(dir, "claude-prompt-demo.md"), Drafts: editor.OpenDrafts(dirs.State)}
+	if err := demo.Create(root, dirs.Store, time.Now()); err != nil {
+		return err
+	}
+	if err := safefile.Write(prompt.Path, []byte(demo.Draft)); err != nil {
+		return err
+	}
+	w, err := openWorkspace(dirs, root, "")
+	if err != nil {
+		return err
+	}
+
+	if isTerminal(os.Stdin) && isTerminal(os.Stdout) {
+		err = demoInBrowser(w, prompt)
+	} else {
+		err = demoWithoutTerminal(w, prompt)
+	}
+	if err != nil {
+		return err
+	}
+	result, err := prompt.Draft()
+	if result == demo.Draft {
+		fmt.Print("Nothing was chosen, so the prompt is as it was:\n\n")
+	} else {
+		fmt.Print("Claude Code's input box would now hold:\n\n")
+	}
+	printText(result)
+	return err
+}
+
+func demoInBrowser(w workspace, prompt editor.Prompt) error {
+	options := w.browserOptions()
+	options.PromptFile = prompt.Path
+	_, missing := agent.Find()
+	options.WithoutAgent = missing != nil
+	err := runBrowser(options)
+	if options.WithoutAgent {
+		fmt.Print("There is no claude on PATH, so Enter took Ctrl+Y's way: the seed or its saved plan, with no model.\n\n")
+	}
+	return err
+}
+
+func demoWithoutTerminal(w workspace, prompt editor.Prompt) error {
+	listing, err := w.store.Scan()
+	if err != nil {
+		return err
+	}
+	entries := listing.Select(w.scope, seeds.FilterAll, time.Now())
+	fmt.Print("There is no terminal for the browser. These are the demo project's seeds:\n\n")
+	printSeedTable(entries, time.Now())
+	seed, err := w.store.Get(demo.PlannedSeed)
+	if err != nil {
+		return err
+	}
+	fmt.Printf("\nTaking the plan that waits on %s, as Ctrl+Y would. No model is called.\n", seed.ShortID())
+	insertion, _, err := expand.AsItIs(w.store, seed, demo.Draft, w.project.Root)
+	if err != nil {
+		return err
+	}
+	return prompt.Append(insertion)
+}

@@ -1,0 +1,111 @@
+package main
+
+import (
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"mull/editor"
+)
+
+// dispatch tells a mull command line from one that is meant for an editor.
+func dispatch(args []string) error {
+	a := &app{}
+	root := a.rootCommand()
+	root.InitDefaultHelpFlag()
+	root.InitDefaultVersionFlag()
+	if len(args) > 0 && strings.HasPrefix(args[0], cobra.ShellCompRequestCmd) {
+		return execute(root, args)
+	}
+
+	flags, rest := splitArguments(root, args)
+	if cmd, depth := findCommand(root, rest); cmd != root {
+		cmd.InitDefaultHelpFlag()
+		flags, rest = splitArguments(cmd, args)
+		path, operands := rest[:depth], rest[depth:]
+		if at := slices.IndexFunc(operands, looksLikeFlag); at >= 0 && !slices.Contains(args, "--") {
+			return execute(root, append(path, operands[at])) // for cobra to refuse by name
+		}
+		return execute(root, slices.Concat(path, flags, []string{"--"}, operands))
+	}
+
+	switch {
+	case len(rest) == 0 || len(rest) == 1 && editor.IsPromptFile(rest[0]):
+		return execute(root, slices.Concat(flags, []string{"--"}, rest))
+	case !slices.ContainsFunc(rest, func(arg string) bool { return !looksLikeFlag(arg) }):
+		return execute(root, args)
+	case isMistypedCommand(rest[0]) && !slices.Contains(args, "--"):
+		return unknownCommand(root, rest[0], "to edit a new file of that name, run: mull ./"+rest[0])
+	}
+	return a.handOver(args)
+}
+
+func execute(root *cobra.Command, args []string) error {
+	root.SetArgs(args)
+	return root.Execute()
+}
+
+// findCommand follows the leading words, and says how many of them name the command.
+func findCommand(cmd *cobra.Command, words []string) (found *cobra.Command, depth int) {
+	for _, child := range cmd.Commands() {
+		if len(words) > 0 && child.Name() == words[0] {
+			found, depth = findCommand(child, words[1:])
+			return found, depth + 1
+		}
+	}
+	return cmd, 0
+}
+
+// splitArguments separates the flags that cmd knows, with their values, from all else.
+// So a rationale such as "- first point" stays text, as it does for cc-reflection.
+func splitArguments(cmd *cobra.Command, args []string) (flags, rest []string) {
+	for i := 0; i < len(args); i++ {
+		if args[i] == "--" {
+			return flags, append(rest, args[i+1:]...)
+		}
+		flag, hasValue := lookupFlag(cmd, args[i])
+		if flag == nil {
+			rest = append(rest, args[i])
+			continue
+		}
+		flags = append(flags, args[i])
+		if takesValue := flag.NoOptDefVal == ""; takesValue && !hasValue {
+			if i++; i == len(args) {
+				// Left last among the flags, it would swallow the "--" that follows them.
+				return flags[:len(flags)-1], append(rest, args[i-1])
+			}
+			flags = append(flags, args[i])
+		}
+	}
+	return flags, rest
+}
+
+func lookupFlag(cmd *cobra.Command, arg string) (flag *pflag.Flag, hasValue bool) {
+	if arg == "-h" {
+		arg = "--help"
+	}
+	name, isLong := strings.CutPrefix(arg, "--")
+	if !isLong {
+		return nil, false
+	}
+	name, _, hasValue = strings.Cut(name, "=")
+	return cmd.Flag(name), hasValue
+}
+
+const lowerCase = "abcdefghijklmnopqrstuvwxyz"
+
+func looksLikeFlag(arg string) bool {
+	name, _, _ := strings.Cut(arg, "=")
+	word := strings.TrimPrefix(strings.TrimPrefix(name, "-"), "-")
+	return word != name && word != "" && word[0] != '-' && strings.Trim(strings.ToLower(word), lowerCase+"-_") == ""
+}
+
+// isMistypedCommand spares "mull seeds" from opening an empty file. Programs pass
+// their editor a file that exists, or a path.
+func isMistypedCommand(arg string) bool {
+	_, err := os.Lstat(arg)
+	return err != nil && arg != "" && arg[0] != '-' && strings.Trim(arg, lowerCase+"-") == ""
+}

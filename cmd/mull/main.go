@@ -1,0 +1,76 @@
+// Command mull is the editor behind Claude Code's Ctrl+G: a browser of seeds that
+// turns one into a checked plan. This package only parses, wires and prints.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"mull/editor"
+	"mull/internal/hint"
+	"mull/internal/text"
+)
+
+// Exit codes.
+const (
+	exitFailed      = 1
+	exitMisuse      = 2
+	exitInterrupted = 130
+)
+
+func main() { os.Exit(run(os.Args[1:])) }
+
+func run(args []string) int {
+	err := dispatch(args)
+	if exit, ok := errors.AsType[*editor.ExitError](err); ok {
+		return exit.Code
+	}
+	if err == nil {
+		return 0
+	}
+	report("error", err)
+	if _, ok := errors.AsType[misuseError](err); ok {
+		return exitMisuse
+	} else if errors.Is(err, context.Canceled) {
+		return exitInterrupted
+	}
+	return exitFailed
+}
+
+// misuseError is a mistake in the command line, as opposed to a command that failed.
+type misuseError struct{ error }
+
+func (e misuseError) Unwrap() error { return e.error }
+
+func misuse(err error) error {
+	if err == nil {
+		return nil
+	}
+	return misuseError{err}
+}
+
+func report(level string, err error) {
+	fmt.Fprintf(os.Stderr, "%s: %s\n", level, text.Printable(err.Error()))
+	if next := hint.Of(err); next != "" {
+		fmt.Fprintf(os.Stderr, "hint: %s\n", text.Printable(next))
+	}
+}
+
+func warn(problems ...error) {
+	const most = 10
+	for _, problem := range problems[:min(len(problems), most)] {
+		report("warning", problem)
+	}
+	if len(problems) > most {
+		fmt.Fprintf(os.Stderr, "warning: and %d more; the browser's menu lists them all\n", len(problems)-most)
+	}
+}
+
+// untilSignalled is for commands that have children or a terminal to clean up.
+func untilSignalled() (context.Context, context.CancelFunc) {
+	return signal.NotifyContext(context.Background(), syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT)
+}

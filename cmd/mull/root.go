@@ -1,0 +1,145 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"runtime/debug"
+
+	"github.com/spf13/cobra"
+
+	"mull/internal/claude"
+	"mull/internal/config"
+	"mull/internal/hint"
+	"mull/internal/project"
+	"mull/seeds"
+)
+
+// app holds the flags that every command takes.
+type app struct {
+	project, baseDir string
+	all, json        bool
+}
+
+// workspace is what a command works on.
+type workspace struct {
+	dirs    config.Dirs
+	config  config.Config
+	project project.Project
+	store   *seeds.Store
+	scope   seeds.Scope
+}
+
+func (a *app) dirs() (config.Dirs, error) {
+	home, err := os.UserHomeDir()
+	if err != nil {
+		return config.Dirs{}, hint.Add(errors.New("HOME is not set"), "mull keeps its files below your home folder")
+	}
+	return config.Locate(home, claude.ConfigDir(home), a.baseDir)
+}
+
+// open finds the project and its store. conversation is the session behind Ctrl+G, if any.
+func (a *app) open(conversation string) (workspace, error) {
+	dirs, err := a.dirs()
+	if err != nil {
+		return workspace{}, err
+	}
+	w, err := openWorkspace(dirs, a.project, conversation)
+	w.scope.All = a.all
+	return w, err
+}
+
+func openWorkspace(dirs config.Dirs, projectDir, conversation string) (workspace, error) {
+	found, err := project.Find(projectDir)
+	if err != nil {
+		return workspace{}, hint.Add(err, "name the project with --project DIR")
+	}
+	store := seeds.Open(dirs.Store, dirs.State)
+	return workspace{dirs, config.Load(dirs), found, store, store.Scope(found, conversation)}, nil
+}
+
+// with adapts a function of a workspace to cobra, warning of damaged settings first.
+func (a *app) with(run func(w workspace, args []string) error) func(*cobra.Command, []string) error {
+	return func(_ *cobra.Command, args []string) error {
+		w, err := a.open("")
+		if err != nil {
+			return err
+		}
+		warn(w.config.Problems...)
+		return run(w, args)
+	}
+}
+
+func (a *app) rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "mull [FILE]",
+		Short: "Turn what a coding agent noticed into a checked plan",
+		Long: `mull is the editor behind Ctrl+G in Claude Code. It lists the seeds noted while
+working; Enter hands one to a second agent, and a checked plan lands in your prompt.
+
+With no FILE the browser runs alone and prints the plan that you choose. Any file
+that is not an agent's prompt goes straight to your real editor.`,
+		Example: `  VISUAL=mull claude    then press Ctrl+G, Enter, Enter
+  mull demo             try it on a throwaway project`,
+		Version:       version(),
+		Args:          cobra.MaximumNArgs(1),
+		RunE:          func(_ *cobra.Command, args []string) error { return a.browse(append(args, "")[0]) },
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	flags := root.PersistentFlags()
+	flags.StringVar(&a.project, "project", "", "work on the project in `DIR`, which need not exist any more")
+	flags.BoolVar(&a.all, "all", false, "work on every project")
+	flags.BoolVar(&a.json, "json", false, "print JSON")
+	flags.StringVar(&a.baseDir, "base-dir", "", "use the seed store in `DIR`")
+	flags.Bool("yes", false, "answer yes to any question")
+	_ = flags.MarkHidden("yes")
+
+	root.AddCommand(a.demoCommand(), a.seedCommand(), a.expandCommand(), a.configCommand(), runHookCommand())
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error { return usageError(cmd, err) })
+	root.InitDefaultHelpCmd()
+	root.InitDefaultCompletionCmd()
+	markArgumentErrors(root)
+	return root
+}
+
+func usageError(cmd *cobra.Command, err error) error {
+	return misuse(hint.Add(err, `usage: %s; see "%s --help"`, cmd.UseLine(), cmd.CommandPath()))
+}
+
+func markArgumentErrors(cmd *cobra.Command) {
+	if check := cmd.Args; check != nil {
+		cmd.Args = func(cmd *cobra.Command, args []string) error { return usageError(cmd, check(cmd, args)) }
+	}
+	for _, child := range cmd.Commands() {
+		markArgumentErrors(child)
+	}
+}
+
+// group returns a command that only holds verbs.
+func group(name, short, example string) *cobra.Command {
+	return &cobra.Command{Use: name + " VERB", Short: short, Example: example, RunE: func(cmd *cobra.Command, args []string) error {
+		if len(args) == 0 {
+			cmd.SetOut(os.Stderr)
+			_ = cmd.Help()
+			return misuse(fmt.Errorf("%s needs a verb", cmd.CommandPath()))
+		}
+		return unknownCommand(cmd, args[0], fmt.Sprintf(`"%s --help" lists the verbs`, cmd.CommandPath()))
+	}}
+}
+
+func unknownCommand(parent *cobra.Command, name, otherwise string) error {
+	err := fmt.Errorf("%s has no command %q", parent.CommandPath(), name)
+	parent.SuggestionsMinimumDistance = 2
+	if similar := parent.SuggestionsFor(name); len(similar) > 0 {
+		return misuse(hint.Add(err, `did you mean "%s %s"?`, parent.CommandPath(), similar[0]))
+	}
+	return misuse(hint.Add(err, "%s", otherwise))
+}
+
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "(devel)" && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "development"
+}

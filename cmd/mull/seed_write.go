@@ -1,0 +1,200 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"mull/editor"
+	"mull/internal/config"
+	"mull/internal/hint"
+	"mull/internal/jsondoc"
+	"mull/internal/safefile"
+	"mull/internal/text"
+	"mull/seeds"
+)
+
+var errDisabled = errors.New("writing seeds is turned off")
+
+// contentFlags are the flags that write and edit share.
+type contentFlags struct {
+	file, kind string
+	anchors    []string
+}
+
+func (f *contentFlags) register(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.StringVar(&f.file, "file", "", "read the whole seed from `FILE`, as JSON or Markdown; - is stdin")
+	flags.StringVar(&f.kind, "kind", "", "one of "+strings.Join(seeds.Kinds(), ", "))
+	flags.StringArrayVar(&f.anchors, "anchor", nil, "code that it is about, as `PATH[:FIRST[-LAST]]`; may be repeated")
+}
+
+func (f *contentFlags) parsedAnchors() []seeds.Anchor {
+	var anchors []seeds.Anchor
+	for _, spec := range f.anchors {
+		if spec != "" {
+			anchors = append(anchors, seeds.ParseAnchor(spec))
+		}
+	}
+	return anchors
+}
+
+func (f *contentFlags) readFile() (seeds.Content, error) {
+	const limit = 4 * safefile.MB
+	source, name := os.Stdin, "stdin"
+	if f.file != "-" {
+		file, err := os.Open(f.file)
+		if err != nil {
+			return seeds.Content{}, fmt.Errorf("cannot read %s: %w", f.file, safefile.Cause(err))
+		}
+		defer file.Close()
+		source, name = file, f.file
+	}
+	data, err := safefile.ReadAll(source, limit)
+	var content seeds.Content
+	if err == nil {
+		content, err = seeds.ParseContent(data)
+	}
+	if err != nil {
+		return content, fmt.Errorf("cannot read %s: %w", name, err)
+	}
+	return content, nil
+}
+
+func (a *app) writeCommand() *cobra.Command {
+	var flags contentFlags
+	cmd := &cobra.Command{
+		Use:   "write TITLE [WHY [PATH START END]...]",
+		Short: "Write a seed",
+		Long: `Write a seed. Each PATH START END is an anchor: a file, and the texts at which the
+code of interest starts and ends. Put -- before an argument that looks like a flag.`,
+		Example: `  mull seed write "Totals are rounded twice" "Artifact: one Money type." src/cart.ts "function total" "return sum"
+  mull seed write --file seed.json`,
+		RunE: a.with(func(w workspace, args []string) error {
+			if flags.file != "" && len(args) > 0 {
+				return misuse(errors.New("give the seed in --file or as arguments, not both"))
+			}
+			seed, err := writeSeed(w, flags, args)
+			return a.reportWritten("Wrote", seed, err)
+		}),
+	}
+	flags.register(cmd)
+	return cmd
+}
+
+func writeSeed(w workspace, flags contentFlags, args []string) (seeds.Seed, error) {
+	if !w.config.Bool(config.Enabled) {
+		return seeds.Seed{}, hint.Add(errDisabled, "run: mull config set enabled true")
+	}
+	content := seeds.Content{Title: argument(args, 0), Rationale: argument(args, 1)}
+	triples := args[min(2, len(args)):]
+	if len(triples) == 4 {
+		// cc-reflection's callers may pass a priority here, which it ignores too.
+		warn(fmt.Errorf("the sixth argument, %q, is ignored; a further anchor needs PATH START END, or --anchor", triples[3]))
+		triples = triples[:3]
+	}
+	for triple := range slices.Chunk(triples, 3) {
+		content.Anchors = append(content.Anchors, seeds.AnchorOfArguments(triple))
+	}
+	if flags.file != "" {
+		var err error
+		if content, err = flags.readFile(); err != nil {
+			return seeds.Seed{}, err
+		}
+	}
+	content.Kind = cmp.Or(flags.kind, content.Kind)
+	content.Anchors = append(content.Anchors, flags.parsedAnchors()...)
+	seed, err := w.store.Write(w.scope, content, w.config.Number(config.TTLHours))
+	listing, _ := w.store.Known()
+	warn(listing.Damaged...)
+	return seed, err
+}
+
+func (a *app) reportWritten(verb string, seed seeds.Seed, err error) error {
+	result := jsondoc.Empty.Set("success", err == nil)
+	switch {
+	case a.wantsJSON() && err == nil:
+		printJSON(result.Set("seed", seed))
+	case a.wantsJSON():
+		printJSON(result.Set("reason", reason(err)))
+	case err == nil:
+		fmt.Printf("%s: %s  %s\n", verb, seed.ShortID(), text.Line(seed.Title))
+	}
+	return err
+}
+
+// reason keeps the values that cc-reflection's callers may compare with.
+func reason(err error) string {
+	switch {
+	case errors.Is(err, seeds.ErrNoTitle):
+		return "Title cannot be empty"
+	case errors.Is(err, seeds.ErrDuplicate):
+		return "Duplicate seed (same title + anchor)"
+	case errors.Is(err, errDisabled):
+		return "Reflections disabled"
+	}
+	return err.Error()
+}
+
+func (a *app) editCommand() *cobra.Command {
+	var flags contentFlags
+	var title, rationale string
+	cmd := &cobra.Command{
+		Use: "edit ID", Short: "Change a seed, in your editor or by flags", Args: cobra.ExactArgs(1),
+		Long: "Change a seed. With no flags it opens in your editor. --anchor replaces all its anchors.",
+	}
+	flags.register(cmd)
+	cmd.Flags().StringVar(&title, "title", "", "the new title")
+	cmd.Flags().StringVar(&rationale, "rationale", "", "the new rationale")
+	given := cmd.Flags().Changed
+	cmd.RunE = a.with(func(w workspace, args []string) error {
+		seed, err := w.store.Get(args[0])
+		content := seed.Content()
+		if err == nil && !slices.ContainsFunc([]string{"file", "kind", "anchor", "title", "rationale"}, given) {
+			return a.editInEditor(w, seed)
+		}
+		if err == nil && given("file") {
+			content, err = flags.readFile()
+		}
+		if given("anchor") {
+			content.Anchors = flags.parsedAnchors()
+		}
+		for name, change := range map[string]func(){
+			"title":     func() { content.Title = title },
+			"rationale": func() { content.Rationale = rationale },
+			"kind":      func() { content.Kind = flags.kind },
+		} {
+			if given(name) {
+				change()
+			}
+		}
+		if err == nil {
+			seed, err = w.store.Edit(w.scope, seed.ID, content)
+		}
+		return a.reportWritten("Saved", seed, err)
+	})
+	return cmd
+}
+
+func (a *app) editInEditor(w workspace, seed seeds.Seed) error {
+	if !isTerminal(os.Stdin) {
+		return misuse(hint.Add(errors.New("there is no terminal for an editor"), "give --title, --rationale, --kind, --anchor or --file"))
+	}
+	command, err := editor.Find(w.config.Get(config.Editor), seed.Path)
+	if err != nil {
+		return err
+	}
+	changed, err := command.Revise(editor.OpenDrafts(w.dirs.State), "seed", seed.Content().Text(), func(edited []byte) (err error) {
+		seed, err = w.store.EditAsText(w.scope, seed.ID, edited)
+		return err
+	})
+	if changed {
+		return a.reportWritten("Saved", seed, err)
+	}
+	return a.reportWritten("Unchanged", seed, err)
+}

@@ -1,0 +1,38 @@
+package editor
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"mull/internal/hint"
+	"mull/internal/safefile"
+)
+
+// Revise opens text in the editor as NAME.md and, if the user changed it, passes the
+// result to save. If save refuses, the error names a kept copy of what they wrote.
+func (c Command) Revise(drafts Drafts, name, text string, save func([]byte) error) (changed bool, err error) {
+	dir, err := os.MkdirTemp("", "mull-")
+	if err != nil {
+		return false, fmt.Errorf("cannot make a file to edit: %w", err)
+	}
+	defer os.RemoveAll(dir)
+	path := filepath.Join(dir, name+".md")
+	if err := safefile.Write(path, []byte(text)); err != nil {
+		return false, err
+	}
+	editErr := c.Run(path)
+	edited, err := safefile.Read(path, maxPromptSize)
+	if err != nil {
+		return false, fmt.Errorf("cannot read what %s saved: %w", c.Name(), err)
+	}
+	if string(edited) == text {
+		return false, editErr
+	}
+	if err = save(edited); err != nil {
+		if kept, _ := drafts.rescue(string(edited)); kept != "" {
+			err = hint.Add(err, "your edit is kept in %s", kept)
+		}
+	}
+	return err == nil, err
+}

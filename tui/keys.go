@@ -1,0 +1,194 @@
+package tui
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"charm.land/bubbles/v2/key"
+	tea "charm.land/bubbletea/v2"
+
+	"mull/internal/config"
+	"mull/internal/hint"
+)
+
+// action is the name under which a key is remapped: "keys.archive".
+type action string
+
+const (
+	actAccept      action = "accept"
+	actInsert      action = "insert"
+	actEditDraft   action = "edit_draft"
+	actPark        action = "park"
+	actNew         action = "new"
+	actEdit        action = "edit"
+	actArchive     action = "archive"
+	actDelete      action = "delete"
+	actUndo        action = "undo"
+	actWake        action = "wake"
+	actExpandAgain action = "expand_again"
+	actOpenPlan    action = "open_plan"
+	actFilter      action = "filter"
+	actPreview     action = "preview"
+	actMenu        action = "menu"
+	actHelp        action = "help"
+	actSwitch      action = "switch"
+	actBack        action = "back"
+	actQuit        action = "quit"
+	actUp          action = "up"
+	actDown        action = "down"
+	actPageUp      action = "page_up"
+	actPageDown    action = "page_down"
+	actScrollUp    action = "scroll_up"
+	actScrollDown  action = "scroll_down"
+)
+
+type binding struct {
+	action action
+	keys   string
+	about  string
+}
+
+// defaultBindings are in the order of the help page.
+var defaultBindings = []binding{
+	{actAccept, "enter", "Expand the seed, or review its waiting plan; in the review, take the plan"},
+	{actInsert, "ctrl+y", "Put the seed, or its saved plan, in the prompt as it is"},
+	{actEditDraft, "ctrl+g", "Edit the draft in your real editor"},
+	{actPark, "ctrl+s", "Park the draft as a seed"},
+	{actNew, "ctrl+t", "Write a new seed"},
+	{actEdit, "ctrl+e", "Edit the seed; in the review, the plan"},
+	{actArchive, "ctrl+a", "Archive or unarchive"},
+	{actDelete, "ctrl+d", "Delete the seed; in the review, dismiss the plan"},
+	{actUndo, "ctrl+z", "Undo"},
+	{actFilter, "ctrl+f", "Show active, outdated, archived or all seeds"},
+	// Terminals without extended keys send Ctrl+/ as Ctrl+_.
+	{actPreview, "ctrl+/ ctrl+_", "Show or hide the preview"},
+	{actMenu, "ctrl+o", "Settings, and every action by name"},
+	{actSwitch, "ctrl+]", "Switch between the agent and its plan"},
+	{actHelp, "? f1", "All keys (while the search is empty)"},
+	{actBack, "esc", "Clear the search, go back, or leave"},
+	{actQuit, "ctrl+c", "Leave"},
+	{actUp, "up ctrl+p ctrl+k", "Move up"},
+	{actDown, "down ctrl+n ctrl+j", "Move down"},
+	{actPageUp, "pgup", "A page up"},
+	{actPageDown, "pgdown", "A page down"},
+	{actScrollUp, "shift+up alt+up", "Scroll the preview up"},
+	{actScrollDown, "shift+down alt+down", "Scroll the preview down"},
+	{actWake, "", "Wake a sleeping seed"},
+	{actExpandAgain, "", "Expand a seed again although its plan is waiting"},
+	{actOpenPlan, "", "Review a seed's last plan"},
+}
+
+type keymap map[action]key.Binding
+
+// newKeymap applies the user's remappings. A key that they give to one action is
+// taken from whichever had it by default.
+func newKeymap(remapped map[string]string) (keymap, []error) {
+	var problems []error
+	chosen := map[action][]string{}
+	var taken []string
+	for _, name := range slices.Sorted(maps.Keys(remapped)) {
+		if err := CheckKeys(name, remapped[name]); err != nil {
+			problems = append(problems, err)
+			continue
+		}
+		chosen[action(name)] = splitKeys(remapped[name])
+		taken = append(taken, chosen[action(name)]...)
+	}
+	keys := keymap{}
+	for _, b := range defaultBindings {
+		names, ok := chosen[b.action]
+		if !ok {
+			names = slices.DeleteFunc(splitKeys(b.keys), func(name string) bool { return slices.Contains(taken, name) })
+		}
+		keys[b.action] = key.NewBinding(key.WithKeys(names...))
+	}
+	return keys, problems
+}
+
+func splitKeys(list string) []string {
+	names := strings.Fields(list)
+	for i, name := range names {
+		if utf8.RuneCountInString(name) > 1 {
+			names[i] = strings.ToLower(strings.TrimSuffix(name, ","))
+		}
+	}
+	if slices.Contains(names, "ctrl+/") && !slices.Contains(names, "ctrl+_") {
+		names = append(names, "ctrl+_")
+	}
+	return slices.DeleteFunc(names, func(name string) bool { return name == "none" })
+}
+
+const namedKeys = "enter esc tab space backspace delete insert home end up down left right pgup pgdown f1 f2 f3 f4 f5 f6 f7 f8 f9 f10 f11 f12"
+
+// CheckKeys reports whether a remapping names an action and keys that exist.
+func CheckKeys(name, keys string) error {
+	var actions []string
+	for _, b := range defaultBindings {
+		actions = append(actions, string(b.action))
+	}
+	if !slices.Contains(actions, name) {
+		return hint.Add(fmt.Errorf("%s%s names no action", config.KeyPrefix, name), "the actions are %s", strings.Join(actions, ", "))
+	}
+	for _, written := range splitKeys(keys) {
+		base := written
+		for _, modifier := range []string{"ctrl+", "alt+", "shift+"} {
+			base = strings.TrimPrefix(base, modifier)
+		}
+		if utf8.RuneCountInString(base) != 1 && !slices.Contains(strings.Fields(namedKeys), base) {
+			return hint.Add(fmt.Errorf("%s%s: %q is not a key", config.KeyPrefix, name, written),
+				`write keys like "ctrl+x alt+a f2", or "none"`)
+		}
+	}
+	return nil
+}
+
+func (k keymap) matches(msg tea.KeyPressMsg, a action) bool { return key.Matches(msg, k[a]) }
+
+// label is the short form of an action's first key, such as "^Y", or "" if it has none.
+func (k keymap) label(a action) string {
+	if names := k[a].Keys(); len(names) > 0 {
+		return shortKey(names[0])
+	}
+	return ""
+}
+
+// way names how to reach an action: its key, or else the menu's.
+func (k keymap) way(a action) string {
+	if label := k.label(a); label != "" {
+		return label
+	}
+	return k.label(actMenu)
+}
+
+func shortKey(name string) string {
+	if rest, ok := strings.CutPrefix(name, "ctrl+"); ok && len(rest) == 1 {
+		return "^" + strings.ToUpper(rest)
+	}
+	return name
+}
+
+// command is something that the user can do right now.
+type command struct {
+	action action
+	// brief is its word in the footer, and title its line in the menu. Either may be empty.
+	brief, title string
+	run          func() tea.Cmd
+}
+
+// step returns how far a key moves in a list that shows page rows, or 0.
+func (k keymap) step(msg tea.KeyPressMsg, page int) int {
+	for a, distance := range map[action]int{actUp: -1, actDown: 1, actPageUp: -max(1, page), actPageDown: max(1, page)} {
+		if k.matches(msg, a) {
+			return distance
+		}
+	}
+	return 0
+}
+
+// wheelStep returns -1 or 1 for a turn of the wheel, or 0.
+func wheelStep(msg tea.MouseWheelMsg) int {
+	return map[tea.MouseButton]int{tea.MouseWheelUp: -1, tea.MouseWheelDown: 1}[msg.Button]
+}

@@ -1,0 +1,233 @@
+package tui
+
+import (
+	"slices"
+	"strings"
+
+	"charm.land/bubbles/v2/textinput"
+	tea "charm.land/bubbletea/v2"
+
+	"mull/internal/config"
+	"mull/internal/match"
+	"mull/internal/text"
+	"mull/seeds"
+)
+
+// scanFirstLimit is the largest store that is checked before the first frame
+// rather than after it. Checking this many takes about two milliseconds.
+const scanFirstLimit = 300
+
+// seedList is the first screen: the search, the seeds and the preview.
+type seedList struct {
+	m       *model
+	listing seeds.Listing
+	scanErr error
+	// guessed is set while the list comes from the cache and the user has not chosen a row.
+	guessed bool
+
+	entries []*seeds.Entry // those that pass the filter
+	stages  [seeds.Archived + 1]int
+	items   []match.Item // entries, ready to search; nil until needed
+	hits    []match.Hit
+
+	rationales        map[string]rationale
+	loadingRationales bool
+
+	search  textinput.Model
+	window  window
+	preview preview
+	regions listRegions
+}
+
+// rationale is a seed's searchable text at one version of its file.
+type rationale struct {
+	version uint64
+	folded  string
+}
+
+func newSeedList(m *model) *seedList {
+	l := &seedList{m: m, search: newInput("> ", "search", 200), rationales: map[string]rationale{}, preview: newPreview(m)}
+	if l.listing, l.guessed = m.Store.Known(); !l.guessed || l.listing.Len() <= scanFirstLimit {
+		l.listing, l.scanErr = m.Store.Scan()
+		l.guessed = false
+	}
+	l.rebuild()
+	return l
+}
+
+// start checks the first frame against the disk, and then follows the store.
+func (l *seedList) start() tea.Cmd {
+	return l.scanAfter(nil)
+}
+
+func (l *seedList) scanAfter(changes <-chan struct{}) tea.Cmd {
+	store, ctx := l.m.Store, l.m.ctx
+	return func() tea.Msg {
+		if changes != nil {
+			if _, open := <-changes; !open {
+				return nil
+			}
+		}
+		_, err := store.Scan()
+		if changes == nil {
+			changes = store.Watch(ctx)
+		}
+		return event(func() tea.Cmd {
+			l.scanErr = err
+			cmd := l.reload()
+			if l.guessed {
+				l.window, l.guessed = window{}, false
+			}
+			return tea.Batch(cmd, l.scanAfter(changes))
+		})
+	}
+}
+
+// reload takes the store's latest listing and keeps the same seed selected.
+func (l *seedList) reload() tea.Cmd {
+	l.listing, _ = l.m.Store.Known()
+	selected := l.selected()
+	l.rebuild()
+	if selected != nil {
+		l.selectID(selected.ID)
+	}
+	return l.loadRationales()
+}
+
+// refilter follows a change of filter.
+func (l *seedList) refilter() {
+	l.window = window{}
+	l.rebuild()
+}
+
+func (l *seedList) filter() seeds.Filter { return seeds.Filter(l.m.Config.Get(config.Filter)) }
+
+func (l *seedList) rebuild() {
+	now := l.m.now()
+	all := l.listing.Select(l.m.Scope, seeds.FilterAll, now)
+	clear(l.stages[:])
+	for _, entry := range all {
+		l.stages[entry.Freshness(now)]++
+	}
+	l.entries, l.items = l.listing.Select(l.m.Scope, l.filter(), now), nil
+	l.find()
+}
+
+func (l *seedList) query() string { return strings.TrimSpace(text.Line(l.search.Value())) }
+
+func (l *seedList) find() {
+	if l.query() == "" {
+		l.hits = make([]match.Hit, len(l.entries))
+		for i := range l.hits {
+			l.hits[i].Index = i
+		}
+	} else {
+		if l.items == nil {
+			l.items = make([]match.Item, len(l.entries))
+			for i, entry := range l.entries {
+				l.items[i] = match.Item{Title: match.Fold(text.Line(entry.Title)), Body: l.rationales[entry.ID].folded}
+			}
+		}
+		l.hits = match.Find(l.query(), l.items)
+	}
+	l.window.settle(len(l.hits), l.regions.rows)
+}
+
+// loadRationales reads, in the background, the text that the search falls back on.
+func (l *seedList) loadRationales() tea.Cmd {
+	var stale []*seeds.Entry
+	for _, entry := range l.entries {
+		if known, ok := l.rationales[entry.ID]; !ok || known.version != entry.Version {
+			stale = append(stale, entry)
+		}
+	}
+	if len(stale) == 0 || l.loadingRationales {
+		return nil
+	}
+	l.loadingRationales = true
+	return func() tea.Msg {
+		loaded := make([]rationale, len(stale))
+		for i, entry := range stale {
+			seed, _ := entry.Load() // the scan reports a damaged file
+			loaded[i] = rationale{entry.Version, strings.Clone(match.Fold(seed.Rationale))}
+		}
+		return event(func() tea.Cmd {
+			for i, entry := range stale {
+				l.rationales[entry.ID] = loaded[i]
+			}
+			l.loadingRationales = false
+			return l.reload()
+		})
+	}
+}
+
+func (l *seedList) selected() *seeds.Entry {
+	if len(l.hits) == 0 {
+		return nil
+	}
+	return l.entries[l.hits[l.window.selected].Index]
+}
+
+// selectID moves to a seed if it is listed, and reports whether it is.
+func (l *seedList) selectID(id string) bool {
+	at := slices.IndexFunc(l.hits, func(hit match.Hit) bool { return l.entries[hit.Index].ID == id })
+	if at >= 0 {
+		l.window.selected = at
+	}
+	return at >= 0
+}
+
+// reveal selects a seed that has just been made, giving up the search and the filter if they hide it.
+func (l *seedList) reveal(id string) tea.Cmd {
+	l.clearSearch()
+	if l.selectID(id) {
+		return nil
+	}
+	defer l.selectID(id)
+	return l.m.set(config.Filter, string(seeds.FilterActive))
+}
+
+func (l *seedList) clearSearch() {
+	selected := l.selected()
+	l.search.Reset()
+	l.find()
+	if selected != nil {
+		l.selectID(selected.ID)
+	}
+}
+
+func (l *seedList) move(distance int) {
+	l.window.selected += distance
+	l.window.settle(len(l.hits), l.regions.rows)
+}
+
+func (l *seedList) typing() bool { return l.search.Value() != "" }
+
+func (l *seedList) input(msg tea.Msg) tea.Cmd {
+	l.guessed = false
+	switch msg := msg.(type) {
+	case tea.MouseWheelMsg:
+		if l.regions.inPreview(msg.X, msg.Y) {
+			l.preview.scroll(3 * wheelStep(msg))
+		} else {
+			l.move(wheelStep(msg))
+		}
+		return nil
+	case tea.MouseClickMsg:
+		row := msg.Y - l.regions.top
+		if msg.Button == tea.MouseLeft && !l.regions.inPreview(msg.X, msg.Y) && row >= 0 && row < min(l.regions.rows, len(l.hits)) {
+			l.move(l.window.first + row - l.window.selected)
+		}
+		return nil
+	case tea.KeyPressMsg:
+		if distance := l.m.keys.step(msg, l.regions.rows); distance != 0 && (msg.Text == "" || !l.typing()) {
+			l.move(distance)
+			return nil
+		}
+	}
+	if typeInto(&l.search, msg) {
+		l.window = window{}
+		l.find()
+	}
+	return nil
+}

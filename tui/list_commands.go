@@ -1,0 +1,88 @@
+package tui
+
+import (
+	tea "charm.land/bubbletea/v2"
+
+	"mull/internal/config"
+	"mull/seeds"
+)
+
+func (l *seedList) commands() []command {
+	m := l.m
+	var commands []command
+	add := func(a action, brief, title string, run func() tea.Cmd) {
+		commands = append(commands, command{a, brief, title, run})
+	}
+	if entry := l.selected(); entry != nil {
+		commands = l.seedCommands(entry)
+	}
+	add(actFilter, "filter", "", m.cycle(config.Filter))
+	add(actNew, "new", "Write a new seed", func() tea.Cmd { return m.push(newSeedForm(m, l.titleFromSearch())) })
+	if len(m.undos) > 0 {
+		add(actUndo, "", "Undo", m.undoLast)
+	}
+	if m.PromptFile != "" {
+		// With a draft, its own line shows these keys.
+		brief := "editor"
+		if m.hasDraft() {
+			brief = ""
+			add(actPark, "", "Park the draft as a seed", m.parkDraft)
+		}
+		add(actEditDraft, brief, "Edit the draft in your editor", m.editDraft)
+	}
+	add(actPreview, "", "", m.cycle(config.Preview))
+	for a, distance := range map[action]int{actScrollUp: -3, actScrollDown: 3} {
+		add(a, "", "", func() tea.Cmd { l.preview.scroll(distance); return nil })
+	}
+	add(actMenu, "more", "", func() tea.Cmd { return m.push(newMainMenu(m)) })
+	add(actHelp, "keys", "Show all keys", func() tea.Cmd { return m.push(newHelpPage(m)) })
+	if l.typing() {
+		commands[len(commands)-1].brief = ""
+		add(actBack, "clear", "", func() tea.Cmd { l.clearSearch(); return nil })
+	} else {
+		add(actBack, "back", "", m.quit)
+	}
+	return commands
+}
+
+// titleFromSearch offers a search that found nothing as the title of a new seed.
+func (l *seedList) titleFromSearch() string {
+	if len(l.hits) > 0 {
+		return ""
+	}
+	return l.search.Value()
+}
+
+func (l *seedList) seedCommands(entry *seeds.Entry) []command {
+	m := l.m
+	on := func(run func(*seeds.Entry) tea.Cmd) func() tea.Cmd {
+		return func() tea.Cmd { return run(entry) }
+	}
+	verb := m.deliveryVerb()
+	var commands []command
+	switch {
+	case entry.PlanWaiting:
+		commands = []command{
+			{actAccept, "review", "Review the waiting plan", on(m.openPlan)},
+			{actExpandAgain, "", "Expand the seed again", on(m.expandSeed)},
+		}
+	case m.WithoutAgent:
+		commands = []command{{actAccept, verb + " (no claude)", "", on(m.insertSeed)}}
+	default:
+		commands = []command{{actAccept, "expand", "Expand the seed", on(m.expandSeed)}}
+	}
+	if entry.Expanded && !entry.PlanWaiting {
+		commands = append(commands, command{actOpenPlan, "", "Review the last plan", on(m.openPlan)})
+	}
+	commands = append(commands, command{actInsert, verb, "Insert the seed or its plan as it is", on(m.insertSeed)})
+	if entry.Freshness(m.now()) == seeds.Asleep {
+		commands = append(commands, command{actWake, "wake", "Wake the seed", on(m.wakeSeed)})
+	}
+	archive := command{actArchive, "archive", "Archive the seed", on(m.toggleArchived)}
+	if entry.Archived {
+		archive.brief, archive.title = "unarchive", "Unarchive the seed"
+	}
+	return append(commands, archive,
+		command{actDelete, "delete", "Delete the seed", on(m.deleteSeed)},
+		command{actEdit, "", "Edit the seed", on(m.editSeed)})
+}

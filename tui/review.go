@@ -1,0 +1,160 @@
+package tui
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+
+	"mull/editor"
+	"mull/expand"
+	"mull/internal/text"
+	"mull/seeds"
+)
+
+// review shows a plan and what its checks found. While the agent is still at
+// work on its first one, plan is nil.
+type review struct {
+	document
+	m     *model
+	entry *seeds.Entry
+	plan  *expand.Plan
+	spent string
+}
+
+func (m *model) openPlan(entry *seeds.Entry) tea.Cmd {
+	store, root := m.Store, m.Project.Root
+	var plan *expand.Plan
+	return m.do(func() error {
+		seed, err := entry.Load()
+		if err == nil {
+			plan, err = expand.SavedPlan(store, seed, root)
+		}
+		if errors.Is(err, seeds.ErrNoPlan) && entry.PlanWaiting {
+			// Its file was removed by hand; without this, Enter would fail for ever.
+			_, _ = store.SetPlanWaiting(entry.ID, false)
+		}
+		return err
+	}, func() tea.Cmd {
+		m.show(&review{m: m, entry: entry, plan: plan})
+		return nil
+	})
+}
+
+func (r *review) heading() string { return "Plan" }
+
+func (r *review) commands() []command {
+	m := r.m
+	menu := command{action: actMenu, run: func() tea.Cmd { return m.push(newMainMenu(m)) }}
+	take := func() tea.Cmd { return m.takePlan(r.plan) }
+	if r.plan == nil {
+		return []command{
+			{actSwitch, "back to the agent", "Go back to the agent", r.steer},
+			{actInsert, m.deliveryVerb() + " the seed", "Insert the seed as it is", func() tea.Cmd { return m.insertSeed(r.entry) }},
+			{actBack, "stop it", "Stop the agent", m.stopAgent},
+			menu,
+		}
+	}
+	return []command{
+		{actAccept, m.deliveryVerb(), "Take the plan", take},
+		{actSwitch, "steer", "Steer the agent", r.steer},
+		{actEdit, "edit", "Edit the plan", r.edit},
+		{actDelete, "dismiss", "Dismiss the plan", r.dismiss},
+		{actBack, "keep for later", "Keep the plan for later", r.keep},
+		{action: actInsert, run: take},
+		menu,
+	}
+}
+
+func (r *review) steer() tea.Cmd {
+	if s := r.m.session; s != nil {
+		r.m.show(s.pane)
+		return nil
+	}
+	return r.m.startAgent(r.entry, r.plan.Text, true)
+}
+
+func (r *review) edit() tea.Cmd {
+	m, plan := r.m, r.plan
+	store, root, drafts := m.Store, m.Project.Root, m.prompt.Drafts
+	return m.doInEditor(plan.Path, func(command editor.Command) error {
+		_, err := command.Revise(drafts, "plan", plan.Text+"\n", func(edited []byte) (err error) {
+			plan, err = plan.Edited(store, edited, root)
+			return err
+		})
+		return err
+	}, func() tea.Cmd {
+		if s := m.session; s != nil && plan != r.plan {
+			s.plan = plan
+			s.run.Adopt(plan)
+		}
+		m.show(&review{m: m, entry: r.entry, plan: plan, spent: r.spent})
+		return nil
+	})
+}
+
+func (r *review) keep() tea.Cmd {
+	m, plan, drafts, stop := r.m, r.plan, r.m.prompt.Drafts, r.m.endSession()
+	return m.do(func() (err error) {
+		if stop(); plan.SaveErr != nil {
+			_, err = drafts.Keep(plan.Text)
+		}
+		return err
+	}, func() tea.Cmd {
+		if plan.SaveErr != nil {
+			return tea.Batch(m.home(), m.say("The plan is among the drafts in "+m.keys.label(actMenu)))
+		}
+		return tea.Batch(m.home(), m.say("The plan is kept on its seed"))
+	})
+}
+
+func (r *review) dismiss() tea.Cmd {
+	m, store, id, stop := r.m, r.m.Store, r.entry.ID, r.m.endSession()
+	setWaiting := func(waiting bool) error {
+		_, err := store.SetPlanWaiting(id, waiting)
+		return err
+	}
+	return m.do(func() error { stop(); return setWaiting(false) }, func() tea.Cmd {
+		return tea.Batch(m.home(), m.did("Dismissed the plan", undo{id, "The plan is waiting again", func() error { return setWaiting(true) }}))
+	})
+}
+
+func (r *review) input(msg tea.Msg) tea.Cmd {
+	r.scroller.input(r.m.keys, msg)
+	return nil
+}
+
+func (r *review) arrange(body size) tea.Cmd {
+	r.document.arrange(r.m.theme, body, r.render)
+	return nil
+}
+
+func (r *review) render(width int) []string {
+	t := r.m.theme
+	title := wrap(t.bold, text.Line(r.entry.Title), width)
+	if r.plan == nil {
+		return slices.Concat(title, []string{""}, wrap(t.dim, "No plan yet. The agent is still running, and its plan will appear here.", width))
+	}
+	return slices.Concat(title, r.verdict(width), []string{""}, t.markdown(r.plan.Text, width))
+}
+
+func (r *review) verdict(width int) []string {
+	t, plan := r.m.theme, r.plan
+	facts := []string{text.Count(plan.Verified, "reference") + " verified"}
+	if r.spent != "" {
+		facts = append(facts, r.spent)
+	}
+	mark, outcome := t.accent.Render(t.done+" "), "Checked: "
+	if len(plan.Faults) > 0 {
+		mark, outcome = "", text.Count(len(plan.Faults), "fault")+" left; "
+	}
+	lines := hanging(mark, t.dim, outcome+strings.Join(facts, t.dot), width)
+	for _, fault := range plan.Faults {
+		lines = append(lines, hanging(t.warning.Render(t.warn+" "), t.warning, fault.Text, width)...)
+	}
+	if plan.SaveErr != nil {
+		lines = append(lines, hanging(t.bad.Render(t.warn+" "), t.bad, plan.SaveErr.Error()+". You can still take it.", width)...)
+	}
+	return lines
+}

@@ -1,0 +1,67 @@
+package tui
+
+import (
+	"fmt"
+	"strings"
+
+	"charm.land/bubbles/v2/viewport"
+	tea "charm.land/bubbletea/v2"
+)
+
+// scroller is a viewport that says when there is more below.
+type scroller struct{ viewport.Model }
+
+func newScroller() scroller { return scroller{viewport.New()} }
+
+func (s *scroller) resize(area size) {
+	s.SetWidth(area.width)
+	s.SetHeight(area.height)
+	s.SetYOffset(s.YOffset())
+}
+
+func (s *scroller) scroll(lines int) { s.SetYOffset(s.YOffset() + lines) }
+
+// input scrolls for the wheel and the keys that move in a list.
+func (s *scroller) input(keys keymap, msg tea.Msg) {
+	switch msg := msg.(type) {
+	case tea.MouseWheelMsg:
+		s.scroll(3 * wheelStep(msg))
+	case tea.KeyPressMsg:
+		s.scroll(keys.step(msg, s.Height()-2))
+		s.scroll(map[rune]int{tea.KeyHome: -s.TotalLineCount(), tea.KeyEnd: s.TotalLineCount(), tea.KeySpace: s.Height() - 2}[msg.Code])
+	}
+}
+
+func (s *scroller) lines(t *theme) []string {
+	lines := strings.Split(s.View(), "\n")
+	if hidden := s.TotalLineCount() - s.YOffset() - s.Height(); hidden > 0 && len(lines) > 2 {
+		lines[len(lines)-1] = t.dim.Render(fmt.Sprintf("%s %d more lines", t.below, hidden+1))
+	}
+	return lines
+}
+
+// document is a scroller whose text is laid out again when the width or theme changes.
+type document struct {
+	scroller
+	width int
+	theme *theme
+}
+
+func (d *document) arrange(t *theme, body size, render func(width int) []string) {
+	width := max(1, min(maxProseWidth, body.width-2))
+	if d.theme == nil {
+		d.scroller = newScroller()
+	}
+	if d.width != width || d.theme != t {
+		d.width, d.theme = width, t
+		d.SetContentLines(render(width))
+	}
+	d.resize(size{width, body.height})
+}
+
+func (d *document) view() ([]string, *tea.Cursor) {
+	if d.theme == nil {
+		return nil, nil
+	}
+	return indent(d.lines(d.theme), 1), nil
+}

@@ -1,0 +1,196 @@
+package tui
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"charm.land/bubbles/v2/spinner"
+	tea "charm.land/bubbletea/v2"
+
+	"mull/expand"
+	"mull/internal/agent"
+	"mull/internal/config"
+	"mull/internal/hint"
+	"mull/seeds"
+)
+
+// session is the browser's view of a running agent. Some methods accept a nil session.
+type session struct {
+	m       *model
+	run     *expand.Run
+	entry   *seeds.Entry
+	started time.Time
+	spinner spinner.Model
+	pane    *agentPane // nil in auto mode
+
+	steps   []expand.Event
+	costUSD float64
+	idle    bool
+	fixing  bool
+	plan    *expand.Plan
+	// unseen is set while the plan has not been shown.
+	unseen bool
+}
+
+func (m *model) expandSeed(entry *seeds.Entry) tea.Cmd {
+	return m.startAgent(entry, "", m.Config.Get(config.Mode) == config.Interactive)
+}
+
+// paneSize is the screen less the status bar.
+func (m *model) paneSize() size { return size{m.size.width, m.size.height - 1} }
+
+func (m *model) startAgent(entry *seeds.Entry, revise string, interactive bool) tea.Cmd {
+	ctx, worker, area := m.ctx, &m.worker, m.paneSize()
+	request := expand.Request{
+		Store: m.Store, Project: m.Project, Dirs: m.Dirs, Config: m.Config, Conversation: m.Conversation, Draft: m.draft,
+		Revise: revise, Interactive: interactive, Width: area.width, Height: area.height, Background: m.background,
+	}
+	offer := m.insertOffer()
+	var run *expand.Run
+	return m.do(func() (err error) {
+		if request.Seed, err = entry.Load(); err != nil {
+			return err
+		}
+		if run, err = expand.Start(ctx, request); err != nil {
+			return offer(err)
+		}
+		worker.runs = append(worker.runs, run)
+		return nil
+	}, func() tea.Cmd {
+		s := &session{m: m, run: run, entry: entry, started: m.now(), spinner: spinner.New(spinner.WithSpinner(m.theme.spinner))}
+		m.session = s
+		if !interactive {
+			m.show(&agentSteps{session: s})
+			return tea.Batch(s.listen(), s.spinner.Tick)
+		}
+		s.pane = &agentPane{session: s}
+		s.resize(m.paneSize())
+		m.show(s.pane)
+		return tea.Batch(s.listen(), s.spinner.Tick, s.pane.follow())
+	})
+}
+
+// insertOffer returns a function that adds, to a failure of the agent, what still works.
+func (m *model) insertOffer() func(error) error {
+	if m.Expand != nil {
+		return func(err error) error { return err }
+	}
+	offer := fmt.Sprintf("%s %ss the seed as it is, with no model", m.keys.way(actInsert), m.deliveryVerb())
+	return func(err error) error {
+		if next := hint.Of(err); next != "" {
+			return hint.Add(err, "%s; or %s", offer, next)
+		}
+		return hint.Add(err, "%s", offer)
+	}
+}
+
+// endSession forgets the running agent. The returned function stops it, and may take a moment.
+func (m *model) endSession() func() expand.Outcome {
+	s := m.session
+	if m.session = nil; s == nil {
+		return func() expand.Outcome { return expand.Outcome{} }
+	}
+	return s.run.Stop
+}
+
+// stopAgent ends the agent at the user's wish.
+func (m *model) stopAgent() tea.Cmd {
+	stop := m.endSession()
+	var outcome expand.Outcome
+	return m.do(func() error { outcome = stop(); return nil }, func() tea.Cmd {
+		if outcome.Plan != nil {
+			return tea.Batch(m.home(), m.say("Stopped the agent; the plan so far is waiting on its seed"))
+		}
+		m.stack = m.stack[:1]
+		return m.fail(m.insertOffer()(errStopped))
+	})
+}
+
+var errStopped = errors.New("you stopped the agent before it had a plan")
+
+func (s *session) listen() tea.Cmd {
+	return func() tea.Msg {
+		step, open := <-s.run.Events()
+		return event(func() tea.Cmd {
+			switch {
+			case s.m.session != s:
+				return nil
+			case !open:
+				return s.ended(s.m.endSession()())
+			}
+			return tea.Batch(s.apply(step), s.listen())
+		})
+	}
+}
+
+func (s *session) apply(step expand.Event) tea.Cmd {
+	switch step.Kind {
+	case expand.Spent:
+		s.costUSD = step.CostUSD
+	case expand.Working:
+		if s.pane != nil {
+			s.pane.unsent = 0
+		}
+		s.idle, s.fixing = false, false
+		return s.spinner.Tick
+	case expand.Idle:
+		s.idle, s.fixing = true, false
+	case expand.PlanReady:
+		s.plan, s.unseen = step.Plan, true
+		if s.pane != nil && (s.m.top() != screen(s.pane) || s.pane.unsent == 0) {
+			s.review()
+		}
+	default:
+		s.fixing = s.fixing || step.Kind == expand.SentBack
+		s.steps = append(s.steps, step)
+	}
+	return nil
+}
+
+func (s *session) review() {
+	s.unseen = false
+	s.m.show(&review{m: s.m, entry: s.entry, plan: s.plan, spent: s.spent()})
+}
+
+func (s *session) ended(outcome expand.Outcome) tea.Cmd {
+	m := s.m
+	s.plan, s.costUSD = outcome.Plan, outcome.CostUSD
+	switch {
+	case s.plan != nil && outcome.Err != nil:
+		s.review()
+		return m.fail(hint.Add(outcome.Err, "the agent has stopped; this is the last plan that it wrote"))
+	case s.plan != nil:
+		s.review()
+		return nil
+	}
+	m.stack = m.stack[:1]
+	return m.fail(m.insertOffer()(outcome.Err))
+}
+
+func (s *session) tick(msg spinner.TickMsg) tea.Cmd {
+	if s == nil || s.idle {
+		return nil
+	}
+	var cmd tea.Cmd
+	s.spinner, cmd = s.spinner.Update(msg)
+	return cmd
+}
+
+func (s *session) resize(area size) {
+	if s != nil && s.pane != nil && s.pane.size != area {
+		s.pane.size = area
+		s.run.Pane().Resize(area.width, area.height)
+	}
+}
+
+// spent is the time and, once known, the cost so far.
+func (s *session) spent() string {
+	elapsed := s.m.now().Sub(s.started)
+	parts := []string{fmt.Sprintf("%d:%02d", int(elapsed.Minutes()), int(elapsed.Seconds())%60)}
+	if s.costUSD > 0 {
+		parts = append(parts, agent.Dollars(s.costUSD))
+	}
+	return strings.Join(parts, s.m.theme.dot)
+}

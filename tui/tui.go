@@ -1,0 +1,65 @@
+// Package tui is the browser: the seed list, the agent's pane and the plan review.
+//
+// Start at Run. One model owns a stack of screens. A screen lists the commands that
+// work right now, and that one list feeds the keys, the footer and the menu.
+package tui
+
+import (
+	"context"
+	"errors"
+	"os"
+
+	tea "charm.land/bubbletea/v2"
+
+	"mull/internal/claude"
+	"mull/internal/config"
+	"mull/internal/project"
+	"mull/seeds"
+)
+
+// maxFPS is Bubble Tea's limit. It draws only on a tick, so this bounds a key's delay.
+const maxFPS = 120
+
+// Options say what to browse.
+type Options struct {
+	Dirs    config.Dirs
+	Config  config.Config
+	Project project.Project
+	Store   *seeds.Store
+	Scope   seeds.Scope
+	// PromptFile receives what the user chooses. Without one, Run returns the text.
+	PromptFile   string
+	Conversation claude.Session
+	// Expand is a seed to hand to the agent at once, with no list to come back to.
+	Expand *seeds.Entry
+	// WithoutAgent makes Enter insert a seed as it is.
+	WithoutAgent bool
+}
+
+// Run shows the browser until the user leaves or ctx ends. Either way no process
+// is left and the terminal is as it was.
+func Run(ctx context.Context, options Options) (chosen string, err error) {
+	terminal, err := openTerminal()
+	if err != nil {
+		return "", err
+	}
+	defer terminal.close()
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+
+	m, err := newModel(ctx, options, terminal)
+	if err != nil {
+		return "", err
+	}
+	defer m.close()
+	m.resize(terminal.size())
+	profile := colorProfile(os.Environ())
+	terminal.paint(m.View().Content, profile)
+
+	_, err = tea.NewProgram(m, tea.WithContext(ctx), tea.WithoutSignalHandler(), tea.WithOutput(terminal),
+		tea.WithFPS(maxFPS), tea.WithColorProfile(profile)).Run()
+	if err != nil && (ctx.Err() == nil || errors.Is(err, tea.ErrProgramPanic)) {
+		return "", err
+	}
+	return m.chosen, m.exitErr
+}
