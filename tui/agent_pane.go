@@ -113,6 +113,9 @@ func (p *agentPane) statusBar() string {
 	if warnings := m.warnings(); warnings != "" && ansi.StringWidth(warnings+state+exit)+20 <= width {
 		parts = []string{warnings, state, exit}
 	}
-	left := t.title.Render("mull") + t.dim.Render(t.dot) + text.Line(p.entry.Title)
-	return " " + t.spread(left, " "+strings.Join(parts, "   "), width)
+	right := strings.Join(parts, "   ")
+	room := width - ansi.StringWidth(right) - 2
+	left := t.cut(t.title.Render("mull")+t.dim.Render(t.dot)+text.Line(p.entry.Title), room)
+	// The rule sets the bar off from the agent's own screen.
+	return " " + left + " " + t.rule.Render(strings.Repeat(t.horizontal, max(0, room-ansi.StringWidth(left)))) + " " + right
 }

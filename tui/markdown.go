@@ -2,9 +2,7 @@ package tui
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
-	"sync"
 
 	"charm.land/glamour/v2"
 	glamourStyle "charm.land/glamour/v2/ansi"
@@ -50,15 +48,22 @@ var (
 	// Glamour drops what looks like HTML and decodes entities, "&#27;" too.
 	escapeHTML = strings.NewReplacer("&", "&amp;", "<", "&lt;")
 	// hyperlink is left out because its target is text that the user cannot see.
-	hyperlink = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\x1b\]8;[^\a\x1b]*(?:\a|\x1b\\)`) })
-	padding   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:\x1b\[[0-9;]*m| )+$`) })
+	hyperlink = text.Pattern(`\x1b\]8;[^\a\x1b]*(?:\a|\x1b\\)`)
+	padding   = text.Pattern(`(?:\x1b\[[0-9;]*m| )+$`)
+	tableRule = text.Pattern(`--:? *\||\| *:?--`)
+	itemStart = text.Pattern(`^ *(?:[•│|-] |\d+\. |\[[x ]\] )?`)
 )
 
 func (t *theme) prose(source string, width int) []string {
 	if strings.TrimSpace(source) == "" {
 		return nil
 	}
-	renderer, err := glamour.NewTermRenderer(glamour.WithStyles(t.proseStyle()), glamour.WithWordWrap(width), glamour.WithPreservedNewLines())
+	// Glamour wraps a list item back under its bullet, so it is left to wrap only around tables.
+	glamourWidth := 0
+	if tableRule().MatchString(source) {
+		glamourWidth = width
+	}
+	renderer, err := glamour.NewTermRenderer(glamour.WithStyles(t.proseStyle()), glamour.WithWordWrap(glamourWidth), glamour.WithPreservedNewLines())
 	var rendered string
 	if err == nil {
 		rendered, err = renderer.Render(escapeHTML.Replace(source))
@@ -70,7 +75,7 @@ func (t *theme) prose(source string, width int) []string {
 	for line := range strings.SplitSeq(hyperlink().ReplaceAllString(rendered, ""), "\n") {
 		line = padding().ReplaceAllString(line, "")
 		if line != "" {
-			lines = append(lines, strings.Split(lipgloss.Wrap(line+ansi.ResetStyle, width, ""), "\n")...)
+			lines = append(lines, wrapStyled(line+ansi.ResetStyle, width)...)
 		} else if len(lines) > 0 && lines[len(lines)-1] != "" {
 			lines = append(lines, "")
 		}
@@ -78,6 +83,14 @@ func (t *theme) prose(source string, width int) []string {
 	if last := len(lines) - 1; last >= 0 && lines[last] == "" {
 		lines = lines[:last]
 	}
+	return lines
+}
+
+// wrapStyled wraps a rendered line, keeping the rest of a list item under its first word.
+func wrapStyled(line string, width int) []string {
+	margin := min(width/2, ansi.StringWidth(itemStart().FindString(ansi.Strip(line))))
+	lines := indent(strings.Split(lipgloss.Wrap(ansi.TruncateLeft(line, margin, ""), width-margin, ""), "\n"), margin)
+	lines[0] = ansi.Truncate(line, margin, "") + lines[0][margin:]
 	return lines
 }
 

@@ -2,9 +2,7 @@
 package plancheck
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -28,14 +26,9 @@ type Report struct {
 
 // Labels may be dressed as a heading, a list item, a quote or bold text.
 var (
-	conclusionLabel = lazy(`(?i)^[\s#>*_-]*conclusion[*_\s]*[:：][*_]*(.*)$`)
-	doneWhenLabel   = lazy(`(?i)^[\s#>*_\d.)-]*done when\b[*_:：\s]*(.*)$`)
+	conclusionLabel = text.Pattern(`(?i)^[\s#>*_-]*conclusion[*_\s]*[:：][*_]*(.*)$`)
+	doneWhenLabel   = text.Pattern(`(?i)^[\s#>*_\d.)-]*done when\b[*_:：\s]*(.*)$`)
 )
-
-// lazy spares every start of mull the cost of compiling.
-func lazy(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
 
 // Check verifies that each path in plan exists under root or is marked, that each
 // line range is inside its file, and that it has a conclusion and a "Done when" part.

@@ -3,6 +3,8 @@ package plancheck
 import (
 	"strconv"
 	"strings"
+
+	"mull/internal/text"
 )
 
 // reference is a word in a plan that may be a path. The tree decides whether it is one.
@@ -23,13 +25,13 @@ const (
 )
 
 var (
-	codeSpanOrWord = lazy("`[^`]+`|" + wordPattern)
-	word           = lazy(wordPattern)
-	attachedLines  = lazy(`^(.+?)(?::|#)(` + rangePattern + `(?:, ?` + rangePattern + `)*)(?::\d+)?$`)
-	linesAfter     = lazy(`(?i)^` + emphasis + `(?::|[,\s]*\(?(?:at |on |around )?(?:lines? |L))(` + rangePattern + `)`)
-	linesBefore    = lazy(`(?i)\blines? (` + rangePattern + `) (?:of|in) ` + emphasis + `$`)
-	markAfter      = lazy(`(?i)^` + emphasis + `[\s,:—–-]*` + emphasis + `(?:[(\[](?:a )?(?:new|gone|missing|deleted|removed|to (?:be )?create)|new (?:file|folder|directory)\b|(?:does not|doesn't|no longer) exist)`)
-	markBefore     = lazy(`(?i)(?:\bcreate|\bnew|[(\[]new[)\]])(?: (?:a|an|the|new|test|file|folder|directory|module|package|script))*` + emphasis + `:?` + emphasis + ` ` + emphasis + `$`)
+	codeSpanOrWord = text.Pattern("`[^`]+`|" + wordPattern)
+	word           = text.Pattern(wordPattern)
+	attachedLines  = text.Pattern(`^(.+?)(?::|#)(` + rangePattern + `(?:, ?` + rangePattern + `)*)(?::\d+)?$`)
+	linesAfter     = text.Pattern(`(?i)^` + emphasis + `(?::|[,\s]*\(?(?:at |on |around )?(?:lines? |L))(` + rangePattern + `)`)
+	linesBefore    = text.Pattern(`(?i)\blines? (` + rangePattern + `) (?:of|in) ` + emphasis + `$`)
+	markAfter      = text.Pattern(`(?i)^` + emphasis + `[\s,:—–-]*` + emphasis + `(?:[(\[](?:a )?(?:new|gone|missing|deleted|removed|to (?:be )?create)|new (?:file|folder|directory)\b|(?:does not|doesn't|no longer) exist)`)
+	markBefore     = text.Pattern(`(?i)(?:\bcreate|\bnew|[(\[]new[)\]])(?: (?:a|an|the|new|test|file|folder|directory|module|package|script))*` + emphasis + `:?` + emphasis + ` ` + emphasis + `$`)
 )
 
 // wordPattern keeps brackets that are part of a segment, as in app/(shop)/[id]/page.tsx.

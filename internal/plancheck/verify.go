@@ -131,8 +131,8 @@ func (t *tree) isPath(ref reference) bool {
 
 var (
 	// memberCalls and products are written like file names: res.json, Node.js.
-	memberCalls = lazy(`(?i)^(res|resp|response|req|request|r|c|ctx|this|self|express|\w+Response)\.`)
-	products    = lazy(`^[A-Z][a-z0-9]*\.js$|^(node|next|vue|nuxt|three|d3|chart)\.js$`)
+	memberCalls = text.Pattern(`(?i)^(res|resp|response|req|request|r|c|ctx|this|self|express|\w+Response)\.`)
+	products    = text.Pattern(`^[A-Z][a-z0-9]*\.js$|^(node|next|vue|nuxt|three|d3|chart)\.js$`)
 )
 
 func (t *tree) isFileName(ref reference) bool {

@@ -11,9 +11,12 @@ import (
 
 // escapeCode matches whole CSI and terminated OSC sequences. Of anything else only
 // the control character goes, so that a stray ESC hides no words.
-var escapeCode = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\a\x1b\n]*(?:\a|\x1b\\)`)
-})
+var escapeCode = Pattern(`\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\a\x1b\n]*(?:\a|\x1b\\)`)
+
+// Pattern compiles a regular expression on first use, so that no start of mull pays for it.
+func Pattern(expression string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
+}
 
 // Printable removes escape codes, control characters and direction overrides.
 // Newlines and tabs stay.
