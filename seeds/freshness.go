@@ -27,15 +27,15 @@ func (f Freshness) Emoji() string { return [...]string{"🌱", "💭", "💤", "
 func (f Freshness) String() string { return [...]string{"fresh", "growing", "asleep", "archived"}[f] }
 
 // Age is the time since the seed was written or last woken.
-func (e Entry) Age(now time.Time) time.Duration { return now.Sub(time.UnixMilli(e.Since)) }
+func (e *Entry) Age(now time.Time) time.Duration { return now.Sub(time.UnixMilli(e.Since)) }
 
 // Outdated reports whether the seed is past its time to live, archived or not.
-func (e Entry) Outdated(now time.Time) bool {
+func (e *Entry) Outdated(now time.Time) bool {
 	return e.TTLHours > 0 && !e.Parked && !e.PlanWaiting && e.Age(now).Hours() > e.TTLHours
 }
 
 // Freshness returns the seed's stage at the given time.
-func (e Entry) Freshness(now time.Time) Freshness {
+func (e *Entry) Freshness(now time.Time) Freshness {
 	switch {
 	case e.Archived:
 		return Archived

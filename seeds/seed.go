@@ -61,14 +61,14 @@ type Expansion struct {
 }
 
 // Load reads the whole seed as it is on disk now.
-func (e Entry) Load() (Seed, error) {
+func (e *Entry) Load() (Seed, error) {
 	seed, err := readSeed(e.Path)
 	seed.Version = e.Version
 	return seed, err
 }
 
 // ShortID is the random end of the id, which is enough to name the seed in a command.
-func (e Entry) ShortID() string { return e.ID[strings.LastIndexByte(e.ID, '-')+1:] }
+func (e *Entry) ShortID() string { return e.ID[strings.LastIndexByte(e.ID, '-')+1:] }
 
 // MarshalJSON gives the seed as it is stored.
 func (s Seed) MarshalJSON() ([]byte, error) { return s.doc.MarshalJSON() }

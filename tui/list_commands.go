@@ -30,7 +30,7 @@ func (l *seedList) commands() []command {
 		}
 		add(actEditDraft, brief, "Edit the draft in your editor", m.editDraft)
 	}
-	add(actPreview, "", "", m.cycle(config.Preview))
+	add(actPreview, "", "", l.togglePreview)
 	for a, distance := range map[action]int{actScrollUp: -3, actScrollDown: 3} {
 		add(a, "", "", func() tea.Cmd { l.preview.scroll(distance); return nil })
 	}
@@ -43,6 +43,15 @@ func (l *seedList) commands() []command {
 		add(actBack, "back", "", m.quit)
 	}
 	return commands
+}
+
+// togglePreview gives the preview the whole screen where it cannot fit beside the list.
+func (l *seedList) togglePreview() tea.Cmd {
+	m, entry, body := l.m, l.selected(), l.regions.body
+	if entry == nil || body.width >= sideBySideWidth || body.height >= stackedHeight {
+		return m.cycle(config.Preview)()
+	}
+	return m.push(&page{m: m, title: "Seed", render: func(width int) []string { return m.seedSheet(width).render(entry) }})
 }
 
 // titleFromSearch offers a search that found nothing as the title of a new seed.

@@ -13,6 +13,7 @@ import (
 
 	"mull/editor"
 	"mull/internal/config"
+	"mull/internal/hint"
 )
 
 // screen is one view of the browser.
@@ -246,7 +247,12 @@ func (m *model) set(name, value string) tea.Cmd {
 		m.list.refilter()
 	}
 	settings := m.Config
-	return m.do(func() error { return settings.Save(name, value) }, nil)
+	return m.do(func() error {
+		if err := settings.Save(name, value); err != nil {
+			return hint.Add(err, "the change holds until you leave, but was not saved")
+		}
+		return nil
+	}, nil)
 }
 
 func (m *model) cycle(name string) func() tea.Cmd {

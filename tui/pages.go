@@ -21,7 +21,7 @@ type page struct {
 func (p *page) heading() string { return p.title }
 
 func (p *page) commands() []command {
-	return []command{{action: actBack, brief: "back", run: p.m.pop}, {action: actHelp, run: p.m.pop}, {action: actAccept, run: p.m.pop}}
+	return []command{{action: actBack, brief: "back", run: p.m.pop}, {action: actHelp, run: p.m.pop}, {action: actPreview, run: p.m.pop}}
 }
 
 func (p *page) input(msg tea.Msg) tea.Cmd {

@@ -10,7 +10,7 @@ import (
 	"mull/internal/match"
 )
 
-const maxPickerWidth = 76
+const maxPickerWidth = 80
 
 // choice is a row of a picker.
 type choice struct {

@@ -45,8 +45,7 @@ func (p *preview) show(entry *seeds.Entry, area size) tea.Cmd {
 		return nil
 	}
 	p.rendering = true
-	key := p.wanted
-	sheet := seedSheet{theme: key.theme, keys: p.m.keys, width: key.width, root: p.m.Project.Root, now: p.m.now()}
+	key, sheet := p.wanted, p.m.seedSheet(area.width)
 	return func() tea.Msg {
 		lines := sheet.render(entry)
 		return event(func() tea.Cmd {
@@ -74,6 +73,10 @@ type seedSheet struct {
 	width int
 	root  string
 	now   time.Time
+}
+
+func (m *model) seedSheet(width int) seedSheet {
+	return seedSheet{theme: m.theme, keys: m.keys, width: width, root: m.Project.Root, now: m.now()}
 }
 
 func (s seedSheet) render(entry *seeds.Entry) []string {

@@ -86,14 +86,18 @@ func (a *app) handOver(args []string) error {
 		setting = config.Load(dirs).Get(config.Editor)
 	}
 	command, err := editor.Find(setting, args[len(args)-1])
-	switch {
-	case err != nil:
+	if err != nil {
 		return err
-	case claude.StartedMull() || os.Getenv(claude.RunVariable) != "":
-		return command.Run(args...)
 	}
-	// Under a shell, the editor should have its job control.
-	return command.Exec(args...)
+	if !claude.StartedMull() && os.Getenv(claude.RunVariable) == "" {
+		// Under a shell, the editor should have its job control.
+		return command.Exec(args...)
+	}
+	err = command.Run(args...)
+	if exit, ok := errors.AsType[*editor.ExitError](err); ok {
+		return editorExit(exit.Code)
+	}
+	return err
 }
 
 // printText writes stored text with a final newline; on a terminal, without its control codes.

@@ -40,6 +40,10 @@ func dispatch(args []string) error {
 	case isMistypedCommand(rest[0]) && !slices.Contains(args, "--"):
 		return unknownCommand(root, rest[0], "to edit a new file of that name, run: mull ./"+rest[0])
 	}
+	// VISUAL may be "mull --all", and the editor would not know that flag.
+	if len(flags) > 0 && slices.Equal(args[:len(flags)], flags) {
+		args = args[len(flags):]
+	}
 	return a.handOver(args)
 }
 

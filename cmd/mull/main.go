@@ -10,7 +10,6 @@ import (
 	"os/signal"
 	"syscall"
 
-	"mull/editor"
 	"mull/internal/hint"
 	"mull/internal/text"
 )
@@ -26,8 +25,8 @@ func main() { os.Exit(run(os.Args[1:])) }
 
 func run(args []string) int {
 	err := dispatch(args)
-	if exit, ok := errors.AsType[*editor.ExitError](err); ok {
-		return exit.Code
+	if code, ok := errors.AsType[editorExit](err); ok {
+		return int(code)
 	}
 	if err == nil {
 		return 0
@@ -39,6 +38,13 @@ func run(args []string) int {
 		return exitInterrupted
 	}
 	return exitFailed
+}
+
+// editorExit passes the real editor's exit code on to whoever wanted an editor.
+type editorExit int
+
+func (code editorExit) Error() string {
+	return fmt.Sprintf("the editor exited with status %d", int(code))
 }
 
 // misuseError is a mistake in the command line, as opposed to a command that failed.

@@ -26,9 +26,9 @@ func (a *app) seedCommand() *cobra.Command {
 			Use: "list [active|outdated|archived|all]", Short: "List this project's seeds", Args: cobra.MaximumNArgs(1), RunE: a.with(a.list),
 		},
 		&cobra.Command{
-			Use: "list-all [FILTER]", Short: "List every project's seeds", Args: cobra.MaximumNArgs(1),
+			Use: "list-all [FILTER]", Short: "List every project's seeds, by default all of them", Args: cobra.MaximumNArgs(1),
 			RunE: a.with(func(w workspace, args []string) error {
-				w.scope.All = true
+				w.scope.All, w.config = true, w.config.With(config.Filter, string(seeds.FilterAll))
 				return a.list(w, args)
 			}),
 		},

@@ -90,7 +90,8 @@ func newProcess(spec Spec, args ...string) (*Process, error) {
 	// These tie a process to the claude that started mull.
 	p.cmd.Env = without(p.cmd.Environ(), "CLAUDECODE=", "CLAUDE_CODE_MESSAGING_", "CLAUDE_CODE_SESSION_", "CLAUDE_PID=", "CLAUDE_ENV_FILE=")
 	p.cmd.Env = append(p.cmd.Env, p.marker,
-		"CLAUDE_CODE_SKIP_PROMPT_HISTORY=1", "CLAUDE_CODE_DISABLE_AGENT_VIEW=1", "CLAUDE_CODE_DISABLE_AUTO_MEMORY=1")
+		"CLAUDE_CODE_SKIP_PROMPT_HISTORY=1", "CLAUDE_CODE_DISABLE_AGENT_VIEW=1", "CLAUDE_CODE_DISABLE_AUTO_MEMORY=1",
+		"GIT_OPTIONAL_LOCKS=0") // or even "git status" writes to the repository
 	return p, nil
 }
 

@@ -7,6 +7,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"mull/internal/project"
 )
 
 // reader is a program that only reads, unless given one of the flags listed here.
@@ -32,7 +34,7 @@ var readers = map[string]reader{
 	}},
 	"sed":  {check: onlyPrintsLines},
 	"find": {check: onlyFinds},
-	"git": {shortFlags: "O", check: onlyReadsHistory, longFlags: []string{
+	"git": {check: onlyReadsHistory, longFlags: []string{
 		"output", "ext-diff", "textconv", "filters", "no-index", "untracked", "no-exclude-standard", "open-files-in-pager", "show-signature", "help",
 	}},
 }
@@ -101,6 +103,13 @@ func onlyReadsHistory(args []string) error {
 	}
 	if len(args) == 0 || !slices.Contains(gitReaders, args[0]) {
 		return fmt.Errorf("git may only be run as git %s, with no options before that word", strings.Join(gitReaders, "/"))
+	}
+	// History holds files that are no longer on disk.
+	if slices.ContainsFunc(args, project.IsSecret) {
+		return errSecret
+	}
+	if args[0] == "grep" {
+		return reader{shortFlags: "O"}.checkArguments("git grep", args)
 	}
 	return nil
 }
