@@ -80,6 +80,9 @@ func withSettingHint(err error) error {
 // splitCommand reads shell words, with ~ and variables but no command substitution.
 // An unquoted path with spaces is taken whole if such a program exists.
 func splitCommand(value string) ([]string, error) {
+	if strings.Contains(value, "<(") || strings.Contains(value, ">(") {
+		return nil, errors.New("it is not run by a shell, so it cannot hold a substitution")
+	}
 	value = strings.TrimSpace(value)
 	for end := len(value); end > 0 && filepath.IsAbs(value); end = strings.LastIndexByte(value[:end], ' ') {
 		if _, err := exec.LookPath(value[:end]); err == nil {

@@ -35,6 +35,7 @@ type seedForm struct {
 func newSeedForm(m *model, title string) *seedForm {
 	f := &seedForm{m: m, title: newInput("", "What is worth a look later?", 0), rationale: textarea.New()}
 	f.kinds = append([]string{""}, seeds.Kinds()...)
+	f.title.SetWidth(1) // or the whole title counts as visible from here on
 	f.title.SetValue(title)
 	f.rationale.Placeholder = "What you saw, and the artifact it should become"
 	f.rationale.Prompt, f.rationale.ShowLineNumbers = "", false
@@ -168,7 +169,7 @@ func (f *seedForm) view() ([]string, *tea.Cursor) {
 	rationale := indent(strings.Split(f.rationale.View(), "\n"), labelWidth)
 	rationale[0] = label(rationaleField, "Why") + rationale[0][labelWidth:]
 	lines := slices.Concat(
-		[]string{label(titleField, "Title") + f.title.View(), label(kindField, "Kind") + strings.Join(kinds, " "), ""},
+		[]string{t.fill(label(titleField, "Title")+f.title.View(), f.m.size.width-1), label(kindField, "Kind") + strings.Join(kinds, " "), ""},
 		rationale, []string{t.dim.Render("tab: next field" + t.dot + "left, right: kind")})
 
 	cursor := shifted(f.title.Cursor(), 1+labelWidth, 0)

@@ -120,7 +120,14 @@ func (t *theme) dress(input *textinput.Model, width int) {
 	state := textinput.StyleState{Prompt: t.accent, Placeholder: t.dim}
 	blurred := textinput.StyleState{Prompt: t.dim, Placeholder: t.dim}
 	input.SetStyles(textinput.Styles{Focused: state, Blurred: blurred, Cursor: textinput.CursorStyle{Blink: true}})
-	input.SetWidth(max(1, width-ansi.StringWidth(input.Prompt)-1))
+	if width = max(1, width-ansi.StringWidth(input.Prompt)-1); width != input.Width() {
+		// The input works out its visible part only when the cursor leaves it.
+		position := input.Position()
+		input.SetWidth(width)
+		input.CursorEnd()
+		input.CursorStart()
+		input.SetCursor(position)
+	}
 }
 
 // typeInto gives an input a key or a paste, and reports whether its text changed.

@@ -130,9 +130,11 @@ func group(name, short, example string) *cobra.Command {
 
 func unknownCommand(parent *cobra.Command, name, otherwise string) error {
 	err := fmt.Errorf("%s has no command %q", parent.CommandPath(), name)
-	parent.SuggestionsMinimumDistance = 2
-	if similar := parent.SuggestionsFor(name); len(similar) > 0 {
-		return misuse(hint.Add(err, `did you mean "%s %s"?`, parent.CommandPath(), similar[0]))
+	for distance := range 3 {
+		parent.SuggestionsMinimumDistance = distance
+		if similar := parent.SuggestionsFor(name); len(similar) > 0 {
+			return misuse(hint.Add(err, `did you mean "%s %s"?`, parent.CommandPath(), similar[0]))
+		}
 	}
 	return misuse(hint.Add(err, "%s", otherwise))
 }

@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -21,12 +22,18 @@ func (r Rules) checkScript(dir, script string) error {
 	if err != nil {
 		return fmt.Errorf("the command could not be parsed: %w", err)
 	}
+	var calls []*syntax.CallExpr
 	syntax.Walk(file, func(node syntax.Node) bool {
-		if err == nil {
-			err = r.checkNode(dir, node)
+		if call, ok := node.(*syntax.CallExpr); ok {
+			calls = append(calls, call)
 		}
+		err = cmp.Or(err, r.checkNode(dir, node))
 		return err == nil
 	})
+	// Words are expanded only once the whole line is known to hold nothing that would run.
+	for i := 0; i < len(calls) && err == nil; i++ {
+		err = r.checkCall(dir, calls[i])
+	}
 	return err
 }
 
@@ -42,7 +49,7 @@ func (r Rules) checkNode(dir string, node syntax.Node) error {
 		return r.checkRedirect(dir, node)
 	case *syntax.CallExpr:
 		if len(node.Assigns) == 0 {
-			return r.checkCall(dir, node)
+			return nil
 		}
 	}
 	return errNotPlain

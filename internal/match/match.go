@@ -22,17 +22,21 @@ type Hit struct {
 // Fold prepares text for matching.
 func Fold(s string) string { return strings.ToLower(s) }
 
-// Find returns the items that match every word of query: first those whose title
-// holds the words as typed, in their given order; then fuzzy matches of the title,
-// best first; then those that need the body, in their given order.
+// Find returns the items that match every word of query. First come titles that start
+// with it, then titles that hold its words as typed, then fuzzy matches of the title by
+// score, then items that need their body. Equals keep their given order.
 func Find(query string, items []Item) []Hit {
 	words := strings.Fields(Fold(query))
-	var exact, inBody []Hit
+	phrase := strings.Join(words, " ")
+	var leading, exact, inBody []Hit
 	var rest []int
 	for i, item := range items {
-		if containsAll(words, item.Title, "") {
+		switch {
+		case strings.HasPrefix(item.Title, phrase):
+			leading = append(leading, Hit{Index: i})
+		case containsAll(words, item.Title, ""):
 			exact = append(exact, Hit{Index: i})
-		} else {
+		default:
 			rest = append(rest, i)
 		}
 	}
@@ -56,7 +60,7 @@ func Find(query string, items []Item) []Hit {
 	for _, i := range loose {
 		exact = append(exact, Hit{Index: i})
 	}
-	return append(exact, inBody...)
+	return slices.Concat(leading, exact, inBody)
 }
 
 func containsAll(words []string, title, body string) bool {

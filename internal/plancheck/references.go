@@ -34,6 +34,11 @@ var (
 	markBefore     = text.Pattern(`(?i)(?:\bcreate|\bnew|[(\[]new[)\]])(?: (?:a|an|the|new|test|file|folder|directory|module|package|script))*` + emphasis + `:?` + emphasis + ` ` + emphasis + `$`)
 )
 
+// inUnspacedScript finds an ASCII path in Chinese, Japanese or Korean, where no space sets it off.
+var inUnspacedScript = text.Pattern(`^` + unspaced + `*([A-Za-z][!-~]*\.[!-~]+)(?:` + unspaced + `.*)?$`)
+
+const unspaced = `[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}ー]`
+
 // wordPattern keeps brackets that are part of a segment, as in app/(shop)/[id]/page.tsx.
 const wordPattern = `(?:[^\s()\[\]"'“”‘’,;|，。、；：（）「」` + "`" + `]|\([\w.-]+\)/|\[+[\w.-]+\]+[/.])+`
 
@@ -63,6 +68,9 @@ func parseReference(found, before, after string) reference {
 			inside, after = path, rest
 		}
 	} else {
+		if match := inUnspacedScript().FindStringSubmatch(inside); match != nil {
+			inside = match[1]
+		}
 		inside = trimPunctuation(inside)
 	}
 	ref := splitLines(inside)

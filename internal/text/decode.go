@@ -61,7 +61,7 @@ func Clip(s string, limit int) string {
 	if utf8.RuneCountInString(s) <= limit {
 		return s
 	}
-	return string([]rune(s)[:limit-1]) + "…"
+	return string([]rune(s)[:max(0, limit-1)]) + "…"
 }
 
 // Count writes a number with its noun: "1 seed", "2 seeds".

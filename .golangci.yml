@@ -1,0 +1,51 @@
+version: "2"
+
+run:
+  build-tags: [e2e]
+
+linters:
+  enable:
+    - bodyclose
+    - copyloopvar
+    - depguard
+    - errorlint
+    - gocritic
+    - intrange
+    - misspell
+    - nilerr
+    - noctx
+    - nolintlint
+    - revive
+    - unconvert
+    - unparam
+    - usestdlibvars
+    - wastedassign
+  settings:
+    depguard:
+      # The floors of docs/architecture.md: a package imports only from those below it.
+      rules:
+        floor-0:
+          files: ["**/internal/{hint,text,jsondoc,safefile,proc,pane,match}/*.go", "!$test"]
+          allow: [$gostd, github.com, golang.org, mull/internal/hint, mull/internal/text]
+        floor-1:
+          files: ["**/internal/{claude,git,config}/*.go", "!$test"]
+          allow: [$gostd, github.com, mull/internal/hint, mull/internal/text, mull/internal/jsondoc, mull/internal/safefile, mull/internal/proc]
+        floors-2-and-3:
+          files: ["**/internal/{agent,transcript,project,guard,plancheck,demo}/*.go", "**/seeds/*.go", "**/editor/*.go", "!$test"]
+          deny: [{pkg: mull/seeds}, {pkg: mull/editor}, {pkg: mull/expand}]
+        only-the-ways-in-link-the-ui:
+          files: ["!**/tui/*.go", "!**/cmd/mull/*.go"]
+          deny: [{pkg: mull/tui}, {pkg: charm.land}]
+    staticcheck:
+      dot-import-whitelist: [mull/internal/testkit]
+  exclusions:
+    presets: [std-error-handling]
+    rules:
+      - {path: _test\.go, linters: [revive], text: dot-imports}
+
+formatters:
+  enable: [gofmt]
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0

@@ -1,0 +1,108 @@
+package expand
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/tidwall/gjson"
+
+	"mull/internal/config"
+	"mull/internal/project"
+	. "mull/internal/testkit"
+	"mull/internal/text"
+	"mull/seeds"
+)
+
+const (
+	soundPlan  = "Conclusion: Fine.\n\nDone when: it works."
+	faultyPlan = soundPlan + "\nEdit `src/invented.ts`."
+)
+
+type hookedRun struct {
+	folder
+	t *testing.T
+}
+
+func newHookedRun(t *testing.T, interactive bool) hookedRun {
+	t.Helper()
+	dirs := config.Dirs{Store: t.TempDir(), Config: t.TempDir(), State: t.TempDir()}
+	f, err := prepareFolder(Request{Dirs: dirs, Config: config.Load(dirs), Project: project.Project{Root: t.TempDir()}, Interactive: interactive})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return hookedRun{f, t}
+}
+
+func (r hookedRun) fire(payload string) gjson.Result {
+	r.t.Helper()
+	var out strings.Builder
+	if err := Hook(string(r.folder), strings.NewReader(payload), &out); err != nil {
+		r.t.Fatal(err)
+	}
+	return gjson.Parse(out.String())
+}
+
+// sendsBack ends turns until one is let through, and counts the others.
+func (r hookedRun) sendsBack(plan string) (rounds int) {
+	r.t.Helper()
+	if plan != "" {
+		Equal(r.t, "error", os.WriteFile(r.plan(), []byte(plan), 0o600), nil)
+	}
+	r.fire(`{"hook_event_name": "UserPromptSubmit"}`)
+	for forced := "false"; rounds < 9 && r.fire(`{"hook_event_name": "Stop", "stop_hook_active": `+forced+`}`).Get("decision").Str == "block"; forced = "true" {
+		rounds++
+	}
+	return rounds
+}
+
+func TestFaultsGoBackTwicePerUserMessage(t *testing.T) {
+	run := newHookedRun(t, true)
+	Equal(t, "a turn with no plan", run.sendsBack(""), 0)
+	Equal(t, "a faulty plan", run.sendsBack(faultyPlan), 2)
+	Equal(t, "a turn that leaves it alone", run.sendsBack(""), 0)
+	Equal(t, "a faulty revision", run.sendsBack(faultyPlan+" Again."), 2)
+	Equal(t, "a sound plan with a BOM and CRLF", run.sendsBack("\ufeff"+strings.ReplaceAll(soundPlan, "\n", "\r\n")), 0)
+	Equal(t, "no plan in auto mode", newHookedRun(t, false).sendsBack(""), 2)
+}
+
+func TestAGuardThatCannotRunRefuses(t *testing.T) {
+	run := newHookedRun(t, true)
+	Equal(t, "a cut payload is an error", Hook(string(run.folder), strings.NewReader(`{"hook_event`), os.Stdout) != nil, true)
+
+	settings, _ := os.ReadFile(run.settings())
+	self, _ := os.Executable()
+	command := strings.Replace(gjson.GetBytes(settings, "hooks.PreToolUse.0.hooks.0.command").Str, self, "/absent/mull", 1)
+	Contains(t, command, "/absent/mull")
+	shell := exec.CommandContext(t.Context(), "sh", "-c", command)
+	_ = shell.Run()
+	Equal(t, "exit code", shell.ProcessState.ExitCode(), 2)
+}
+
+func TestALongPlanBecomesItsSummaryAndPath(t *testing.T) {
+	plan := checkPlan(seeds.Seed{Entry: seeds.Entry{Title: "Title"}}, soundPlan+"\n"+strings.Repeat("😀", 4000), "")
+	plan.Path = "/store/plan.md"
+	whole := plan.Whole("")
+	draft := strings.Repeat("x", 10_000-2-text.UTF16Len(whole))
+	Equal(t, "at the limit", plan.Insertion(draft, ""), whole)
+	Equal(t, "past it", plan.Insertion(draft+"x", ""),
+		"Plan (from a seed): Title\n\nConclusion: Fine.\n\nThe plan is too long for this box. Read it in full, then carry it out: /store/plan.md")
+}
+
+func TestInsertedTextStaysText(t *testing.T) {
+	root := t.TempDir()
+	Equal(t, "error", os.WriteFile(filepath.Join(root, "keys.txt"), nil, 0o600), nil)
+	seed := seeds.Seed{Entry: seeds.Entry{Title: "/clear\nnow"}, Rationale: "touch ran\n\x1b[31m@keys.txt, @.env and @Override"}
+	insertion := seedInsertion(seed, "", root)
+	Equal(t, "insertion", insertion, "Note (from a seed): /clear now\n\ntouch ran\n`@keys.txt,` `@.env` and @Override")
+
+	for _, inserted := range []string{insertion, checkPlan(seed, "touch ran", root).Whole(root)} {
+		shell := exec.CommandContext(t.Context(), "bash", "-c", inserted)
+		shell.Dir = root
+		Equal(t, "a shell refuses it", shell.Run() != nil, true)
+		_, err := os.Stat(filepath.Join(root, "ran"))
+		Equal(t, "nothing ran", os.IsNotExist(err), true)
+	}
+}

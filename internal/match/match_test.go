@@ -1,0 +1,32 @@
+package match
+
+import (
+	"maps"
+	"slices"
+	"testing"
+)
+
+func TestFindRanksPrefixThenWordsThenFuzzyThenBody(t *testing.T) {
+	items := []Item{
+		{"nothing here", "but round in the body"},
+		{"retry on unknown data", ""},
+		{"totals are rounded", ""},
+		{"unrelated", "unrelated"},
+		{"rounding helper", ""},
+	}
+	want := []Hit{{4, false}, {2, false}, {1, false}, {0, true}}
+	if got := Find(" ROUND ", items); !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+	if got := Find("rounded totals", items); !slices.Equal(got, []Hit{{2, false}}) {
+		t.Errorf("words in any order: got %v", got)
+	}
+}
+
+func TestPositionsCountRunes(t *testing.T) {
+	for query, want := range map[string][]int{"住所": {5, 6}, "İs": {0, 1}, "i所": {0, 6}} {
+		if got := slices.Sorted(maps.Keys(Positions(query, "İsim 住所", false))); !slices.Equal(got, want) {
+			t.Errorf("%q: got %v, want %v", query, got, want)
+		}
+	}
+}

@@ -1,0 +1,194 @@
+package tui
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/colorprofile"
+	"github.com/charmbracelet/x/ansi"
+	"github.com/charmbracelet/x/exp/golden"
+
+	"mull/expand"
+	"mull/internal/claude"
+	"mull/internal/config"
+	"mull/internal/demo"
+	"mull/internal/jsondoc"
+	"mull/internal/project"
+	"mull/internal/safefile"
+	. "mull/internal/testkit"
+	"mull/seeds"
+)
+
+var testTime = time.Date(2026, 3, 1, 12, 0, 0, 0, time.UTC)
+
+// demoModel is the browser on the demo project, with extra seeds whose every text is one of texts.
+func demoModel(t *testing.T, icons string, texts ...string) *model {
+	t.Helper()
+	dir := project.RealPath(t.TempDir())
+	dirs := config.Dirs{Store: dir + "/store", Config: dir + "/config", State: dir + "/state"}
+	prompt, root := dir+"/claude-prompt-1.md", dir+"/shop"
+	err := errors.Join(demo.Create(root, dirs.Store, testTime), safefile.Write(prompt, []byte(strings.Join(texts, " ")+demo.Draft)))
+	for i, s := range texts {
+		id, file := fmt.Sprintf("seed-%d-x", testTime.UnixMilli()-int64(i)), fmt.Sprintf("odd%d.ts", i)
+		seed := jsondoc.Empty.Set("id", id).Set("title", s).Set("rationale", s+"\n\n```"+s+"\n"+s+"\n```").Set("kind", s).Set("options_hint", s).
+			Set("anchors", []seeds.Anchor{{Path: s}, {Path: file}}).Set("expansions", []seeds.Expansion{{Conclusion: s}}).Set("project_hash", project.Hash(root))
+		err = errors.Join(err, safefile.Write(filepath.Join(dirs.Store, "seeds/s", id+".json"), []byte(seed)), safefile.Write(filepath.Join(root, file), []byte(s)))
+	}
+	found, findErr := project.Find(root)
+	store := seeds.Open(dirs.Store, dirs.State)
+	m, modelErr := newModel(t.Context(), Options{
+		Dirs: dirs, Config: config.Load(dirs).With(config.Icons, icons), Project: found, Store: store, Scope: store.Scope(found, ""), PromptFile: prompt,
+	}, nil)
+	if err := errors.Join(err, findErr, modelErr); err != nil {
+		t.Fatal(err)
+	}
+	m.now = func() time.Time { return testTime }
+	m.list.rebuild()
+	return m
+}
+
+// frame draws the model at a size, with its preview rendered.
+func frame(m *model, width, height int) string {
+	m.resize(width, height)
+	if render := m.top().arrange(m.bodySize()); render != nil {
+		m.route(render())
+	}
+	return m.View().Content
+}
+
+func plain(frame string) string {
+	return regexp.MustCompile(`(?m) +$`).ReplaceAllString(ansi.Strip(frame), "") + "\n"
+}
+
+func showWaitingPlan(m *model) {
+	seed, _ := m.Store.Get(demo.PlannedSeed)
+	m.route(m.openPlan(&seed.Entry)())
+}
+
+func TestGolden(t *testing.T) {
+	for _, c := range []struct {
+		name, icons   string
+		width, height int
+		prepare       func(*model)
+	}{
+		{"wide", "emoji", 120, 24, func(*model) {}},
+		{"stacked", "emoji", 80, 24, func(m *model) { m.list.move(1) }},
+		{"tiny_ascii_with_warnings", "ascii", 40, 12, func(m *model) {
+			m.Conversation, m.Config = claude.Session{Status: "busy"}, m.Config.With(config.SkipPermissions, "true")
+		}},
+		{"review", "emoji", 80, 26, showWaitingPlan},
+		{"menu", "emoji", 80, 34, func(m *model) { m.push(newMainMenu(m)) }},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			m := demoModel(t, c.icons)
+			c.prepare(m)
+			golden.RequireEqual(t, plain(frame(m, c.width, c.height)))
+		})
+	}
+}
+
+var awkwardTexts = []string{
+	strings.Repeat("🎙️ 💅🏻 👩‍💻 日本語 ", 12),
+	"red \x1b[41mESCAPED\x1b[0m \x1b]0;title\a \x1b[2J \u009b2J bell\a back\b\r\u202e &#27;[41m &#x1b;[2J [a](http://x/&#7;)",
+	strings.Repeat("unbreakable", 30),
+	"| a | b |\n|---|---|\n| " + strings.Repeat("wide ", 30) + "| c |\n\n> - 1. nested",
+}
+
+// screens are all that a model can show without an agent.
+func screens(m *model) map[string]screen {
+	entry := m.list.entries[1]
+	all := strings.Join(awkwardTexts, "\n\n")
+	steps := &session{m: m, entry: entry, started: testTime}
+	for _, kind := range []expand.EventKind{expand.Called, expand.Said, expand.Trouble, expand.SentBack} {
+		steps.steps = append(steps.steps, expand.Event{Kind: kind, Tool: awkwardTexts[1], Text: all})
+	}
+	return map[string]screen{
+		"list": m.list, "menu": newMainMenu(m), "help": newHelpPage(m), "form": newSeedForm(m, awkwardTexts[0]), "steps": &agentSteps{session: steps},
+		"review": &review{m: m, entry: entry, plan: &expand.Plan{Text: all, SaveErr: errors.New(all)}}, "no plan": &review{m: m, entry: entry},
+	}
+}
+
+func TestNothingOverflowsAndNoCodeReachesTheTerminal(t *testing.T) {
+	m := demoModel(t, "emoji", awkwardTexts...)
+	ownStyles := regexp.MustCompile(`\x1b\[[0-9;]*m`)
+	for name, s := range screens(m) {
+		m.stack = []screen{m.list, s}
+		for _, area := range []size{{40, 12}, {41, 17}, {80, 24}, {100, 13}, {300, 60}} {
+			for selected := range awkwardTexts {
+				m.list.window.selected, m.notice = selected, notice{text: awkwardTexts[selected], isError: selected%2 == 0}
+				shown := frame(m, area.width, area.height)
+				where := fmt.Sprintf("%s at %v", name, area)
+				Equal(t, where+": rows", strings.Count(shown, "\n")+1, area.height)
+				Lacks(t, shown, "\x1b[41m")
+				Lacks(t, ownStyles.ReplaceAllString(shown, ""), "\x1b", "\a", "\b", "\r", "\u009b", "\u202e")
+				// Checked before View's last-resort cut, and by both ways that terminals count.
+				body, _ := s.view()
+				for _, line := range append(append(m.header(), body...), m.footer()...) {
+					if line = strings.TrimRight(ansi.Strip(line), " "); name != "form" && ansi.StringWidthWc(line) != ansi.StringWidth(line) || ansi.StringWidth(line) > area.width {
+						t.Fatalf("%s: this line does not fit: %q", where, line)
+					}
+				}
+			}
+		}
+	}
+}
+
+func TestAbsurdSizesDoNotPanic(t *testing.T) {
+	m := demoModel(t, "emoji", awkwardTexts...)
+	for name, s := range screens(m) {
+		m.stack = []screen{m.list, s}
+		for _, area := range []size{{1, 1}, {2, 40}, {5, 3}, {200, 1}} {
+			Equal(t, name+" fits", strings.Count(frame(m, area.width, area.height), "\n") < area.height, true)
+		}
+	}
+}
+
+func TestTheASCIISetIsASCII(t *testing.T) {
+	m := demoModel(t, "ascii")
+	shown := frame(m, 120, 20) + frame(m, 40, 20)
+	showWaitingPlan(m)
+	shown += frame(m, 80, 14)
+	Equal(t, "characters beyond ASCII", regexp.MustCompile(`[^\x00-\x7f]+`).FindString(shown), "")
+}
+
+func TestMatchesAreUnderlinedSoThatTheyShowWithoutColour(t *testing.T) {
+	m := demoModel(t, "emoji")
+	m.route(tea.PasteMsg{Content: "rounded"})
+	var out strings.Builder
+	_, _ = (&colorprofile.Writer{Forward: &out, Profile: colorProfile([]string{"TERM=xterm-256color", "NO_COLOR=yes"})}).WriteString(frame(m, 120, 20))
+	Lacks(t, out.String(), "38;", "32m")
+	underlined := ""
+	for _, part := range regexp.MustCompile(`\x1b\[(?:\d+;)*4(?:;\d+)*m([^\x1b]+)`).FindAllStringSubmatch(out.String(), -1) {
+		underlined += part[1]
+	}
+	Equal(t, "underlined", underlined, "rounded")
+}
+
+func TestMarkdownKeepsWhatLooksLikeHTML(t *testing.T) {
+	const source = "A Vec<T> & a <div> in `Map<K, V> && x` stay, as does &amp; in C:\\cache."
+	rendered := strings.Join(newTheme(config.Config{}, nil).markdown(source, 100), "\n")
+	Equal(t, "text", ansi.Strip(rendered), strings.ReplaceAll(source, "`", ""))
+}
+
+func TestTheManualListsEveryKey(t *testing.T) {
+	manual, err := os.ReadFile("../docs/browser.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, b := range defaultBindings {
+		keys := "(menu)"
+		if b.keys != "" {
+			keys = "`" + strings.ReplaceAll(b.keys, " ", "` `") + "`"
+		}
+		if row := fmt.Sprintf("| %s | %s | `%s` |\n", keys, b.about, b.action); !strings.Contains(string(manual), row) {
+			t.Errorf("docs/browser.md lacks this row:\n%s", row)
+		}
+	}
+}
