@@ -142,7 +142,7 @@ func (m *model) noticeLines(width int) []string {
 			next = indent(wrap(t.plain, m.notice.next, width-2), 2)
 		}
 		cause := hanging(t.bad.Render(t.warn+" "), t.bad, m.notice.text, width)
-		lines := append(cause[:min(len(cause), max(2, m.size.height/2-len(next)))], next...)
+		lines := slices.Concat(cause[:min(len(cause), max(2, m.size.height/2-len(next)))], next)
 		return lines[:min(len(lines), max(1, m.size.height-4))]
 	case m.notice.text != "":
 		return []string{t.accent.Render(t.cut(text.Line(m.notice.text), width))}

@@ -90,7 +90,7 @@ func (f *seedForm) cancel() tea.Cmd {
 }
 
 func (f *seedForm) input(msg tea.Msg) tea.Cmd {
-	pressed := ""
+	var pressed string
 	switch msg := msg.(type) {
 	case tea.KeyPressMsg:
 		pressed = msg.String()

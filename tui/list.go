@@ -27,7 +27,7 @@ type seedList struct {
 
 	entries []*seeds.Entry // those that pass the filter
 	stages  [seeds.Archived + 1]int
-	items   []match.Item // entries, ready to search; nil until needed
+	index   *match.Index // of entries; nil until needed
 	hits    []match.Hit
 
 	rationales        map[string]rationale
@@ -109,7 +109,7 @@ func (l *seedList) rebuild() {
 	for _, entry := range all {
 		l.stages[entry.Freshness(now)]++
 	}
-	l.entries, l.items = l.listing.Select(l.m.Scope, l.filter(), now), nil
+	l.entries, l.index = l.listing.Select(l.m.Scope, l.filter(), now), nil
 	l.find()
 }
 
@@ -122,15 +122,20 @@ func (l *seedList) find() {
 			l.hits[i].Index = i
 		}
 	} else {
-		if l.items == nil {
-			l.items = make([]match.Item, len(l.entries))
-			for i, entry := range l.entries {
-				l.items[i] = match.Item{Title: match.Fold(text.Line(entry.Title)), Body: l.rationales[entry.ID].folded}
-			}
-		}
-		l.hits = match.Find(l.query(), l.items)
+		l.hits = l.searchIndex().Find(l.query())
 	}
 	l.window.settle(len(l.hits), l.regions.rows)
+}
+
+func (l *seedList) searchIndex() *match.Index {
+	if l.index == nil {
+		items := make([]match.Item, len(l.entries))
+		for i, entry := range l.entries {
+			items[i] = match.Item{Title: match.Fold(text.Line(entry.Title)), Body: l.rationales[entry.ID].folded}
+		}
+		l.index = match.NewIndex(items)
+	}
+	return l.index
 }
 
 // loadRationales reads, in the background, the text that the search falls back on.
@@ -156,6 +161,7 @@ func (l *seedList) loadRationales() tea.Cmd {
 				l.rationales[entry.ID] = loaded[i]
 			}
 			l.loadingRationales = false
+			defer l.searchIndex() // now, rather than on the first key
 			return l.reload()
 		})
 	}

@@ -94,7 +94,7 @@ func (p *picker) arrange(body size) tea.Cmd {
 	for i, c := range p.shown {
 		items[i] = match.Item{Title: match.Fold(c.title), Body: match.Fold(c.about + " " + c.value)}
 	}
-	p.hits = match.Find(p.search.Value(), items)
+	p.hits = match.NewIndex(items).Find(p.search.Value())
 	p.rows = max(1, body.height-1-min(aboutLines, body.height/4))
 	p.window.settle(len(p.hits), p.rows)
 	p.m.theme.dress(&p.search, p.body.width-12)

@@ -59,7 +59,7 @@ func (d *document) arrange(t *theme, body size, render func(width int) []string)
 	d.resize(size{width, body.height})
 }
 
-func (d *document) view() ([]string, *tea.Cursor) {
+func (d *document) view() ([]string, *tea.Cursor) { //nolint:unparam // The signature is screen's.
 	if d.theme == nil {
 		return nil, nil
 	}

@@ -8,6 +8,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"runtime/debug"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -55,6 +56,8 @@ func Run(ctx context.Context, options Options) (chosen string, err error) {
 	m.resize(terminal.size())
 	profile := colorProfile(os.Environ())
 	terminal.paint(m.View().Content, profile)
+	// The searchable text of a large store is most of the heap, and need not be doubled.
+	debug.SetGCPercent(50)
 
 	_, err = tea.NewProgram(m, tea.WithContext(ctx), tea.WithoutSignalHandler(), tea.WithOutput(terminal),
 		tea.WithFPS(maxFPS), tea.WithColorProfile(profile)).Run()

@@ -96,7 +96,7 @@ that is not an agent's prompt goes straight to your real editor.`,
 	_ = flags.MarkHidden("yes")
 
 	root.AddCommand(a.demoCommand(), a.seedCommand(), a.expandCommand(), a.configCommand(), runHookCommand())
-	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error { return usageError(cmd, err) })
+	root.SetFlagErrorFunc(usageError)
 	root.InitDefaultHelpCmd()
 	root.InitDefaultCompletionCmd()
 	markArgumentErrors(root)

@@ -32,9 +32,9 @@ var scenarios = []scenario{
 
 // searches are typed in turn. Each waits for text that only its own result draws.
 var searches = []step{
-	{keys: "e", shows: " of "},          // a letter that nearly every title has
-	{keys: "\x15zq", shows: "matches."}, // nothing matches, so every rationale is searched
-	{keys: "\x15ckot", shows: "heck"},   // fuzzy matches only
+	{keys: "e", shows: " of "},                              // a letter that nearly every title has
+	{before: "\x15", keys: "z", shows: "matches."},          // nothing matches, so every rationale is searched
+	{before: "\x15tstrtyz", keys: "\x7f", shows: "Testing"}, // every title is a fuzzy match, scored afresh
 }
 
 func main() {

@@ -17,7 +17,8 @@ import (
 )
 
 // step is timed from its keys or, if it has none, from exec, until the output shows a text.
-type step struct{ keys, shows string }
+// The keys in before are typed first, untimed.
+type step struct{ before, keys, shows string }
 
 type sample struct {
 	times  []time.Duration
@@ -58,6 +59,7 @@ func measure(home, program, stdin string, steps []step) (sample, error) {
 	var last time.Time
 	for _, s := range steps {
 		if s.keys != "" {
+			_, _ = terminal.WriteString(s.before)
 			drainUntilQuiet(output)
 			seen, start = nil, time.Now()
 			_, _ = terminal.WriteString(s.keys)

@@ -22,45 +22,84 @@ type Hit struct {
 // Fold prepares text for matching.
 func Fold(s string) string { return strings.ToLower(s) }
 
+// Index searches a fixed list of items, and is quickest when each query extends the last.
+type Index struct {
+	items      []Item
+	lastPhrase string
+	lastFound  []int // ascending
+}
+
+// NewIndex returns an index of items.
+func NewIndex(items []Item) *Index { return &Index{items: items} }
+
 // Find returns the items that match every word of query. First come titles that start
 // with it, then titles that hold its words as typed, then fuzzy matches of the title by
 // score, then items that need their body. Equals keep their given order.
-func Find(query string, items []Item) []Hit {
+func (x *Index) Find(query string) []Hit {
 	words := strings.Fields(Fold(query))
 	phrase := strings.Join(words, " ")
 	var leading, exact, inBody []Hit
-	var rest []int
-	for i, item := range items {
-		switch {
+	var found, loose []int
+	for _, i := range x.candidates(phrase) {
+		switch item := x.items[i]; {
 		case strings.HasPrefix(item.Title, phrase):
 			leading = append(leading, Hit{Index: i})
 		case containsAll(words, item.Title, ""):
 			exact = append(exact, Hit{Index: i})
-		default:
-			rest = append(rest, i)
-		}
-	}
-
-	loose := slices.Clone(rest)
-	scores := make([]int, len(items))
-	for _, word := range words {
-		var kept []int
-		for _, found := range fuzzy.FindFromNoSort(word, titles{items, loose}) {
-			kept = append(kept, loose[found.Index])
-			scores[loose[found.Index]] += found.Score
-		}
-		loose = kept
-	}
-	for _, i := range rest {
-		if _, isLoose := slices.BinarySearch(loose, i); !isLoose && containsAll(words, items[i].Title, items[i].Body) {
+		case spellsAll(words, item.Title):
+			loose = append(loose, i)
+		case containsAll(words, item.Title, item.Body):
 			inBody = append(inBody, Hit{i, true})
+		default:
+			continue
+		}
+		found = append(found, i)
+	}
+	x.lastPhrase, x.lastFound = phrase, found
+	return slices.Concat(leading, exact, x.byScore(words, loose), inBody)
+}
+
+func (x *Index) candidates(phrase string) []int {
+	if x.lastPhrase != "" && strings.HasPrefix(phrase, x.lastPhrase) {
+		return x.lastFound
+	}
+	all := make([]int, len(x.items))
+	for i := range all {
+		all[i] = i
+	}
+	return all
+}
+
+func (x *Index) byScore(words []string, indexes []int) []Hit {
+	scores := make([]int, len(x.items))
+	for _, word := range words {
+		for _, found := range fuzzy.FindFromNoSort(word, titles{x.items, indexes}) {
+			scores[indexes[found.Index]] += found.Score
 		}
 	}
-	slices.SortFunc(loose, func(a, b int) int { return cmp.Or(scores[b]-scores[a], a-b) })
-	for _, i := range loose {
-		exact = append(exact, Hit{Index: i})
+	hits := make([]Hit, len(indexes))
+	for i, index := range indexes {
+		hits[i].Index = index
 	}
-	return slices.Concat(leading, exact, inBody)
+	slices.SortFunc(hits, func(a, b Hit) int { return cmp.Or(scores[b.Index]-scores[a.Index], a.Index-b.Index) })
+	return hits
+}
+
+// spellsAll reports whether title has each word's letters in order. It is far
+// cheaper than scoring, which is then spent only on titles that match.
+func spellsAll(words []string, title string) bool {
+	for _, word := range words {
+		rest := title
+		for _, letter := range word {
+			at := strings.IndexRune(rest, letter)
+			if at < 0 {
+				return false
+			}
+			_, size := utf8.DecodeRuneInString(rest[at:])
+			rest = rest[at+size:]
+		}
+	}
+	return true
 }
 
 func containsAll(words []string, title, body string) bool {

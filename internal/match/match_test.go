@@ -15,10 +15,12 @@ func TestFindRanksPrefixThenWordsThenFuzzyThenBody(t *testing.T) {
 		{"rounding helper", ""},
 	}
 	want := []Hit{{4, false}, {2, false}, {1, false}, {0, true}}
-	if got := Find(" ROUND ", items); !slices.Equal(got, want) {
+	index := NewIndex(items)
+	index.Find("ro") // the next query extends this one, and the last does not
+	if got := index.Find(" ROUND "); !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
-	if got := Find("rounded totals", items); !slices.Equal(got, []Hit{{2, false}}) {
+	if got := index.Find("related un"); !slices.Equal(got, []Hit{{3, false}}) {
 		t.Errorf("words in any order: got %v", got)
 	}
 }
