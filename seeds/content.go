@@ -1,9 +1,9 @@
 package seeds
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -69,11 +69,22 @@ func ParseContent(data []byte) (Content, error) {
 	if err != nil {
 		return Content{}, err
 	}
-	if trimmed := bytes.TrimSpace(data); bytes.HasPrefix(trimmed, []byte("{")) || bytes.HasPrefix(bytes.TrimLeft(trimmed, "[ \t\n"), []byte(`{`)) {
-		return parseJSONContent(data)
+	source := string(data)
+	if match := wholeFence().FindStringSubmatch(source); match != nil {
+		source = match[1]
 	}
-	return parseTextContent(string(data))
+	if jsonStart().MatchString(source) {
+		return parseJSONContent([]byte(source))
+	}
+	return parseTextContent(source)
 }
+
+var (
+	// Models like to wrap a whole file in a code fence.
+	wholeFence = text.Pattern("(?s)^\\s*```\\w*\\s*\n(.*)\n```\\s*$")
+	// jsonStart takes in near misses, so that they are refused as JSON and not read as a title.
+	jsonStart = text.Pattern(`^\s*(?:(?://.*|/\*(?s:.*?)\*/)\s*)*(?:\[\s*)?\{\s*(?:["'}/]|\w+\s*:|$)`)
+)
 
 func parseJSONContent(data []byte) (Content, error) {
 	doc, err := jsondoc.Parse(data)
@@ -85,7 +96,12 @@ func parseJSONContent(data []byte) (Content, error) {
 			return Content{}, fmt.Errorf("%q must be text", field)
 		}
 	}
-	if ttl := doc.Get("ttl_hours"); ttl.Exists() && ttl.Num <= 0 {
+	switch ttl := doc.Get("ttl_hours"); {
+	case ttl.Type == gjson.Null:
+		doc = doc.Delete("ttl_hours")
+	case ttl.Float() > 0 && !math.IsInf(ttl.Float(), 0):
+		doc = doc.Set("ttl_hours", ttl.Float())
+	default:
 		return Content{}, errors.New(`"ttl_hours" must be a number above 0`)
 	}
 	for _, anchor := range doc.Get("anchors").Array() {
