@@ -49,8 +49,11 @@ func (d Drafts) Keep(text string) (string, error) {
 	return filepath.Join(d.dir, name), nil
 }
 
-// rescue is Keep, falling back on the system's temporary folder.
-func (d Drafts) rescue(text string) (string, error) {
+// Holds reports whether path is one of the listed drafts.
+func (d Drafts) Holds(path string) bool { return filepath.Dir(path) == d.dir }
+
+// Rescue is Keep, falling back on the system's temporary folder.
+func (d Drafts) Rescue(text string) (string, error) {
 	path, err := d.Keep(text)
 	if err == nil {
 		return path, nil

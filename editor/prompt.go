@@ -68,7 +68,7 @@ func (p Prompt) Append(text string) error {
 	if err == nil {
 		return nil
 	}
-	if path, keepErr := p.Drafts.rescue(text); keepErr == nil {
+	if path, keepErr := p.Drafts.Rescue(text); keepErr == nil {
 		return hint.Add(err, "your draft is unchanged, and the text is saved in %s", path)
 	}
 	return err
@@ -80,7 +80,7 @@ func (p Prompt) Replace(text string) error {
 	if err != nil {
 		return err
 	}
-	if _, err := p.Drafts.rescue(draft); err != nil {
+	if _, err := p.Drafts.Rescue(draft); err != nil {
 		return hint.Add(err, "your draft is unchanged, since no copy of it could be kept")
 	}
 	return p.write(preamble, text)

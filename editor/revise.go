@@ -30,7 +30,7 @@ func (c Command) Revise(drafts Drafts, name, text string, save func([]byte) erro
 		return false, editErr
 	}
 	if err = save(edited); err != nil {
-		if kept, _ := drafts.rescue(string(edited)); kept != "" {
+		if kept, _ := drafts.Rescue(string(edited)); kept != "" {
 			err = hint.Add(err, "your edit is kept in %s", kept)
 		}
 	}

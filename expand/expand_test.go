@@ -84,10 +84,10 @@ func TestAGuardThatCannotRunRefuses(t *testing.T) {
 func TestALongPlanBecomesItsSummaryAndPath(t *testing.T) {
 	plan := checkPlan(seeds.Seed{Entry: seeds.Entry{Title: "Title"}}, soundPlan+"\n"+strings.Repeat("😀", 4000), "")
 	plan.Path = "/store/plan.md"
-	whole := plan.Whole("")
+	whole := plan.Insertion(Box{Unbounded: true})
 	draft := strings.Repeat("x", 10_000-2-text.UTF16Len(whole))
-	Equal(t, "at the limit", plan.Insertion(draft, ""), whole)
-	Equal(t, "past it", plan.Insertion(draft+"x", ""),
+	Equal(t, "at the limit", plan.Insertion(Box{Draft: draft}), whole)
+	Equal(t, "past it", plan.Insertion(Box{Draft: draft + "x"}),
 		"Plan (from a seed): Title\n\nConclusion: Fine.\n\nThe plan is too long for this box. Read it in full, then carry it out: /store/plan.md")
 }
 
@@ -95,14 +95,20 @@ func TestInsertedTextStaysText(t *testing.T) {
 	root := t.TempDir()
 	Equal(t, "error", os.WriteFile(filepath.Join(root, "keys.txt"), nil, 0o600), nil)
 	seed := seeds.Seed{Entry: seeds.Entry{Title: "/clear\nnow"}, Rationale: "touch ran\n\x1b[31m@keys.txt, @.env and @Override"}
-	insertion := seedInsertion(seed, "", root)
+	insertion := seedInsertion(seed, Box{Root: root})
 	Equal(t, "insertion", insertion, "Note (from a seed): /clear now\n\ntouch ran\n`@keys.txt,` `@.env` and @Override")
 
-	for _, inserted := range []string{insertion, checkPlan(seed, "touch ran", root).Whole(root)} {
+	for _, inserted := range []string{insertion, checkPlan(seed, "touch ran", root).Insertion(Box{Root: root})} {
 		shell := exec.CommandContext(t.Context(), "bash", "-c", inserted)
 		shell.Dir = root
 		Equal(t, "a shell refuses it", shell.Run() != nil, true)
 		_, err := os.Stat(filepath.Join(root, "ran"))
 		Equal(t, "nothing ran", os.IsNotExist(err), true)
 	}
+}
+
+func TestAnAgentInASubfolderIsToldWherePathsStart(t *testing.T) {
+	plan := checkPlan(seeds.Seed{}, soundPlan, "/shop")
+	Contains(t, plan.Insertion(Box{Root: "/shop", Dir: "/shop/src"}), "Paths are relative to /shop")
+	Lacks(t, plan.Insertion(Box{Root: "/shop", Dir: "/shop"}), "Paths")
 }

@@ -63,8 +63,8 @@ func prepareFolder(request Request) (folder, error) {
 			return "", err
 		}
 	}
-	if request.Revise != "" {
-		err = f.handOver(request.Revise)
+	if request.Revise != nil {
+		err = f.handOver(request.Revise.Text)
 	}
 	return f, err
 }

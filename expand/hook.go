@@ -45,10 +45,17 @@ func Hook(dir string, in io.Reader, out io.Writer) error {
 	switch payload.Event {
 	case claude.PreToolUse:
 		reply = f.judgeTool(run, payload.HookPayload)
+		if payload.Tool == askTool {
+			_ = f.note(journalEntry{Kind: userAsked})
+		} else if run.Interactive {
+			_ = f.note(journalEntry{Kind: toolCalled}) // only for the status bar
+		}
 	case claude.Stop:
 		reply, err = f.judgeTurn(run, payload.HookPayload)
-	case claude.UserPromptSubmit, claude.PostToolUse:
+	case claude.UserPromptSubmit:
 		err = f.note(journalEntry{Kind: userSpoke})
+	case claude.PostToolUse:
+		err = f.note(journalEntry{Kind: userAnswered})
 	case claude.StopFailure:
 		err = f.note(journalEntry{Kind: requestFailed, Text: payload.LastReply})
 	default: // the status line
@@ -123,5 +130,5 @@ func (f folder) progress() (rounds int, handedOver string) {
 
 func (f folder) feedback(faults []string) string {
 	return fmt.Sprintf("mull checked the plan and found:\n- %s\nLook at the project rather than guess, and fix %s. "+
-		"Put (new) after a path that the work will create.", strings.Join(faults, "\n- "), f.plan())
+		"Put (new) after a path that the work will create and (gone) after one that is meant to be absent. Reword a name that is not a path.", strings.Join(faults, "\n- "), f.plan())
 }

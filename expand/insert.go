@@ -20,31 +20,50 @@ const (
 	seedLead = "Note (from a seed): "
 )
 
-// Whole returns the plan as a prompt.
-func (p *Plan) Whole(root string) string {
-	return forPrompt(root, planLead+oneLine(p.Title), p.Text, p.unverified())
+// Box is the prompt box that a text is for.
+type Box struct {
+	Draft string
+	// Root is the project's root, and Dir the folder that the box's agent runs in, if known.
+	Root, Dir string
+	// Unbounded is for a text that is printed, and need not fit Claude Code's box.
+	Unbounded bool
 }
 
-// Insertion returns what goes into the prompt below draft: the plan or, if the
-// whole would be too long for the box, its summary and path.
-func (p *Plan) Insertion(draft, root string) string {
-	if whole := p.Whole(root); fits(draft, whole) || p.Path == "" {
+// whereNote matters when the agent that reads the paths was started in a subfolder.
+func (b Box) whereNote() string {
+	if b.Dir == "" || project.RealPath(b.Dir) == b.Root {
+		return ""
+	}
+	return "Paths are relative to " + b.Root
+}
+
+func (b Box) fits(insertion string) bool {
+	return b.Unbounded || text.UTF16Len(b.Draft)+len("\n\n")+text.UTF16Len(insertion) <= claude.MaxPromptLength
+}
+
+// Insertion returns what goes below the draft: the plan or, if the whole would be
+// too long for the box, its summary and path.
+func (p *Plan) Insertion(box Box) string {
+	heading := planLead + oneLine(p.Title)
+	if whole := forPrompt(box.Root, heading, p.Text, box.whereNote(), p.unverified()); box.fits(whole) || p.Path == "" {
 		return whole
 	}
-	return forPrompt(root, planLead+oneLine(p.Title), "Conclusion: "+text.Clip(p.summary(), 600),
-		"The plan is too long for this box. Read it in full, then carry it out: "+p.Path, p.unverified())
+	return forPrompt(box.Root, heading, "Conclusion: "+text.Clip(p.summary(), 600),
+		"The plan is too long for this box. Read it in full, then carry it out: "+p.Path, box.whereNote(), p.unverified())
 }
 
 // AsItIs returns what can be inserted for a seed with no model: its saved plan if it
-// has one, which is then returned too, and otherwise the seed itself.
-func AsItIs(store *seeds.Store, seed seeds.Seed, draft, root string) (string, *Plan, error) {
-	plan, err := SavedPlan(store, seed, root)
-	if errors.Is(err, seeds.ErrNoPlan) {
-		return seedInsertion(seed, draft, root), nil, nil
-	} else if err != nil {
-		return "", nil, err
+// offers one, which is then returned too, and otherwise the seed itself.
+func AsItIs(store *seeds.Store, seed seeds.Seed, box Box) (string, *Plan, error) {
+	if seed.OffersPlan() {
+		plan, err := SavedPlan(store, seed, box.Root)
+		if err == nil {
+			return plan.Insertion(box), plan, nil
+		} else if !errors.Is(err, seeds.ErrNoPlan) {
+			return "", nil, err
+		}
 	}
-	return plan.Insertion(draft, root), plan, nil
+	return seedInsertion(seed, box), nil, nil
 }
 
 // unverified warns the main agent of the references that are still wrong.
@@ -63,13 +82,13 @@ func (p *Plan) unverified() string {
 
 // seedInsertion returns a seed as it is, for the prompt below draft. A parked draft
 // is the user's own text, and goes back unchanged.
-func seedInsertion(seed seeds.Seed, draft, root string) string {
+func seedInsertion(seed seeds.Seed, box Box) string {
 	if seed.Parked {
 		return seed.Rationale
 	}
 	var details []string
 	for _, anchor := range seed.Anchors {
-		if excerpt := anchor.Excerpt(root, 1); excerpt.Missing == "" {
+		if excerpt := anchor.Excerpt(box.Root, 1); excerpt.Missing == "" {
 			details = append(details, "Code: "+excerpt.Location)
 		} else if anchor.Path != "" {
 			details = append(details, fmt.Sprintf("Code: %s (%s)", excerpt.Location, excerpt.Missing))
@@ -78,21 +97,17 @@ func seedInsertion(seed seeds.Seed, draft, root string) string {
 	if seed.OptionsHint != "" {
 		details = append(details, "Options: "+seed.OptionsHint)
 	}
-	if count := len(seed.Expansions); count > 0 {
+	if count := len(seed.Expansions); count > 0 && !seed.PlanDismissed {
 		details = append(details, "Earlier conclusion: "+seed.Expansions[count-1].Conclusion)
 	}
 	heading := seedLead + oneLine(seed.Title)
-	if whole := forPrompt(root, heading, seed.Rationale, strings.Join(details, "\n")); fits(draft, whole) {
+	if whole := forPrompt(box.Root, heading, seed.Rationale, strings.Join(details, "\n"), box.whereNote()); box.fits(whole) {
 		return whole
 	}
-	return forPrompt(root, heading, "The note is too long for this box. Read it in full: "+seed.Path)
+	return forPrompt(box.Root, heading, "The note is too long for this box. Read it in full: "+seed.Path)
 }
 
 func oneLine(s string) string { return strings.Join(strings.Fields(s), " ") }
-
-func fits(draft, insertion string) bool {
-	return text.UTF16Len(draft)+len("\n\n")+text.UTF16Len(insertion) <= claude.MaxPromptLength
-}
 
 // forPrompt joins paragraphs as plain text. An @ before the name of a file would make
 // Claude Code attach that file, so such a word is put in backticks.

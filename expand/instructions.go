@@ -45,7 +45,7 @@ func writeInstructions(request Request, planPath string) (string, error) {
 	seed := request.Seed
 	m := material{
 		Root: request.Project.Root, PlanPath: planPath, Commands: guard.Commands(),
-		Interactive: request.Interactive, Guarded: !request.Config.Bool(config.SkipPermissions), Revising: request.Revise != "",
+		Interactive: request.Interactive, Guarded: !request.Config.Bool(config.SkipPermissions), Revising: request.Revise != nil,
 		Parked: seed.Parked,
 		Seed:   text.Clip(seed.Content().Text(), maxSeedLength),
 		Draft:  text.Clip(strings.TrimSpace(request.Draft), maxTurnLength),

@@ -13,6 +13,9 @@ import (
 // Kinds of journal entry.
 const (
 	userSpoke      = "user"
+	toolCalled     = "tool"
+	userAsked      = "asked"
+	userAnswered   = "answered"
 	sentBack       = "sent_back"
 	planHandedOver = "plan"
 	planAdopted    = "adopted"

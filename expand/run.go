@@ -34,7 +34,7 @@ type Request struct {
 	Conversation claude.Session
 	Draft        string
 	// Revise is an earlier plan to start from.
-	Revise string
+	Revise *Plan
 
 	Interactive   bool
 	Width, Height int
@@ -50,8 +50,9 @@ const (
 	Said                       // the agent's words: Text
 	Trouble                    // a refusal or a retry: Text
 	SentBack                   // the checks returned the plan: Text
-	Working                    // the user's message was taken
-	Idle                       // the turn ended with no new plan
+	Working                    // the agent is at work
+	Answered                   // the user has answered its question
+	Idle                       // it is the user's turn
 	Spent                      // CostUSD has grown
 	PlanReady                  // Plan is new, checked and saved
 )
@@ -72,7 +73,7 @@ type Outcome struct {
 }
 
 // ErrNoPlan is the outcome of an agent that finished without writing a plan.
-var ErrNoPlan = errors.New("the agent finished without writing a plan")
+var ErrNoPlan = errors.New("the agent ended without writing a plan")
 
 // Run is a thought agent at work.
 type Run struct {
@@ -89,7 +90,6 @@ type Run struct {
 
 	// These belong to the supervising goroutine until done is closed.
 	journalOffset int64
-	lastPlan      string
 	outcome       Outcome
 }
 
@@ -103,7 +103,7 @@ func Start(ctx context.Context, request Request) (*Run, error) {
 		return nil, err
 	}
 	r := &Run{
-		request: request, folder: f, started: time.Now(), lastPlan: request.Revise,
+		request: request, folder: f, started: time.Now(), outcome: Outcome{Plan: request.Revise},
 		events: make(chan Event, 64), errands: make(chan func(), 8), done: make(chan struct{}),
 	}
 	if request.Interactive {
@@ -131,7 +131,7 @@ func (r *Run) spec() agent.Spec {
 	if request.Interactive {
 		spec.Tools = append(spec.Tools, askTool)
 	}
-	if request.Revise != "" {
+	if request.Revise != nil {
 		spec.Prompt = revisionPrompt
 	}
 	return spec
@@ -150,7 +150,7 @@ func (r *Run) Collect() { r.send(r.takePlan) }
 func (r *Run) Adopt(plan *Plan) {
 	r.send(func() {
 		if r.folder.handOver(plan.Text) == nil {
-			r.lastPlan, r.outcome.Plan = plan.Text, plan
+			r.outcome.Plan = plan
 		}
 	})
 }
@@ -260,8 +260,12 @@ func (r *Run) readJournal() {
 	entries, r.journalOffset = r.folder.readJournal(r.journalOffset)
 	for _, entry := range entries {
 		switch entry.Kind {
-		case userSpoke:
+		case userSpoke, toolCalled:
 			r.emit(Event{Kind: Working})
+		case userAsked:
+			r.emit(Event{Kind: Idle})
+		case userAnswered:
+			r.emit(Event{Kind: Answered})
 		case sentBack:
 			r.emit(Event{Kind: SentBack, Text: entry.Text})
 		case planHandedOver, turnEnded:
@@ -284,12 +288,12 @@ func (r *Run) takePlan() {
 	if err != nil {
 		r.outcome.Err = cmp.Or(r.outcome.Err, err)
 	}
-	if text == "" || text == r.lastPlan {
+	if text == "" || r.outcome.Plan != nil && text == r.outcome.Plan.Text {
 		return
 	}
 	plan := checkPlan(r.request.Seed, text, r.request.Project.Root)
 	plan.Path = r.folder.plan()
 	plan.save(r.request.Store)
-	r.lastPlan, r.outcome.Plan = text, plan
+	r.outcome.Plan = plan
 	r.emit(Event{Kind: PlanReady, Plan: plan})
 }

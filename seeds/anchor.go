@@ -4,7 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -89,6 +91,25 @@ func anchorDocs(anchors []Anchor) []jsondoc.Doc {
 		}
 	}
 	return docs
+}
+
+// fromRoot rewrites the paths that were meant from the current subfolder.
+func fromRoot(anchors []Anchor, p project.Project) []Anchor {
+	exists := func(dir, path string) bool {
+		_, err := os.Stat(filepath.Join(dir, path))
+		return err == nil
+	}
+	anchors = slices.Clone(anchors)
+	for i, anchor := range anchors {
+		rebased, err := filepath.Rel(p.Root, filepath.Join(p.Dir, anchor.Path))
+		if err != nil || filepath.IsAbs(anchor.Path) || exists(p.Root, anchor.Path) || !exists(p.Dir, anchor.Path) {
+			continue
+		}
+		if anchors[i].Path = rebased; anchor.stored != "" {
+			anchors[i].stored = anchor.stored.Set("path", rebased)
+		}
+	}
+	return anchors
 }
 
 // Excerpt is an anchor's code as it is now.

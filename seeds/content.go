@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -113,93 +112,4 @@ func parseJSONContent(data []byte) (Content, error) {
 		Title: doc.Get("title").Str, Rationale: doc.Get("rationale").Str, Kind: doc.Get("kind").Str,
 		OptionsHint: doc.Get("options_hint").Str, Anchors: parseAnchors(doc.Get("anchors")), source: doc,
 	}, nil
-}
-
-// Text is the form in which people edit a seed: labelled lines, a blank line, the rationale.
-func (c Content) Text() string {
-	var out strings.Builder
-	line := func(label, value string) {
-		if value != strings.TrimSpace(value) || strings.ContainsFunc(value, unicode.IsControl) || unquoted(value) != value {
-			value = strconv.Quote(value)
-		}
-		fmt.Fprintln(&out, strings.TrimRight(label+": "+value, " "))
-	}
-	optional := func(label, value string) {
-		if value != "" {
-			line(label, value)
-		}
-	}
-	line("Title", c.Title)
-	line("Kind", c.Kind)
-	optional("Options", c.OptionsHint)
-	for _, anchor := range c.Anchors {
-		line("Anchor", anchor.String())
-		optional("  From", anchor.StartText)
-		optional("  To", anchor.EndText)
-	}
-	if len(c.Anchors) == 0 {
-		line("Anchor", "")
-	}
-	return out.String() + "\n" + c.Rationale + "\n"
-}
-
-func parseTextContent(source string) (Content, error) {
-	var c Content
-	rest := strings.TrimSpace(source)
-	first, afterFirst, _ := strings.Cut(rest, "\n")
-	if !c.takeLabelled(first) {
-		if heading := strings.TrimLeft(first, "#"); strings.TrimLeftFunc(heading, unicode.IsSpace) != heading {
-			first = heading
-		}
-		c.Title = strings.TrimSpace(first)
-	}
-	// The labelled lines end at the first line that has no label.
-	for rest = afterFirst; rest != ""; {
-		line, after, _ := strings.Cut(rest, "\n")
-		if !c.takeLabelled(line) {
-			break
-		}
-		rest = after
-	}
-	c.Rationale = strings.TrimLeft(rest, "\n")
-	c.Anchors = slices.DeleteFunc(c.Anchors, func(a Anchor) bool { return a == Anchor{} })
-	if c.Title == "" {
-		return Content{}, ErrNoTitle
-	}
-	return c, nil
-}
-
-func (c *Content) takeLabelled(line string) bool {
-	label, value, found := strings.Cut(line, ":")
-	if !found {
-		return false
-	}
-	value = unquoted(strings.TrimSpace(value))
-	last := len(c.Anchors) - 1
-	switch label = strings.ToLower(strings.TrimSpace(label)); {
-	case label == "title" && c.Title == "":
-		c.Title = value
-	case label == "kind":
-		c.Kind = value
-	case label == "options":
-		c.OptionsHint = value
-	case label == "anchor":
-		c.Anchors = append(c.Anchors, ParseAnchor(value))
-	case label == "from" && last >= 0:
-		c.Anchors[last].StartText = value
-	case label == "to" && last >= 0:
-		c.Anchors[last].EndText = value
-	default:
-		return false
-	}
-	return true
-}
-
-// unquoted undoes Text's quoting. Quotes that were not needed are the writer's own, and stay.
-func unquoted(value string) string {
-	if inside, err := strconv.Unquote(value); err == nil && value[0] == '"' &&
-		(strings.Contains(value, `\`) || inside != strings.TrimSpace(inside)) {
-		return inside
-	}
-	return value
 }

@@ -93,18 +93,23 @@ func (s *Store) SavePlan(id, plan, conclusion string) (Seed, error) {
 		} else if doc, err = tx.withConclusion(seed, doc, conclusion, s.PlanPath(seed.ID)); err != nil {
 			return "", err
 		}
-		return doc.Set("plan_waiting", true), nil
+		return doc.Set("plan_status", PlanWaiting), nil
 	})
 }
 
-// SetPlanWaiting marks a seed's plan as waiting, or as inserted or dismissed.
-func (s *Store) SetPlanWaiting(id string, waiting bool) (Seed, error) {
-	return s.update(id, func(_ *transaction, seed Seed) (jsondoc.Doc, error) {
-		if waiting {
-			return seed.doc.Set("plan_waiting", true), nil
-		}
-		return seed.doc.Delete("plan_waiting"), nil
-	})
+// PlanStatus is what has become of a seed's latest plan. It is empty for a plan that mull did not make.
+type PlanStatus string
+
+// A plan waits until the user inserts or dismisses it.
+const (
+	PlanWaiting   PlanStatus = "waiting"
+	PlanInserted  PlanStatus = "inserted"
+	PlanDismissed PlanStatus = "dismissed"
+)
+
+// MarkPlan records what the user did with a seed's plan.
+func (s *Store) MarkPlan(id string, status PlanStatus) (Seed, error) {
+	return s.set(id, "plan_status", status)
 }
 
 // writePlan returns the seed with its earlier conclusions pointing at the kept plan.

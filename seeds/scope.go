@@ -20,6 +20,7 @@ type Scope struct {
 	All     bool
 	hashes  []string // the project's own hash first
 	session string
+	project project.Project
 }
 
 // Scope returns the scope of a project. conversation is the id of the session
@@ -33,7 +34,7 @@ func (s *Store) Scope(p project.Project, conversation string) Scope {
 		pointer, _ := safefile.Read(filepath.Join(s.dir, "sessions", hashes[0], "current"), safefile.MB)
 		session = strings.TrimSpace(string(pointer))
 	}
-	return Scope{hashes: hashes, session: cmp.Or(session, hashes[0])}
+	return Scope{hashes: hashes, session: cmp.Or(session, hashes[0]), project: p}
 }
 
 // Contains reports whether a seed is in scope.

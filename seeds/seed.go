@@ -32,15 +32,16 @@ type Entry struct {
 	Path    string
 	Version uint64
 	// Since is when the seed was written or last woken, in Unix milliseconds.
-	Since       int64
-	TTLHours    float64 // 0 means that it never falls asleep
-	ProjectHash string
-	SessionID   string
-	DedupeKey   string
-	Archived    bool
-	Parked      bool // a draft that the user put aside
-	PlanWaiting bool
-	Expanded    bool
+	Since         int64
+	TTLHours      float64 // 0 means that it never falls asleep
+	ProjectHash   string
+	SessionID     string
+	DedupeKey     string
+	Archived      bool
+	Parked        bool // a draft that the user put aside
+	PlanWaiting   bool
+	PlanDismissed bool
+	Expanded      bool
 }
 
 // Seed is a whole seed.
@@ -69,6 +70,10 @@ func (e *Entry) Load() (Seed, error) {
 
 // ShortID is the random end of the id, which is enough to name the seed in a command.
 func (e *Entry) ShortID() string { return e.ID[strings.LastIndexByte(e.ID, '-')+1:] }
+
+// OffersPlan reports whether a saved plan, if there is one, stands for the seed when it is
+// inserted as it is. A dismissed plan does not, and for a parked draft only a waiting one.
+func (e *Entry) OffersPlan() bool { return e.PlanWaiting || !e.PlanDismissed && !e.Parked }
 
 // MarshalJSON gives the seed as it is stored.
 func (s Seed) MarshalJSON() ([]byte, error) { return s.doc.MarshalJSON() }
@@ -123,9 +128,10 @@ func parseSeed(doc jsondoc.Doc) (Seed, error) {
 			ID: own("id"), Title: own("title"), Kind: own("kind"),
 			Since: written, TTLHours: fields["ttl_hours"].Float(),
 			ProjectHash: own("project_hash"), SessionID: own("session_id"), DedupeKey: own("dedupe_key"),
-			Archived:    fields["status"].Str == "archived",
-			Parked:      fields["origin"].Str == originDraft,
-			PlanWaiting: fields["plan_waiting"].Bool(),
+			Archived:      fields["status"].Str == "archived",
+			Parked:        fields["origin"].Str == originDraft,
+			PlanWaiting:   fields["plan_status"].Str == string(PlanWaiting),
+			PlanDismissed: fields["plan_status"].Str == string(PlanDismissed),
 		},
 		Rationale:   fields["rationale"].String(),
 		OptionsHint: fields["options_hint"].String(),

@@ -20,7 +20,7 @@ import (
 // Errors that callers tell apart.
 var (
 	ErrNoTitle   = errors.New("a seed needs a title")
-	ErrDuplicate = errors.New("a seed with this title and these anchors exists")
+	ErrDuplicate = errors.New("a seed with this title about the same code exists")
 )
 
 // Write adds a seed, unless the scope already has one with the same title and anchors.
@@ -28,6 +28,7 @@ func (s *Store) Write(scope Scope, content Content, ttlHours float64) (written S
 	if content, err = content.checked(); err != nil {
 		return Seed{}, err
 	}
+	content.Anchors = fromRoot(content.Anchors, scope.project)
 	err = s.change(func(tx *transaction) error {
 		if written, err = tx.findDuplicate(scope, content.dedupeKey(), ""); err != nil {
 			return err
@@ -86,6 +87,7 @@ func (s *Store) Edit(scope Scope, id string, content Content) (Seed, error) {
 		content.parked = seed.Parked
 		content.Anchors = keepStored(content.Anchors, seed.Anchors)
 		if !slices.Equal(content.Anchors, seed.Anchors) {
+			content.Anchors = fromRoot(content.Anchors, scope.project)
 			doc = doc.Set("anchors", anchorDocs(content.Anchors))
 		}
 		for _, field := range []struct{ name, before, after string }{
@@ -164,7 +166,7 @@ func (c Content) dedupeKey() string {
 // storeFields are set by the store, never copied from a file that a seed is written from.
 var storeFields = []string{
 	"id", "title", "rationale", "anchors", "options_hint", "kind", "created_at", "dedupe_key", "session_id", "project_hash",
-	"status", "expansions", "origin", "woken_at", "plan_waiting", "is_outdated", "freshness_tier",
+	"status", "expansions", "origin", "woken_at", "plan_status", "is_outdated", "freshness_tier",
 }
 
 func (c Content) withExtraFields(doc jsondoc.Doc) jsondoc.Doc {

@@ -18,7 +18,8 @@ type agentPane struct {
 	size size
 	// unsent estimates the characters in the agent's input box. While there are
 	// any, a new plan does not take the screen.
-	unsent int
+	unsent  int
+	lastKey string
 }
 
 func (p *agentPane) follow() tea.Cmd {
@@ -69,9 +70,16 @@ func paneMouseEvent(kind tea.MouseMsg, mouse uv.Mouse) uv.MouseEvent {
 }
 
 func (p *agentPane) track(key tea.KeyPressMsg) {
-	switch key.String() {
-	case "enter", "ctrl+c", "ctrl+u":
+	previous := p.lastKey
+	switch p.lastKey = key.String(); p.lastKey {
+	case "enter":
+		if previous != `\` { // which makes it a line break
+			p.unsent = 0
+		}
+	case "ctrl+c", "ctrl+u":
 		p.unsent = 0
+	case "esc": // an interrupt fires no hook; the next tool call corrects a wrong guess
+		p.idle, p.fixing = true, false
 	case "backspace":
 		p.unsent = max(0, p.unsent-1)
 	default:

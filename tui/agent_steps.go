@@ -19,7 +19,7 @@ func (a *agentSteps) commands() []command {
 	m := a.m
 	return []command{
 		{action: actBack, brief: "stop", run: m.stopAgent},
-		{action: actInsert, brief: m.deliveryVerb() + " the seed instead", run: func() tea.Cmd { return m.insertSeed(a.entry) }},
+		{action: actInsert, brief: m.deliveryVerb() + " " + insertable(a.entry) + " instead", run: func() tea.Cmd { return m.insertSeed(a.entry) }},
 	}
 }
 

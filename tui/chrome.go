@@ -42,7 +42,7 @@ func (m *model) say(message string) tea.Cmd {
 
 func (m *model) fail(err error) tea.Cmd {
 	m.notice = notice{text: err.Error(), next: hint.Of(err), isError: true}
-	if m.Expand != nil && len(m.stack) == 1 {
+	if m.Expand != nil && (len(m.stack) == 1 || m.leaving) {
 		m.exitErr = err
 		return m.quit()
 	}
@@ -147,6 +147,9 @@ func (m *model) noticeLines(width int) []string {
 	case m.notice.text != "":
 		return []string{t.accent.Render(t.cut(text.Line(m.notice.text), width))}
 	case m.top() != screen(m.list):
+		if r, ok := m.top().(*review); ok && r.caution() != "" {
+			return []string{t.warning.Render(t.cut(r.caution(), width))}
+		}
 		return nil
 	}
 	problems := m.problems()
@@ -186,6 +189,9 @@ func (m *model) hints(commands []command, width int) string {
 			return line
 		}
 		drop := len(commands) - 1
+		if at := slices.IndexFunc(commands, func(c command) bool { return c.action == actBack }); at > 0 {
+			drop = at
+		}
 		for i, c := range commands {
 			if i > 0 && c.action != actMenu && c.action != actHelp && c.action != actBack {
 				drop = i

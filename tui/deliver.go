@@ -1,6 +1,8 @@
 package tui
 
 import (
+	"fmt"
+
 	tea "charm.land/bubbletea/v2"
 
 	"mull/expand"
@@ -15,26 +17,49 @@ func (m *model) deliveryVerb() string {
 	return "insert"
 }
 
-func (m *model) takePlan(plan *expand.Plan) tea.Cmd {
-	draft, root := m.draft, m.Project.Root
-	return m.deliver(func() (string, *expand.Plan, error) { return plan.Insertion(draft, root), plan, nil })
+// insertable names what the Insert key would give.
+func insertable(entry *seeds.Entry) string {
+	if entry.Expanded && entry.OffersPlan() {
+		return "the seed or its last plan"
+	}
+	return "the seed"
 }
 
-// insertSeed takes a seed's saved plan if it has one, and otherwise the seed itself.
+func (m *model) box() expand.Box {
+	return expand.Box{Draft: m.draft, Root: m.Project.Root, Dir: m.Conversation.Dir, Unbounded: m.PromptFile == ""}
+}
+
+func (m *model) takePlan(plan *expand.Plan) tea.Cmd {
+	box := m.box()
+	return m.deliver(func() (string, *expand.Plan, error) { return plan.Insertion(box), plan, nil })
+}
+
 func (m *model) insertSeed(entry *seeds.Entry) tea.Cmd {
-	store, draft, root := m.Store, m.draft, m.Project.Root
+	store, box := m.Store, m.box()
 	return m.deliver(func() (string, *expand.Plan, error) {
 		seed, err := entry.Load()
 		if err != nil {
 			return "", nil, err
 		}
-		return expand.AsItIs(store, seed, draft, root)
+		return expand.AsItIs(store, seed, box)
+	})
+}
+
+// rescue keeps a text that has no other home, and only then goes on.
+func (m *model) rescue(text string, then func() tea.Cmd) tea.Cmd {
+	drafts := m.prompt.Drafts
+	var path string
+	return m.do(func() (err error) { path, err = drafts.Rescue(text); return err }, func() tea.Cmd {
+		if m.Expand != nil || !drafts.Holds(path) {
+			return tea.Batch(then(), m.fail(fmt.Errorf("not saved; the text is in %s", path)))
+		}
+		return tea.Batch(then(), m.say("Not saved; the text is among the drafts in "+m.keys.label(actMenu)))
 	})
 }
 
 // deliver puts a text in the prompt and leaves. On failure the agent and the screen stay.
 func (m *model) deliver(compose func() (string, *expand.Plan, error)) tea.Cmd {
-	store, root, prompt, session := m.Store, m.Project.Root, m.prompt, m.session
+	store, prompt, session := m.Store, m.prompt, m.session
 	var chosen string
 	return m.do(func() error {
 		insertion, plan, err := compose()
@@ -44,9 +69,7 @@ func (m *model) deliver(compose func() (string, *expand.Plan, error)) tea.Cmd {
 		if err != nil {
 			return err
 		}
-		if chosen = insertion; plan != nil && prompt.Path == "" {
-			chosen = plan.Whole(root) // printed, with no box to fit
-		}
+		chosen = insertion
 		if session != nil {
 			// A revision that arrives this late has not been seen, so it keeps waiting.
 			if last := session.run.Stop().Plan; last != nil && plan != nil && last.Text != plan.Text {
@@ -55,7 +78,7 @@ func (m *model) deliver(compose func() (string, *expand.Plan, error)) tea.Cmd {
 		}
 		if plan != nil {
 			// The text is delivered; a store that refuses only leaves the plan marked as waiting.
-			_, _ = store.SetPlanWaiting(plan.SeedID, false)
+			_, _ = store.MarkPlan(plan.SeedID, seeds.PlanInserted)
 		}
 		return nil
 	}, func() tea.Cmd {

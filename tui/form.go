@@ -74,19 +74,11 @@ func (f *seedForm) unsaved() string {
 	return strings.TrimSpace(f.title.Value() + "\n\n" + f.rationale.Value())
 }
 
-func (f *seedForm) keepUnsaved() error {
-	_, err := f.m.prompt.Drafts.Keep(f.unsaved())
-	return err
-}
-
 func (f *seedForm) cancel() tea.Cmd {
-	m, unsaved, drafts := f.m, f.unsaved(), f.m.prompt.Drafts
-	if m.pop(); unsaved == "" {
-		return nil
+	if f.unsaved() == "" {
+		return f.m.pop()
 	}
-	return m.do(func() error { _, err := drafts.Keep(unsaved); return err }, func() tea.Cmd {
-		return m.say("Not saved; the text is among the drafts in " + m.keys.label(actMenu))
-	})
+	return f.m.rescue(f.unsaved(), f.m.pop)
 }
 
 func (f *seedForm) input(msg tea.Msg) tea.Cmd {

@@ -54,9 +54,10 @@ type model struct {
 	worker worker
 	// held is the input that arrived during a job. Replaying it afterwards keeps
 	// two quick presses of Delete from meaning the same seed.
-	held    []tea.Msg
-	jobs    int
-	leaving bool
+	held       []tea.Msg
+	jobs       int
+	leaving    bool
+	interrupts int
 
 	chosen  string
 	exitErr error
@@ -66,7 +67,7 @@ func newModel(ctx context.Context, options Options, terminal *terminal) (*model,
 	m := &model{
 		Options: options, ctx: ctx, terminal: terminal, now: time.Now,
 		prompt: editor.Prompt{Path: options.PromptFile, Drafts: editor.OpenDrafts(options.Dirs.State)},
-		theme:  newTheme(options.Config, nil),
+		theme:  newTheme(options.Config, nil), notice: notice{text: options.Welcome},
 	}
 	m.keys, m.keyFaults = newKeymap(m.Config.Keys())
 	if m.PromptFile != "" {
@@ -117,19 +118,40 @@ func (m *model) quit() tea.Cmd {
 	}
 }
 
+// interrupt leaves once Ctrl+C has stopped coming. People press it twice, and a
+// second one that reached Claude Code would clear their draft.
+func (m *model) interrupt() tea.Cmd {
+	const doublePress = 300 * time.Millisecond
+	if m.PromptFile == "" {
+		return m.quit()
+	}
+	m.leaving = true
+	m.interrupts++
+	count := m.interrupts
+	return tea.Tick(doublePress, func(time.Time) tea.Msg {
+		return event(func() tea.Cmd {
+			if m.interrupts != count {
+				return nil
+			}
+			m.interrupts = 0
+			return m.quit()
+		})
+	})
+}
+
 // close runs after the program has ended, for whatever reason.
 func (m *model) close() {
 	m.worker.close()
 	for _, s := range m.stack {
 		if form, ok := s.(*seedForm); ok {
-			_ = form.keepUnsaved()
+			_, _ = m.prompt.Drafts.Rescue(form.unsaved())
 		}
 	}
 }
 
 func (m *model) Init() tea.Cmd {
 	if m.Expand != nil {
-		return tea.Batch(tea.RequestBackgroundColor, m.startAgent(m.Expand, "", true))
+		return tea.Batch(tea.RequestBackgroundColor, m.startAgent(m.Expand, nil, true))
 	}
 	return tea.Batch(tea.RequestBackgroundColor, m.list.start(), m.top().arrange(m.bodySize()))
 }
@@ -169,6 +191,9 @@ func (m *model) resize(width, height int) {
 func (m *model) input(msg tea.Msg) tea.Cmd {
 	switch {
 	case m.leaving:
+		if key, ok := msg.(tea.KeyPressMsg); ok && m.interrupts > 0 && m.keys.matches(key, actQuit) {
+			return m.interrupt()
+		}
 		return nil
 	case m.jobs > 0:
 		m.held = append(m.held, msg)
@@ -196,7 +221,7 @@ func (m *model) commands() []command {
 	if _, inPane := m.top().(*agentPane); inPane {
 		return commands
 	}
-	return append(commands, command{action: actQuit, run: m.quit})
+	return append(commands, command{action: actQuit, run: m.interrupt})
 }
 
 func moved(msg tea.MouseMsg, rows int) tea.MouseMsg {

@@ -33,7 +33,7 @@ func (m *model) openPlan(entry *seeds.Entry) tea.Cmd {
 		}
 		if errors.Is(err, seeds.ErrNoPlan) && entry.PlanWaiting {
 			// Its file was removed by hand; without this, Enter would fail for ever.
-			_, _ = store.SetPlanWaiting(entry.ID, false)
+			_, _ = store.MarkPlan(entry.ID, seeds.PlanDismissed)
 		}
 		return err
 	}, func() tea.Cmd {
@@ -46,25 +46,41 @@ func (r *review) heading() string { return "Plan" }
 
 func (r *review) commands() []command {
 	m := r.m
-	menu := command{action: actMenu, run: func() tea.Cmd { return m.push(newMainMenu(m)) }}
+	menu := command{action: actMenu, brief: "more", run: func() tea.Cmd { return m.push(newMainMenu(m)) }}
 	take := func() tea.Cmd { return m.takePlan(r.plan) }
 	if r.plan == nil {
 		return []command{
 			{actSwitch, "back to the agent", "Go back to the agent", r.steer},
-			{actInsert, m.deliveryVerb() + " the seed", "Insert the seed as it is", func() tea.Cmd { return m.insertSeed(r.entry) }},
+			{actInsert, m.deliveryVerb() + " " + insertable(r.entry), "Insert " + insertable(r.entry), func() tea.Cmd { return m.insertSeed(r.entry) }},
 			{actBack, "stop it", "Stop the agent", m.stopAgent},
 			menu,
 		}
 	}
-	return []command{
-		{actAccept, m.deliveryVerb(), "Take the plan", take},
-		{actSwitch, "steer", "Steer the agent", r.steer},
-		{actEdit, "edit", "Edit the plan", r.edit},
-		{actDelete, "dismiss", "Dismiss the plan", r.dismiss},
-		{actBack, "keep for later", "Keep the plan for later", r.keep},
-		{action: actInsert, run: take},
-		menu,
+	commands := []command{{actAccept, m.deliveryVerb(), "Take the plan", take}, {actSwitch, "steer", "Steer the agent", r.steer}}
+	if s := m.session; s != nil && s.unseen {
+		commands[1] = command{actSwitch, "newer plan", "Show the newer plan", func() tea.Cmd { s.review(); return nil }}
 	}
+	// An edit now would overwrite the revision that is on its way.
+	if r.caution() == "" {
+		commands = append(commands, command{actEdit, "edit", "Edit the plan", r.edit})
+	}
+	return append(commands,
+		command{actDelete, "dismiss", "Dismiss the plan", r.dismiss},
+		command{actBack, "keep for later", "Keep the plan for later", r.keep},
+		command{action: actInsert, run: take}, menu)
+}
+
+// caution says why the plan on screen may not be the last word.
+func (r *review) caution() string {
+	switch s := r.m.session; {
+	case s == nil || r.plan == nil:
+		return ""
+	case s.unseen:
+		return "A newer plan is ready: " + r.m.keys.way(actSwitch) + " shows it"
+	case !s.idle:
+		return "The agent is still working; this plan may change"
+	}
+	return ""
 }
 
 func (r *review) steer() tea.Cmd {
@@ -72,7 +88,7 @@ func (r *review) steer() tea.Cmd {
 		r.m.show(s.pane)
 		return nil
 	}
-	return r.m.startAgent(r.entry, r.plan.Text, true)
+	return r.m.startAgent(r.entry, r.plan, true)
 }
 
 func (r *review) edit() tea.Cmd {
@@ -95,15 +111,10 @@ func (r *review) edit() tea.Cmd {
 }
 
 func (r *review) keep() tea.Cmd {
-	m, plan, drafts, stop := r.m, r.plan, r.m.prompt.Drafts, r.m.endSession()
-	return m.do(func() (err error) {
-		if stop(); plan.SaveErr != nil {
-			_, err = drafts.Keep(plan.Text)
-		}
-		return err
-	}, func() tea.Cmd {
+	m, plan, stop := r.m, r.plan, r.m.endSession()
+	return m.do(func() error { stop(); return nil }, func() tea.Cmd {
 		if plan.SaveErr != nil {
-			return tea.Batch(m.home(), m.say("The plan is among the drafts in "+m.keys.label(actMenu)))
+			return m.rescue(plan.Text, m.home)
 		}
 		return tea.Batch(m.home(), m.say("The plan is kept on its seed"))
 	})
@@ -111,12 +122,12 @@ func (r *review) keep() tea.Cmd {
 
 func (r *review) dismiss() tea.Cmd {
 	m, store, id, stop := r.m, r.m.Store, r.entry.ID, r.m.endSession()
-	setWaiting := func(waiting bool) error {
-		_, err := store.SetPlanWaiting(id, waiting)
+	mark := func(status seeds.PlanStatus) error {
+		_, err := store.MarkPlan(id, status)
 		return err
 	}
-	return m.do(func() error { stop(); return setWaiting(false) }, func() tea.Cmd {
-		return tea.Batch(m.home(), m.did("Dismissed the plan", undo{id, "The plan is waiting again", func() error { return setWaiting(true) }}))
+	return m.do(func() error { stop(); return mark(seeds.PlanDismissed) }, func() tea.Cmd {
+		return tea.Batch(m.home(), m.did("Dismissed the plan", undo{id, "The plan is waiting again", func() error { return mark(seeds.PlanWaiting) }}))
 	})
 }
 

@@ -35,19 +35,19 @@ type session struct {
 }
 
 func (m *model) expandSeed(entry *seeds.Entry) tea.Cmd {
-	return m.startAgent(entry, "", m.Config.Get(config.Mode) == config.Interactive)
+	return m.startAgent(entry, nil, m.Config.Get(config.Mode) == config.Interactive)
 }
 
 // paneSize is the screen less the status bar.
 func (m *model) paneSize() size { return size{m.size.width, m.size.height - 1} }
 
-func (m *model) startAgent(entry *seeds.Entry, revise string, interactive bool) tea.Cmd {
+func (m *model) startAgent(entry *seeds.Entry, revise *expand.Plan, interactive bool) tea.Cmd {
 	ctx, worker, area := m.ctx, &m.worker, m.paneSize()
 	request := expand.Request{
 		Store: m.Store, Project: m.Project, Dirs: m.Dirs, Config: m.Config, Conversation: m.Conversation, Draft: m.draft,
 		Revise: revise, Interactive: interactive, Width: area.width, Height: area.height, Background: m.background,
 	}
-	offer := m.insertOffer()
+	offer := m.insertOffer(entry)
 	var run *expand.Run
 	return m.do(func() (err error) {
 		if request.Seed, err = entry.Load(); err != nil {
@@ -59,7 +59,7 @@ func (m *model) startAgent(entry *seeds.Entry, revise string, interactive bool) 
 		worker.runs = append(worker.runs, run)
 		return nil
 	}, func() tea.Cmd {
-		s := &session{m: m, run: run, entry: entry, started: m.now(), spinner: spinner.New(spinner.WithSpinner(m.theme.spinner))}
+		s := &session{m: m, run: run, entry: entry, plan: revise, started: m.now(), spinner: spinner.New(spinner.WithSpinner(m.theme.spinner))}
 		m.session = s
 		if !interactive {
 			m.show(&agentSteps{session: s})
@@ -73,11 +73,11 @@ func (m *model) startAgent(entry *seeds.Entry, revise string, interactive bool) 
 }
 
 // insertOffer returns a function that adds, to a failure of the agent, what still works.
-func (m *model) insertOffer() func(error) error {
+func (m *model) insertOffer(entry *seeds.Entry) func(error) error {
 	if m.Expand != nil {
 		return func(err error) error { return err }
 	}
-	offer := fmt.Sprintf("%s %ss the seed as it is, with no model", m.keys.way(actInsert), m.deliveryVerb())
+	offer := fmt.Sprintf("%s %ss %s as it is, with no model", m.keys.way(actInsert), m.deliveryVerb(), insertable(entry))
 	return func(err error) error {
 		if next := hint.Of(err); next != "" {
 			return hint.Add(err, "%s; or %s", offer, next)
@@ -97,6 +97,7 @@ func (m *model) endSession() func() expand.Outcome {
 
 // stopAgent ends the agent at the user's wish.
 func (m *model) stopAgent() tea.Cmd {
+	entry := m.session.entry
 	stop := m.endSession()
 	var outcome expand.Outcome
 	return m.do(func() error { outcome = stop(); return nil }, func() tea.Cmd {
@@ -104,7 +105,7 @@ func (m *model) stopAgent() tea.Cmd {
 			return tea.Batch(m.home(), m.say("Stopped the agent; the plan so far is waiting on its seed"))
 		}
 		m.stack = m.stack[:1]
-		return m.fail(m.insertOffer()(errStopped))
+		return m.fail(m.insertOffer(entry)(errStopped))
 	})
 }
 
@@ -129,17 +130,19 @@ func (s *session) apply(step expand.Event) tea.Cmd {
 	switch step.Kind {
 	case expand.Spent:
 		s.costUSD = step.CostUSD
+	case expand.Answered:
+		s.pane.unsent = 0 // a choice is made without Enter
+		fallthrough
 	case expand.Working:
-		if s.pane != nil {
-			s.pane.unsent = 0
-		}
-		s.idle, s.fixing = false, false
+		s.idle = false
 		return s.spinner.Tick
 	case expand.Idle:
 		s.idle, s.fixing = true, false
 	case expand.PlanReady:
 		s.plan, s.unseen = step.Plan, true
-		if s.pane != nil && (s.m.top() != screen(s.pane) || s.pane.unsent == 0) {
+		// Never under the user's fingers: their next Enter would take a plan that they have not read.
+		shown, inReview := s.m.top().(*review)
+		if inReview && shown.plan == nil || s.pane != nil && s.m.top() == screen(s.pane) && s.pane.unsent == 0 {
 			s.review()
 		}
 	default:
@@ -166,7 +169,7 @@ func (s *session) ended(outcome expand.Outcome) tea.Cmd {
 		return nil
 	}
 	m.stack = m.stack[:1]
-	return m.fail(m.insertOffer()(outcome.Err))
+	return m.fail(m.insertOffer(s.entry)(outcome.Err))
 }
 
 func (s *session) tick(msg spinner.TickMsg) tea.Cmd {

@@ -35,6 +35,8 @@ type Options struct {
 	Expand *seeds.Entry
 	// WithoutAgent makes Enter insert a seed as it is.
 	WithoutAgent bool
+	// Welcome is shown until the first key.
+	Welcome string
 }
 
 // Run shows the browser until the user leaves or ctx ends. Either way no process

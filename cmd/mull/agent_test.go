@@ -41,13 +41,13 @@ func TestEnterEnterPutsThePlanBelowTheDraft(t *testing.T) {
 
 	term := openBrowser(h, "my draft")
 	term.Press(Enter, "Checked: 1 reference verified", "Round once.")
-	Equal(t, "the plan waits on its seed", h.Run("seed", "get", money).Get("plan_waiting").Bool(), true)
+	Equal(t, "the plan waits on its seed", h.Run("seed", "get", money).Get("plan_status").Str, "waiting")
 	term.Send(Enter)
 	term.Exit(0)
 	Equal(t, "prompt", h.Read(promptFile), "my draft\n\nPlan (from a seed): Money is rounded twice\n\n"+goodPlan)
 	seed := h.Run("seed", "get", money)
 	Equal(t, "conclusion", seed.Get("expansions.0.conclusion").Str, "Round once.")
-	Equal(t, "still waiting", seed.Get("plan_waiting").Exists(), false)
+	Equal(t, "status", seed.Get("plan_status").Str, "inserted")
 }
 
 func TestAPlanCanBeKeptEditedAndDismissed(t *testing.T) {
@@ -72,7 +72,8 @@ func TestAPlanDoesNotInterruptTyping(t *testing.T) {
 	useClaude(h, `echo READY; until [ -e "$HOME/go" ]; do sleep 0.02; done; write_plan good.md; fire Stop; `+waitForEver)
 	term := openBrowser(h, "")
 	term.Press(Enter, "READY")
-	term.Press("also look at", "also look at")
+	term.Send(`also look at\` + Enter) // a line break, not a message
+	term.Until("the line break", func(string) bool { return term.Frame().Cursor != nil && term.Frame().Cursor.Y == 3 })
 	h.Write("go", "")
 	Contains(t, term.Wait("plan ready"), "also look at")
 	term.Press(Ctrl(']'), "Checked")
@@ -199,5 +200,31 @@ func TestExpandOnATerminalPrintsThePlan(t *testing.T) {
 	Contains(t, term.Exit(0), "Plan (from a seed): Money", "Round once.")
 
 	useClaude(h, "exit 0")
-	Contains(t, OpenTerminal(t, h.Command(h.Mull, "expand", money), 100, 30).Exit(1), "error: the agent finished without writing a plan")
+	Contains(t, OpenTerminal(t, h.Command(h.Mull, "expand", money), 100, 30).Exit(1), "error: the agent ended without writing a plan")
+}
+
+func TestARevisionDoesNotReplaceThePlanBeingRead(t *testing.T) {
+	h, _ := twoSeeds(t)
+	useClaude(h, "write_plan good.md")
+	h.Write("revised.md", strings.Replace(goodPlan, "Round once", "Use cents", 1))
+	term := openBrowser(h, "")
+	term.Press(Enter, "Checked")
+
+	useClaude(h, `echo READY; until [ -e "$HOME/go" ]; do sleep 0.02; done; write_plan revised.md; fire Stop; `+waitForEver)
+	term.Press(Esc+Enter+Ctrl(']'), "READY", "^] review")
+	Lacks(t, term.Press(Ctrl(']'), "Round once", "still working"), "^E edit")
+	h.Write("go", "")
+	Contains(t, term.Wait("A newer plan is ready"), "Round once")
+	term.Press(Ctrl(']'), "Use cents", "^E edit")
+}
+
+func TestADismissedPlanIsNotInserted(t *testing.T) {
+	h, _ := twoSeeds(t)
+	useClaude(h, "write_plan good.md")
+	term := openBrowser(h, "")
+	term.Press(Enter, "Checked")
+	term.Send(Ctrl('d') + Ctrl('y'))
+	term.Exit(0)
+	Contains(t, h.Read(promptFile), "Note (from a seed): Money")
+	Lacks(t, h.Read(promptFile), "Round once")
 }

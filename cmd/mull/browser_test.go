@@ -249,3 +249,14 @@ func TestDemoWithoutClaudeTakesTheSeedAndSaysSo(t *testing.T) {
 	term.Send(Enter)
 	Contains(t, term.Exit(0), "no claude on PATH", "before the sale starts on Friday,\n\nNote (from a seed): Money")
 }
+
+func TestAFormsTextSurvivesWhenNothingCanBeSaved(t *testing.T) {
+	t.Parallel()
+	h := NewHome(t, binary)
+	h.Write(".claude", "not a folder")
+	h.Write(".local", "not a folder")
+	term := openBrowser(h, "")
+	term.Press(Ctrl('t')+"a thought"+Enter, "cannot create")
+	screen := term.Press(Esc, "the text is in", ".md\n")
+	Equal(t, "rescued", h.Read(regexp.MustCompile(`is in (\S+)`).FindStringSubmatch(screen)[1]), "a thought")
+}

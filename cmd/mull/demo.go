@@ -73,6 +73,9 @@ func demoInBrowser(w workspace, prompt editor.Prompt) error {
 	options.PromptFile = prompt.Path
 	_, missing := agent.Find()
 	options.WithoutAgent = missing != nil
+	if !options.WithoutAgent {
+		options.Welcome = "Enter starts your own claude. Choose Yes when it asks to trust this folder."
+	}
 	err := runBrowser(options)
 	if options.WithoutAgent {
 		fmt.Print("There is no claude on PATH, so Enter took Ctrl+Y's way: the seed or its saved plan, with no model.\n\n")
@@ -93,7 +96,7 @@ func demoWithoutTerminal(w workspace, prompt editor.Prompt) error {
 		return err
 	}
 	fmt.Printf("\nTaking the plan that waits on %s, as Ctrl+Y would. No model is called.\n", seed.ShortID())
-	insertion, _, err := expand.AsItIs(w.store, seed, demo.Draft, w.project.Root)
+	insertion, _, err := expand.AsItIs(w.store, seed, expand.Box{Draft: demo.Draft, Root: w.project.Root})
 	if err != nil {
 		return err
 	}

@@ -96,7 +96,7 @@ func (a *app) printPlan(w workspace, outcome expand.Outcome) {
 		warn(errors.New(fault.Text))
 	}
 	if !a.json {
-		printText(plan.Whole(w.project.Root))
+		printText(plan.Insertion(expand.Box{Root: w.project.Root, Unbounded: true}))
 		return
 	}
 	printJSON(jsondoc.Empty.Set("id", plan.SeedID).Set("conclusion", plan.Conclusion).Set("plan", plan.Text).

@@ -148,6 +148,9 @@ func (p *Process) Crash() error {
 	if p.exitErr == nil {
 		return nil
 	}
+	if strings.Contains(text.Line(p.lastWords()), "isn't trusted") {
+		return hint.Add(errors.New("claude did not start, because you did not trust this folder"), "try again and choose Yes in its dialog")
+	}
 	const lastLines, longest = 3, 300
 	lines := slices.DeleteFunc(strings.Split(p.lastWords(), "\n"), func(line string) bool { return strings.TrimSpace(line) == "" })
 	words := text.Line(strings.Join(lines[max(0, len(lines)-lastLines):], "\n"))

@@ -63,6 +63,7 @@ func TestTools(t *testing.T) {
 func TestCommandsThatOnlyRead(t *testing.T) {
 	rules, root := setUp(t)
 	for _, command := range []string{
+		`grep -n "https://" src/cart.ts`, `grep // src/cart.ts`, "echo ===", "git branch --show-current", "diff src/cart.ts src/cart.ts",
 		"ls -la", "cat src/*.ts | wc -l", "git log --oneline -5 -- src/cart.ts", `git log -S"FOO" --no-merges`,
 		"git --no-pager show HEAD~1:src/cart.ts", "git blame -L 1,5 src/cart.ts 2>&1 | head", "sed -n '10,20p' src/cart.ts",
 		`find . -name "*.ts" 2>/dev/null | sort | uniq -c`, "grep -n 'process.env' src/cart.ts || true", "cd " + root + " && ls src",
@@ -85,7 +86,7 @@ func TestCommandsThatAreRefused(t *testing.T) {
 		"go test ./...", "./ls", "echo $(touch x)", "echo `touch x`", "cat <(touch x)", "PAGER=x git log", "git -c core.pager=x log",
 		"find . -exec touch x ;", "rg --pre x y", "git grep -Ox y", "ls &", "(ls)", "for f in *; do ls; done", "ls $X", "cat <<E\nx\nE", "ls 'unclosed",
 		// reading what is not the project's
-		"cat .env", "cat .e*", "cat src/.env.local", "cat settings", "cat < .env", "grep -r KEY .", "grep -f.env src/cart.ts", "rg --hidden KEY",
+		"grep -e x .env", "grep -- -x .env", "grep x .env", "git branch -D main", "cat .env", "cat .e*", "cat src/.env.local", "cat settings", "cat < .env", "grep -r KEY .", "grep -f.env src/cart.ts", "rg --hidden KEY",
 		"git show HEAD:.env", "git log -p -- old/.env", "cat ../outside/notes.txt", "cat linked/notes.txt", "cat ~/x", "ls /", "cd .. && ls",
 	} {
 		if rules.Check("Bash", claude.ToolInput{Command: command}, root) == nil {

@@ -19,17 +19,20 @@ type reader struct {
 	// check adds what flags cannot express.
 	check        func(args []string) error
 	readsNoFiles bool
+	takesPattern bool
 }
 
 var readers = map[string]reader{
 	"cat": {}, "head": {}, "ls": {}, "nl": {}, "stat": {}, "cut": {},
 	"pwd": {readsNoFiles: true}, "echo": {readsNoFiles: true}, "tr": {readsNoFiles: true}, "true": {readsNoFiles: true},
-	"tail": {shortFlags: "fF", longFlags: []string{"follow"}},
-	"wc":   {longFlags: []string{"files0-from"}},
-	"sort": {shortFlags: "oT", longFlags: []string{"output", "compress-program", "temporary-directory", "files0-from"}},
-	"uniq": {check: onlyFlags},
-	"grep": {shortFlags: "rRd", longFlags: []string{"recursive", "dereference-recursive", "directories"}},
-	"rg": {shortFlags: "uzLg.t", longFlags: []string{
+	"tail":   {shortFlags: "fF", longFlags: []string{"follow"}},
+	"wc":     {longFlags: []string{"files0-from"}},
+	"sort":   {shortFlags: "oT", longFlags: []string{"output", "compress-program", "temporary-directory", "files0-from"}},
+	"uniq":   {check: onlyFlags},
+	"printf": {shortFlags: "v", readsNoFiles: true},
+	"diff":   {shortFlags: "rNP", longFlags: []string{"recursive", "new-file", "unidirectional-new-file"}},
+	"grep":   {takesPattern: true, shortFlags: "rRd", longFlags: []string{"recursive", "dereference-recursive", "directories"}},
+	"rg": {takesPattern: true, shortFlags: "uzLg.t", longFlags: []string{
 		"pre", "hostname-bin", "hidden", "unrestricted", "search-zip", "follow", "glob", "iglob", "type", "type-add", "ignore-file",
 	}},
 	"sed":  {check: onlyPrintsLines},
@@ -100,6 +103,9 @@ func onlyFinds(args []string) error {
 func onlyReadsHistory(args []string) error {
 	if len(args) > 0 && args[0] == "--no-pager" {
 		args = args[1:]
+	}
+	if slices.Equal(args, []string{"branch", "--show-current"}) {
+		return nil
 	}
 	if len(args) == 0 || !slices.Contains(gitReaders, args[0]) {
 		return fmt.Errorf("git may only be run as git %s, with no options before that word", strings.Join(gitReaders, "/"))

@@ -12,9 +12,13 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"mull/internal/project"
+	"mull/internal/text"
 )
 
 var errNotPlain = errors.New("only plain commands joined by |, && or ; are run: no variables, substitutions, loops or background jobs")
+
+// shellExpands matches the words that become paths: ~/x and, in zsh, =program.
+var shellExpands = text.Pattern(`^(~|=\w)`)
 
 // checkScript allows a command line in which every command only reads.
 func (r Rules) checkScript(dir, script string) error {
@@ -69,7 +73,7 @@ func (r Rules) checkRedirect(dir string, redirect *syntax.Redirect) error {
 // checkCall judges the words as the shell would pass them, with braces and globs expanded.
 func (r Rules) checkCall(dir string, call *syntax.CallExpr) error {
 	for _, word := range call.Args {
-		if first, ok := word.Parts[0].(*syntax.Lit); ok && strings.ContainsAny(first.Value[:1], "~=") {
+		if first, ok := word.Parts[0].(*syntax.Lit); ok && shellExpands().MatchString(first.Value) {
 			return errors.New("write paths in full, without ~")
 		}
 	}
@@ -95,7 +99,20 @@ func (r Rules) checkCall(dir string, call *syntax.CallExpr) error {
 	if program.readsNoFiles {
 		return nil
 	}
+	if program.takesPattern {
+		args = withoutPattern(args)
+	}
 	return r.checkOperands(dir, args)
+}
+
+// withoutPattern drops grep's first operand, unless a flag may have made that a file.
+func withoutPattern(args []string) []string {
+	at := slices.IndexFunc(args, func(arg string) bool { return !strings.HasPrefix(arg, "-") })
+	if at < 0 || slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "-") && strings.ContainsAny(arg, "ef") }) ||
+		slices.Contains(args[:at], "--") || slices.Contains(args[:at], "-") {
+		return args
+	}
+	return slices.Delete(slices.Clone(args), at, at+1)
 }
 
 // checkOperands treats every argument that names an existing file as one, so it

@@ -58,7 +58,9 @@ func (r *Report) checkConclusion(prose []string) {
 		if match == nil {
 			continue
 		}
-		r.Conclusion = strings.TrimSpace(strings.TrimSuffix(strings.TrimSpace(match[1]), "**"))
+		if r.Conclusion = strings.TrimSpace(match[1]); strings.Count(r.Conclusion, "**")%2 == 1 {
+			r.Conclusion = strings.TrimSpace(strings.TrimSuffix(r.Conclusion, "**")) // the whole line is bold
+		}
 		if r.Conclusion == "" {
 			continue
 		}

@@ -37,6 +37,8 @@ func TestSoundReferencesPass(t *testing.T) {
 		"Read/write and/or 3/4 of seeds/plans, e.g. on Node.js/Next.js v1.2.3 at 10:30, via https://example.com/a/b.html or localhost:3000.",
 		"`res.json`, `console.log`, `cart.sum`, `net/http`, `github.com/x/y.go`, `@scope/pkg/x.js`, `/api/users`, `/api/v1/x.json`, `~/.claude/x.json`.",
 		"`src/**/*.ts`, `src/<name>.ts`, `*.md`, `.ts`, `go test ./...`, `import x from './money'`, `src/cart`, `internal/text.Line`, `origin/main`.",
+		"Use `decimal.js`, `query.sql`, `history.go(-1)`, `import './money.js'`; output goes to `dist/index.js` and `/tmp/out.json`.",
+		"There is no `CLAUDE.md`, and `src/x.ts` is absent. Create `src/a.ts` and `src/b.ts`. `src/c.ts`, `src/d.ts` (both new), `src/e.ts` (to be added).",
 		"```sh\ncat src/in/a/fence.ts\n```",
 		"文件src/cart.ts:3を直す。`src/cart.ts`の3行目、src/cart.tsを見る。",
 	} {
@@ -51,6 +53,13 @@ func TestWrongReferencesAreNamed(t *testing.T) {
 	const pastEnd = " is past the end of the file, which has 10 lines"
 	for body, want := range map[string]string{
 		"Edit `src/nope.ts` and `src/nope.ts`.":    "src/nope.ts does not exist",
+		"The new `src/nope.ts` helper is slow.":    "src/nope.ts does not exist",
+		"In `src/` (new), see `src/nope.ts`.":      "src/nope.ts does not exist",
+		"See `Dockerfile:3`.":                      "Dockerfile does not exist",
+		"`src/cart.ts` (lines 1-2, 40-41)":         "src/cart.ts:40-41" + pastEnd,
+		"`src/cart.ts` lines 1 to 40":              "src/cart.ts:1-40" + pastEnd,
+		"`src/cart.ts:1..40`":                      "src/cart.ts:1-40" + pastEnd,
+		"`src/cart.ts:1-2` and `:40-41`":           "src/cart.ts:40-41" + pastEnd,
 		"Edit src/nope.ts.":                        "src/nope.ts does not exist",
 		"Add a new check to `src/nope.ts`.":        "src/nope.ts does not exist",
 		"See [the rules](lib/rules.py).":           "lib/rules.py does not exist",
@@ -87,6 +96,14 @@ func TestRequiredParts(t *testing.T) {
 		got := faults(plan, t.TempDir())
 		if !strings.Contains(got, want) || want == "" && (got != "" || Check(plan, "").Conclusion != "It holds.") {
 			t.Errorf("%q\n got %q\nwant %q", plan, got, want)
+		}
+	}
+}
+
+func TestBoldInAConclusionSurvives(t *testing.T) {
+	for plan, want := range map[string]string{"**Conclusion:** Use **cents**": "Use **cents**", "**Conclusion: Use cents**": "Use cents"} {
+		if got := Check(plan, "").Conclusion; got != want {
+			t.Errorf("got %q, want %q", got, want)
 		}
 	}
 }

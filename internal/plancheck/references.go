@@ -20,18 +20,22 @@ type reference struct {
 type lineRange struct{ first, last int }
 
 const (
-	rangePattern = `L?\d+(?:\s?[-–]\s?L?\d+)?`
+	rangePattern = `L?\d+(?:(?:\s?[-–]\s?|\.\.| to )L?\d+)?`
+	rangeList    = `(` + rangePattern + `(?:(?:, ?| and )` + rangePattern + `)*)`
+	listJoint    = `(?:, and |, | and | or )`
 	emphasis     = `[*_` + "`" + `]*`
 )
 
 var (
 	codeSpanOrWord = text.Pattern("`[^`]+`|" + wordPattern)
 	word           = text.Pattern(wordPattern)
-	attachedLines  = text.Pattern(`^(.+?)(?::|#)(` + rangePattern + `(?:, ?` + rangePattern + `)*)(?::\d+)?$`)
-	linesAfter     = text.Pattern(`(?i)^` + emphasis + `(?::|[,\s]*\(?(?:at |on |around )?(?:lines? |L))(` + rangePattern + `)`)
-	linesBefore    = text.Pattern(`(?i)\blines? (` + rangePattern + `) (?:of|in) ` + emphasis + `$`)
-	markAfter      = text.Pattern(`(?i)^` + emphasis + `[\s,:—–-]*` + emphasis + `(?:[(\[](?:a )?(?:new|gone|missing|deleted|removed|to (?:be )?create)|new (?:file|folder|directory)\b|(?:does not|doesn't|no longer) exist)`)
-	markBefore     = text.Pattern(`(?i)(?:\bcreate|\bnew|[(\[]new[)\]])(?: (?:a|an|the|new|test|file|folder|directory|module|package|script))*` + emphasis + `:?` + emphasis + ` ` + emphasis + `$`)
+	attachedLines  = text.Pattern(`^(.*?)(?::|#)` + rangeList + `(?::\d+)?$`)
+	linesAfter     = text.Pattern(`(?i)^` + emphasis + `(?::|[,\s]*\(?(?:at |on |around )?(?:lines? |L))` + rangeList)
+	linesBefore    = text.Pattern(`(?i)\blines? ` + rangeList + ` (?:of|in) ` + emphasis + `$`)
+	markAfter      = text.Pattern(`(?i)^` + emphasis + `(?:` + listJoint + "`[^`]+`" + `)*[\s,:—–-]*` + emphasis +
+		`(?:[(\[](?:a |both |all )?(?:new|gone|missing|deleted|removed|create|to (?:be )?(?:create|add))|new (?:file|folder|directory)\b|(?:does not|doesn't|no longer) exist|is (?:absent|missing|gone))`)
+	markBefore = text.Pattern(`(?i)(?:\bcreate(?: a| an| the)?(?: new)?(?: \w+)??|\bnew (?:\w+ )?(?:file|folder|directory)s?|\b(?:is|has|have|with) no|\b(?:a|add) new|[(\[]new[)\]])` +
+		emphasis + `:?` + emphasis + ` (?:` + "`[^`]+`" + listJoint + `)*` + emphasis + `$`)
 )
 
 // inUnspacedScript finds an ASCII path in Chinese, Japanese or Korean, where no space sets it off.
@@ -53,7 +57,13 @@ func findReferences(prose []string) []reference {
 			// The context that marks a path is short; a huge line must not cost its length per word.
 			const context = 80
 			before, after := line[max(0, at[0]-context):at[0]], line[at[1]:min(len(line), at[1]+context)]
-			references = append(references, parseReference(found, before, after))
+			ref := parseReference(found, before, after)
+			if ref.path == "" && ref.quoted && len(references) > 0 { // `:40-50` goes on with the last file
+				ref.path = references[len(references)-1].path
+			}
+			if !strings.HasPrefix(after, "(") || ref.quoted { // else a call, such as history.go(-1)
+				references = append(references, ref)
+			}
 		}
 	}
 	return references
@@ -87,10 +97,11 @@ func parseReference(found, before, after string) reference {
 // words splits a code span that is a command or an expression, not one path.
 func (r reference) words() []reference {
 	var words []reference
-	for _, found := range word().FindAllString(r.path, -1) {
-		ref := splitLines(trimPunctuation(found))
-		ref.marked = r.marked
-		words = append(words, ref)
+	for _, at := range word().FindAllStringIndex(r.path, -1) {
+		ref := splitLines(trimPunctuation(r.path[at[0]:at[1]]))
+		if ref.marked = r.marked; !strings.HasPrefix(r.path[at[1]:], "(") {
+			words = append(words, ref)
+		}
 	}
 	return words
 }
@@ -120,7 +131,7 @@ func splitLines(s string) reference {
 
 func parseRanges(list string) []lineRange {
 	var ranges []lineRange
-	for item := range strings.SplitSeq(list, ",") {
+	for item := range strings.SplitSeq(strings.ReplaceAll(strings.ToLower(list), "and", ","), ",") {
 		numbers := strings.FieldsFunc(item, func(r rune) bool { return r < '0' || r > '9' })
 		first, _ := strconv.Atoi(numbers[0])
 		last, _ := strconv.Atoi(numbers[len(numbers)-1])

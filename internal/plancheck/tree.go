@@ -41,15 +41,28 @@ func (t *tree) find(name string) []string {
 	return nil
 }
 
-func (t *tree) named(name string) []string {
+func (t *tree) index() map[string][]string {
 	if t.byName == nil {
 		t.byName = map[string][]string{}
 		for _, file := range listFiles(t.root) {
 			t.byName[path.Base(file)] = append(t.byName[path.Base(file)], file)
 		}
 	}
+	return t.byName
+}
+
+func (t *tree) hasFilesEndingIn(suffix string) bool {
+	for name := range t.index() {
+		if strings.HasSuffix(name, suffix) {
+			return true
+		}
+	}
+	return false
+}
+
+func (t *tree) named(name string) []string {
 	// Git still lists a tracked file that has been deleted.
-	return slices.DeleteFunc(slices.Clone(t.byName[name]), func(file string) bool { return !t.exists(file) })
+	return slices.DeleteFunc(slices.Clone(t.index()[name]), func(file string) bool { return !t.exists(file) })
 }
 
 func listFiles(root string) []string {

@@ -25,7 +25,8 @@ func (r *Report) checkReferences(references []reference, files *tree) {
 	}
 	var planned []string
 	for _, ref := range candidates {
-		if ref.marked {
+		// Marking a folder that exists would excuse everything in it.
+		if ref.marked && !files.exists(ref.path) {
 			planned = append(planned, files.relative(ref.path))
 		}
 	}
@@ -113,6 +114,10 @@ func (t *tree) isPath(ref reference) bool {
 		return true
 	case strings.ContainsAny(name, `*?<>{}$=\:…`), strings.Contains(name, "...") && !strings.Contains(name, "[..."):
 		return false
+	case slices.Contains(outputFolders, first) && nested && len(ref.ranges) == 0 && !project.Within(t.root, name):
+		return false
+	case extension(name) == "js" && len(ref.ranges) == 0 && t.isScriptImport(name):
+		return false
 	case filepath.IsAbs(name):
 		return project.Within(t.root, project.RealPath(name)) || nested && isFile && !t.exists(name) && t.exists("/"+first)
 	case !nested:
@@ -140,6 +145,8 @@ func (t *tree) isFileName(ref reference) bool {
 	switch {
 	case len(ref.ranges) > 0 && len(t.find(name)) > 0:
 		return true
+	case len(ref.ranges) > 0 && (strings.HasSuffix(name, "file") || name[0] == '.'): // Dockerfile:3, .npmrc:1
+		return true
 	case !isFileExtension(kind) || name[0] == '.':
 		return false
 	case len(t.find(name)) > 0 || len(ref.ranges) > 0:
@@ -157,7 +164,9 @@ var (
 		mod mts nim nix pdf php pl png prisma properties proto ps1 py pyi r rb rs rst sass scala scss sh sol sql sum svelte svg swift
 		tf tmpl toml tpl ts tsv tsx txt vue xml yaml yml zig zsh`)
 	// alsoWords are extensions that are common as member names too: cart.sum, mutex.lock.
-	alsoWords = strings.Fields("cfg conf fs less lock mod properties sum")
+	alsoWords = strings.Fields("cfg conf fs less lock mod properties sql sum")
+	// outputFolders hold what a build or a command will make.
+	outputFolders = strings.Fields("build coverage dist node_modules out target tmp")
 )
 
 func isFileExtension(kind string) bool { return slices.Contains(fileExtensions, kind) }
@@ -176,4 +185,18 @@ func (t *tree) isFolder(name string) bool {
 func (t *tree) hasStem(name string) bool {
 	siblings, _ := os.ReadDir(filepath.Dir(t.absolute(name)))
 	return slices.ContainsFunc(siblings, func(file os.DirEntry) bool { return strings.HasPrefix(file.Name(), path.Base(name)+".") })
+}
+
+// isScriptImport covers the names in .js that are no file of the project: a
+// relative import, a dependency, or a library such as decimal.js.
+func (t *tree) isScriptImport(name string) bool {
+	first, _, nested := strings.Cut(name, "/")
+	manifest, _ := safefile.Read(t.absolute("package.json"), safefile.MB)
+	switch {
+	case first == "." || first == "..":
+		return true
+	case t.isFolder(first) || len(t.find(name)) > 0:
+		return false
+	}
+	return bytes.Contains(manifest, []byte(`"`+first+`"`)) || !nested && !t.hasFilesEndingIn(".js")
 }

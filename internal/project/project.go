@@ -19,6 +19,8 @@ type Project struct {
 	Identity string
 	// Root is the top of the current worktree, where anchors and plans are resolved.
 	Root string
+	// Dir is the real path of the folder that was asked about.
+	Dir string
 	// aliases are other folders that cc-reflection may have filed seeds under.
 	aliases []string
 }
@@ -32,13 +34,13 @@ func Find(dir string) (Project, error) {
 	resolved := RealPath(typed)
 	worktree, ok := git.FindWorktree(resolved)
 	if !ok {
-		return Project{Identity: resolved, Root: resolved, aliases: []string{typed}}, nil
+		return Project{Identity: resolved, Root: resolved, Dir: resolved, aliases: []string{typed}}, nil
 	}
 	aliases := append(worktree.Linked(), typed, worktree.Top)
 	for folder := resolved; folder != worktree.Top; folder = filepath.Dir(folder) {
 		aliases = append(aliases, folder)
 	}
-	return Project{Identity: worktree.Main, Root: worktree.Top, aliases: aliases}, nil
+	return Project{Identity: worktree.Main, Root: worktree.Top, Dir: resolved, aliases: aliases}, nil
 }
 
 // Name is what screens call the project.
