@@ -1,10 +1,26 @@
 CLAUDE_CODE_VERSION := 2.1.358
 CLAUDE_CODE_DIR := .cache/claude-code-$(CLAUDE_CODE_VERSION)
 
-.PHONY: build demo test e2e lint bench clean
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo development)
+PLATFORMS ?= linux_amd64 linux_arm64 darwin_amd64 darwin_arm64
+DIST ?= dist
+GO_BUILD = CGO_ENABLED=0 go build -trimpath -ldflags='-s -w -X main.release=$(VERSION)'
+
+.PHONY: build dist demo test e2e lint bench clean
 
 build:
-	CGO_ENABLED=0 go build -trimpath -ldflags='-s -w' -o bin/ ./cmd/...
+	$(GO_BUILD) -o bin/ ./cmd/...
+
+dist:
+	rm -f "$(DIST)"/mull_*.tar.gz
+	set -e; for platform in $(PLATFORMS); do \
+		name=mull_$(VERSION)_$$platform; \
+		GOOS=$${platform%_*} GOARCH=$${platform#*_} $(GO_BUILD) -o "$(DIST)/$$name/" ./cmd/...; \
+		cp -R install.sh LICENSE README.md docs "$(DIST)/$$name/"; \
+		tar -czf "$(DIST)/$$name.tar.gz" -C "$(DIST)" $$name; \
+		rm -r "$(DIST)/$$name"; \
+	done
+	cd "$(DIST)" && { sha256sum mull_*.tar.gz 2>/dev/null || shasum -a 256 mull_*.tar.gz; } > checksums.txt
 
 demo: build
 	@bin/mull demo
@@ -26,9 +42,10 @@ e2e: $(CLAUDE_CODE_DIR)/installed
 lint:
 	go vet -tags e2e ./...
 	golangci-lint run
+	shellcheck install.sh .ci/run
 
 bench: build
 	go run ./internal/bench bin/mull
 
 clean:
-	rm -rf bin .cache
+	rm -rf bin dist .cache

@@ -97,6 +97,21 @@ func splitCommand(value string) ([]string, error) {
 	return words, err
 }
 
+// IsMull reports whether a value of VISUAL starts mull.
+func IsMull(value string) bool {
+	words, err := splitCommand(value)
+	return err == nil && namesMull(words) && !slices.Contains(promptMenus[1:], filepath.Base(words[0]))
+}
+
+// IsReal reports whether a value of VISUAL starts a program that is here and is no stand-in.
+func IsReal(value string) bool {
+	words, err := splitCommand(value)
+	if err == nil {
+		_, err = exec.LookPath(words[0])
+	}
+	return err == nil && !namesMull(words)
+}
+
 func namesMull(words []string) bool {
 	if slices.Contains(promptMenus, filepath.Base(words[0])) {
 		return true

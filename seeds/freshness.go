@@ -95,6 +95,3 @@ func (l Listing) Select(scope Scope, filter Filter, now time.Time) []*Entry {
 	}
 	return slices.Concat(byStage[:]...)
 }
-
-// Len is the number of seeds in every project.
-func (l Listing) Len() int { return len(l.entries) }

@@ -120,7 +120,7 @@ func (tx *transaction) writePlan(seed Seed, plan string) (jsondoc.Doc, error) {
 		return "", fmt.Errorf("the plan is larger than the limit of %d MB", maxSeedSize/safefile.MB)
 	}
 	if earlier, err := os.ReadFile(path); err == nil {
-		kept := unusedNumberedPath(path)
+		kept := safefile.UnusedName(strings.TrimSuffix(path, "md"), ".md")
 		if err := safefile.WriteStaged(tx.stagingDir(), kept, earlier); err != nil {
 			return "", err
 		}
@@ -136,12 +136,3 @@ func (tx *transaction) writePlan(seed Seed, plan string) (jsondoc.Doc, error) {
 }
 
 func resultPathField(index int) string { return fmt.Sprintf("expansions.%d.result_path", index) }
-
-func unusedNumberedPath(path string) string {
-	for n := 1; ; n++ {
-		numbered := fmt.Sprintf("%s.%d.md", strings.TrimSuffix(path, ".md"), n)
-		if _, err := os.Lstat(numbered); err != nil {
-			return numbered
-		}
-	}
-}

@@ -23,6 +23,7 @@ type Store struct {
 	dir       string
 	trashDir  string
 	cacheFile string
+	seenDir   string
 	now       func() time.Time
 
 	// mu orders scans and changes, so that known never goes back in time.
@@ -37,6 +38,7 @@ func Open(dir, stateDir string) *Store {
 		dir:       dir,
 		trashDir:  filepath.Join(stateDir, "trash", name),
 		cacheFile: filepath.Join(stateDir, "cache", "seeds-"+name),
+		seenDir:   filepath.Join(stateDir, "seen", name),
 		now:       time.Now,
 	}
 }
@@ -56,6 +58,17 @@ func (s *Store) Known() (listing Listing, ok bool) {
 	}
 	s.known.CompareAndSwap(nil, &Listing{entries: entries})
 	return *s.known.Load(), true
+}
+
+// Glance is for callers that cannot wait: it checks a small store, which takes a
+// millisecond or two, and trusts the cache for a large one. checked says which.
+func (s *Store) Glance() (listing Listing, checked bool, err error) {
+	const smallStore = 300
+	if known, ok := s.Known(); ok && len(known.entries) > smallStore {
+		return known, false, nil
+	}
+	listing, err = s.Scan()
+	return listing, true, err
 }
 
 // Scan returns the store as it is now, reading only the files that have changed.

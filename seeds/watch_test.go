@@ -24,5 +24,5 @@ func TestWatchPollsWhenDescriptorsRunOut(t *testing.T) {
 	f.must(other.Write(f.scope, Content{Title: "second"}, 72))
 	Eventually(t, func() string { return "no signal came" }, func() bool { return len(changes) > 0 })
 	listing, _ := f.Scan()
-	Equal(t, "seeds", listing.Len(), 2)
+	Equal(t, "seeds", len(listing.entries), 2)
 }

@@ -13,10 +13,6 @@ import (
 	"mull/seeds"
 )
 
-// scanFirstLimit is the largest store that is checked before the first frame
-// rather than after it. Checking this many takes about two milliseconds.
-const scanFirstLimit = 300
-
 // seedList is the first screen: the search, the seeds and the preview.
 type seedList struct {
 	m       *model
@@ -47,10 +43,9 @@ type rationale struct {
 
 func newSeedList(m *model) *seedList {
 	l := &seedList{m: m, search: newInput("> ", "search", 200), rationales: map[string]rationale{}, preview: newPreview(m)}
-	if l.listing, l.guessed = m.Store.Known(); !l.guessed || l.listing.Len() <= scanFirstLimit {
-		l.listing, l.scanErr = m.Store.Scan()
-		l.guessed = false
-	}
+	var checked bool
+	l.listing, checked, l.scanErr = m.Store.Glance()
+	l.guessed = !checked
 	l.rebuild()
 	return l
 }

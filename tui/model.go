@@ -142,6 +142,9 @@ func (m *model) interrupt() tea.Cmd {
 // close runs after the program has ended, for whatever reason.
 func (m *model) close() {
 	m.worker.close()
+	if m.stack[0] == screen(m.list) {
+		_ = m.Store.MarkSeen(m.Scope) // failing costs one line at the next session's start
+	}
 	for _, s := range m.stack {
 		if form, ok := s.(*seedForm); ok {
 			_, _ = m.prompt.Drafts.Rescue(form.unsaved())

@@ -13,6 +13,9 @@ import (
 
 // dispatch tells a mull command line from one that is meant for an editor.
 func dispatch(args []string) error {
+	if argument(args, 0) == "hook" && argument(args, 1) != "--help" {
+		return hookCommand().RunE(nil, nil) // before any parsing, which could fail
+	}
 	a := &app{}
 	root := a.rootCommand()
 	root.InitDefaultHelpFlag()

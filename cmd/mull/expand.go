@@ -102,9 +102,3 @@ func (a *app) printPlan(w workspace, outcome expand.Outcome) {
 	printJSON(jsondoc.Empty.Set("id", plan.SeedID).Set("conclusion", plan.Conclusion).Set("plan", plan.Text).
 		Set("path", plan.Path).Set("faults", faults).Set("cost_usd", outcome.CostUSD))
 }
-
-func runHookCommand() *cobra.Command {
-	return &cobra.Command{Use: expand.HookCommand + " RUN-FOLDER", Hidden: true, RunE: func(_ *cobra.Command, args []string) error {
-		return expand.Hook(argument(args, 0), os.Stdin, os.Stdout)
-	}}
-}

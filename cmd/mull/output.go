@@ -17,7 +17,7 @@ import (
 func isTerminal(file *os.File) bool { return term.IsTerminal(file.Fd()) }
 
 // wantsJSON follows cc-reflection, whose callers read JSON from a pipe.
-func (a *app) wantsJSON() bool { return a.json || !isTerminal(os.Stdout) }
+func (a *app) wantsJSON() bool { return a.json || !a.short && !isTerminal(os.Stdout) }
 
 func printJSON(value any)     { fmt.Printf("%s\n", jsondoc.Indent(value)) }
 func printJSONLine(value any) { fmt.Printf("%s\n", jsondoc.Marshal(value)) }

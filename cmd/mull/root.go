@@ -1,14 +1,12 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"os"
 	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
-	"mull/internal/claude"
 	"mull/internal/config"
 	"mull/internal/hint"
 	"mull/internal/project"
@@ -18,7 +16,8 @@ import (
 // app holds the flags that every command takes.
 type app struct {
 	project, baseDir string
-	all, json        bool
+	all, json, yes   bool
+	check, short     bool
 }
 
 // workspace is what a command works on.
@@ -30,13 +29,7 @@ type workspace struct {
 	scope   seeds.Scope
 }
 
-func (a *app) dirs() (config.Dirs, error) {
-	home, err := os.UserHomeDir()
-	if err != nil {
-		return config.Dirs{}, hint.Add(errors.New("HOME is not set"), "mull keeps its files below your home folder")
-	}
-	return config.Locate(home, claude.ConfigDir(home), a.baseDir)
-}
+func (a *app) dirs() (config.Dirs, error) { return config.Locate(a.baseDir) }
 
 // open finds the project and its store. conversation is the session behind Ctrl+G, if any.
 func (a *app) open(conversation string) (workspace, error) {
@@ -79,11 +72,16 @@ working; Enter hands one to a second agent, and a checked plan lands in your pro
 
 With no FILE the browser runs alone and prints the plan that you choose. Any file
 that is not an agent's prompt goes straight to your real editor.`,
-		Example: `  VISUAL=mull claude    then press Ctrl+G, Enter, Enter
-  mull demo             try it on a throwaway project`,
-		Version:       version(),
-		Args:          cobra.MaximumNArgs(1),
-		RunE:          func(_ *cobra.Command, args []string) error { return a.browse(append(args, "")[0]) },
+		Example: `  mull setup    then, in Claude Code: Ctrl+G, Enter, Enter
+  mull demo     try it on a throwaway project`,
+		Version: version(),
+		Args:    cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if a.check {
+				return a.doctor(cmd)
+			}
+			return a.browse(argument(args, 0))
+		},
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
@@ -92,10 +90,13 @@ that is not an agent's prompt goes straight to your real editor.`,
 	flags.BoolVar(&a.all, "all", false, "work on every project")
 	flags.BoolVar(&a.json, "json", false, "print JSON")
 	flags.StringVar(&a.baseDir, "base-dir", "", "use the seed store in `DIR`")
-	flags.Bool("yes", false, "answer yes to any question")
-	_ = flags.MarkHidden("yes")
+	flags.BoolVar(&a.yes, "yes", false, "answer yes to any question")
+	root.Flags().BoolVar(&a.check, "check", false, `the same as "mull doctor"`)
 
-	root.AddCommand(a.demoCommand(), a.seedCommand(), a.expandCommand(), a.configCommand(), runHookCommand())
+	cobra.EnableCommandSorting = false
+	root.AddCommand(a.demoCommand(), a.seedCommand(), a.expandCommand(), a.configCommand(),
+		a.setupCommand(), a.doctorCommand(), a.upgradeCommand(), a.uninstallCommand(), hookCommand(), runHookCommand())
+	a.addCompletions(root)
 	root.SetFlagErrorFunc(usageError)
 	root.InitDefaultHelpCmd()
 	root.InitDefaultCompletionCmd()
@@ -139,7 +140,13 @@ func unknownCommand(parent *cobra.Command, name, otherwise string) error {
 	return misuse(hint.Add(err, "%s", otherwise))
 }
 
+// release is set by the build.
+var release string
+
 func version() string {
+	if release != "" {
+		return release
+	}
 	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "(devel)" && info.Main.Version != "" {
 		return info.Main.Version
 	}

@@ -20,11 +20,11 @@ func (a *app) seedCommand() *cobra.Command {
 		`  mull seed write "Totals are rounded twice" "Artifact: one Money type." --anchor src/cart.ts:41
   mull seed list all
   mull seed archive p46g    any unique part of an id will do`)
+	list := &cobra.Command{Use: "list [active|outdated|archived|all]", Short: "List this project's seeds", Args: cobra.MaximumNArgs(1), RunE: a.with(a.list)}
+	list.Flags().BoolVar(&a.short, "short", false, "print the table, even into a pipe")
 	cmd.AddCommand(
 		a.writeCommand(), a.editCommand(),
-		&cobra.Command{
-			Use: "list [active|outdated|archived|all]", Short: "List this project's seeds", Args: cobra.MaximumNArgs(1), RunE: a.with(a.list),
-		},
+		list,
 		&cobra.Command{
 			Use: "list-all [FILTER]", Short: "List every project's seeds, by default all of them", Args: cobra.MaximumNArgs(1),
 			RunE: a.with(func(w workspace, args []string) error {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -14,6 +15,7 @@ import (
 	"mull/internal/config"
 	"mull/internal/hint"
 	"mull/internal/jsondoc"
+	"mull/internal/project"
 	"mull/internal/safefile"
 	"mull/internal/text"
 	"mull/seeds"
@@ -110,6 +112,11 @@ func writeSeed(w workspace, flags contentFlags, args []string) (seeds.Seed, erro
 	content.Kind = cmp.Or(flags.kind, content.Kind)
 	content.Anchors = append(content.Anchors, flags.parsedAnchors()...)
 	seed, err := w.store.Write(w.scope, content, w.config.Number(config.TTLHours))
+	// The agent's Write tool will not replace a file that it has not read.
+	inInbox := flags.file != "" && filepath.Dir(project.Resolve(w.project.Dir, flags.file)) == project.RealPath(w.dirs.Inbox())
+	if inInbox && err == nil {
+		_ = os.Remove(flags.file)
+	}
 	listing, _ := w.store.Known()
 	warn(listing.Damaged...)
 	return seed, err

@@ -18,13 +18,8 @@ const MaxPromptLength = 10_000
 // RunVariable is set, to the run's id, in the environment of every claude that mull starts.
 const RunVariable = "MULL_RUN"
 
-// ConfigDir is Claude Code's own folder.
-func ConfigDir(home string) string {
-	if dir := os.Getenv("CLAUDE_CONFIG_DIR"); dir != "" {
-		return dir
-	}
-	return filepath.Join(home, ".claude")
-}
+// Unattended reports whether the Claude Code around this process has no person at it.
+func Unattended() bool { return os.Getenv("CLAUDE_CODE_SESSION_ATTENDED") == "0" }
 
 // StartedMull reports whether mull runs somewhere below a Claude Code.
 func StartedMull() bool { return os.Getenv("CLAUDE_CODE_ENTRYPOINT") != "" }

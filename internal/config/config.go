@@ -76,6 +76,9 @@ func (c *Config) take(setting Setting, stored gjson.Result) {
 		return
 	}
 	c.values[setting.Name] = fmt.Sprint(typed)
+	if number, ok := typed.(float64); ok {
+		c.values[setting.Name] = strconv.FormatFloat(number, 'f', -1, 64)
+	}
 }
 
 func (c Config) file(shared bool) string {

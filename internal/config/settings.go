@@ -13,25 +13,37 @@ import (
 
 // Names of the settings, as they stand in the files.
 const (
-	Enabled         = "enabled"
-	TTLHours        = "ttl_hours"
-	Mode            = "expansion_mode"
-	SkipPermissions = "skip_permissions"
-	Model           = "model"
-	Filter          = "menu_filter"
-	ContextTurns    = "context_turns"
-	Editor          = "editor"
-	EditDraftFirst  = "edit_draft_first"
-	Preview         = "preview"
-	Icons           = "icons"
-	Theme           = "theme"
-	CustomModel     = "custom_model"
+	Enabled           = "enabled"
+	TTLHours          = "ttl_hours"
+	Mode              = "expansion_mode"
+	SkipPermissions   = "skip_permissions"
+	Model             = "model"
+	Filter            = "menu_filter"
+	ContextTurns      = "context_turns"
+	Editor            = "editor"
+	EditDraftFirst    = "edit_draft_first"
+	Preview           = "preview"
+	Icons             = "icons"
+	Theme             = "theme"
+	Nudge             = "nudge"
+	BackgroundRuns    = "background_max_runs"
+	BackgroundMinutes = "background_max_minutes"
+	BackgroundCost    = "background_max_cost_usd"
+	DailyCost         = "daily_max_cost_usd"
+	CustomModel       = "custom_model"
 )
 
 // Values of Mode.
 const (
 	Interactive = "interactive"
 	Auto        = "auto"
+)
+
+// Values of Nudge.
+const (
+	NudgeQuiet = "quiet"
+	NudgeStop  = "stop"
+	NudgeOff   = "off"
 )
 
 // KeyPrefix starts the name of a key binding's setting: "keys.archive".
@@ -56,18 +68,23 @@ var (
 
 // Settings lists every setting; the shared ones come first, in the order of their file.
 var Settings = []Setting{
-	shared(flag(Enabled, "true", "Whether new seeds may be written by command")),
-	shared(Setting{Name: TTLHours, Default: "72", parse: hours, About: "Hours until a new seed falls asleep"}),
+	shared(flag(Enabled, "true", "Turned off, the hooks are silent and mull seed write refuses")),
+	shared(Setting{Name: TTLHours, Default: "72", parse: positive, About: "Hours until a new seed falls asleep"}),
 	shared(choice(Mode, "Whether the agent runs in a pane or on its own", Interactive, Auto)),
 	shared(flag(SkipPermissions, "false", "Let the agent run any command and edit any file, unasked")),
 	shared(Setting{Name: Model, Default: "opus", Choices: models, parse: modelName, About: "The agent's model: any name that claude takes"}),
 	shared(choice(Filter, "Which seeds are listed", "active", "outdated", "archived", "all")),
-	shared(Setting{Name: ContextTurns, Default: "3", Choices: []string{"0", "3", "5", "10"}, parse: turns, About: "Turns of your conversation that the agent sees, 0 to 20"}),
+	shared(Setting{Name: ContextTurns, Default: "3", Choices: []string{"0", "3", "5", "10"}, parse: whole(0, 20), About: "Turns of your conversation that the agent sees, 0 to 20"}),
 	{Name: Editor, parse: oneLine, About: "Your real editor's command; empty means VISUAL, EDITOR, then PATH"},
 	flag(EditDraftFirst, "false", "Ctrl+G opens the real editor at once when the draft is not empty"),
 	flag(Preview, "true", "Show the preview"),
 	choice(Icons, "The icon set; auto picks ascii where the terminal lacks Unicode", "auto", "emoji", "ascii"),
 	choice(Theme, "Colours for a light or dark terminal; auto asks the terminal", "auto", "dark", "light"),
+	choice(Nudge, "When the agent is asked to reflect: with your next prompt, as it stops, or never", NudgeQuiet, NudgeStop, NudgeOff),
+	{Name: BackgroundRuns, Default: "3", parse: whole(1, 20), About: "Background runs at one time"},
+	{Name: BackgroundMinutes, Default: "15", parse: positive, About: "Minutes after which a background run is stopped"},
+	{Name: BackgroundCost, Default: "3", parse: positive, About: "Dollars after which a background run is stopped"},
+	{Name: DailyCost, Default: "15", parse: positive, About: "Dollars that all unattended runs may cost in a day"},
 	{Name: CustomModel, parse: optional(modelName), About: "A fourth model to cycle through; set when you leave such a model"},
 }
 
@@ -128,19 +145,21 @@ func choice(name, about string, choices ...string) Setting {
 	}}
 }
 
-func hours(value string) (any, error) {
-	const century = 876_000
-	if n, err := strconv.ParseFloat(value, 64); err == nil && n > 0 && n <= century {
+func positive(value string) (any, error) {
+	const largest = 1_000_000
+	if n, err := strconv.ParseFloat(value, 64); err == nil && n > 0 && n <= largest {
 		return n, nil
 	}
-	return nil, fmt.Errorf("use a number above 0, up to %d", century)
+	return nil, fmt.Errorf("use a number above 0, up to %d", largest)
 }
 
-func turns(value string) (any, error) {
-	if n, err := strconv.ParseFloat(value, 64); err == nil && n >= 0 && n <= 20 && n == float64(int(n)) {
-		return int(n), nil
+func whole(least, most float64) func(string) (any, error) {
+	return func(value string) (any, error) {
+		if n, err := strconv.ParseFloat(value, 64); err == nil && n >= least && n <= most && n == float64(int(n)) {
+			return int(n), nil
+		}
+		return nil, fmt.Errorf("use a whole number from %v to %v", least, most)
 	}
-	return nil, errors.New("use a whole number from 0 to 20")
 }
 
 func modelName(value string) (any, error) {

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"syscall"
+	"time"
 
 	"github.com/google/renameio/v2"
 )
@@ -110,4 +111,38 @@ func Cause(err error) error {
 		return linkErr.Err
 	}
 	return err
+}
+
+// WriteUnsynced is Write for state that may be lost with the power, where a sync
+// would take longer than all the rest. The caller must hold the file's lock.
+func WriteUnsynced(path string, data []byte) error {
+	if err := os.MkdirAll(filepath.Dir(path), DirMode); err != nil {
+		return err
+	}
+	if err := os.WriteFile(path+".new", data, FileMode); err != nil {
+		return err
+	}
+	// Renaming over a file makes some file systems sync after all.
+	_ = os.Remove(path)
+	return os.Rename(path+".new", path)
+}
+
+// RemoveOlder removes the files in dir that have not changed for the given time. It is best effort.
+func RemoveOlder(dir string, age time.Duration) {
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > age {
+			_ = os.Remove(filepath.Join(dir, entry.Name()))
+		}
+	}
+}
+
+// UnusedName returns the first free path made of before, a number from 1, and after.
+func UnusedName(before, after string) string {
+	for n := 1; ; n++ {
+		path := fmt.Sprint(before, n, after)
+		if _, err := os.Lstat(path); err != nil {
+			return path
+		}
+	}
 }

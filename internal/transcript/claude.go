@@ -11,6 +11,31 @@ import (
 type record struct {
 	id, parent    string
 	prompt, reply string
+	friction      friction
+}
+
+type friction int
+
+const (
+	smooth friction = iota
+	interrupt
+	rejection
+	failure
+)
+
+func frictionIn(entry gjson.Result) friction {
+	content := entry.Get("message.content")
+	failed := content.Get(`#(is_error==true)`)
+	switch {
+	case entry.Get("toolDenialKind").Str == "user-rejected", strings.HasPrefix(failed.Get("content").Str, "The user doesn't want to proceed"):
+		return rejection
+	case failed.Exists():
+		return failure
+	// The marker "… for tool use" only repeats a rejection.
+	case strings.HasPrefix(blockText(content), "[Request interrupted by user]"):
+		return interrupt
+	}
+	return smooth
 }
 
 // harnessPrefixes start user records that no person typed. Older versions mark them in no other way.
@@ -32,6 +57,7 @@ func parseClaudeRecord(line []byte) (record, bool) {
 		if !entry.Get("isMeta").Bool() && !entry.Get("isCompactSummary").Bool() && entry.Get("rowSource").Str != "local" {
 			r.prompt = cmp.Or(entry.Get("userFeedback").Str, typedText(entry, "message.content"))
 		}
+		r.friction = frictionIn(entry)
 	case "attachment":
 		if attachment := entry.Get("attachment"); attachment.Get("type").Str == "queued_command" {
 			r.prompt = typedText(attachment, "prompt")

@@ -1,0 +1,62 @@
+package main
+
+import (
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"mull/internal/config"
+	"mull/internal/text"
+	"mull/seeds"
+)
+
+// addCompletions gives each command whose first argument is an ID, a filter or a setting its candidates.
+func (a *app) addCompletions(cmd *cobra.Command) {
+	for _, child := range cmd.Commands() {
+		a.addCompletions(child)
+	}
+	switch first := strings.Trim(argument(strings.Fields(cmd.Use), 1), "[]"); {
+	case first == "ID":
+		cmd.ValidArgsFunction = a.completeID
+	case first == "NAME":
+		cmd.ValidArgsFunction = completeSetting
+	case strings.HasPrefix(cmd.Name(), "list") && first != "":
+		filter, _ := config.Lookup(config.Filter)
+		cmd.ValidArgs = filter.Choices
+	}
+}
+
+func (a *app) completeID(cmd *cobra.Command, args []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
+	const directive = cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveKeepOrder
+	w, err := a.open("")
+	if err != nil || len(args) > 0 {
+		return nil, directive
+	}
+	listing, _, _ := w.store.Glance()
+	if cmd.Name() == "restore" {
+		listing, _ = w.store.Trash()
+	}
+	var completions []cobra.Completion
+	for _, entry := range listing.Select(w.scope, seeds.FilterAll, time.Now()) {
+		for _, id := range []string{entry.ID, entry.ShortID()} {
+			if strings.HasPrefix(id, typed) {
+				completions = append(completions, cobra.CompletionWithDesc(id, text.Line(entry.Title)))
+				break
+			}
+		}
+	}
+	return completions, directive
+}
+
+func completeSetting(cmd *cobra.Command, args []string, _ string) ([]cobra.Completion, cobra.ShellCompDirective) {
+	var completions []cobra.Completion
+	for _, setting := range config.Settings {
+		if len(args) == 0 {
+			completions = append(completions, cobra.CompletionWithDesc(setting.Name, setting.About))
+		} else if len(args) == 1 && cmd.Name() == "set" && args[0] == setting.Name {
+			completions = setting.Choices
+		}
+	}
+	return completions, cobra.ShellCompDirectiveNoFileComp
+}

@@ -1,0 +1,23 @@
+package main
+
+import (
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"mull/expand"
+	"mull/internal/hook"
+)
+
+func hookCommand() *cobra.Command {
+	return &cobra.Command{Use: "hook", Short: "Answer a Claude Code hook on stdin; mull-hook is quicker", RunE: func(*cobra.Command, []string) error {
+		hook.Run(os.Stdin, os.Stdout)
+		return nil
+	}}
+}
+
+func runHookCommand() *cobra.Command {
+	return &cobra.Command{Use: expand.HookCommand + " RUN-FOLDER", Hidden: true, RunE: func(_ *cobra.Command, args []string) error {
+		return expand.Hook(argument(args, 0), os.Stdin, os.Stdout)
+	}}
+}

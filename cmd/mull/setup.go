@@ -1,0 +1,177 @@
+package main
+
+import (
+	"bufio"
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"mull/internal/hint"
+	"mull/internal/project"
+	"mull/internal/setup"
+	"mull/internal/text"
+)
+
+func (a *app) machine() (setup.Machine, error) {
+	dirs, dirsErr := a.dirs()
+	program, programErr := os.Executable()
+	return setup.Machine{Dirs: dirs, Program: program}, cmp.Or(dirsErr, programErr)
+}
+
+func (a *app) setupCommand() *cobra.Command {
+	var dryRun bool
+	var oldTool string
+	cmd := &cobra.Command{
+		Use: "setup", Short: "Wire mull into Claude Code", Args: cobra.NoArgs,
+		Long: `Make mull Claude Code's editor, register its hooks, and install the /reflection skill
+with the permissions that it needs. It shows the changes and asks first.`,
+	}
+	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "show the changes and make none")
+	cmd.Flags().StringVar(&oldTool, "cc-reflection", "", "`unhook` or keep it, without being asked")
+	cmd.RunE = func(*cobra.Command, []string) error {
+		choice, known := map[string]setup.OldTool{"": setup.AsBefore, "unhook": setup.Unhook, "keep": setup.Keep}[oldTool]
+		if !known {
+			return misuse(fmt.Errorf("--cc-reflection takes unhook or keep, not %q", oldTool))
+		}
+		machine, err := a.machine()
+		if err != nil {
+			return err
+		}
+		plan, err := machine.Install(choice)
+		if err == nil && choice == setup.AsBefore && len(plan.OldToolChanges()) > 0 && !dryRun && a.canAsk() &&
+			!ask("cc-reflection is installed. Unhook it from Claude Code? Every seed stays.") {
+			plan, err = machine.Install(setup.Keep)
+		}
+		if err != nil {
+			return err
+		}
+		return a.carryOut(machine, plan, dryRun, "mull is set up; nothing to change.",
+			"Done. Restart Claude Code and press Ctrl+G; /reflection writes the first seeds.")
+	}
+	return cmd
+}
+
+func (a *app) uninstallCommand() *cobra.Command {
+	var dryRun bool
+	cmd := &cobra.Command{Use: "uninstall", Short: "Take mull out of Claude Code, keeping all data", Args: cobra.NoArgs}
+	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "show the changes and make none")
+	cmd.RunE = func(*cobra.Command, []string) error {
+		machine, err := a.machine()
+		if err != nil {
+			return err
+		}
+		plan, err := machine.Uninstall()
+		if err != nil {
+			return err
+		}
+		return a.carryOut(machine, plan, dryRun, "mull is not set up; nothing to change.", "Done. Restart Claude Code to get your editor back.")
+	}
+	return cmd
+}
+
+// carryOut shows a plan, asks, and applies it.
+func (a *app) carryOut(machine setup.Machine, plan *setup.Plan, dryRun bool, unchanged, done string) error {
+	say := func(line string) {
+		if !a.json {
+			printText(line)
+		}
+	}
+	if a.json {
+		printJSON(plan)
+	} else {
+		printPlanChanges(plan)
+	}
+	switch {
+	case len(plan.Changes) == 0:
+		say(unchanged)
+		return nil
+	case dryRun:
+		say("Nothing was changed.")
+		return nil
+	case !a.yes && !a.canAsk():
+		return hint.Add(errors.New("nothing was changed, since there is no terminal to ask on"), "add --yes")
+	case !a.yes && !ask("Make these changes?"):
+		return errors.New("nothing was changed")
+	}
+	if err := plan.Apply(); err != nil {
+		return err
+	}
+	if _, err := os.Stat(machine.BackupsDir()); err == nil {
+		say("Earlier versions of your files are in " + machine.BackupsDir())
+	}
+	say(done)
+	return nil
+}
+
+func printPlanChanges(plan *setup.Plan) {
+	var files []string
+	for _, change := range plan.Changes {
+		if !slices.Contains(files, change.File) {
+			files = append(files, change.File)
+		}
+	}
+	for _, file := range files {
+		printText(file)
+		for _, change := range plan.Changes {
+			if change.File == file {
+				printText("  " + change.What)
+			}
+		}
+	}
+	if len(files) > 0 {
+		fmt.Println()
+	}
+	for _, note := range plan.Notes {
+		printText(note)
+	}
+}
+
+func (a *app) canAsk() bool {
+	return !a.yes && !a.json && isTerminal(os.Stdin) && isTerminal(os.Stderr)
+}
+
+// ask takes Enter for yes, and the end of input for no.
+func ask(question string) bool {
+	fmt.Fprintf(os.Stderr, "%s [Y/n] ", question)
+	answer, err := bufio.NewReader(os.Stdin).ReadString('\n')
+	return err == nil && slices.Contains([]string{"", "y", "yes"}, strings.ToLower(strings.TrimSpace(answer)))
+}
+
+func (a *app) doctorCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "doctor", Short: "Check each link from Ctrl+G to a plan", Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return a.doctor(cmd) },
+	}
+}
+
+func (a *app) doctor(cmd *cobra.Command) error {
+	machine, machineErr := a.machine()
+	found, projectErr := project.Find(a.project)
+	if err := cmp.Or(machineErr, projectErr); err != nil {
+		return err
+	}
+	checks, broken := machine.Doctor(cmd.Context(), found), 0
+	for _, check := range checks {
+		if check.State == setup.Broken {
+			broken++
+		}
+		if !a.json {
+			printText(fmt.Sprintf("%-8s %-14s %s", check.State, check.Name, text.Line(check.Detail)))
+		}
+		if !a.json && check.Fix != "" {
+			printText(fmt.Sprintf("%23s %s", "fix:", check.Fix))
+		}
+	}
+	if a.json {
+		printJSON(checks)
+	}
+	if broken > 0 {
+		return fmt.Errorf("%s failed", text.Count(broken, "check"))
+	}
+	return nil
+}

@@ -1,0 +1,54 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"mull/internal/hint"
+)
+
+// upgradeCommand runs the copy of install.sh that installing left in the state folder,
+// so that fetching and building are written once.
+func (a *app) upgradeCommand() *cobra.Command {
+	var from string
+	var dryRun bool
+	cmd := &cobra.Command{Use: "upgrade", Short: "Reinstall from where mull came from, and refresh its setup", Args: cobra.NoArgs}
+	cmd.Flags().StringVar(&from, "from", "", "a checkout, git URL or release archive to use from now on")
+	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "say what would be installed")
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		machine, err := a.machine()
+		if err != nil {
+			return err
+		}
+		kept := filepath.Join(machine.Dirs.State, "install")
+		remembered, err := os.ReadFile(filepath.Join(kept, "source"))
+		if err != nil {
+			return hint.Add(errors.New("this mull was not installed by install.sh, so it has no source to go back to"), "run install.sh once")
+		}
+		source, prefix := cmp.Or(from, strings.TrimSuffix(string(remembered), "\n")), filepath.Dir(machine.Program)
+		if dryRun {
+			printText(fmt.Sprintf("Would install from %s into %s.", source, prefix))
+			return nil
+		}
+		args := []string{filepath.Join(kept, "install.sh"), "--from", source, "--prefix", prefix}
+		if !machine.IsSetUp() {
+			args = append(args, "--no-setup")
+		} else if !a.canAsk() { // the user has agreed to setup once, and has now asked for this
+			args = append(args, "--yes")
+		}
+		installer := exec.CommandContext(cmd.Context(), "sh", args...)
+		installer.Stdin, installer.Stdout, installer.Stderr = os.Stdin, os.Stdout, os.Stderr
+		if installer.Run() != nil {
+			return hint.Add(errors.New("the upgrade did not finish"), "if the source has moved, run: mull upgrade --from SOURCE")
+		}
+		return nil
+	}
+	return cmd
+}

@@ -1,0 +1,171 @@
+#!/bin/sh
+# Installs mull and mull-hook, then runs "mull setup". See --help.
+set -eu
+
+usage() {
+	cat <<'END'
+usage: install.sh [--prefix DIR] [--from SOURCE] [--yes] [--no-setup]
+       install.sh uninstall [--prefix DIR] [--yes]
+
+  --prefix DIR   where the programs go (default: ~/.local/bin)
+  --from SOURCE  a checkout, a git URL or a release archive (default: this folder)
+  --yes          do not ask before changing Claude Code's settings
+  --no-setup     install the programs only
+END
+}
+
+fail() {
+	printf 'error: %s\n' "$1" >&2
+	[ $# -lt 2 ] || printf 'hint: %s\n' "$2" >&2
+	exit 1
+}
+
+misuse() {
+	printf 'error: %s\n' "$1" >&2
+	usage >&2
+	exit 2
+}
+
+need() {
+	command -v "$1" >/dev/null 2>&1 || fail "$1 is not on PATH, and is needed to $2" "$3"
+}
+
+absolute() {
+	case $1 in
+	/*) printf '%s' "$1" ;;
+	\~/*) printf '%s' "$HOME/${1#\~/}" ;;
+	*) printf '%s' "$PWD/${1#./}" ;;
+	esac
+}
+
+# A checksums.txt beside an archive is checked; without one there is nothing to check against.
+verify() {
+	sums=$(dirname "$1")/checksums.txt
+	[ -f "$sums" ] || return 0
+	expected=$(awk -v name="$(basename "$1")" '$2 == name || $2 == "*" name { print $1 }' "$sums")
+	[ -n "$expected" ] || return 0
+	actual=$({ sha256sum 2>/dev/null || shasum -a 256; } <"$1")
+	[ "${actual%% *}" = "$expected" ] || fail "$1 does not match its checksum in $sums" "get the archive again"
+}
+
+unpack() {
+	[ -f "$1" ] || fail "there is no archive $1"
+	verify "$1"
+	mkdir "$work/tree"
+	tar -xzf "$1" -C "$work/tree" --strip-components 1 || fail "cannot unpack $1"
+	tree=$work/tree
+}
+
+# Sets tree to a folder that holds either the programs or their source.
+fetch() {
+	case $source in
+	http://*.tar.gz | https://*.tar.gz)
+		need curl "download $source" "download it yourself and pass the file to --from"
+		curl -fsSL -o "$work/${source##*/}" "$source" || fail "cannot download $source"
+		curl -fsL -o "$work/checksums.txt" "${source%/*}/checksums.txt" || true
+		unpack "$work/${source##*/}"
+		;;
+	*.tar.gz | *.tgz)
+		source=$(absolute "${source#file://}")
+		unpack "$source"
+		;;
+	*)
+		[ ! -d "$source" ] || source=$(absolute "$source")
+		if [ -f "$source/install.sh" ]; then
+			tree=$source
+		else
+			need git "fetch $source" "install git, or pass a release archive to --from"
+			git clone --quiet -- "$source" "$work/tree" || fail "cannot clone $source"
+			tree=$work/tree
+		fi
+		;;
+	esac
+}
+
+# Sets programs to a folder that holds mull and mull-hook.
+build() {
+	programs=$tree
+	[ ! -f "$tree/mull" ] || [ ! -f "$tree/mull-hook" ] || return 0
+	[ -d "$tree/cmd/mull" ] || fail "$source holds neither mull's programs nor its source"
+	need go "build mull" "install Go, or pass a release archive to --from"
+	echo "Building mull..."
+	version=$(git -C "$tree" describe --tags --always --dirty 2>/dev/null || true)
+	programs=$work/bin
+	(cd "$tree" && CGO_ENABLED=0 go build -trimpath -ldflags="-s -w -X main.release=$version" -o "$programs/" ./cmd/...) ||
+		fail "the build failed; nothing was installed"
+}
+
+# Renaming into place is safe while the old file is running.
+place() {
+	if ! { mkdir -p "$2" && cp "$1" "$2/.new.$$" && chmod 755 "$2/.new.$$" && mv -f "$2/.new.$$" "$2/${1##*/}"; }; then
+		rm -f "$2/.new.$$"
+		fail "cannot write in $2" "choose another folder with --prefix"
+	fi
+}
+
+install() {
+	work=$(mktemp -d)
+	trap 'rm -rf "$work"' EXIT
+	trap 'exit 130' INT TERM HUP
+	fetch
+	build
+	installed=$("$programs/mull" --version 2>/dev/null) || fail "the mull in $source does not run here" "use the archive for $(uname -sm)"
+	place "$programs/mull-hook" "$prefix"
+	place "$programs/mull" "$prefix"
+	# What "mull upgrade" and "uninstall" come back to.
+	(umask 077 && place "$tree/install.sh" "$kept" && printf '%s\n' "$source" >"$kept/source" && printf '%s\n' "$prefix" >"$kept/prefix")
+
+	echo "Installed $installed in $prefix"
+	case :$PATH: in
+	*:"$prefix":*) ;;
+	*) echo "That folder is not on your PATH. Ctrl+G works all the same; add it to type mull in a shell." ;;
+	esac
+	[ -n "$setup" ] || return 0
+	echo
+	if [ -n "$yes" ] || [ -t 0 ]; then
+		"$prefix/mull" setup ${yes:+"$yes"}
+	else
+		echo "There is no terminal to ask on. To finish, run: $prefix/mull setup"
+	fi
+}
+
+uninstall() {
+	[ -x "$prefix/mull" ] || fail "there is no mull in $prefix" "name its folder with --prefix"
+	"$prefix/mull" uninstall ${yes:+"$yes"}
+	rm -f "$prefix/mull" "$prefix/mull-hook"
+	rm -rf "$kept"
+	echo "Removed mull and mull-hook from $prefix"
+}
+
+main() {
+	action=install prefix='' yes='' setup=1
+	source=$(CDPATH='' cd -- "$(dirname -- "$0")" && pwd)
+	while [ $# -gt 0 ]; do
+		case $1 in
+		install | uninstall) action=$1 ;;
+		--prefix=*) prefix=${1#*=} ;;
+		--from=*) source=${1#*=} ;;
+		--prefix | --from)
+			[ -n "${2-}" ] || misuse "$1 needs a value"
+			if [ "$1" = --prefix ]; then prefix=$2; else source=$2; fi
+			shift
+			;;
+		--yes | -y) yes=--yes ;;
+		--no-setup) setup='' ;;
+		--help | -h) usage && exit ;;
+		*) misuse "unknown argument: $1" ;;
+		esac
+		shift
+	done
+	[ -n "${HOME-}" ] || fail "HOME is not set"
+	case ${XDG_STATE_HOME-} in
+	/*) kept=$XDG_STATE_HOME/mull/install ;;
+	*) kept=$HOME/.local/state/mull/install ;;
+	esac
+	[ -n "$prefix" ] || [ "$action" = install ] || [ ! -f "$kept/prefix" ] || prefix=$(cat "$kept/prefix")
+	prefix=$(absolute "${prefix:-$HOME/.local/bin}")
+	prefix=${prefix%/}
+	if [ "$action" = install ]; then install; else uninstall; fi
+}
+
+main "$@"

@@ -1,0 +1,129 @@
+// Package hook answers the hooks that mull registers in Claude Code.
+//
+// A hook is never in the way: whatever happens, Run returns within its deadline and
+// prints either one whole reply or nothing. It links no UI code and calls no model.
+package hook
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"time"
+
+	"mull/internal/claude"
+	"mull/internal/config"
+	"mull/internal/jsondoc"
+	"mull/internal/project"
+	"mull/internal/safefile"
+	"mull/internal/text"
+	"mull/seeds"
+)
+
+const (
+	deadline   = 800 * time.Millisecond
+	maxPayload = 64 * safefile.MB
+	maxLogSize = safefile.MB
+)
+
+// Run answers the payload on in. The caller must exit 0 afterwards: Claude Code reads 2 as "block the prompt".
+func Run(in io.Reader, out io.Writer) {
+	if disabled := os.Getenv("MULL_DISABLE"); disabled != "" && disabled != "0" || os.Getenv(claude.RunVariable) != "" {
+		return
+	}
+	dirs, err := config.Locate("")
+	if err != nil {
+		return
+	}
+	reply, err := guarded(func() (claude.HookReply, error) { return answer(dirs, in) })
+	if err != nil {
+		logFailure(dirs, err)
+	} else if reply != (claude.HookReply{}) {
+		signal.Ignore(syscall.SIGPIPE)
+		_, _ = fmt.Fprintf(out, "%s\n", jsondoc.Marshal(reply))
+	}
+}
+
+// guarded turns a panic or a hang into an error.
+func guarded(work func() (claude.HookReply, error)) (claude.HookReply, error) {
+	type result struct {
+		reply claude.HookReply
+		err   error
+	}
+	done := make(chan result, 1)
+	go func() {
+		defer func() {
+			if cause := recover(); cause != nil {
+				done <- result{err: fmt.Errorf("panic: %v", cause)}
+			}
+		}()
+		reply, err := work()
+		done <- result{reply, err}
+	}()
+	select {
+	case r := <-done:
+		return r.reply, r.err
+	case <-time.After(deadline):
+		return claude.HookReply{}, fmt.Errorf("gave up after %s", deadline)
+	}
+}
+
+func answer(dirs config.Dirs, in io.Reader) (claude.HookReply, error) {
+	var payload claude.HookPayload
+	// A decoder stops at the end of the object, so stdin may stay open.
+	if err := json.NewDecoder(io.LimitReader(in, maxPayload)).Decode(&payload); err != nil {
+		return claude.HookReply{}, fmt.Errorf("cannot read the payload: %w", err)
+	}
+	settings := config.Load(dirs)
+	if !settings.Bool(config.Enabled) || claude.Unattended() {
+		return claude.HookReply{}, nil
+	}
+	switch payload.Event {
+	case claude.SessionStart:
+		startSession(dirs, payload)
+		return announceUnseen(dirs, payload)
+	case claude.UserPromptSubmit, claude.Stop:
+		return nudge(dirs, settings.Get(config.Nudge), payload)
+	}
+	return claude.HookReply{}, nil
+}
+
+func announceUnseen(dirs config.Dirs, payload claude.HookPayload) (claude.HookReply, error) {
+	if payload.Source == "compact" {
+		return claude.HookReply{}, nil
+	}
+	// The payload's folder follows a cd.
+	found, err := project.Find(cmp.Or(os.Getenv("CLAUDE_PROJECT_DIR"), payload.Dir))
+	if err != nil {
+		return claude.HookReply{}, err
+	}
+	store := seeds.Open(dirs.Store, dirs.State)
+	newSeeds, plans, err := store.Unseen(store.Scope(found, payload.SessionID))
+	var news []string
+	if newSeeds > 0 {
+		news = append(news, text.Count(newSeeds, "new seed"))
+	}
+	if plans > 0 {
+		news = append(news, text.Count(plans, "plan")+" ready")
+	}
+	if len(news) == 0 {
+		return claude.HookReply{}, err
+	}
+	return claude.HookReply{ToUser: "mull: " + strings.Join(news, " and ") + ". Press Ctrl+G to look."}, nil
+}
+
+// LogPath is where the hooks' own failures go.
+func LogPath(dirs config.Dirs) string { return filepath.Join(dirs.State, "hook.log") }
+
+func logFailure(dirs config.Dirs, err error) {
+	path := LogPath(dirs)
+	if info, statErr := os.Stat(path); statErr == nil && info.Size() > maxLogSize {
+		_ = os.Rename(path, path+".1")
+	}
+	_ = safefile.Append(path, []byte(time.Now().UTC().Format(time.RFC3339)+" "+text.Clip(text.Line(err.Error()), 500)))
+}

@@ -1,0 +1,158 @@
+package hook
+
+import (
+	"encoding/json"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"mull/internal/claude"
+	"mull/internal/config"
+	"mull/internal/jsondoc"
+	"mull/internal/project"
+	"mull/internal/safefile"
+	"mull/internal/text"
+	"mull/internal/transcript"
+)
+
+// Pressure is turns plus friction, in turns.
+const (
+	threshold      = 17
+	interruptWorth = 2
+	rejectionWorth = 2
+	failureWorth   = 0.5
+	// maxFailuresPerTurn keeps one ordinary edit-and-test loop from counting as a rough session.
+	maxFailuresPerTurn = 4
+	// earliestTurn leaves the agent something to reflect on.
+	earliestTurn  = 4
+	cooldownTurns = 40
+
+	sessionMemory = 45 * 24 * time.Hour // longer than Claude Code keeps a session
+)
+
+const (
+	quietNudge = "mull: once you have finished the user's request, run the reflection skill to note anything from this session that deserves a later look. Finding nothing is fine."
+	stopNudge  = "mull: run the reflection skill now, to note anything from this session that deserves a later look. Finding nothing is fine."
+)
+
+// pressure is what the nudge remembers of one session. Losing it costs at most one extra nudge.
+type pressure struct {
+	Offset int64 `json:"offset"`
+	// Turns are counted twice, because a transcript may be off or lag, and a hook may be new to a session.
+	TranscriptTurns int `json:"transcript_turns"`
+	HookTurns       int `json:"hook_turns"`
+	// BuildsFrom is the turn after which pressure builds.
+	BuildsFrom int     `json:"builds_from"`
+	Friction   float64 `json:"friction"`
+	// Forked is set until the records copied from another session have been passed over.
+	Forked bool `json:"forked,omitempty"`
+}
+
+func sessionsDir(dirs config.Dirs) string { return filepath.Join(dirs.State, "sessions") }
+
+func updatePressure(dirs config.Dirs, session string, change func(*pressure)) error {
+	path := filepath.Join(sessionsDir(dirs), project.Hash(session))
+	return safefile.Locked(sessionsDir(dirs)+".lock", func() error {
+		var p pressure
+		if data, err := safefile.Read(path, safefile.MB); err != nil || json.Unmarshal(data, &p) != nil {
+			p = pressure{}
+		}
+		change(&p)
+		return safefile.WriteUnsynced(path, jsondoc.Marshal(p))
+	})
+}
+
+func startSession(dirs config.Dirs, payload claude.HookPayload) {
+	safefile.RemoveOlder(sessionsDir(dirs), sessionMemory)
+	if payload.Source == "fork" {
+		_ = updatePressure(dirs, payload.SessionID, func(p *pressure) { p.Forked = true })
+	}
+}
+
+func nudge(dirs config.Dirs, mode string, payload claude.HookPayload) (reply claude.HookReply, err error) {
+	if mode == config.NudgeOff || payload.SessionID == "" {
+		return reply, nil
+	}
+	// An error here silences the nudge, since one that cannot be remembered would come every turn.
+	err = updatePressure(dirs, payload.SessionID, func(p *pressure) {
+		p.absorb(payload)
+		if words := wordsFor(mode, payload); p.due() && words != "" {
+			reply = claude.TellModel(payload.Event, words)
+			p.coolDown()
+		}
+	})
+	return reply, err
+}
+
+func (p *pressure) turns() int { return max(p.TranscriptTurns, p.HookTurns) }
+
+func (p *pressure) absorb(payload claude.HookPayload) {
+	activity, offset, err := transcript.ActivitySince(payload.TranscriptPath, p.Offset)
+	if p.Offset = offset; p.Forked && err == nil {
+		activity, p.Forked = transcript.Activity{}, false
+	}
+	p.TranscriptTurns += activity.Prompts
+	if p.turns() >= p.BuildsFrom {
+		failures := min(activity.Failures, maxFailuresPerTurn*max(1, activity.Prompts))
+		p.Friction += float64(interruptWorth*activity.Interrupts+rejectionWorth*activity.Rejections) + failureWorth*float64(failures)
+	}
+	if payload.Event == claude.UserPromptSubmit && !isNotification(payload.Prompt) {
+		p.HookTurns++
+		if strings.HasPrefix(strings.TrimSpace(payload.Prompt)+" ", "/reflection ") {
+			p.coolDown()
+		}
+	}
+}
+
+func (p *pressure) due() bool {
+	turns := p.turns() - p.BuildsFrom
+	return turns >= earliestTurn && float64(turns)+p.Friction >= threshold
+}
+
+func (p *pressure) coolDown() { p.BuildsFrom, p.Friction = p.turns()+cooldownTurns, 0 }
+
+// wordsFor returns "" at a moment that is wrong for a nudge, which then waits for a better one.
+func wordsFor(mode string, payload claude.HookPayload) string {
+	switch {
+	case payload.PermissionMode == "plan": // where the agent cannot write a seed
+		return ""
+	case mode == config.NudgeQuiet && payload.Event == claude.UserPromptSubmit:
+		if !isNotification(payload.Prompt) && !strings.HasPrefix(strings.TrimSpace(payload.Prompt), "/") {
+			return quietNudge
+		}
+	case mode == config.NudgeStop && payload.Event == claude.Stop:
+		if !payload.ForcedReply && len(payload.BackgroundTasks) == 0 && !endsWithQuestion(payload.LastReply) {
+			return stopNudge
+		}
+	}
+	return ""
+}
+
+func isNotification(prompt string) bool {
+	return strings.HasPrefix(strings.TrimSpace(prompt), "<task-notification>")
+}
+
+var (
+	question = text.Pattern(`(?:\?[*_)"'”\]]*(?:\s|$)|[？؟])`)
+	listItem = text.Pattern(`^\s*(?:[-*•]|\w[.)])\s`)
+)
+
+// endsWithQuestion looks at the last paragraph, and past any list of options that closes the reply.
+func endsWithQuestion(reply string) bool {
+	var prose strings.Builder
+	for line, fenced := range text.MarkdownLines(reply) {
+		if !fenced {
+			prose.WriteString(line)
+		}
+	}
+	paragraphs := strings.Split(strings.TrimSpace(strings.ReplaceAll(prose.String(), "\r", "")), "\n\n")
+	for i := len(paragraphs) - 1; i >= 0; i-- {
+		if question().MatchString(paragraphs[i]) {
+			return true
+		}
+		if !listItem().MatchString(paragraphs[i]) {
+			break
+		}
+	}
+	return false
+}

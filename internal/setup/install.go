@@ -1,0 +1,107 @@
+package setup
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+
+	"mull/editor"
+	"mull/internal/agent"
+	"mull/internal/config"
+	"mull/internal/jsondoc"
+	"mull/internal/project"
+	"mull/internal/safefile"
+)
+
+// OldTool says what to do about cc-reflection.
+type OldTool int
+
+// The choices.
+const (
+	// AsBefore unhooks it unless the user has once declined.
+	AsBefore OldTool = iota
+	Unhook
+	Keep
+)
+
+// Install plans what is missing for mull to work in Claude Code. Once that is applied, it plans nothing.
+func (m Machine) Install(oldTool OldTool) (*Plan, error) {
+	p, err := m.newPlan()
+	if err != nil {
+		return nil, err
+	}
+	raw, found, err := readSettings(m.settingsPath())
+	if err != nil {
+		return nil, err
+	}
+	p.record.Before = p.record.withoutMull(raw, found)
+	if oldTool != AsBefore {
+		p.record.KeepOldTool = oldTool == Keep
+	}
+	// First, so that an interrupted setup can still be undone.
+	p.then(p.saveRecord)
+	p.then(func() error { return os.MkdirAll(m.Dirs.Inbox(), safefile.DirMode) })
+
+	settings := p.wireRules(p.wireHooks(p.wireEditor(found)))
+	if !p.record.KeepOldTool {
+		settings = p.unhookOldTool(settings)
+	}
+	p.record.Left = project.Hash(string(settings))
+	if settings != found {
+		p.rewrite(m.settingsPath(), raw, new(string(settings)))
+	}
+	if err := p.installSkills(); err != nil {
+		return nil, err
+	}
+	p.rememberEditor(found)
+	if _, err := agent.Find(); err != nil {
+		p.note("Claude Code is not on PATH yet. It will find mull when you install it.")
+	}
+	return p, nil
+}
+
+// rememberEditor matters because the VISUAL that setup sets hides the user's own from mull.
+func (p *Plan) rememberEditor(settings jsondoc.Source) {
+	own := config.Load(p.machine.Dirs)
+	candidates := []string{settings.Get(visualPath...).Str, os.Getenv("VISUAL"), settings.Get("env", "EDITOR").Str, os.Getenv("EDITOR")}
+	at := slices.IndexFunc(candidates, editor.IsReal)
+	// Only while VISUAL is being taken over: later, an empty setting is the user's choice.
+	if at < 0 || own.Get(config.Editor) != "" || editor.IsMull(candidates[0]) {
+		return
+	}
+	p.describe(linkOwnEditor, filepath.Join(p.machine.Dirs.Config, "config.json"), "remember %s as your editor", candidates[at])
+	// Before VISUAL is overwritten, or a failure in between would forget it.
+	p.steps = slices.Insert(p.steps, 0, func() error { return own.Save(config.Editor, candidates[at]) })
+}
+
+// Uninstall plans to undo setup. Seeds, plans and mull's own settings stay.
+func (m Machine) Uninstall() (*Plan, error) {
+	p, err := m.newPlan()
+	if err != nil {
+		return nil, err
+	}
+	raw, found, err := readSettings(m.settingsPath())
+	if err != nil {
+		return nil, err
+	}
+	switch restored := p.record.withoutMull(raw, found); {
+	case raw != nil && restored == nil:
+		p.describe(linkEditor, m.settingsPath(), "remove it; setup made it, and it holds nothing else")
+		p.rewrite(m.settingsPath(), raw, nil)
+	case raw != nil && *restored != *raw:
+		p.describe(linkEditor, m.settingsPath(), "take out mull's editor, hooks and permissions, and put back what they replaced")
+		p.rewrite(m.settingsPath(), raw, restored)
+	}
+	if err := p.removeSkills(); err != nil {
+		return nil, err
+	}
+	p.rehookOldTool()
+	if m.IsSetUp() {
+		if len(p.Changes) == 0 {
+			p.describe(linkEditor, m.recordPath(), "forget the setup")
+		}
+		p.then(func() error { return os.Remove(m.recordPath()) })
+	}
+	p.note("Your seeds and plans stay in %s, and mull's own files in %s and %s.", m.Dirs.Store, m.Dirs.Config, m.Dirs.State)
+	return p, nil
+}

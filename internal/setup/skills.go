@@ -1,0 +1,96 @@
+package setup
+
+import (
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"mull/internal/project"
+	"mull/internal/safefile"
+)
+
+func (m Machine) skillDir(name string) string { return filepath.Join(m.Dirs.Claude, "skills", name) }
+
+func isLink(path string) bool {
+	_, err := os.Readlink(path)
+	return err == nil
+}
+
+func (p *Plan) installSkills() error {
+	for _, s := range p.machine.skills() {
+		dir := p.machine.skillDir(s.Name)
+		path := filepath.Join(dir, "SKILL.md")
+		present, err := readOptional(path)
+		if isLink(dir) {
+			// It leads into someone's checkout, which is not ours to write in.
+			if present, err = nil, nil; p.record.KeepOldTool || p.record.Unhooked.Links[dir] == "" {
+				p.note("%s is a link, so mull's /%s skill was not installed. Remove the link and run mull setup again.", dir, s.Name)
+				continue
+			}
+		}
+		if err != nil {
+			return err
+		}
+		installed, hash := p.record.Skills[path], project.Hash(s.Text)
+		p.record.Skills[path] = hash
+		switch {
+		case present != nil && (*present == s.Text || installed == hash):
+			continue // ours, or the user's edit of this very version
+		case present == nil:
+			p.describe(linkSkills, path, "install the /%s skill", s.Name)
+		case project.Hash(*present) == installed:
+			p.describe(linkSkills, path, "update the /%s skill", s.Name)
+		default:
+			kept := p.setAside(path, "install the /"+s.Name+" skill")
+			if installed == "" {
+				p.record.Displaced[path] = kept
+			}
+		}
+		p.then(func() error { return safefile.Write(path, []byte(s.Text)) })
+	}
+	return nil
+}
+
+// setAside plans to rename a file that the user wrote or edited.
+func (p *Plan) setAside(path, purpose string) string {
+	kept := safefile.UnusedName(path+".yours-", "")
+	p.describe(linkSkills, path, "%s, keeping your version as %s", purpose, filepath.Base(kept))
+	p.then(func() error { return os.Rename(path, kept) })
+	return kept
+}
+
+func (p *Plan) removeSkills() error {
+	installed := p.record.Skills
+	for _, s := range p.machine.skills() {
+		path := filepath.Join(p.machine.skillDir(s.Name), "SKILL.md")
+		// With the record lost, an unedited skill is still recognisable.
+		if present, _ := readOptional(path); present != nil && *present == s.Text {
+			installed[path] = project.Hash(s.Text)
+		}
+	}
+	for _, path := range slices.Sorted(maps.Keys(installed)) {
+		present, err := readOptional(path)
+		switch {
+		case err != nil:
+			return err
+		case present == nil || isLink(filepath.Dir(path)):
+			continue
+		case project.Hash(*present) == installed[path]:
+			p.describe(linkSkills, path, "remove the skill")
+			p.then(func() error { return os.Remove(path) })
+		default:
+			p.setAside(path, "remove the skill")
+		}
+		earlier := p.record.Displaced[path]
+		if _, err := os.Lstat(earlier); err == nil {
+			p.describe(linkSkills, path, "put your earlier skill back")
+			p.then(func() error { return os.Rename(earlier, path) })
+		}
+		p.then(func() error {
+			_ = os.Remove(filepath.Dir(path)) // succeeds only when it is empty
+			return nil
+		})
+	}
+	return nil
+}

@@ -1,0 +1,33 @@
+package seeds
+
+import (
+	"os"
+	"path/filepath"
+	"time"
+
+	"mull/internal/safefile"
+)
+
+// MarkSeen records that the user has just looked at the project's seeds.
+func (s *Store) MarkSeen(scope Scope) error {
+	return safefile.Write(filepath.Join(s.seenDir, scope.hashes[0]), []byte(s.now().Format(time.RFC3339Nano)))
+}
+
+// Unseen counts the project's active seeds, and its waiting plans, that arrived after the user last looked.
+func (s *Store) Unseen(scope Scope) (seeds, plans int, err error) {
+	listing, _, err := s.Glance()
+	data, _ := safefile.Read(filepath.Join(s.seenDir, scope.hashes[0]), safefile.MB)
+	looked, _ := time.Parse(time.RFC3339Nano, string(data))
+	for _, entry := range listing.Select(scope, FilterActive, s.now()) {
+		if entry.PlanWaiting {
+			if info, err := os.Stat(s.PlanPath(entry.ID)); err == nil && info.ModTime().After(looked) {
+				plans++
+				continue
+			}
+		}
+		if !entry.Parked && entry.Since > looked.UnixMilli() {
+			seeds++
+		}
+	}
+	return seeds, plans, err
+}
