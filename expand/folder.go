@@ -38,6 +38,8 @@ type manifest struct {
 	Seed        string `json:"seed"`
 	Root        string `json:"root"`
 	Interactive bool   `json:"interactive"`
+	// Original is the draft that is being enhanced, if one is.
+	Original string `json:"original,omitempty"`
 }
 
 func prepareFolder(request Request) (folder, error) {
@@ -56,7 +58,7 @@ func prepareFolder(request Request) (folder, error) {
 	files := map[string][]byte{
 		f.instructions(): []byte(instructions),
 		f.settings():     jsondoc.Indent(settings),
-		f.manifest():     jsondoc.Indent(manifest{request.Seed.ID, request.Project.Root, request.Interactive}),
+		f.manifest():     jsondoc.Indent(manifest{request.Seed.ID, request.Project.Root, request.Interactive, request.original()}),
 	}
 	for path, data := range files {
 		if err := safefile.Write(path, data); err != nil {

@@ -9,7 +9,6 @@ import (
 
 	"mull/internal/claude"
 	"mull/internal/guard"
-	"mull/internal/plancheck"
 	"mull/internal/project"
 )
 
@@ -101,7 +100,9 @@ func (f folder) judgeTurn(run manifest, payload claude.HookPayload) (claude.Hook
 	case plan == "" || ending.Plan == handedOver:
 		ending = journalEntry{Kind: turnEnded}
 	default:
-		for _, fault := range plancheck.Check(plan, run.Root).Faults {
+		checked := Plan{Text: plan, Original: run.Original}
+		checked.check(run.Root)
+		for _, fault := range checked.Faults {
 			faults = append(faults, fault.Text)
 		}
 	}

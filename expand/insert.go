@@ -16,8 +16,9 @@ import (
 // Whatever mull inserts starts with one of these. Neither is a slash command, and
 // the parenthesis is a syntax error to a shell, in case the box was in "!" mode.
 const (
-	planLead = "Plan (from a seed): "
-	seedLead = "Note (from a seed): "
+	planLead    = "Plan (from a seed): "
+	seedLead    = "Note (from a seed): "
+	rewriteLead = "Request (from a draft): "
 )
 
 // Box is the prompt box that a text is for.
@@ -42,8 +43,11 @@ func (b Box) fits(insertion string) bool {
 }
 
 // Insertion returns what goes below the draft: the plan or, if the whole would be
-// too long for the box, its summary and path.
+// too long for the box, its summary and path. A rewrite goes in the draft's place.
 func (p *Plan) Insertion(box Box) string {
+	if p.Original != "" {
+		return p.rewriteInsertion(box)
+	}
 	heading := planLead + oneLine(p.Title)
 	if whole := forPrompt(box.Root, heading, p.Text, box.whereNote(), p.unverified()); box.fits(whole) || p.Path == "" {
 		return whole
@@ -112,17 +116,26 @@ func oneLine(s string) string { return strings.Join(strings.Fields(s), " ") }
 // forPrompt joins paragraphs as plain text. An @ before the name of a file would make
 // Claude Code attach that file, so such a word is put in backticks.
 func forPrompt(root string, paragraphs ...string) string {
+	return quoteMentions(root, "", joinParagraphs(paragraphs...))
+}
+
+func joinParagraphs(paragraphs ...string) string {
 	var kept []string
 	for _, paragraph := range paragraphs {
 		if paragraph = strings.TrimSpace(text.Printable(paragraph)); paragraph != "" {
 			kept = append(kept, paragraph)
 		}
 	}
+	return strings.Join(kept, "\n\n")
+}
+
+// quoteMentions spares those that the user wrote in own.
+func quoteMentions(root, own, s string) string {
 	mentions := regexp.MustCompile(`(^|[\s。、？！])@("[^"\n]+"|\S+)`)
-	return mentions.ReplaceAllStringFunc(strings.Join(kept, "\n\n"), func(match string) string {
+	return mentions.ReplaceAllStringFunc(s, func(match string) string {
 		before, name, _ := strings.Cut(match, "@")
 		path, _, _ := strings.Cut(strings.TrimRight(strings.TrimPrefix(name, `"`), `".,;:!?)]'`), "#")
-		if _, err := os.Lstat(project.Resolve(root, path)); path == "" || err != nil && path[0] != '~' && !project.IsSecret(path) {
+		if _, err := os.Lstat(project.Resolve(root, path)); path == "" || strings.Contains(own, "@"+path) || err != nil && path[0] != '~' && !project.IsSecret(path) {
 			return match
 		}
 		return before + "`@" + name + "`"

@@ -1,7 +1,7 @@
 package expand
 
 import (
-	_ "embed"
+	"embed"
 	"fmt"
 	"strings"
 	"text/template"
@@ -13,8 +13,8 @@ import (
 	"mull/seeds"
 )
 
-//go:embed instructions.md
-var instructionsTemplate string
+//go:embed instructions*.md
+var templates embed.FS
 
 // The agent can read on for itself, so the material is bounded.
 const (
@@ -29,6 +29,7 @@ const (
 // The first prompt is fixed: claude would read any file that user text mentions with @.
 const (
 	firstPrompt    = "Investigate the seed and write the plan."
+	enhancePrompt  = "Study the draft and write the better prompt."
 	revisionPrompt = "Read the plan in the plan file, sum it up in two lines, and ask me what to change."
 )
 
@@ -58,11 +59,15 @@ func writeInstructions(request Request, planPath string) (string, error) {
 		m.Conclusions += fmt.Sprintf("%s: %s\n", earlier.Timestamp, text.Clip(earlier.Conclusion, maxTurnLength))
 	}
 
-	page := template.Must(template.New("instructions").Funcs(template.FuncMap{
+	name := "instructions.md"
+	if request.Enhance {
+		name, m.Draft = "instructions_enhance.md", request.Draft
+	}
+	page := template.Must(template.New(name).Funcs(template.FuncMap{
 		"fenced":   func(s string) string { return text.Fenced(text.Printable(s)) },
 		"line":     text.Line,
 		"numbered": numbered,
-	}).Parse(instructionsTemplate))
+	}).ParseFS(templates, name, "instructions_shared.md"))
 	var out strings.Builder
 	err := page.Execute(&out, m)
 	return out.String(), err

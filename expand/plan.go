@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 
+	"mull/editor"
 	"mull/internal/hint"
 	"mull/internal/plancheck"
 	"mull/internal/text"
@@ -15,16 +16,27 @@ import (
 // Plan is a seed's plan, with what the checks say about it now.
 type Plan struct {
 	SeedID, Title string
-	Text          string
+	// Original is the draft that this plan rewrites. Such a plan has no seed.
+	Original string
+	Text     string
 	plancheck.Report
 	// Path is a file that holds the plan.
 	Path string
 	// SaveErr is set if the store would not take the plan. It can be used all the same.
-	SaveErr error
+	SaveErr error `json:"-"`
 }
 
-func checkPlan(seed seeds.Seed, plan, root string) *Plan {
-	return &Plan{SeedID: seed.ID, Title: seed.Title, Text: plan, Report: plancheck.Check(plan, root)}
+func checkPlan(seed seeds.Seed, body, root string) *Plan {
+	plan := &Plan{SeedID: seed.ID, Title: seed.Title, Text: body}
+	plan.check(root)
+	return plan
+}
+
+func (p *Plan) check(root string) {
+	p.Report = plancheck.Check(p.Text, root)
+	for _, image := range p.lostImages() {
+		p.Faults = append(p.Faults, plancheck.Fault{Text: "the draft's " + image + " is missing"})
+	}
 }
 
 // SavedPlan returns a seed's latest plan, checked against the project as it is today.
@@ -39,7 +51,7 @@ func SavedPlan(store *seeds.Store, seed seeds.Seed, root string) (*Plan, error) 
 }
 
 // Edited checks and saves the user's version of the plan.
-func (p *Plan) Edited(store *seeds.Store, saved []byte, root string) (*Plan, error) {
+func (p *Plan) Edited(store *seeds.Store, drafts editor.Drafts, saved []byte, root string) (*Plan, error) {
 	decoded, err := text.Decode(saved)
 	edited := strings.TrimSpace(string(decoded))
 	if err != nil {
@@ -47,13 +59,19 @@ func (p *Plan) Edited(store *seeds.Store, saved []byte, root string) (*Plan, err
 	} else if edited == "" {
 		return p, errors.New("the edited plan is empty, so the earlier one stands")
 	}
-	plan := &Plan{SeedID: p.SeedID, Title: p.Title, Text: edited, Report: plancheck.Check(edited, root)}
+	plan := &Plan{SeedID: p.SeedID, Title: p.Title, Original: p.Original, Text: edited}
+	plan.check(root)
 	plan.Conclusion = cmp.Or(plan.Conclusion, p.Conclusion)
-	plan.save(store)
+	plan.save(store, drafts)
 	return plan, nil
 }
 
-func (p *Plan) save(store *seeds.Store) {
+func (p *Plan) save(store *seeds.Store, drafts editor.Drafts) {
+	if p.Original != "" {
+		path, err := drafts.Keep(p.Rewrite())
+		p.Path, p.SaveErr = cmp.Or(path, p.Path), err
+		return
+	}
 	_, err := store.SavePlan(p.SeedID, p.Text, p.summary())
 	switch {
 	case err == nil:

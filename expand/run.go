@@ -13,6 +13,7 @@ import (
 	"strings"
 	"time"
 
+	"mull/editor"
 	"mull/internal/agent"
 	"mull/internal/claude"
 	"mull/internal/config"
@@ -33,12 +34,18 @@ type Request struct {
 	// Conversation is the session that pressed Ctrl+G, if any, and Draft its unsent text.
 	Conversation claude.Session
 	Draft        string
+	// Enhance has the agent rewrite Draft; there is then no Seed.
+	Enhance bool
 	// Revise is an earlier plan to start from.
 	Revise *Plan
 
 	Interactive   bool
 	Width, Height int
 	Background    color.Color
+
+	// budgetUSD, if not 0, is passed to claude; unattended says whether the daily cap counts this run.
+	budgetUSD  float64
+	unattended func() bool
 }
 
 // EventKind says what an Event reports.
@@ -98,6 +105,14 @@ func Start(ctx context.Context, request Request) (*Run, error) {
 	if _, err := agent.Find(); err != nil {
 		return nil, err
 	}
+	if err := request.checkDraft(); err != nil {
+		return nil, err
+	}
+	if request.unattended == nil || !request.unattended() {
+		if err := clearJob(request.Dirs, request.Seed.ID); err != nil {
+			return nil, err
+		}
+	}
 	f, err := prepareFolder(request)
 	if err != nil {
 		return nil, err
@@ -125,11 +140,15 @@ func (r *Run) spec() agent.Spec {
 		RunID: r.folder.id(), Dir: request.Project.Root, Model: request.Config.Get(config.Model),
 		Prompt: firstPrompt, InstructionsFile: r.folder.instructions(), SettingsFile: r.folder.settings(),
 		Tools:           []string{"Read", "Grep", "Glob", "Bash", "Write", "Edit"},
+		BudgetUSD:       request.budgetUSD,
 		SkipPermissions: request.Config.Bool(config.SkipPermissions),
 		DirTrusted:      request.Conversation.Dir != "" && project.RealPath(request.Conversation.Dir) == request.Project.Root,
 	}
 	if request.Interactive {
 		spec.Tools = append(spec.Tools, askTool)
+	}
+	if request.Enhance {
+		spec.Prompt = enhancePrompt
 	}
 	if request.Revise != nil {
 		spec.Prompt = revisionPrompt
@@ -190,11 +209,21 @@ func (r *Run) supervise() {
 	if r.outcome.Err == nil && r.outcome.Plan == nil {
 		r.outcome.Err = cmp.Or(r.ctx.Err(), ErrNoPlan)
 	}
-	// A ledger that cannot be written must not cost the user their plan.
-	_ = agent.Record(r.request.Dirs.State, agent.Call{
-		Time: r.started, Purpose: "expand", Model: r.request.Config.Get(config.Model), Project: r.request.Project.Identity,
+	r.recordCost()
+}
+
+func (r *Run) recordCost() {
+	request := r.request
+	call := agent.Call{
+		Time: r.started, Purpose: "expand", Model: request.Config.Get(config.Model), Project: request.Project.Identity,
 		Seconds: time.Since(r.started).Round(time.Second).Seconds(), CostUSD: r.outcome.CostUSD,
-	})
+		Unattended: request.unattended != nil && request.unattended(),
+	}
+	if request.Enhance {
+		call.Purpose = "enhance"
+	}
+	// A ledger that cannot be written must not cost the user their plan.
+	_ = agent.Record(request.Dirs.State, call)
 }
 
 // follow returns when the agent exits, fails or is to be stopped.
@@ -291,9 +320,9 @@ func (r *Run) takePlan() {
 	if text == "" || r.outcome.Plan != nil && text == r.outcome.Plan.Text {
 		return
 	}
-	plan := checkPlan(r.request.Seed, text, r.request.Project.Root)
-	plan.Path = r.folder.plan()
-	plan.save(r.request.Store)
+	plan := &Plan{SeedID: r.request.Seed.ID, Title: r.request.Seed.Title, Original: r.request.original(), Text: text, Path: r.folder.plan()}
+	plan.check(r.request.Project.Root)
+	plan.save(r.request.Store, editor.OpenDrafts(r.request.Dirs.State))
 	r.outcome.Plan = plan
 	r.emit(Event{Kind: PlanReady, Plan: plan})
 }

@@ -166,7 +166,7 @@ func (c Content) dedupeKey() string {
 // storeFields are set by the store, never copied from a file that a seed is written from.
 var storeFields = []string{
 	"id", "title", "rationale", "anchors", "options_hint", "kind", "created_at", "dedupe_key", "session_id", "project_hash",
-	"status", "expansions", "origin", "woken_at", "plan_status", "is_outdated", "freshness_tier",
+	"status", "expansions", "origin", "woken_at", "plan_status", "background", "is_outdated", "freshness_tier",
 }
 
 func (c Content) withExtraFields(doc jsondoc.Doc) jsondoc.Doc {

@@ -8,6 +8,7 @@ import (
 	uv "github.com/charmbracelet/ultraviolet"
 	"github.com/charmbracelet/x/ansi"
 
+	"mull/expand"
 	"mull/internal/agent"
 	"mull/internal/text"
 )
@@ -15,7 +16,8 @@ import (
 // agentPane shows an interactive agent under a status bar.
 type agentPane struct {
 	*session
-	size size
+	local *expand.Run
+	size  size
 	// unsent estimates the characters in the agent's input box. While there are
 	// any, a new plan does not take the screen.
 	unsent  int
@@ -24,7 +26,7 @@ type agentPane struct {
 
 func (p *agentPane) follow() tea.Cmd {
 	return func() tea.Msg {
-		if _, open := <-p.run.Pane().Changed(); !open {
+		if _, open := <-p.local.Pane().Changed(); !open {
 			return nil
 		}
 		return event(p.follow)
@@ -33,14 +35,14 @@ func (p *agentPane) follow() tea.Cmd {
 
 func (p *agentPane) commands() []command {
 	return []command{{action: actSwitch, run: func() tea.Cmd {
-		p.run.Collect()
+		p.local.Collect()
 		p.review()
 		return nil
 	}}}
 }
 
 func (p *agentPane) input(msg tea.Msg) tea.Cmd {
-	terminal := p.run.Pane()
+	terminal := p.local.Pane()
 	switch msg := msg.(type) {
 	case tea.KeyPressMsg:
 		// Ctrl+Z would suspend claude with no shell to resume it.
@@ -87,12 +89,12 @@ func (p *agentPane) track(key tea.KeyPressMsg) {
 	}
 }
 
-func (p *agentPane) wantsHover() bool { return p.run.Pane().ModeSet(ansi.ModeMouseAnyEvent) }
+func (p *agentPane) wantsHover() bool { return p.local.Pane().ModeSet(ansi.ModeMouseAnyEvent) }
 
 func (p *agentPane) arrange(size) tea.Cmd { return nil }
 
 func (p *agentPane) view() ([]string, *tea.Cursor) {
-	frame := p.run.Pane().Frame()
+	frame := p.local.Pane().Frame()
 	if frame.Cursor == nil {
 		return frame.Lines, nil
 	}

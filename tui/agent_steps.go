@@ -13,14 +13,17 @@ type agentSteps struct {
 	body size
 }
 
-func (a *agentSteps) heading() string { return "Expanding" }
+func (a *agentSteps) heading() string { return "Agent" }
 
 func (a *agentSteps) commands() []command {
 	m := a.m
-	return []command{
-		{action: actBack, brief: "stop", run: m.stopAgent},
-		{action: actInsert, brief: m.deliveryVerb() + " " + insertable(a.entry) + " instead", run: func() tea.Cmd { return m.insertSeed(a.entry) }},
+	commands := []command{{actBack, "stop", "Stop the agent", m.stopAgent}}
+	if remote, ok := a.run.(*expand.Remote); ok {
+		commands = append(commands,
+			command{actBackground, "background", "Send it to the background", func() tea.Cmd { return a.detach(remote) }},
+			command{actInsert, m.deliveryVerb() + " " + insertable(a.entry) + " instead", "Insert " + insertable(a.entry), func() tea.Cmd { return m.insertSeed(a.entry) }})
 	}
+	return append(commands, m.menuCommand())
 }
 
 func (a *agentSteps) input(tea.Msg) tea.Cmd { return nil }

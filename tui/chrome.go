@@ -42,7 +42,7 @@ func (m *model) say(message string) tea.Cmd {
 
 func (m *model) fail(err error) tea.Cmd {
 	m.notice = notice{text: err.Error(), next: hint.Of(err), isError: true}
-	if m.Expand != nil && (len(m.stack) == 1 || m.leaving) {
+	if m.direct() && (len(m.stack) == 1 || m.leaving) {
 		m.exitErr = err
 		return m.quit()
 	}
@@ -112,7 +112,7 @@ func (m *model) draftLine(width int) string {
 	}
 	t, keys := m.theme, ""
 	if width >= 60 {
-		keys = "  " + m.hints([]command{{action: actEditDraft, brief: "edit"}, {action: actPark, brief: "park"}}, width)
+		keys = "  " + m.hints([]command{{action: actEditDraft, brief: "edit"}, {action: actEnhance, brief: "enhance"}, {action: actPark, brief: "park"}}, width)
 	}
 	const enoughBytes = 2000
 	start := strings.TrimSpace(m.draft)

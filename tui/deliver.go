@@ -50,7 +50,7 @@ func (m *model) rescue(text string, then func() tea.Cmd) tea.Cmd {
 	drafts := m.prompt.Drafts
 	var path string
 	return m.do(func() (err error) { path, err = drafts.Rescue(text); return err }, func() tea.Cmd {
-		if m.Expand != nil || !drafts.Holds(path) {
+		if m.direct() || !drafts.Holds(path) {
 			return tea.Batch(then(), m.fail(fmt.Errorf("not saved; the text is in %s", path)))
 		}
 		return tea.Batch(then(), m.say("Not saved; the text is among the drafts in "+m.keys.label(actMenu)))
@@ -63,7 +63,12 @@ func (m *model) deliver(compose func() (string, *expand.Plan, error)) tea.Cmd {
 	var chosen string
 	return m.do(func() error {
 		insertion, plan, err := compose()
-		if err == nil && prompt.Path != "" {
+		isRewrite := plan != nil && plan.Original != ""
+		switch {
+		case err != nil || prompt.Path == "":
+		case isRewrite:
+			err = prompt.Replace(insertion)
+		default:
 			err = prompt.Append(insertion)
 		}
 		if err != nil {
@@ -76,7 +81,7 @@ func (m *model) deliver(compose func() (string, *expand.Plan, error)) tea.Cmd {
 				return nil
 			}
 		}
-		if plan != nil {
+		if plan != nil && !isRewrite {
 			// The text is delivered; a store that refuses only leaves the plan marked as waiting.
 			_, _ = store.MarkPlan(plan.SeedID, seeds.PlanInserted)
 		}

@@ -6,7 +6,6 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"mull/editor"
-	"mull/expand"
 	"mull/internal/config"
 )
 
@@ -14,7 +13,7 @@ import (
 type worker struct {
 	mu     sync.Mutex
 	closed bool
-	runs   []*expand.Run
+	runs   []running
 }
 
 func (w *worker) run(work func() error) error {

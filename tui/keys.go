@@ -21,6 +21,9 @@ const (
 	actAccept      action = "accept"
 	actInsert      action = "insert"
 	actEditDraft   action = "edit_draft"
+	actEnhance     action = "enhance"
+	actBackground  action = "background"
+	actCancelJob   action = "cancel_background"
 	actPark        action = "park"
 	actNew         action = "new"
 	actEdit        action = "edit"
@@ -55,7 +58,9 @@ type binding struct {
 var defaultBindings = []binding{
 	{actAccept, "enter", "Expand the seed, or review its waiting plan; in the review, take the plan"},
 	{actInsert, "ctrl+y", "Put the seed, or its saved plan, in the prompt as it is"},
+	{actBackground, "ctrl+b", "Expand in the background, or send a running auto expansion there"},
 	{actEditDraft, "ctrl+g", "Edit the draft in your real editor"},
+	{actEnhance, "ctrl+r", "Have the agent enhance the draft"},
 	{actPark, "ctrl+s", "Park the draft as a seed"},
 	{actNew, "ctrl+t", "Write a new seed"},
 	{actEdit, "ctrl+e", "Edit the seed; in the review, the plan"},
@@ -78,6 +83,7 @@ var defaultBindings = []binding{
 	{actScrollDown, "shift+down alt+down", "Scroll the preview down"},
 	{actWake, "", "Wake a sleeping seed"},
 	{actExpandAgain, "", "Expand a seed again although its plan is waiting"},
+	{actCancelJob, "", "Cancel a seed's background run"},
 	{actOpenPlan, "", "Review a seed's last plan"},
 }
 

@@ -26,6 +26,7 @@ func (l *seedList) commands() []command {
 		brief := "editor"
 		if m.hasDraft() {
 			brief = ""
+			add(actEnhance, "", "Enhance the draft", func() tea.Cmd { return m.expandSeed(theDraft) })
 			add(actPark, "", "Park the draft as a seed", m.parkDraft)
 		}
 		add(actEditDraft, brief, "Edit the draft in your editor", m.editDraft)
@@ -34,7 +35,7 @@ func (l *seedList) commands() []command {
 	for a, distance := range map[action]int{actScrollUp: -3, actScrollDown: 3} {
 		add(a, "", "", func() tea.Cmd { l.preview.scroll(distance); return nil })
 	}
-	add(actMenu, "more", "", func() tea.Cmd { return m.push(newMainMenu(m)) })
+	commands = append(commands, m.menuCommand())
 	add(actHelp, "keys", "Show all keys", func() tea.Cmd { return m.push(newHelpPage(m)) })
 	if l.typing() {
 		commands[len(commands)-1].brief = ""
@@ -69,7 +70,10 @@ func (l *seedList) seedCommands(entry *seeds.Entry) []command {
 	}
 	verb := m.deliveryVerb()
 	var commands []command
+	running := m.background[entry.ID].Running
 	switch {
+	case running:
+		commands = []command{{actAccept, "running", "", on(m.askAboutJob)}, {actCancelJob, "", "Cancel the background run", on(m.cancelJob)}}
 	case entry.PlanWaiting:
 		commands = []command{
 			{actAccept, "review", "Review the waiting plan", on(m.openPlan)},
@@ -84,6 +88,9 @@ func (l *seedList) seedCommands(entry *seeds.Entry) []command {
 		commands = append(commands, command{actOpenPlan, "", "Review the last plan", on(m.openPlan)})
 	}
 	commands = append(commands, command{actInsert, verb, "Insert the seed or its plan as it is", on(m.insertSeed)})
+	if !running && !m.WithoutAgent {
+		commands = append(commands, command{actBackground, "background", "Expand in the background", on(m.expandInBackground)})
+	}
 	if entry.Freshness(m.now()) == seeds.Asleep {
 		commands = append(commands, command{actWake, "wake", "Wake the seed", on(m.wakeSeed)})
 	}

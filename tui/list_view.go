@@ -121,7 +121,11 @@ func (l *seedList) seedRow(position int) string {
 	if hit.InBody {
 		marks = append(marks, t.dim.Render("in text"))
 	}
-	switch {
+	switch job := l.m.background[entry.ID]; {
+	case job.Running:
+		marks = append(marks, t.warning.Render("running"))
+	case job.Failure != "":
+		marks = append(marks, t.bad.Render("failed"))
 	case entry.PlanWaiting:
 		marks = append(marks, t.accent.Render("plan"))
 	case entry.Parked:

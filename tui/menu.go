@@ -82,7 +82,7 @@ func (m *model) browserSettings() []choice {
 	}
 	return []choice{
 		choose, m.setting("Open the editor first", config.EditDraftFirst),
-		m.setting("Preview", config.Preview), m.setting("Icons", config.Icons), m.setting("Theme", config.Theme),
+		m.setting("Nudge", config.Nudge), m.setting("Preview", config.Preview), m.setting("Icons", config.Icons), m.setting("Theme", config.Theme),
 	}
 }
 
@@ -157,4 +157,8 @@ func (m *model) pickFromTrash() tea.Cmd {
 		}
 		return m.push(newPicker(m, "Trash", "No seed of this project is in the trash.", func() []choice { return choices }))
 	})
+}
+
+func (m *model) menuCommand() command {
+	return command{action: actMenu, brief: "more", run: func() tea.Cmd { return m.push(newMainMenu(m)) }}
 }

@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"cmp"
 	"context"
 	"image/color"
 	"slices"
@@ -12,6 +13,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"mull/editor"
+	"mull/expand"
 	"mull/internal/config"
 	"mull/internal/hint"
 )
@@ -39,17 +41,20 @@ type model struct {
 	prompt   editor.Prompt
 	draft    string
 
-	size       size
-	background color.Color
-	theme      *theme
-	keys       keymap
-	keyFaults  []error
-	notice     notice
+	size      size
+	backdrop  color.Color // the terminal's background, once it has said
+	theme     *theme
+	keys      keymap
+	keyFaults []error
+	notice    notice
 
 	list    *seedList
 	stack   []screen
 	session *session // the running agent, if any
 	undos   []undo
+	// background is the background runs by seed id, as of backgroundAt or later.
+	background   map[string]expand.Job
+	backgroundAt time.Time
 
 	worker worker
 	// held is the input that arrived during a job. Replaying it afterwards keeps
@@ -69,6 +74,7 @@ func newModel(ctx context.Context, options Options, terminal *terminal) (*model,
 		prompt: editor.Prompt{Path: options.PromptFile, Drafts: editor.OpenDrafts(options.Dirs.State)},
 		theme:  newTheme(options.Config, nil), notice: notice{text: options.Welcome},
 	}
+	m.background, m.draft = expand.Jobs(m.Dirs.State), options.Enhance
 	m.keys, m.keyFaults = newKeymap(m.Config.Keys())
 	if m.PromptFile != "" {
 		var err error
@@ -78,11 +84,14 @@ func newModel(ctx context.Context, options Options, terminal *terminal) (*model,
 	}
 	m.list = newSeedList(m)
 	m.stack = []screen{m.list}
-	if m.Expand != nil {
+	if m.direct() {
 		m.stack = []screen{&page{m: m, render: func(int) []string { return nil }}}
 	}
 	return m, nil
 }
+
+// direct is set when mull was started for one run, with no list to come back to.
+func (m *model) direct() bool { return m.Expand != nil || m.Enhance != "" }
 
 func (m *model) top() screen { return m.stack[len(m.stack)-1] }
 
@@ -101,7 +110,7 @@ func (m *model) show(s screen) { m.stack = []screen{m.stack[0], s} }
 
 // home goes back to the list, or leaves if there is none.
 func (m *model) home() tea.Cmd {
-	if m.Expand != nil {
+	if m.direct() {
 		return m.quit()
 	}
 	m.stack = m.stack[:1]
@@ -153,10 +162,10 @@ func (m *model) close() {
 }
 
 func (m *model) Init() tea.Cmd {
-	if m.Expand != nil {
-		return tea.Batch(tea.RequestBackgroundColor, m.startAgent(m.Expand, nil, true))
+	if m.direct() {
+		return tea.Batch(tea.RequestBackgroundColor, m.startAgent(cmp.Or(m.Expand, theDraft), nil, true))
 	}
-	return tea.Batch(tea.RequestBackgroundColor, m.list.start(), m.top().arrange(m.bodySize()))
+	return tea.Batch(tea.RequestBackgroundColor, m.list.start(), m.followJobs(), m.top().arrange(m.bodySize()))
 }
 
 func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
@@ -174,8 +183,8 @@ func (m *model) route(msg tea.Msg) tea.Cmd {
 	case tea.WindowSizeMsg:
 		m.resize(msg.Width, msg.Height)
 	case tea.BackgroundColorMsg:
-		m.background = msg.Color
-		m.theme = newTheme(m.Config, m.background)
+		m.backdrop = msg.Color
+		m.theme = newTheme(m.Config, m.backdrop)
 	case spinner.TickMsg:
 		return m.session.tick(msg)
 	case tea.KeyPressMsg, tea.PasteMsg, tea.MouseMsg:
@@ -270,7 +279,7 @@ func (m *model) set(name, value string) tea.Cmd {
 	m.Config = m.Config.With(name, value)
 	switch name {
 	case config.Icons, config.Theme:
-		m.theme = newTheme(m.Config, m.background)
+		m.theme = newTheme(m.Config, m.backdrop)
 	case config.Filter:
 		m.list.refilter()
 	}

@@ -6,6 +6,8 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"mull/expand"
+	"mull/internal/agent"
 	"mull/internal/text"
 	"mull/seeds"
 )
@@ -30,6 +32,7 @@ type previewKey struct {
 	version uint64
 	width   int
 	theme   *theme
+	job     expand.Job
 }
 
 func newPreview(m *model) preview { return preview{m: m, scroller: newScroller()} }
@@ -40,7 +43,7 @@ func (p *preview) show(entry *seeds.Entry, area size) tea.Cmd {
 	if entry == nil || area.width <= 0 {
 		return nil
 	}
-	p.wanted = previewKey{entry.ID, entry.Version, area.width, p.m.theme}
+	p.wanted = previewKey{entry.ID, entry.Version, area.width, p.m.theme, p.m.background[entry.ID]}
 	if p.wanted == p.shown || p.rendering {
 		return nil
 	}
@@ -73,10 +76,11 @@ type seedSheet struct {
 	width int
 	root  string
 	now   time.Time
+	jobs  map[string]expand.Job // replaced, never changed, by the model
 }
 
 func (m *model) seedSheet(width int) seedSheet {
-	return seedSheet{theme: m.theme, keys: m.keys, width: width, root: m.Project.Root, now: m.now()}
+	return seedSheet{theme: m.theme, keys: m.keys, width: width, root: m.Project.Root, now: m.now(), jobs: m.background}
 }
 
 func (s seedSheet) render(entry *seeds.Entry) []string {
@@ -90,6 +94,7 @@ func (s seedSheet) render(entry *seeds.Entry) []string {
 			lines = append(append(lines, ""), part...)
 		}
 	}
+	section(s.job(s.jobs[seed.ID]))
 	section(s.conclusions(seed))
 	if seed.Parked {
 		section(wrap(s.plain, text.Clip(seed.Rationale, maxRendered), s.width))
@@ -121,6 +126,17 @@ func (s seedSheet) facts(seed seeds.Seed) string {
 		facts = append(facts, "archived")
 	}
 	return strings.Join(append(facts, seed.ShortID()), s.dot)
+}
+
+func (s seedSheet) job(job expand.Job) []string {
+	switch {
+	case job.Running:
+		state := "Running in the background since " + job.Started.Local().Format("15:04") + s.dot + agent.Dollars(job.CostUSD)
+		return append(wrap(s.warning, state, s.width), s.dim.Render(s.cut(text.Line(job.Step), s.width)))
+	case job.Failure != "":
+		return hanging(s.bad.Render(s.warn+" "), s.bad, "The background run failed: "+job.Failure, s.width)
+	}
+	return nil
 }
 
 // conclusions come newest first, and before the rationale, which they may have overtaken.

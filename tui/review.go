@@ -42,19 +42,23 @@ func (m *model) openPlan(entry *seeds.Entry) tea.Cmd {
 	})
 }
 
-func (r *review) heading() string { return "Plan" }
+func (r *review) heading() string {
+	if r.entry == theDraft {
+		return "Enhanced draft"
+	}
+	return "Plan"
+}
 
 func (r *review) commands() []command {
 	m := r.m
-	menu := command{action: actMenu, brief: "more", run: func() tea.Cmd { return m.push(newMainMenu(m)) }}
+	menu := m.menuCommand()
 	take := func() tea.Cmd { return m.takePlan(r.plan) }
 	if r.plan == nil {
-		return []command{
-			{actSwitch, "back to the agent", "Go back to the agent", r.steer},
-			{actInsert, m.deliveryVerb() + " " + insertable(r.entry), "Insert " + insertable(r.entry), func() tea.Cmd { return m.insertSeed(r.entry) }},
-			{actBack, "stop it", "Stop the agent", m.stopAgent},
-			menu,
+		commands := []command{{actSwitch, "back to the agent", "Go back to the agent", r.steer}}
+		if r.entry != theDraft {
+			commands = append(commands, command{actInsert, m.deliveryVerb() + " " + insertable(r.entry), "Insert " + insertable(r.entry), func() tea.Cmd { return m.insertSeed(r.entry) }})
 		}
+		return append(commands, command{actBack, "stop it", "Stop the agent", m.stopAgent}, menu)
 	}
 	commands := []command{{actAccept, m.deliveryVerb(), "Take the plan", take}, {actSwitch, "steer", "Steer the agent", r.steer}}
 	if s := m.session; s != nil && s.unseen {
@@ -63,6 +67,12 @@ func (r *review) commands() []command {
 	// An edit now would overwrite the revision that is on its way.
 	if r.caution() == "" {
 		commands = append(commands, command{actEdit, "edit", "Edit the plan", r.edit})
+	}
+	if r.entry == theDraft {
+		if m.PromptFile != "" {
+			commands[0].brief = "replace the draft"
+		}
+		return append(commands, command{actBack, "keep mine", "Keep my own draft", r.keep}, menu)
 	}
 	return append(commands,
 		command{actDelete, "dismiss", "Dismiss the plan", r.dismiss},
@@ -96,14 +106,14 @@ func (r *review) edit() tea.Cmd {
 	store, root, drafts := m.Store, m.Project.Root, m.prompt.Drafts
 	return m.doInEditor(plan.Path, func(command editor.Command) error {
 		_, err := command.Revise(drafts, "plan", plan.Text+"\n", func(edited []byte) (err error) {
-			plan, err = plan.Edited(store, edited, root)
+			plan, err = plan.Edited(store, drafts, edited, root)
 			return err
 		})
 		return err
 	}, func() tea.Cmd {
 		if s := m.session; s != nil && plan != r.plan {
 			s.plan = plan
-			s.run.Adopt(plan)
+			s.pane.local.Adopt(plan)
 		}
 		m.show(&review{m: m, entry: r.entry, plan: plan, spent: r.spent})
 		return nil
@@ -116,7 +126,7 @@ func (r *review) keep() tea.Cmd {
 		if plan.SaveErr != nil {
 			return m.rescue(plan.Text, m.home)
 		}
-		return tea.Batch(m.home(), m.say("The plan is kept on its seed"))
+		return tea.Batch(m.home(), m.say("The plan is "+m.keptWhere(r.entry)))
 	})
 }
 
@@ -147,7 +157,22 @@ func (r *review) render(width int) []string {
 	if r.plan == nil {
 		return slices.Concat(title, []string{""}, wrap(t.dim, "No plan yet. The agent is still running, and its plan will appear here.", width))
 	}
+	if r.entry == theDraft {
+		return r.beforeAndAfter(width)
+	}
 	return slices.Concat(title, r.verdict(width), []string{""}, t.markdown(r.plan.Text, width))
+}
+
+// beforeAndAfter cuts a long draft short, since the user knows it and has yet to read the rewrite.
+func (r *review) beforeAndAfter(width int) []string {
+	const mostLines = 8
+	t := r.m.theme
+	before := wrap(t.dim, text.Clip(strings.TrimSpace(r.plan.Original), maxRendered), width)
+	if len(before) > mostLines {
+		before = append(before[:mostLines-1], t.dim.Render(t.more+" and "+text.Count(len(before)-mostLines+1, "line")))
+	}
+	return slices.Concat(r.verdict(width), wrap(t.plain, r.plan.Conclusion, width),
+		[]string{"", t.title.Render("Before")}, before, []string{"", t.title.Render("After")}, t.markdown(r.plan.Rewrite(), width))
 }
 
 func (r *review) verdict(width int) []string {

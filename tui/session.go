@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -16,10 +17,19 @@ import (
 	"mull/seeds"
 )
 
+// running is an agent at work, in this process or another.
+type running interface {
+	Events() <-chan expand.Event
+	Stop() expand.Outcome
+}
+
+// theDraft stands where a seed would while the draft is being enhanced.
+var theDraft = &seeds.Entry{Title: "Enhancing your draft"}
+
 // session is the browser's view of a running agent. Some methods accept a nil session.
 type session struct {
 	m       *model
-	run     *expand.Run
+	run     running
 	entry   *seeds.Entry
 	started time.Time
 	spinner spinner.Model
@@ -32,6 +42,8 @@ type session struct {
 	plan    *expand.Plan
 	// unseen is set while the plan has not been shown.
 	unseen bool
+	// over is set if the events ended while the run was detaching.
+	detaching, over bool
 }
 
 func (m *model) expandSeed(entry *seeds.Entry) tea.Cmd {
@@ -41,19 +53,32 @@ func (m *model) expandSeed(entry *seeds.Entry) tea.Cmd {
 // paneSize is the screen less the status bar.
 func (m *model) paneSize() size { return size{m.size.width, m.size.height - 1} }
 
-func (m *model) startAgent(entry *seeds.Entry, revise *expand.Plan, interactive bool) tea.Cmd {
-	ctx, worker, area := m.ctx, &m.worker, m.paneSize()
-	request := expand.Request{
+func (m *model) request() expand.Request {
+	area := m.paneSize()
+	return expand.Request{
 		Store: m.Store, Project: m.Project, Dirs: m.Dirs, Config: m.Config, Conversation: m.Conversation, Draft: m.draft,
-		Revise: revise, Interactive: interactive, Width: area.width, Height: area.height, Background: m.background,
+		Width: area.width, Height: area.height, Background: m.backdrop,
 	}
-	offer := m.insertOffer(entry)
-	var run *expand.Run
-	return m.do(func() (err error) {
-		if request.Seed, err = entry.Load(); err != nil {
-			return err
+}
+
+func (m *model) startAgent(entry *seeds.Entry, revise *expand.Plan, interactive bool) tea.Cmd {
+	ctx, worker, request, offer := m.ctx, &m.worker, m.request(), m.insertOffer(entry)
+	request.Revise, request.Interactive, request.Enhance = revise, interactive, entry == theDraft
+	var run running
+	var local *expand.Run
+	return m.changeJobs(func() (err error) {
+		if !request.Enhance {
+			if request.Seed, err = entry.Load(); err != nil {
+				return err
+			}
 		}
-		if run, err = expand.Start(ctx, request); err != nil {
+		if interactive || request.Enhance {
+			local, err = expand.Start(ctx, request)
+			run = local
+		} else {
+			run, err = expand.StartRemote(ctx, request)
+		}
+		if err != nil {
 			return offer(err)
 		}
 		worker.runs = append(worker.runs, run)
@@ -65,7 +90,7 @@ func (m *model) startAgent(entry *seeds.Entry, revise *expand.Plan, interactive 
 			m.show(&agentSteps{session: s})
 			return tea.Batch(s.listen(), s.spinner.Tick)
 		}
-		s.pane = &agentPane{session: s}
+		s.pane = &agentPane{session: s, local: local}
 		s.resize(m.paneSize())
 		m.show(s.pane)
 		return tea.Batch(s.listen(), s.spinner.Tick, s.pane.follow())
@@ -74,8 +99,11 @@ func (m *model) startAgent(entry *seeds.Entry, revise *expand.Plan, interactive 
 
 // insertOffer returns a function that adds, to a failure of the agent, what still works.
 func (m *model) insertOffer(entry *seeds.Entry) func(error) error {
-	if m.Expand != nil {
+	if m.direct() {
 		return func(err error) error { return err }
+	}
+	if entry == theDraft {
+		return func(err error) error { return hint.Add(err, "%s", cmp.Or(hint.Of(err), "your draft is unchanged")) }
 	}
 	offer := fmt.Sprintf("%s %ss %s as it is, with no model", m.keys.way(actInsert), m.deliveryVerb(), insertable(entry))
 	return func(err error) error {
@@ -102,7 +130,7 @@ func (m *model) stopAgent() tea.Cmd {
 	var outcome expand.Outcome
 	return m.do(func() error { outcome = stop(); return nil }, func() tea.Cmd {
 		if outcome.Plan != nil {
-			return tea.Batch(m.home(), m.say("Stopped the agent; the plan so far is waiting on its seed"))
+			return tea.Batch(m.home(), m.say("Stopped the agent; what it had written is "+m.keptWhere(entry)))
 		}
 		m.stack = m.stack[:1]
 		return m.fail(m.insertOffer(entry)(errStopped))
@@ -117,6 +145,9 @@ func (s *session) listen() tea.Cmd {
 		return event(func() tea.Cmd {
 			switch {
 			case s.m.session != s:
+				return nil
+			case !open && s.detaching:
+				s.over = true
 				return nil
 			case !open:
 				return s.ended(s.m.endSession()())
@@ -184,7 +215,7 @@ func (s *session) tick(msg spinner.TickMsg) tea.Cmd {
 func (s *session) resize(area size) {
 	if s != nil && s.pane != nil && s.pane.size != area {
 		s.pane.size = area
-		s.run.Pane().Resize(area.width, area.height)
+		s.pane.local.Pane().Resize(area.width, area.height)
 	}
 }
 
@@ -196,4 +227,11 @@ func (s *session) spent() string {
 		parts = append(parts, agent.Dollars(s.costUSD))
 	}
 	return strings.Join(parts, s.m.theme.dot)
+}
+
+func (m *model) keptWhere(entry *seeds.Entry) string {
+	if entry == theDraft {
+		return "among the drafts in " + m.keys.label(actMenu)
+	}
+	return "kept on its seed"
 }

@@ -33,6 +33,8 @@ type Options struct {
 	Conversation claude.Session
 	// Expand is a seed to hand to the agent at once, with no list to come back to.
 	Expand *seeds.Entry
+	// Enhance is a draft to hand to the agent in the same way.
+	Enhance string
 	// WithoutAgent makes Enter insert a seed as it is.
 	WithoutAgent bool
 	// Welcome is shown until the first key.

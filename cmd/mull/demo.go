@@ -77,6 +77,9 @@ func demoInBrowser(w workspace, prompt editor.Prompt) error {
 		options.Welcome = "Enter starts your own claude. Choose Yes when it asks to trust this folder."
 	}
 	err := runBrowser(options)
+	for seedID := range expand.Jobs(w.dirs.State) {
+		_ = expand.CancelJob(w.dirs.State, seedID) // its project is about to go
+	}
 	if options.WithoutAgent {
 		fmt.Print("There is no claude on PATH, so Enter took Ctrl+Y's way: the seed or its saved plan, with no model.\n\n")
 	}
@@ -90,7 +93,7 @@ func demoWithoutTerminal(w workspace, prompt editor.Prompt) error {
 	}
 	entries := listing.Select(w.scope, seeds.FilterAll, time.Now())
 	fmt.Print("There is no terminal for the browser. These are the demo project's seeds:\n\n")
-	printSeedTable(entries, time.Now())
+	printSeedTable(entries, nil, time.Now())
 	seed, err := w.store.Get(demo.PlannedSeed)
 	if err != nil {
 		return err

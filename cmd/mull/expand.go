@@ -15,59 +15,87 @@ import (
 	"mull/internal/hint"
 	"mull/internal/jsondoc"
 	"mull/internal/text"
-	"mull/seeds"
 )
 
+// agentFlags are the settings that one run may override.
+type agentFlags struct{ mode, model string }
+
+func (f *agentFlags) register(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&f.mode, "mode", "", "interactive or auto, for this run")
+	cmd.Flags().StringVar(&f.model, "model", "", "the model, for this run")
+}
+
+func (f *agentFlags) apply(w *workspace) error {
+	for name, value := range map[string]string{config.Mode: f.mode, config.Model: f.model} {
+		if setting, _ := config.Lookup(name); value != "" {
+			typed, err := setting.Parse(value)
+			if err != nil {
+				return misuse(err)
+			}
+			w.config = w.config.With(name, fmt.Sprint(typed))
+		}
+	}
+	return nil
+}
+
+func (a *app) wantsPane(w workspace) bool {
+	return w.config.Get(config.Mode) == config.Interactive && !a.json && isTerminal(os.Stdin) && isTerminal(os.Stderr)
+}
+
+func (w workspace) request() expand.Request {
+	return expand.Request{Store: w.store, Project: w.project, Dirs: w.dirs, Config: w.config}
+}
+
 func (a *app) expandCommand() *cobra.Command {
-	var mode, model string
+	var flags agentFlags
+	var background, cancel bool
 	cmd := &cobra.Command{
 		Use: "expand ID", Short: "Have the thought agent turn a seed into a plan", Args: cobra.ExactArgs(1),
 		Long: `Have the thought agent turn a seed into a plan, save it on the seed, and print it.
 Without a terminal, or with --json, the mode is auto.`,
-		Example: "  mull expand p46g --mode auto > plan.md",
+		Example: "  mull expand p46g --mode auto > plan.md\n  mull expand p46g --background",
 	}
-	cmd.Flags().StringVar(&mode, "mode", "", "interactive or auto, for this run")
-	cmd.Flags().StringVar(&model, "model", "", "the model, for this run")
+	flags.register(cmd)
+	cmd.Flags().BoolVar(&background, "background", false, "return at once; the plan will wait on the seed")
+	cmd.Flags().BoolVar(&cancel, "cancel", false, "stop the seed's background run")
 	cmd.RunE = a.with(func(w workspace, args []string) error {
-		for name, value := range map[string]string{config.Mode: mode, config.Model: model} {
-			if setting, _ := config.Lookup(name); value != "" {
-				typed, err := setting.Parse(value)
-				if err != nil {
-					return misuse(err)
-				}
-				w.config = w.config.With(name, fmt.Sprint(typed))
-			}
+		err := flags.apply(&w)
+		request := w.request()
+		if err == nil {
+			request.Seed, err = w.store.Get(args[0])
 		}
-		seed, err := w.store.Get(args[0])
-		if err != nil {
+		switch seed := request.Seed; {
+		case err != nil:
 			return err
-		}
-		if seed.ProjectHash != "" && !w.scope.Contains(&seed.Entry) {
+		case cancel:
+			return a.outcome("Cancelled", seed, expand.CancelJob(w.dirs.State, seed.ID))
+		case seed.ProjectHash != "" && !w.scope.Contains(&seed.Entry):
 			return hint.Add(fmt.Errorf("%s belongs to another project than %s", seed.ID, w.project.Root),
 				"run this in its project, name that with --project DIR, or add --all to expand it here")
-		}
-		if w.config.Get(config.Mode) == config.Auto || a.json || !isTerminal(os.Stdin) || !isTerminal(os.Stderr) {
-			return a.expandAuto(w, seed)
+		case background:
+			return a.outcome("Expanding in the background", seed, expand.StartInBackground(request))
+		case !a.wantsPane(w):
+			return a.runAuto(request, "Expanding: "+seed.Title)
 		}
 		options := w.browserOptions()
-		options.Expand = &seed.Entry
+		options.Expand = &request.Seed.Entry
 		return runBrowser(options)
 	})
 	return cmd
 }
 
-func (a *app) expandAuto(w workspace, seed seeds.Seed) error {
+func (a *app) runAuto(request expand.Request, opening string) error {
 	ctx, stop := untilSignalled()
 	defer stop()
 	started := time.Now()
-	run, err := expand.Start(ctx, expand.Request{Seed: seed, Store: w.store, Project: w.project, Dirs: w.dirs, Config: w.config})
+	run, err := expand.Start(ctx, request)
 	if err != nil {
 		return err
 	}
 	progress := func(line string) {
 		fmt.Fprintf(os.Stderr, "%4.0fs  %s\n", time.Since(started).Seconds(), text.Clip(text.Line(line), 200))
 	}
-	progress("Expanding: " + seed.Title)
+	progress(opening)
 	for event := range run.Events() {
 		switch event.Kind {
 		case expand.Called:
@@ -85,20 +113,23 @@ func (a *app) expandAuto(w workspace, seed seeds.Seed) error {
 		return outcome.Err
 	}
 	progress("Done, for " + agent.Dollars(outcome.CostUSD))
-	a.printPlan(w, outcome)
+	a.printPlan(request.Project.Root, outcome)
 	return errors.Join(outcome.Err, outcome.Plan.SaveErr)
 }
 
-func (a *app) printPlan(w workspace, outcome expand.Outcome) {
+func (a *app) printPlan(root string, outcome expand.Outcome) {
 	plan, faults := outcome.Plan, []string{}
 	for _, fault := range plan.Faults {
 		faults = append(faults, fault.Text)
 		warn(errors.New(fault.Text))
 	}
 	if !a.json {
-		printText(plan.Insertion(expand.Box{Root: w.project.Root, Unbounded: true}))
+		printText(plan.Insertion(expand.Box{Root: root, Unbounded: true}))
 		return
 	}
-	printJSON(jsondoc.Empty.Set("id", plan.SeedID).Set("conclusion", plan.Conclusion).Set("plan", plan.Text).
-		Set("path", plan.Path).Set("faults", faults).Set("cost_usd", outcome.CostUSD))
+	doc := jsondoc.Empty.Set("id", plan.SeedID).Set("plan", plan.Text)
+	if plan.Original != "" {
+		doc = jsondoc.Empty.Set("original", plan.Original).Set("prompt", plan.Rewrite())
+	}
+	printJSON(doc.Set("conclusion", plan.Conclusion).Set("path", plan.Path).Set("faults", faults).Set("cost_usd", outcome.CostUSD))
 }

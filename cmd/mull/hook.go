@@ -21,3 +21,11 @@ func runHookCommand() *cobra.Command {
 		return expand.Hook(argument(args, 0), os.Stdin, os.Stdout)
 	}}
 }
+
+func workerCommand() *cobra.Command {
+	return &cobra.Command{Use: expand.WorkerCommand, Hidden: true, RunE: func(*cobra.Command, []string) error {
+		ctx, stop := untilSignalled()
+		defer stop()
+		return expand.Work(ctx, os.Stdin, os.Stdout)
+	}}
+}

@@ -9,6 +9,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	"github.com/charmbracelet/x/term"
 
+	"mull/expand"
 	"mull/internal/jsondoc"
 	"mull/internal/text"
 	"mull/seeds"
@@ -45,13 +46,18 @@ func printTable(rows [][]string) {
 	}
 }
 
-func printSeedTable(entries []*seeds.Entry, now time.Time) {
+func printSeedTable(entries []*seeds.Entry, jobs map[string]expand.Job, now time.Time) {
 	rows := [][]string{{"ID", "STATE", "AGE", "PLAN", "TITLE"}}
 	for _, entry := range entries {
-		plan := ""
-		if entry.PlanWaiting {
+		var plan string
+		switch job := jobs[entry.ID]; {
+		case job.Running:
+			plan = "running"
+		case job.Failure != "":
+			plan = "failed"
+		case entry.PlanWaiting:
 			plan = "waiting"
-		} else if entry.Expanded {
+		case entry.Expanded:
 			plan = "done"
 		}
 		rows = append(rows, []string{entry.ShortID(), entry.Freshness(now).String(), text.Age(entry.Age(now)), plan, entry.Title})
@@ -60,8 +66,8 @@ func printSeedTable(entries []*seeds.Entry, now time.Time) {
 }
 
 // printSeeds prints a listing, or none if it is empty and for a person.
-func (a *app) printSeeds(entries []*seeds.Entry, none string) {
-	now := time.Now()
+func (a *app) printSeeds(w workspace, entries []*seeds.Entry, none string) {
+	now, jobs := time.Now(), expand.Jobs(w.dirs.State)
 	switch {
 	case a.wantsJSON():
 		docs := make([]jsondoc.Doc, 0, len(entries))
@@ -69,18 +75,25 @@ func (a *app) printSeeds(entries []*seeds.Entry, none string) {
 			if seed, err := entry.Load(); err != nil {
 				warn(err)
 			} else {
-				docs = append(docs, seed.Listed(now))
+				docs = append(docs, listed(seed, jobs, now))
 			}
 		}
 		printJSON(docs)
 	case len(entries) == 0:
 		fmt.Println(none)
 	default:
-		printSeedTable(entries, now)
+		printSeedTable(entries, jobs, now)
 	}
 }
 
-func printSeed(seed seeds.Seed, now time.Time) {
+func listed(seed seeds.Seed, jobs map[string]expand.Job, now time.Time) jsondoc.Doc {
+	if job, ok := jobs[seed.ID]; ok {
+		return seed.Listed(now).Set("background", job)
+	}
+	return seed.Listed(now)
+}
+
+func printSeed(seed seeds.Seed, job expand.Job, now time.Time) {
 	facts := []string{seed.ID, seed.Freshness(now).String(), text.Ago(seed.Age(now))}
 	if seed.Kind != "" {
 		facts = append(facts, seed.Kind)
@@ -93,6 +106,11 @@ func printSeed(seed seeds.Seed, now time.Time) {
 		parts = append(parts, rationale)
 	}
 	var details []string
+	if job.Running {
+		details = append(details, "Running in the background: "+job.Step)
+	} else if job.Failure != "" {
+		details = append(details, "The background run failed: "+job.Failure)
+	}
 	if seed.OptionsHint != "" {
 		details = append(details, "Options: "+seed.OptionsHint)
 	}

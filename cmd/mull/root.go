@@ -94,8 +94,8 @@ that is not an agent's prompt goes straight to your real editor.`,
 	root.Flags().BoolVar(&a.check, "check", false, `the same as "mull doctor"`)
 
 	cobra.EnableCommandSorting = false
-	root.AddCommand(a.demoCommand(), a.seedCommand(), a.expandCommand(), a.configCommand(),
-		a.setupCommand(), a.doctorCommand(), a.upgradeCommand(), a.uninstallCommand(), hookCommand(), runHookCommand())
+	root.AddCommand(a.demoCommand(), a.seedCommand(), a.expandCommand(), a.enhanceCommand(), a.configCommand(),
+		a.setupCommand(), a.doctorCommand(), a.upgradeCommand(), a.uninstallCommand(), hookCommand(), runHookCommand(), workerCommand())
 	a.addCompletions(root)
 	root.SetFlagErrorFunc(usageError)
 	root.InitDefaultHelpCmd()

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"mull/expand"
 	"mull/internal/config"
 	"mull/internal/hint"
 	"mull/internal/jsondoc"
@@ -80,19 +81,19 @@ func (a *app) list(w workspace, args []string) error {
 	if others := len(listing.Select(w.scope, seeds.FilterAll, time.Now())); others > 0 {
 		none = fmt.Sprintf(`No %s seeds. "mull seed list all" shows %s.`, filter, text.Count(others, "other"))
 	}
-	a.printSeeds(listing.Select(w.scope, filter, time.Now()), none)
+	a.printSeeds(w, listing.Select(w.scope, filter, time.Now()), none)
 	return nil
 }
 
 func (a *app) get(w workspace, args []string) error {
 	seed, err := w.store.Get(argument(args, 0))
-	switch {
+	switch jobs := expand.Jobs(w.dirs.State); {
 	case err != nil:
 		return a.null(err)
 	case a.wantsJSON():
-		printJSON(seed.Listed(time.Now()))
+		printJSON(listed(seed, jobs, time.Now()))
 	default:
-		printSeed(seed, time.Now())
+		printSeed(seed, jobs[seed.ID], time.Now())
 	}
 	return nil
 }
@@ -132,7 +133,7 @@ func (a *app) restore(w workspace, args []string) error {
 		return err
 	}
 	warn(trash.Damaged...)
-	a.printSeeds(trash.Select(w.scope, seeds.FilterAll, time.Now()), "The trash is empty.")
+	a.printSeeds(w, trash.Select(w.scope, seeds.FilterAll, time.Now()), "The trash is empty.")
 	return nil
 }
 

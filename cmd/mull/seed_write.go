@@ -46,18 +46,22 @@ func (f *contentFlags) parsedAnchors() []seeds.Anchor {
 	return anchors
 }
 
-func (f *contentFlags) readFile() (seeds.Content, error) {
-	const limit = 4 * safefile.MB
+// readInput reads a file, or stdin for "-". Its error gives the cause only.
+func readInput(file string) (data []byte, name string, err error) {
 	source, name := os.Stdin, "stdin"
-	if f.file != "-" {
-		file, err := os.Open(f.file)
-		if err != nil {
-			return seeds.Content{}, fmt.Errorf("cannot read %s: %w", f.file, safefile.Cause(err))
+	if file != "-" {
+		if source, err = os.Open(file); err != nil {
+			return nil, file, safefile.Cause(err)
 		}
-		defer file.Close()
-		source, name = file, f.file
+		defer source.Close()
+		name = file
 	}
-	data, err := safefile.ReadAll(source, limit)
+	data, err = safefile.ReadAll(source, 4*safefile.MB)
+	return data, name, err
+}
+
+func (f *contentFlags) readFile() (seeds.Content, error) {
+	data, name, err := readInput(f.file)
 	var content seeds.Content
 	if err == nil {
 		content, err = seeds.ParseContent(data)

@@ -37,6 +37,8 @@ type Spec struct {
 	SettingsFile     string
 	Tools            []string
 	SkipPermissions  bool
+	// BudgetUSD, if not 0, ends a headless run after the request that passes it.
+	BudgetUSD float64
 	// DirTrusted lets a headless run load the project's own settings and hooks.
 	// In a pane, claude asks the user itself.
 	DirTrusted bool

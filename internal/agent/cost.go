@@ -1,7 +1,10 @@
 package agent
 
 import (
+	"bytes"
+	"encoding/json"
 	"fmt"
+	"os"
 	"path/filepath"
 	"time"
 
@@ -18,14 +21,33 @@ type Call struct {
 	Seconds float64   `json:"seconds"`
 	// CostUSD is claude's own estimate, and absent if it gave none.
 	CostUSD float64 `json:"cost_usd,omitempty"`
+	// Unattended calls count towards the daily cap.
+	Unattended bool `json:"unattended,omitempty"`
 }
 
 // Record adds a call to this month's ledger in the state folder.
 func Record(stateDir string, call Call) error {
 	const keptMonths = 24
-	dir := filepath.Join(stateDir, "costs")
-	defer safefile.KeepNewest(dir, keptMonths)
-	return safefile.Append(filepath.Join(dir, call.Time.UTC().Format("2006-01")+".jsonl"), jsondoc.Marshal(call))
+	path := ledger(stateDir, call.Time)
+	defer safefile.KeepNewest(filepath.Dir(path), keptMonths)
+	return safefile.Append(path, jsondoc.Marshal(call))
+}
+
+func ledger(stateDir string, at time.Time) string {
+	return filepath.Join(stateDir, "costs", at.Local().Format("2006-01")+".jsonl")
+}
+
+// SpentUnattended is what unattended calls have cost on now's day, in local time.
+func SpentUnattended(stateDir string, now time.Time) float64 {
+	data, _ := os.ReadFile(ledger(stateDir, now))
+	total := 0.0
+	for line := range bytes.Lines(data) {
+		var call Call
+		if json.Unmarshal(line, &call) == nil && call.Unattended && call.Time.Local().YearDay() == now.Local().YearDay() {
+			total += call.CostUSD
+		}
+	}
+	return total
 }
 
 // Dollars writes a cost for people.

@@ -36,6 +36,9 @@ func StartHeadless(spec Spec) (*Process, error) {
 	if !spec.DirTrusted {
 		args = append(args, "--setting-sources", "user")
 	}
+	if spec.BudgetUSD > 0 {
+		args = append(args, "--max-budget-usd", strconv.FormatFloat(spec.BudgetUSD, 'f', 4, 64))
+	}
 	p, err := newProcess(spec, args...)
 	if err != nil {
 		return nil, err

@@ -72,6 +72,20 @@ func (r *Report) checkConclusion(prose []string) {
 	r.Faults = append(r.Faults, Fault{Text: `there is no line "Conclusion: …" with the finding on that same line`})
 }
 
+// WithoutConclusion returns plan less its "Conclusion:" line.
+func WithoutConclusion(plan string) string {
+	var kept strings.Builder
+	found := false
+	for line, fenced := range text.MarkdownLines(plan) {
+		if !found && !fenced && conclusionLabel().MatchString(strings.TrimRight(line, "\r\n")) {
+			found = true
+			continue
+		}
+		kept.WriteString(line)
+	}
+	return strings.TrimSpace(kept.String())
+}
+
 func continues(line, next string) bool {
 	last, _ := utf8.DecodeLastRuneInString(line)
 	first, _ := utf8.DecodeRuneInString(strings.TrimSpace(next))

@@ -23,17 +23,16 @@ import (
 // Patience is how long a test waits for a condition before it fails.
 const Patience = 40 * time.Second
 
-// Build compiles mull into dir, with the race detector if the caller has it.
+// Build compiles mull and mull-hook into dir, with the race detector if the caller has it.
 func Build(dir string) (string, error) {
-	binary := filepath.Join(dir, "mull")
-	args := []string{"build", "-o", binary}
+	args := []string{"build", "-o", dir + "/"}
 	if info, ok := debug.ReadBuildInfo(); ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
 		args = append(args, "-race")
 	}
-	if out, err := exec.CommandContext(context.Background(), "go", append(args, "mull/cmd/mull")...).CombinedOutput(); err != nil {
+	if out, err := exec.CommandContext(context.Background(), "go", append(args, "mull/cmd/...")...).CombinedOutput(); err != nil {
 		return "", fmt.Errorf("cannot build mull: %w\n%s", err, out)
 	}
-	return binary, nil
+	return filepath.Join(dir, "mull"), nil
 }
 
 // Tools links the few system programs that tests use into dir. A PATH of only that

@@ -1,0 +1,69 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"mull/internal/hint"
+	"mull/internal/text"
+)
+
+func (a *app) enhanceCommand() *cobra.Command {
+	var flags agentFlags
+	var file string
+	cmd := &cobra.Command{
+		Use: "enhance [TEXT...]", Short: "Have the thought agent rewrite a prompt",
+		Long: `Have the thought agent rewrite a prompt, grounded in the code and with a way to tell that
+it is done, and print the result. The prompt is TEXT, a file, or stdin; a file is not changed.`,
+		Example: `  mull enhance "fix the coupon rounding"`,
+	}
+	flags.register(cmd)
+	cmd.Flags().StringVar(&file, "file", "", "read the prompt from `FILE`; - is stdin")
+	cmd.RunE = a.with(func(w workspace, args []string) error {
+		draft, err := readDraft(file, args)
+		if err = cmp.Or(err, flags.apply(&w)); err != nil {
+			return err
+		}
+		if a.wantsPane(w) {
+			options := w.browserOptions()
+			options.Enhance = draft
+			return runBrowser(options)
+		}
+		request := w.request()
+		request.Enhance, request.Draft = true, draft
+		return a.runAuto(request, "Enhancing the prompt")
+	})
+	return cmd
+}
+
+func readDraft(file string, args []string) (string, error) {
+	draft := strings.Join(args, " ")
+	info, statErr := os.Stat(draft)
+	switch {
+	case file != "" && len(args) > 0:
+		return "", misuse(errors.New("give the prompt in --file or as arguments, not both"))
+	case draft == "-" || statErr == nil && info.Mode().IsRegular():
+		file = draft
+	case file == "" && len(args) == 0 && !isTerminal(os.Stdin):
+		file = "-"
+	}
+	if file != "" {
+		data, name, err := readInput(file)
+		if err == nil {
+			data, err = text.Decode(data)
+		}
+		if err != nil {
+			return "", fmt.Errorf("cannot read %s: %w", name, err)
+		}
+		draft = string(data)
+	}
+	if strings.TrimSpace(draft) == "" {
+		return "", misuse(hint.Add(errors.New("there is no prompt to enhance"), `usage: mull enhance "TEXT"`))
+	}
+	return draft, nil
+}
