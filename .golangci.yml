@@ -31,7 +31,7 @@ linters:
           files: ["**/internal/{claude,git,config}/*.go", "!$test"]
           allow: [$gostd, github.com, mull/internal/hint, mull/internal/text, mull/internal/jsondoc, mull/internal/safefile, mull/internal/proc]
         floors-2-and-3:
-          files: ["**/internal/{agent,transcript,project,guard,plancheck,demo}/*.go", "**/seeds/*.go", "**/editor/*.go", "!$test"]
+          files: ["**/internal/{agent,transcript,project,guard,plancheck,demo}/*.go", "**/seeds/*.go", "**/skill/*.go", "**/editor/*.go", "!$test"]
           deny: [{pkg: mull/seeds}, {pkg: mull/editor}, {pkg: mull/expand}]
         only-the-ways-in-link-the-ui:
           files: ["!**/tui/*.go", "!**/cmd/mull/*.go"]

@@ -94,7 +94,7 @@ func clearJob(dirs config.Dirs, seedID string) error {
 }
 
 // claimJob takes a place within the limits for this process, which must keep the returned file open.
-func claimJob(dirs config.Dirs, settings config.Config, seedID string, spentUSD float64) (job Job, lock *os.File, err error) {
+func claimJob(dirs config.Dirs, settings config.Config, seedID string, soFar Job) (job Job, lock *os.File, err error) {
 	const forgetAfter = 30 * 24 * time.Hour
 	folder, now := jobsIn(dirs.State), time.Now()
 	err = safefile.Locked(string(folder)+".lock", func() error {
@@ -112,7 +112,7 @@ func claimJob(dirs config.Dirs, settings config.Config, seedID string, spentUSD 
 		if running == 0 {
 			safefile.RemoveOlder(string(folder), forgetAfter)
 		}
-		job = Job{Running: true, Started: now, CostUSD: spentUSD, PID: os.Getpid(), BudgetUSD: math.Min(settings.Number(config.BackgroundCost), leftToday)}
+		job = Job{Running: true, Started: now, Step: soFar.Step, CostUSD: soFar.CostUSD, PID: os.Getpid(), BudgetUSD: math.Min(settings.Number(config.BackgroundCost), leftToday)}
 		if err := checkLimits(settings, running, job); err != nil {
 			return err
 		}

@@ -102,11 +102,10 @@ func (w *worker) claim() error {
 	if w.request.Config.Bool(config.SkipPermissions) {
 		return errors.New("a run that skips permissions cannot go to the background")
 	}
-	job, lock, err := claimJob(w.request.Dirs, w.request.Config, w.request.Seed.ID, w.job.CostUSD)
+	job, lock, err := claimJob(w.request.Dirs, w.request.Config, w.request.Seed.ID, w.job)
 	if err != nil {
 		return err
 	}
-	job.Step = w.job.Step
 	w.job, w.lock = job, lock
 	w.overtime = time.After(time.Duration(w.request.Config.Number(config.BackgroundMinutes) * float64(time.Minute)))
 	w.detached.Store(true)

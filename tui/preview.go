@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"cmp"
 	"strings"
 	"time"
 
@@ -132,7 +133,7 @@ func (s seedSheet) job(job expand.Job) []string {
 	switch {
 	case job.Running:
 		state := "Running in the background since " + job.Started.Local().Format("15:04") + s.dot + agent.Dollars(job.CostUSD)
-		return append(wrap(s.warning, state, s.width), s.dim.Render(s.cut(text.Line(job.Step), s.width)))
+		return append(wrap(s.warning, state, s.width), s.dim.Render(s.cut(cmp.Or(text.Line(job.Step), "Starting"), s.width)))
 	case job.Failure != "":
 		return hanging(s.bad.Render(s.warn+" "), s.bad, "The background run failed: "+job.Failure, s.width)
 	}
@@ -142,7 +143,7 @@ func (s seedSheet) job(job expand.Job) []string {
 // conclusions come newest first, and before the rationale, which they may have overtaken.
 func (s seedSheet) conclusions(seed seeds.Seed) []string {
 	var lines []string
-	if seed.PlanWaiting {
+	if seed.PlanWaiting && !s.jobs[seed.ID].Running {
 		lines = wrap(s.accent, "A plan is waiting: "+s.keys.way(actAccept)+" reviews it", s.width)
 	}
 	for i := len(seed.Expansions) - 1; i >= 0; i-- {

@@ -1,4 +1,5 @@
-// Command bench times mull's first frame, keys and memory beside bare fzf.
+// Command bench times mull's first frame, keys and memory beside bare fzf, and its
+// hooks beside an empty Go program.
 //
 //	go run ./internal/bench bin/mull
 package main
@@ -70,7 +71,10 @@ func run(binary string) error {
 		}
 		fmt.Fprintln(table, row)
 	}
-	return table.Flush()
+	if err := table.Flush(); err != nil {
+		return err
+	}
+	return benchHooks(filepath.Join(dir, "hooks"), mull+"-hook")
 }
 
 func measureScenario(home, mull, fzf string, s scenario) (string, error) {

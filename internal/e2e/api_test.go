@@ -40,12 +40,14 @@ func writePlan(content string) step { return call("Write", "file_path", "PLAN", 
 // order; any other conversation is told "Understood."
 type api struct {
 	script []step
+	// converse, if set, answers the other conversations.
+	converse func(request string) step
 
 	mu          sync.Mutex
 	agent, main []string // request bodies
 }
 
-var planPath = regexp.MustCompile(`/[^\s"\\]+/runs/[^\s"\\]+/plan\.md`)
+var planPath = regexp.MustCompile(`/[^"\\]+/runs/[^\s"\\]+/plan\.md`)
 
 // lastRequests returns the latest request of the thought agent and of the main conversation.
 func (a *api) lastRequests() (agent, main string) {
@@ -63,6 +65,9 @@ func (a *api) next(body string) step {
 		return step{text: `{"title": "A session"}`}
 	case !strings.Contains(gjson.Get(body, "system").Raw, "thought agent"):
 		a.main = append(a.main, body)
+		if a.converse != nil {
+			return a.converse(body)
+		}
 		return step{text: "Understood."}
 	}
 	a.agent = append(a.agent, body)

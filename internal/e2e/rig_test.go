@@ -54,6 +54,15 @@ type rig struct {
 
 func newRig(t *testing.T, mode string, script ...step) *rig {
 	t.Helper()
+	r := newEmptyRig(t, script...)
+	r.Run("config", "set", "mode", mode)
+	r.seed = r.Seed("Money is rounded twice", "Totals drift by a cent. See @.env", "src/cart.ts", "export function total", "}")
+	return r
+}
+
+// newEmptyRig has Claude Code and a project, and nothing of mull's.
+func newEmptyRig(t *testing.T, script ...step) *rig {
+	t.Helper()
 	t.Parallel()
 	r := &rig{Home: NewHome(t, binary), api: &api{script: script}}
 	server := httptest.NewServer(r.api)
@@ -65,14 +74,12 @@ func newRig(t *testing.T, mode string, script ...step) *rig {
 		Set("customApiKeyResponses.approved", []string{apiKey[len(apiKey)-20:]}).
 		Set("projects", map[string]any{r.Project: map[string]bool{"hasTrustDialogAccepted": true}})))
 	r.Must(r.Command("git", "init", "-q").Run())
-	r.Run("config", "set", "mode", mode)
-	r.seed = r.Seed("Money is rounded twice", "Totals drift by a cent. See @.env", "src/cart.ts", "export function total", "}")
 	return r
 }
 
-func (r *rig) startClaude() {
+func (r *rig) startClaude(args ...string) {
 	r.T.Helper()
-	r.Terminal = OpenTerminal(r.T, r.Command("claude"), 120, 50)
+	r.Terminal = OpenTerminal(r.T, r.Command("claude", args...), 120, 50)
 	r.Wait("❯", "mode on")
 }
 

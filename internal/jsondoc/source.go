@@ -118,7 +118,9 @@ func (s Source) Append(value any, path ...string) Source {
 func (s Source) insert(path []string, label string, value any) Source {
 	container, _ := s.find(path)
 	outer, children := s.indentAt(container.start), container.children()
-	if len(children) == 0 {
+	if len(children) == 0 && len(path) > 0 && !strings.Contains(s.root().value.Raw, "\n") { // a file on one line stays so
+		return s[:container.end-1] + Source(label+string(Marshal(value))) + s[container.end-1:]
+	} else if len(children) == 0 {
 		inner := outer + s.indentUnit()
 		return s[:container.value.Index+1] + Source(s.newline()+inner+label) + s.format(value, inner) + Source(s.newline()+outer) + s[container.end-1:]
 	}

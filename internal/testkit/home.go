@@ -41,7 +41,7 @@ func Tools(dir string) error {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return err
 	}
-	for name := range strings.FieldsSeq("sh bash git cat cp mv rm mkdir ls ln touch chmod sleep stty sed grep head env dirname uname") {
+	for name := range strings.FieldsSeq("sh bash git cat cp mv rm mkdir ls ln touch chmod sleep stty sed grep head env dirname basename uname mktemp tar gzip awk") {
 		path, err := exec.LookPath(name)
 		if err == nil {
 			err = os.Symlink(path, filepath.Join(dir, name))
@@ -145,6 +145,13 @@ func (h *Home) Run(args ...string) gjson.Result {
 		h.T.Fatalf("mull %q: %v\n%s", args, err, &stderr)
 	}
 	return gjson.ParseBytes(out)
+}
+
+// WithEnv returns the same home with more variables.
+func (h *Home) WithEnv(pairs ...string) *Home {
+	other := *h
+	other.Env = slices.Concat(h.Env, pairs)
+	return &other
 }
 
 // Seed writes a seed and returns its id.

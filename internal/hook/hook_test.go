@@ -1,0 +1,15 @@
+package hook
+
+import (
+	"strings"
+	"testing"
+
+	"mull/internal/claude"
+)
+
+func TestAPanicBecomesAnError(t *testing.T) {
+	_, err := guarded(func() (claude.HookReply, error) { panic("a fault") })
+	if err == nil || !strings.Contains(err.Error(), "a fault") {
+		t.Errorf("got %v", err)
+	}
+}
