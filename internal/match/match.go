@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"github.com/sahilm/fuzzy"
@@ -72,11 +73,19 @@ func (x *Index) candidates(phrase string) []int {
 
 func (x *Index) byScore(words []string, indexes []int) []Hit {
 	scores := make([]int, len(x.items))
-	for _, word := range words {
-		for _, found := range fuzzy.FindFromNoSort(word, titles{x.items, indexes}) {
-			scores[indexes[found.Index]] += found.Score
-		}
+	// Scoring is the slow part of a key press in a large store, so it gets every core.
+	const batch = 500
+	var group sync.WaitGroup
+	for part := range slices.Chunk(indexes, batch) {
+		group.Go(func() {
+			for _, word := range words {
+				for _, found := range fuzzy.FindFromNoSort(word, titles{x.items, part}) {
+					scores[part[found.Index]] += found.Score
+				}
+			}
+		})
 	}
+	group.Wait()
 	hits := make([]Hit, len(indexes))
 	for i, index := range indexes {
 		hits[i].Index = index

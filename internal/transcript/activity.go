@@ -7,13 +7,15 @@ import (
 	"os"
 	"syscall"
 
+	"github.com/tidwall/gjson"
+
 	"mull/internal/safefile"
 )
 
 const (
 	// backlogLimit is how far back ActivitySince reaches, so that a hook that meets
 	// a long session for the first time is as quick as on a short one.
-	backlogLimit = 2 * safefile.MB
+	backlogLimit = safefile.MB
 	// longestLine is far above any prompt or error; longer lines are tool output.
 	longestLine = 256 << 10
 )
@@ -43,7 +45,7 @@ func ActivitySince(path string, offset int64) (Activity, int64, error) {
 	for {
 		line, err := lines.ReadSlice('\n')
 		if err != nil && len(line) < longestLine {
-			return activity, offset, nil //nolint:nilerr // The end, or half a line that the next call will read whole.
+			return activity, offset, nil // the end, or half a line that the next call will read whole
 		}
 		offset += int64(len(line))
 		activity.count(line)
@@ -53,7 +55,9 @@ func ActivitySince(path string, offset int64) (Activity, int64, error) {
 func (a *Activity) count(line []byte) {
 	// Most bytes are in other records and in tool results that went well, which need no parsing.
 	has := func(s string) bool { return bytes.Contains(line, []byte(s)) }
-	if !has(`"user"`) && !has(`"queued_command"`) || has(`"tool_use_id"`) && !has(`"is_error"`) {
+	kind := gjson.GetBytes(line, "type").Str
+	if worthParsing := kind == "user" && (!has(`tool_use_id"`) || has(`"is_error":true`) || has(`"is_error": true`)) ||
+		kind == "attachment" && has("queued_command"); !worthParsing {
 		return
 	}
 	switch r, _ := parseClaudeRecord(bytes.TrimPrefix(line, []byte("\ufeff"))); {
