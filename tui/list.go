@@ -86,6 +86,7 @@ func (l *seedList) reload() tea.Cmd {
 	if selected != nil {
 		l.selectID(selected.ID)
 	}
+	l.searchIndex() // now, rather than on the first key
 	return l.loadRationales()
 }
 
@@ -104,7 +105,9 @@ func (l *seedList) rebuild() {
 	for _, entry := range all {
 		l.stages[entry.Freshness(now)]++
 	}
-	l.entries, l.index = l.listing.Select(l.m.Scope, l.filter(), now), nil
+	if entries := l.listing.Select(l.m.Scope, l.filter(), now); !slices.Equal(entries, l.entries) {
+		l.entries, l.index = entries, nil
+	}
 	l.find()
 }
 
@@ -155,8 +158,7 @@ func (l *seedList) loadRationales() tea.Cmd {
 			for i, entry := range stale {
 				l.rationales[entry.ID] = loaded[i]
 			}
-			l.loadingRationales = false
-			defer l.searchIndex() // now, rather than on the first key
+			l.loadingRationales, l.index = false, nil
 			return l.reload()
 		})
 	}

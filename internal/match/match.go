@@ -2,10 +2,8 @@
 package match
 
 import (
-	"cmp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode/utf8"
 
 	"github.com/sahilm/fuzzy"
@@ -72,25 +70,19 @@ func (x *Index) candidates(phrase string) []int {
 }
 
 func (x *Index) byScore(words []string, indexes []int) []Hit {
-	scores := make([]int, len(x.items))
-	// Scoring is the slow part of a key press in a large store, so it gets every core.
-	const batch = 500
-	var group sync.WaitGroup
-	for part := range slices.Chunk(indexes, batch) {
-		group.Go(func() {
-			for _, word := range words {
-				for _, found := range fuzzy.FindFromNoSort(word, titles{x.items, part}) {
-					scores[part[found.Index]] += found.Score
-				}
-			}
-		})
+	// Scoring is the slow part of a key press, and a query that matches this many has yet to say anything.
+	const mostScored = 2000
+	scored, scores := indexes[:min(len(indexes), mostScored)], make([]int, len(x.items))
+	for _, word := range words {
+		for _, found := range fuzzy.FindFromNoSort(word, titles{x.items, scored}) {
+			scores[scored[found.Index]] += found.Score
+		}
 	}
-	group.Wait()
 	hits := make([]Hit, len(indexes))
 	for i, index := range indexes {
 		hits[i].Index = index
 	}
-	slices.SortFunc(hits, func(a, b Hit) int { return cmp.Or(scores[b.Index]-scores[a.Index], a.Index-b.Index) })
+	slices.SortStableFunc(hits[:len(scored)], func(a, b Hit) int { return scores[b.Index] - scores[a.Index] })
 	return hits
 }
 
