@@ -71,6 +71,7 @@ fetch() {
 		;;
 	*)
 		[ ! -d "$source" ] || source=$(absolute "$source")
+		case $source in /*) [ -e "$source" ] || fail "$source does not exist" ;; esac
 		if [ -f "$source/install.sh" ]; then
 			tree=$source
 		else
@@ -97,6 +98,7 @@ build() {
 
 # Renaming into place is safe while the old file is running.
 place() {
+	[ ! -d "$2/${1##*/}" ] || fail "$2/${1##*/} is a folder" "choose another folder with --prefix"
 	if ! { mkdir -p "$2" && cp "$1" "$2/.new.$$" && chmod 755 "$2/.new.$$" && mv -f "$2/.new.$$" "$2/${1##*/}"; }; then
 		rm -f "$2/.new.$$"
 		fail "cannot write in $2" "choose another folder with --prefix"
@@ -110,8 +112,8 @@ install() {
 	fetch
 	build
 	installed=$("$programs/mull" --version 2>/dev/null) || fail "the mull in $source does not run here" "use the archive for $(uname -sm)"
-	place "$programs/mull-hook" "$prefix"
 	place "$programs/mull" "$prefix"
+	place "$programs/mull-hook" "$prefix"
 	# What "mull upgrade" and "uninstall" come back to.
 	(umask 077 && place "$tree/install.sh" "$kept" && printf '%s\n' "$source" >"$kept/source" && printf '%s\n' "$prefix" >"$kept/prefix")
 
@@ -130,8 +132,9 @@ install() {
 }
 
 uninstall() {
-	[ -x "$prefix/mull" ] || fail "there is no mull in $prefix" "name its folder with --prefix"
+	[ -x "$prefix/mull" ] || fail "there is no mull in $prefix" "name its folder with --prefix; if you deleted it, install with --no-setup and then uninstall"
 	"$prefix/mull" uninstall ${yes:+"$yes"}
+	[ -z "$(ls "${kept%/*}/setup" 2>/dev/null)" ] || fail "the programs stay, since another Claude Code folder uses them" "see the note above"
 	rm -f "$prefix/mull" "$prefix/mull-hook"
 	rm -rf "$kept"
 	echo "Removed mull and mull-hook from $prefix"

@@ -29,7 +29,10 @@ type Job struct {
 	Failure   string  `json:"failure,omitempty"`
 	CostUSD   float64 `json:"cost_usd"`
 	BudgetUSD float64 `json:"budget_usd"`
-	PID       int     `json:"pid"`
+	// Ended is when it failed. Partial is set if it had written a plan by then.
+	Ended   time.Time `json:"ended_at,omitzero"`
+	Partial bool      `json:"partial,omitempty"`
+	PID     int       `json:"pid"`
 	// died is set for a job whose worker is gone without a word, and so without a ledger entry.
 	died bool
 }
@@ -56,6 +59,9 @@ func (f jobsFolder) read(seedID string) (Job, bool) {
 		return Job{}, false
 	}
 	if job.Running && !alive && !safefile.Held(f.lock(seedID)) {
+		if info, err := os.Stat(f.file(seedID)); err == nil {
+			job.Ended = info.ModTime()
+		}
 		job.Running, job.died, job.Failure = false, true, "it was killed, or the machine was restarted"
 	}
 	return job, true
@@ -77,8 +83,8 @@ func Jobs(stateDir string) map[string]Job {
 
 var errAlreadyRunning = errors.New("this seed is being expanded in the background")
 
-// clearJob makes way for a new run on a seed, whose earlier failure is then old news.
-func clearJob(dirs config.Dirs, seedID string) error {
+// ClearJob forgets the failure of a seed's last background run. It refuses while one is going.
+func ClearJob(dirs config.Dirs, seedID string) error {
 	folder := jobsIn(dirs.State)
 	job, found := folder.read(seedID)
 	switch {
@@ -98,7 +104,7 @@ func claimJob(dirs config.Dirs, settings config.Config, seedID string, soFar Job
 	const forgetAfter = 30 * 24 * time.Hour
 	folder, now := jobsIn(dirs.State), time.Now()
 	err = safefile.Locked(string(folder)+".lock", func() error {
-		if err := clearJob(dirs, seedID); err != nil {
+		if err := ClearJob(dirs, seedID); err != nil {
 			return err
 		}
 		running, leftToday := 0, settings.Number(config.DailyCost)-agent.SpentUnattended(dirs.State, now)
@@ -142,13 +148,16 @@ func checkLimits(settings config.Config, running int, job Job) error {
 	return nil
 }
 
+// ErrNoJob means that there was nothing to cancel.
+var ErrNoJob = errors.New("this seed has no background run going")
+
 // CancelJob stops a seed's background run and waits until it is gone.
 func CancelJob(stateDir, seedID string) error {
 	const patience, poll = 10 * time.Second, 10 * time.Millisecond
 	folder := jobsIn(stateDir)
 	job, _ := folder.read(seedID)
 	if !job.Running || job.PID <= 1 {
-		return errors.New("this seed has no background run")
+		return ErrNoJob
 	}
 	_ = syscall.Kill(job.PID, syscall.SIGTERM)
 	for start := time.Now(); safefile.Held(folder.lock(seedID)); time.Sleep(poll) {

@@ -51,7 +51,11 @@ func (p *Plan) Rewrite() string {
 
 func (p *Plan) rewriteInsertion(box Box) string {
 	box.Draft = ""
-	whole := quoteMentions(box.Root, p.Original, joinParagraphs(rewriteLead+p.Rewrite(), box.whereNote(), p.unverified()))
+	lead, rewrite := rewriteLead, p.Rewrite()
+	if strings.IndexAny(rewrite, "#-`>") == 0 { // Markdown that needs the start of a line
+		lead += "\n"
+	}
+	whole := quoteMentions(box.Root, p.Original, joinParagraphs(lead+rewrite, box.whereNote(), p.unverified()))
 	if box.fits(whole) || p.Path == "" {
 		return whole
 	}

@@ -109,7 +109,7 @@ func Start(ctx context.Context, request Request) (*Run, error) {
 		return nil, err
 	}
 	if request.unattended == nil || !request.unattended() {
-		if err := clearJob(request.Dirs, request.Seed.ID); err != nil {
+		if err := ClearJob(request.Dirs, request.Seed.ID); err != nil {
 			return nil, err
 		}
 	}

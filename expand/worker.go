@@ -1,6 +1,7 @@
 package expand
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -114,8 +115,15 @@ func (w *worker) claim() error {
 
 // follow returns when the run is over or is to be stopped.
 func (w *worker) follow(run *Run, detachRequests <-chan struct{}) {
+	seedCheck := time.NewTicker(time.Second)
+	defer seedCheck.Stop()
 	for w.overrun == nil {
 		select {
+		case <-seedCheck.C:
+			// Nobody could see or cancel a run on a deleted seed.
+			if _, err := os.Stat(w.request.Seed.Path); w.detached.Load() && errors.Is(err, os.ErrNotExist) {
+				w.overrun = errors.New("its seed was deleted")
+			}
 		case <-w.overtime:
 			w.overrun = fmt.Errorf("it reached the limit of %s minutes (%s)", w.request.Config.Get(config.BackgroundMinutes), config.BackgroundMinutes)
 		case _, open := <-detachRequests:
@@ -153,24 +161,23 @@ func (w *worker) note(event Event) {
 	}
 }
 
-// closeJob leaves a record only of a run that the user would otherwise wait for in vain.
+// closeJob leaves a record only of a run that did not finish by itself or at the user's wish.
 func (w *worker) closeJob(outcome Outcome) {
 	defer w.lock.Close()
 	folder, seedID := jobsIn(w.request.Dirs.State), w.request.Seed.ID
-	var failure error
-	switch {
-	case outcome.Plan != nil:
-		failure = outcome.Plan.SaveErr
-	case w.overrun != nil:
-		failure = w.overrun
-	case !errors.Is(outcome.Err, context.Canceled):
-		failure = outcome.Err
+	failure := cmp.Or(w.overrun, outcome.Err)
+	if errors.Is(failure, context.Canceled) {
+		failure = nil
+	}
+	if outcome.Plan != nil {
+		failure = cmp.Or(outcome.Plan.SaveErr, failure)
+		w.job.Partial = outcome.Plan.SaveErr == nil
 	}
 	if failure == nil {
 		_ = os.Remove(folder.file(seedID))
 		return
 	}
-	w.job.Running, w.job.CostUSD = false, outcome.CostUSD
+	w.job.Running, w.job.Ended, w.job.CostUSD = false, time.Now(), outcome.CostUSD
 	w.job.Failure = strings.TrimSuffix(failure.Error()+"; "+verdictOf(failure).Hint, "; ")
 	_ = folder.save(seedID, w.job)
 }

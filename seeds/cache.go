@@ -6,6 +6,7 @@ import (
 	"math"
 	"os"
 	"strings"
+	"unsafe"
 
 	"mull/internal/safefile"
 )
@@ -51,7 +52,8 @@ func loadCache(path, seedsDir string) ([]*Entry, bool) {
 	if err != nil || end < 0 || crc32.ChecksumIEEE(data[:end]) != binary.BigEndian.Uint32(data[end:]) {
 		return nil, false
 	}
-	rest, ok := strings.CutPrefix(string(data[:end]), cacheFormat+seedsDir+"\x00")
+	// Nothing writes to data again, and a copy would cost milliseconds of the first frame.
+	rest, ok := strings.CutPrefix(unsafe.String(unsafe.SliceData(data), end), cacheFormat+seedsDir+"\x00")
 	if !ok {
 		return nil, false
 	}

@@ -13,11 +13,17 @@ func (s *Store) MarkSeen(scope Scope) error {
 	return safefile.Write(filepath.Join(s.seenDir, scope.hashes[0]), []byte(s.now().Format(time.RFC3339Nano)))
 }
 
+// LastSeen is when the user last looked, or the zero time.
+func (s *Store) LastSeen(scope Scope) time.Time {
+	data, _ := safefile.Read(filepath.Join(s.seenDir, scope.hashes[0]), safefile.MB)
+	looked, _ := time.Parse(time.RFC3339Nano, string(data))
+	return looked
+}
+
 // Unseen counts the project's active seeds, and its waiting plans, that arrived after the user last looked.
 func (s *Store) Unseen(scope Scope) (seeds, plans int, err error) {
 	listing, _, err := s.Glance()
-	data, _ := safefile.Read(filepath.Join(s.seenDir, scope.hashes[0]), safefile.MB)
-	looked, _ := time.Parse(time.RFC3339Nano, string(data))
+	looked := s.LastSeen(scope)
 	for _, entry := range listing.Select(scope, FilterActive, s.now()) {
 		if entry.PlanWaiting {
 			if info, err := os.Stat(s.PlanPath(entry.ID)); err == nil && info.ModTime().After(looked) {

@@ -23,6 +23,9 @@ func (a *agentSteps) commands() []command {
 			command{actBackground, "background", "Send it to the background", func() tea.Cmd { return a.detach(remote) }},
 			command{actInsert, m.deliveryVerb() + " " + insertable(a.entry) + " instead", "Insert " + insertable(a.entry), func() tea.Cmd { return m.insertSeed(a.entry) }})
 	}
+	if a.entry == theDraft {
+		commands = append(commands, command{action: actBackground, run: func() tea.Cmd { return m.say("Only seeds go to the background; park the draft to make it one") }})
+	}
 	return append(commands, m.menuCommand())
 }
 

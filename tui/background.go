@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"errors"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
@@ -73,7 +74,14 @@ func (s *session) detach(remote *expand.Remote) tea.Cmd {
 
 func (m *model) cancelJob(entry *seeds.Entry) tea.Cmd {
 	stateDir := m.Dirs.State
-	return m.changeJobs(func() error { return expand.CancelJob(stateDir, entry.ID) }, func() tea.Cmd { return m.say("Cancelled the background run") })
+	message := "Cancelled the background run"
+	return m.changeJobs(func() error {
+		err := expand.CancelJob(stateDir, entry.ID)
+		if errors.Is(err, expand.ErrNoJob) {
+			message, err = "It had just ended", nil
+		}
+		return err
+	}, func() tea.Cmd { return m.say(message) })
 }
 
 // askAboutJob is Enter on a seed that is still being expanded.

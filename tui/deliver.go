@@ -59,7 +59,7 @@ func (m *model) rescue(text string, then func() tea.Cmd) tea.Cmd {
 
 // deliver puts a text in the prompt and leaves. On failure the agent and the screen stay.
 func (m *model) deliver(compose func() (string, *expand.Plan, error)) tea.Cmd {
-	store, prompt, session := m.Store, m.prompt, m.session
+	store, dirs, prompt, session := m.Store, m.Dirs, m.prompt, m.session
 	var chosen string
 	return m.do(func() error {
 		insertion, plan, err := compose()
@@ -84,6 +84,7 @@ func (m *model) deliver(compose func() (string, *expand.Plan, error)) tea.Cmd {
 		if plan != nil && !isRewrite {
 			// The text is delivered; a store that refuses only leaves the plan marked as waiting.
 			_, _ = store.MarkPlan(plan.SeedID, seeds.PlanInserted)
+			_ = expand.ClearJob(dirs, plan.SeedID)
 		}
 		return nil
 	}, func() tea.Cmd {

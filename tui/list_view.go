@@ -124,6 +124,8 @@ func (l *seedList) seedRow(position int) string {
 	switch job := l.m.background[entry.ID]; {
 	case job.Running:
 		marks = append(marks, t.warning.Render("running"))
+	case job.Failure != "" && entry.PlanWaiting:
+		marks = append(marks, t.bad.Render("failed"), t.accent.Render("plan"))
 	case job.Failure != "":
 		marks = append(marks, t.bad.Render("failed"))
 	case entry.PlanWaiting:

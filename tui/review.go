@@ -9,6 +9,7 @@ import (
 
 	"mull/editor"
 	"mull/expand"
+	"mull/internal/hint"
 	"mull/internal/text"
 	"mull/seeds"
 )
@@ -38,6 +39,9 @@ func (m *model) openPlan(entry *seeds.Entry) tea.Cmd {
 		return err
 	}, func() tea.Cmd {
 		m.show(&review{m: m, entry: entry, plan: plan})
+		if job := m.background[entry.ID]; job.Partial {
+			return m.fail(hint.Add(errors.New("the background run was cut short: "+job.Failure), "this is the last plan that it wrote, and may be unfinished"))
+		}
 		return nil
 	})
 }

@@ -52,6 +52,7 @@ func Run(ctx context.Context, options Options) (chosen string, err error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 
+	debug.SetGCPercent(400) // no collection before the first frame, unless the store must be read
 	m, err := newModel(ctx, options, terminal)
 	if err != nil {
 		return "", err

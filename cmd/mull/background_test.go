@@ -126,3 +126,25 @@ func TestAnAutoRunDiesWithAKilledBrowser(t *testing.T) {
 	h.Must(syscall.Kill(term.Pid(), syscall.SIGKILL))
 	Eventually(t, func() string { return "claude is still running" }, func() bool { return !alive(t, strings.TrimSpace(h.Read("pid"))) })
 }
+
+func TestARunThatIsCutShortSaysSo(t *testing.T) {
+	h, money := twoSeeds(t)
+	useClaude(h, "write_plan good.md; echo out of memory >&2; exit 1")
+	h.Run("expand", money, "--background")
+	waitForSeed(h, money, "background.partial", "true")
+	Contains(t, (&conversation{h, "{}"}).fire("SessionStart").Raw, "1 background run failed")
+	term := openBrowser(h, "")
+	term.Press(Enter, "Round once", "cut short", "out of memory")
+	term.Send(Enter)
+	term.Exit(0)
+	Equal(t, "a job is left", h.Run("seed", "get", money).Get("background").Exists(), false)
+}
+
+func TestDeletingASeedStopsItsRun(t *testing.T) {
+	h, money := twoSeeds(t)
+	useClaude(h, slowClaude)
+	h.Run("expand", money, "--background")
+	waitForSeed(h, money, "background.step", "Read")
+	h.Run("seed", "delete", money)
+	Eventually(t, func() string { return "claude is still running" }, func() bool { return !alive(t, strings.TrimSpace(h.Read("pid"))) })
+}

@@ -60,3 +60,7 @@ func completeSetting(cmd *cobra.Command, args []string, _ string) ([]cobra.Compl
 	}
 	return completions, cobra.ShellCompDirectiveNoFileComp
 }
+
+func completeFlag(cmd *cobra.Command, flag string, values ...string) {
+	_ = cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp))
+}

@@ -23,6 +23,7 @@ type agentFlags struct{ mode, model string }
 func (f *agentFlags) register(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.mode, "mode", "", "interactive or auto, for this run")
 	cmd.Flags().StringVar(&f.model, "model", "", "the model, for this run")
+	completeFlag(cmd, "mode", config.Interactive, config.Auto)
 }
 
 func (f *agentFlags) apply(w *workspace) error {

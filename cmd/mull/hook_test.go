@@ -101,7 +101,8 @@ func TestTheNudgeWaitsForARightMoment(t *testing.T) {
 		"quiet": {`{"prompt":"/clear"}`, `{"prompt":"<task-notification>done"}`, `{"permission_mode":"plan"}`},
 		"stop": {
 			`{"stop_hook_active":true}`, `{"background_tasks":[{"id":"b"}]}`, `{"last_assistant_message":"Done.\n\n**Shall I push?**"}`,
-			`{"last_assistant_message":"Which one?\n\n1. A\n2. B"}`, `{"last_assistant_message":"どちらにしますか？"}`,
+			`{"last_assistant_message":"Which one?\n\n1. A\n2. B"}`, `{"last_assistant_message":"Delete it?\n\nLet me know."}`, `{"last_assistant_message":"Which?\n\n**1. A**\n\n   x\n\n**2. B**\n\n| a |\n\nSay so."}`,
+			`{"last_assistant_message":"どちらにしますか？"}`,
 		},
 	} {
 		t.Run(mode, func(t *testing.T) {
@@ -124,6 +125,9 @@ func TestWhatSilencesTheNudge(t *testing.T) {
 		"unattended":       func(c *conversation) { c.Home = c.WithEnv("CLAUDE_CODE_SESSION_ATTENDED=0") },
 		"no memory":        func(c *conversation) { c.Write(".local/state/mull/sessions", "not a folder") },
 		"a fork":           func(c *conversation) { c.extra = `{"source":"fork"}`; c.fire("SessionStart") },
+		"the agent reflected": func(c *conversation) {
+			c.record(`{"message":{"content":[{"type":"tool_use","name":"Skill","input":{"skill":"reflection"}}]},"type":"assistant"}`)
+		},
 		"the user reflected": func(c *conversation) {
 			c.extra = `{"prompt":"/reflection"}`
 			c.fire("UserPromptSubmit")

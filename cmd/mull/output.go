@@ -53,6 +53,8 @@ func printSeedTable(entries []*seeds.Entry, jobs map[string]expand.Job, now time
 		switch job := jobs[entry.ID]; {
 		case job.Running:
 			plan = "running"
+		case job.Failure != "" && entry.PlanWaiting:
+			plan = "failed, waiting"
 		case job.Failure != "":
 			plan = "failed"
 		case entry.PlanWaiting:

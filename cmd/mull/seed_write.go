@@ -34,6 +34,7 @@ func (f *contentFlags) register(cmd *cobra.Command) {
 	flags.StringVar(&f.file, "file", "", "read the whole seed from `FILE`, as JSON or Markdown; - is stdin")
 	flags.StringVar(&f.kind, "kind", "", "one of "+strings.Join(seeds.Kinds(), ", "))
 	flags.StringArrayVar(&f.anchors, "anchor", nil, "code that it is about, as `PATH[:FIRST[-LAST]]`; may be repeated")
+	completeFlag(cmd, "kind", seeds.Kinds()...)
 }
 
 func (f *contentFlags) parsedAnchors() []seeds.Anchor {

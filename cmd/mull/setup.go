@@ -24,7 +24,7 @@ func (a *app) machine() (setup.Machine, error) {
 }
 
 func (a *app) setupCommand() *cobra.Command {
-	var dryRun bool
+	var dryRun, refresh bool
 	var oldTool string
 	cmd := &cobra.Command{
 		Use: "setup", Short: "Wire mull into Claude Code", Args: cobra.NoArgs,
@@ -33,14 +33,19 @@ with the permissions that it needs. It shows the changes and asks first.`,
 	}
 	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "show the changes and make none")
 	cmd.Flags().StringVar(&oldTool, "cc-reflection", "", "`unhook` or keep it, without being asked")
+	cmd.Flags().BoolVar(&refresh, "refresh", false, "bring the setup up to date, leaving out what you have removed from it")
+	completeFlag(cmd, "cc-reflection", "unhook", "keep")
 	cmd.RunE = func(*cobra.Command, []string) error {
-		choice, known := map[string]setup.OldTool{"": setup.AsBefore, "unhook": setup.Unhook, "keep": setup.Keep}[oldTool]
+		choice, known := map[string]setup.Manner{"": setup.AsBefore, "unhook": setup.Unhook, "keep": setup.Keep}[oldTool]
 		if !known {
 			return misuse(fmt.Errorf("--cc-reflection takes unhook or keep, not %q", oldTool))
 		}
 		machine, err := a.machine()
 		if err != nil {
 			return err
+		}
+		if refresh && machine.IsSetUp() {
+			choice = setup.Refresh
 		}
 		plan, err := machine.Install(choice)
 		if err == nil && choice == setup.AsBefore && len(plan.OldToolChanges()) > 0 && !dryRun && a.canAsk() &&
@@ -87,9 +92,12 @@ func (a *app) carryOut(machine setup.Machine, plan *setup.Plan, dryRun bool, unc
 		printPlanChanges(plan)
 	}
 	switch {
-	case len(plan.Changes) == 0:
+	case len(plan.Changes) == 0 && dryRun:
 		say(unchanged)
 		return nil
+	case len(plan.Changes) == 0:
+		say(unchanged)
+		return plan.Apply() // which still records a choice about cc-reflection
 	case dryRun:
 		say("Nothing was changed.")
 		return nil

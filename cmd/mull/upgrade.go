@@ -37,16 +37,18 @@ func (a *app) upgradeCommand() *cobra.Command {
 			printText(fmt.Sprintf("Would install from %s into %s.", source, prefix))
 			return nil
 		}
-		args := []string{filepath.Join(kept, "install.sh"), "--from", source, "--prefix", prefix}
-		if !machine.IsSetUp() {
-			args = append(args, "--no-setup")
-		} else if !a.canAsk() { // the user has agreed to setup once, and has now asked for this
-			args = append(args, "--yes")
+		args := []string{filepath.Join(kept, "install.sh"), "--from", source, "--prefix", prefix, "--no-setup"}
+		run := func(program string, args ...string) error {
+			child := exec.CommandContext(cmd.Context(), program, args...)
+			child.Stdin, child.Stdout, child.Stderr = os.Stdin, os.Stdout, os.Stderr
+			return child.Run()
 		}
-		installer := exec.CommandContext(cmd.Context(), "sh", args...)
-		installer.Stdin, installer.Stdout, installer.Stderr = os.Stdin, os.Stdout, os.Stderr
-		if installer.Run() != nil {
-			return hint.Add(errors.New("the upgrade did not finish"), "if the source has moved, run: mull upgrade --from SOURCE")
+		if run("sh", args...) != nil {
+			return hint.Add(errors.New("the upgrade failed"), "to use another source, run: mull upgrade --from SOURCE")
+		}
+		// By the new program, which knows what it needs.
+		if machine.IsSetUp() && run(machine.Program, "setup", "--refresh", "--yes") != nil {
+			return hint.Add(errors.New("mull was upgraded, but its setup was not refreshed"), "fix the cause above, then run: mull setup")
 		}
 		return nil
 	}

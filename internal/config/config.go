@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
+	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -209,4 +210,9 @@ func withSharedDefaults(doc jsondoc.Doc) jsondoc.Doc {
 		}
 	}
 	return doc
+}
+
+// HooksDisabled reports whether MULL_DISABLE silences the hooks.
+func HooksDisabled() bool {
+	return !slices.Contains([]string{"", "0", "false"}, os.Getenv("MULL_DISABLE"))
 }

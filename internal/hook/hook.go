@@ -16,6 +16,7 @@ import (
 	"syscall"
 	"time"
 
+	"mull/expand"
 	"mull/internal/claude"
 	"mull/internal/config"
 	"mull/internal/jsondoc"
@@ -33,7 +34,7 @@ const (
 
 // Run answers the payload on in. The caller must exit 0 afterwards: Claude Code reads 2 as "block the prompt".
 func Run(in io.Reader, out io.Writer) {
-	if disabled := os.Getenv("MULL_DISABLE"); disabled != "" && disabled != "0" || os.Getenv(claude.RunVariable) != "" {
+	if config.HooksDisabled() || os.Getenv(claude.RunVariable) != "" {
 		return
 	}
 	dirs, err := config.Locate("")
@@ -103,7 +104,8 @@ func announceUnseen(dirs config.Dirs, payload claude.HookPayload) (claude.HookRe
 		return claude.HookReply{}, err
 	}
 	store := seeds.Open(dirs.Store, dirs.State)
-	newSeeds, plans, err := store.Unseen(store.Scope(found, payload.SessionID))
+	scope := store.Scope(found, payload.SessionID)
+	newSeeds, plans, err := store.Unseen(scope)
 	var news []string
 	if newSeeds > 0 {
 		news = append(news, text.Count(newSeeds, "new seed"))
@@ -111,17 +113,28 @@ func announceUnseen(dirs config.Dirs, payload claude.HookPayload) (claude.HookRe
 	if plans > 0 {
 		news = append(news, text.Count(plans, "plan")+" ready")
 	}
+	if failed := unseenFailures(dirs, store, scope); failed > 0 {
+		news = append(news, text.Count(failed, "background run")+" failed")
+	}
 	if len(news) == 0 {
 		return claude.HookReply{}, err
 	}
-	return claude.HookReply{ToUser: "mull: " + strings.Join(news, " and ") + ". Press Ctrl+G to look."}, nil
+	return claude.HookReply{ToUser: "mull: " + strings.Join(news, ", ") + ". Press Ctrl+G to look."}, nil
 }
 
-// LogPath is where the hooks' own failures go.
-func LogPath(dirs config.Dirs) string { return filepath.Join(dirs.State, "hook.log") }
+func unseenFailures(dirs config.Dirs, store *seeds.Store, scope seeds.Scope) (count int) {
+	for id, job := range expand.Jobs(dirs.State) {
+		if job.Failure != "" && job.Ended.After(store.LastSeen(scope)) {
+			if seed, err := store.Get(id); err == nil && scope.Contains(&seed.Entry) {
+				count++
+			}
+		}
+	}
+	return count
+}
 
 func logFailure(dirs config.Dirs, err error) {
-	path := LogPath(dirs)
+	path := filepath.Join(dirs.State, "hook.log")
 	if info, statErr := os.Stat(path); statErr == nil && info.Size() > maxLogSize {
 		_ = os.Rename(path, path+".1")
 	}

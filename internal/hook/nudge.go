@@ -96,6 +96,9 @@ func (p *pressure) absorb(payload claude.HookPayload) {
 		failures := min(activity.Failures, maxFailuresPerTurn*max(1, activity.Prompts))
 		p.Friction += float64(interruptWorth*activity.Interrupts+rejectionWorth*activity.Rejections) + failureWorth*float64(failures)
 	}
+	if activity.Reflected {
+		p.coolDown()
+	}
 	if payload.Event == claude.UserPromptSubmit && !isNotification(payload.Prompt) {
 		p.HookTurns++
 		if strings.HasPrefix(strings.TrimSpace(payload.Prompt)+" ", "/reflection ") {
@@ -133,11 +136,14 @@ func isNotification(prompt string) bool {
 }
 
 var (
-	question = text.Pattern(`(?:\?[*_)"'”\]]*(?:\s|$)|[？؟])`)
-	listItem = text.Pattern(`^\s*(?:[-*•]|\w[.)])\s`)
+	question       = text.Pattern(`\?[*_)"'”\]]*(?:\s|$)|[？؟]`)
+	endingQuestion = text.Pattern(`(?m)[?？؟][*_)"'”\]]* *$`)
+	// option starts a paragraph of a list or a table, or one indented under an item.
+	option = text.Pattern(`^(?:\s|\||[-*•] |[*_#\s]*(?:\w|Option \w+)[.):])`)
 )
 
-// endsWithQuestion looks at the last paragraph, and past any list of options that closes the reply.
+// endsWithQuestion looks at the last paragraph, and at lines that end in a question mark
+// shortly before it, however many options come between. In doubt it says yes: the nudge can wait.
 func endsWithQuestion(reply string) bool {
 	var prose strings.Builder
 	for line, fenced := range text.MarkdownLines(reply) {
@@ -146,12 +152,12 @@ func endsWithQuestion(reply string) bool {
 		}
 	}
 	paragraphs := strings.Split(strings.TrimSpace(strings.ReplaceAll(prose.String(), "\r", "")), "\n\n")
-	for i := len(paragraphs) - 1; i >= 0; i-- {
-		if question().MatchString(paragraphs[i]) {
+	for i, passed := len(paragraphs)-1, 0; i >= 0 && passed < 3; i-- {
+		if endingQuestion().MatchString(paragraphs[i]) || passed == 0 && question().MatchString(paragraphs[i]) {
 			return true
 		}
-		if !listItem().MatchString(paragraphs[i]) {
-			break
+		if !option().MatchString(paragraphs[i]) {
+			passed++
 		}
 	}
 	return false

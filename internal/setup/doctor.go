@@ -81,9 +81,9 @@ func (m Machine) checkWiring() []Check {
 		link.State = OK
 		if at := slices.IndexFunc(plan.Changes, func(c Change) bool { return c.Link == link.Name }); at >= 0 {
 			link.State, link.Fix = Broken, "run: mull setup"
-			link.Detail = fmt.Sprintf("setup has yet to %s (%s)", plan.Changes[at].What, plan.Changes[at].File)
+			link.Detail = fmt.Sprintf("%s needs a change: %s", plan.Changes[at].File, plan.Changes[at].What)
 		} else if link.Name == linkSkills && isLink(m.skillDir("reflection")) {
-			link.State, link.Detail, link.Fix = Warning, "/reflection is a link to another tool's skill", "run: mull setup --cc-reflection unhook"
+			link.State, link.Detail, link.Fix = Warning, "/reflection is a link to another tool's skill", "remove that link, then run: mull setup"
 		}
 		if link.Detail != "" {
 			checks = append(checks, link)
@@ -108,11 +108,16 @@ func (m Machine) checkOverrides(p project.Project) []Check {
 		if visual := doc.Get("env.VISUAL"); i > 0 && visual.Exists() && !editor.IsMull(visual.Str) {
 			checks = append(checks, Check{linkEditor, Broken, fmt.Sprintf("%s sets VISUAL to %q, which wins here", path, visual.Str), "remove env.VISUAL from that file"})
 		}
+		for _, rule := range append(doc.Get("permissions.deny").Array(), doc.Get("permissions.ask").Array()...) {
+			if slices.Contains([]string{"Bash", "Bash(*)", "Edit", "Write", "Skill"}, rule.Str) || strings.Contains(rule.Str, "mull") {
+				checks = append(checks, Check{linkPermissions, Warning, fmt.Sprintf("%s denies or asks for %s, which beats mull's rules", path, rule.Str), "narrow that rule"})
+			}
+		}
 		if doc.Get("disableAllHooks").Bool() {
 			checks = append(checks, Check{linkHooks, Broken, path + " turns all hooks off", "remove disableAllHooks from that file"})
 		}
 	}
-	if os.Getenv("MULL_DISABLE") == "1" {
+	if config.HooksDisabled() {
 		checks = append(checks, Check{linkHooks, Warning, "MULL_DISABLE is set, so they are silent", "unset MULL_DISABLE"})
 	}
 	return checks
@@ -147,6 +152,9 @@ func (m Machine) checkFiles(settings config.Config) []Check {
 	}
 	if !settings.Bool(config.Enabled) {
 		checks = append(checks, Check{"config", Warning, "enabled is false, so no seeds arrive", "run: mull config set enabled true"})
+	}
+	if settings.Get(config.Nudge) == config.NudgeOff {
+		checks = append(checks, Check{Name: "nudge", State: OK, Detail: "off, so seeds come only from /reflection and from you"})
 	}
 	if err := errors.Join(checkWritable(m.Dirs.Store), checkWritable(m.Dirs.State)); err != nil {
 		checks = append(checks, broken("folders", err, "make that a folder that you can write in"))

@@ -13,19 +13,21 @@ import (
 	"mull/internal/safefile"
 )
 
-// OldTool says what to do about cc-reflection.
-type OldTool int
+// Manner says what to do about cc-reflection.
+type Manner int
 
 // The choices.
 const (
 	// AsBefore unhooks it unless the user has once declined.
-	AsBefore OldTool = iota
+	AsBefore Manner = iota
 	Unhook
 	Keep
+	// Refresh is for an upgrade: it leaves cc-reflection alone, and also whatever the user has taken out of the setup.
+	Refresh
 )
 
 // Install plans what is missing for mull to work in Claude Code. Once that is applied, it plans nothing.
-func (m Machine) Install(oldTool OldTool) (*Plan, error) {
+func (m Machine) Install(manner Manner) (*Plan, error) {
 	p, err := m.newPlan()
 	if err != nil {
 		return nil, err
@@ -34,16 +36,17 @@ func (m Machine) Install(oldTool OldTool) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	p.record.Before = p.record.withoutMull(raw, found)
-	if oldTool != AsBefore {
-		p.record.KeepOldTool = oldTool == Keep
+	p.adoptUnrecorded(found)
+	p.record.Before, p.record.Folder, p.refresh = p.record.withoutMull(raw, found), m.Dirs.Claude, manner == Refresh
+	if manner == Keep || manner == Unhook {
+		p.record.KeepOldTool = manner == Keep
 	}
 	// First, so that an interrupted setup can still be undone.
 	p.then(p.saveRecord)
 	p.then(func() error { return os.MkdirAll(m.Dirs.Inbox(), safefile.DirMode) })
 
 	settings := p.wireRules(p.wireHooks(p.wireEditor(found)))
-	if !p.record.KeepOldTool {
+	if !p.record.KeepOldTool && !p.refresh {
 		settings = p.unhookOldTool(settings)
 	}
 	p.record.Left = project.Hash(string(settings))
@@ -66,7 +69,7 @@ func (p *Plan) rememberEditor(settings jsondoc.Source) {
 	candidates := []string{settings.Get(visualPath...).Str, os.Getenv("VISUAL"), settings.Get("env", "EDITOR").Str, os.Getenv("EDITOR")}
 	at := slices.IndexFunc(candidates, editor.IsReal)
 	// Only while VISUAL is being taken over: later, an empty setting is the user's choice.
-	if at < 0 || own.Get(config.Editor) != "" || editor.IsMull(candidates[0]) {
+	if at < 0 || own.Get(config.Editor) != "" || editor.IsMull(candidates[0]) || p.refresh {
 		return
 	}
 	p.describe(linkOwnEditor, filepath.Join(p.machine.Dirs.Config, "config.json"), "remember %s as your editor", candidates[at])
@@ -84,6 +87,7 @@ func (m Machine) Uninstall() (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
+	p.adoptUnrecorded(found)
 	switch restored := p.record.withoutMull(raw, found); {
 	case raw != nil && restored == nil:
 		p.describe(linkEditor, m.settingsPath(), "remove it; setup made it, and it holds nothing else")
@@ -101,6 +105,9 @@ func (m Machine) Uninstall() (*Plan, error) {
 			p.describe(linkEditor, m.recordPath(), "forget the setup")
 		}
 		p.then(func() error { return os.Remove(m.recordPath()) })
+	}
+	for _, folder := range m.otherFolders() {
+		p.note("mull is also set up in %s. To undo that, run this again with CLAUDE_CONFIG_DIR set to it.", folder)
 	}
 	p.note("Your seeds and plans stay in %s, and mull's own files in %s and %s.", m.Dirs.Store, m.Dirs.Config, m.Dirs.State)
 	return p, nil

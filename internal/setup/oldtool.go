@@ -9,6 +9,7 @@ import (
 
 	"mull/internal/claude"
 	"mull/internal/jsondoc"
+	"mull/internal/text"
 )
 
 // unhooked is what setup took away from cc-reflection, so that uninstall can give it back.
@@ -26,8 +27,16 @@ type removedHook struct {
 	Entry string `json:"entry"`
 }
 
-func isOldHook(command string) bool {
-	return strings.Contains(command, "reflection-session-start") || strings.Contains(command, "reflection-stop")
+var oldHook = text.Pattern(`(?:^|[/\s'"])reflection-(?:session-start|stop)\b`)
+
+func isOldHook(command string) bool { return oldHook().MatchString(command) }
+
+// isOldSkill tells cc-reflection's skill from a link to the user's own of the same name.
+func (p *Plan) isOldSkill(link, target string) bool {
+	content, err := os.ReadFile(filepath.Join(link, "SKILL.md"))
+	_, toolErr := os.Lstat(filepath.Join(p.machine.Dirs.Store, "reflection-state.ts"))
+	return err != nil || toolErr == nil || len(p.OldToolChanges()) > 0 ||
+		strings.Contains(target+string(content), "cc-reflect") || strings.Contains(string(content), "reflection-state")
 }
 
 func (m Machine) diceSlots() string { return filepath.Join(m.Dirs.Claude, "dice", "slots.json") }
@@ -55,10 +64,10 @@ func (p *Plan) unhookOldTool(s jsondoc.Source) jsondoc.Source {
 		p.describe(linkOldTool, m.settingsPath(), "remove env.EDITOR, which is %s", value)
 		s, taken.Editor = s.Remove("env", "EDITOR"), value
 	}
-	for _, link := range []string{m.skillDir("reflection"), filepath.Join(m.Dirs.Claude, "hooks", "reflection-session-start.ts"), filepath.Join(modules, "reflection")} {
-		if target, err := os.Readlink(link); err == nil {
+	for _, link := range []string{filepath.Join(m.Dirs.Claude, "hooks", "reflection-session-start.ts"), filepath.Join(modules, "reflection"), m.skillDir("reflection")} {
+		if target, err := os.Readlink(link); err == nil && (link != m.skillDir("reflection") || p.isOldSkill(link, target)) {
 			p.describe(linkOldTool, link, "remove this link; %s stays", m.tilde(target))
-			taken.Links[link] = target
+			taken.Links[link], p.unlinking = target, append(p.unlinking, link)
 			p.then(func() error { return os.Remove(link) })
 		}
 	}

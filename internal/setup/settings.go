@@ -26,8 +26,8 @@ var (
 	allowPath  = []string{"permissions", "allow"}
 
 	// These know mull's entries whatever path it was installed at.
-	ourHook = text.Pattern(`(?:^|/)(?:mull-hook['"]?|mull['"]? hook)$`)
-	ourRule = text.Pattern(`^Bash\(['"]?/.*/mull['"]? \w+ [\w-]+:\*\)$|^Edit\(//.*/mull/inbox/\*\*\)$|^Read\(//.*/results/\*\*\)$`)
+	ourHook = text.Pattern(`(?:^|[/\s])(?:mull-hook['"]?|mull['"]? hook)(?:\s|$)`)
+	ourRule = text.Pattern(`^Bash\(['"]?/.*/mull['"]? \w+ [\w-]+:\*\)$|^Edit\(//.*/mull/inbox/\*\*\)$`)
 )
 
 // readSettings returns the file's bytes, nil if there is none, and the same ready to edit.
@@ -153,7 +153,7 @@ func ruleIndex(s jsondoc.Source, rule string) int {
 
 func (p *Plan) wireEditor(s jsondoc.Source) jsondoc.Source {
 	m := p.machine
-	if s.Get(visualPath...).Str == shellWord(m.Program) {
+	if s.Get(visualPath...).Str == shellWord(m.Program) || p.refresh && !editor.IsMull(s.Get(visualPath...).Str) {
 		return s
 	}
 	p.describe(linkEditor, m.settingsPath(), "set env.VISUAL to %s", shellWord(m.Program))
@@ -166,7 +166,8 @@ func (p *Plan) wireHooks(s jsondoc.Source) jsondoc.Source {
 	var changed []string
 	for _, event := range hookEvents {
 		entries := findHooks(s, event, ourHook().MatchString)
-		if len(entries) == 1 && entries[0].command() == command {
+		// The user may have wrapped the command, in a variable or a redirection.
+		if len(entries) == 1 && strings.Contains(entries[0].command(), command) || len(entries) == 0 && p.refresh && slices.Contains(p.record.Events, event) {
 			continue
 		}
 		for _, entry := range entries {
@@ -175,6 +176,7 @@ func (p *Plan) wireHooks(s jsondoc.Source) jsondoc.Source {
 		s = addHook(s, event, jsondoc.Empty.Set("type", "command").Set("command", command).Set("timeout", timeoutSeconds))
 		changed = append(changed, event)
 	}
+	p.record.Events = hookEvents
 	if len(changed) > 0 {
 		p.describe(linkHooks, p.machine.settingsPath(), "run %s at %s", command, strings.Join(changed, ", "))
 	}
@@ -193,7 +195,7 @@ func (p *Plan) wireRules(s jsondoc.Source) jsondoc.Source {
 		}
 	}
 	for _, rule := range wanted {
-		if ruleIndex(s, rule) < 0 {
+		if ruleIndex(s, rule) < 0 && (!p.refresh || !slices.Contains(added, rule)) {
 			p.describe(linkPermissions, path, "allow %s", rule)
 			s, added = s.Append(rule, allowPath...), append(added, rule)
 		}
@@ -201,6 +203,18 @@ func (p *Plan) wireRules(s jsondoc.Source) jsondoc.Source {
 	slices.Sort(added)
 	p.record.Rules = slices.Compact(added)
 	return s
+}
+
+// adoptUnrecorded recognises mull's rules in settings that it has no record of, as with dotfiles on a new machine.
+func (p *Plan) adoptUnrecorded(s jsondoc.Source) {
+	if p.record.Left != "" || !slices.ContainsFunc(hookEvents, func(event string) bool { return len(findHooks(s, event, ourHook().MatchString)) > 0 }) {
+		return
+	}
+	for _, rule := range s.Get(allowPath...).Array() {
+		if ourRule().MatchString(rule.Str) || slices.Contains(p.machine.rules(), rule.Str) {
+			p.record.Rules = append(p.record.Rules, rule.Str)
+		}
+	}
 }
 
 // withoutMull returns the settings as they would be had setup never run, keeping
@@ -227,11 +241,8 @@ func (r record) withoutMull(raw *string, s jsondoc.Source) *string {
 			s = removeHook(s, event, entry)
 		}
 	}
-	for _, rule := range s.Get(allowPath...).Array() {
-		// With the record lost, the rules' shape has to do.
-		if slices.Contains(r.Rules, rule.Str) || r.Left == "" && s != untouched && ourRule().MatchString(rule.Str) {
-			s = removeRule(s, rule.Str)
-		}
+	for _, rule := range r.Rules {
+		s = removeRule(s, rule)
 	}
 	s = r.Unhooked.restoreSettings(s)
 	for _, path := range append(listPaths(), []string{"hooks"}, []string{"permissions"}, []string{"env"}) {

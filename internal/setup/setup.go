@@ -5,6 +5,7 @@
 package setup
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -32,8 +33,10 @@ type Machine struct {
 
 func (m Machine) settingsPath() string { return filepath.Join(m.Dirs.Claude, "settings.json") }
 
-// tilde shortens a path for people.
-func (m Machine) tilde(s string) string { return strings.ReplaceAll(s, m.Dirs.Home+"/", "~/") }
+// tilde shortens the paths in s for people.
+func (m Machine) tilde(s string) string {
+	return strings.ReplaceAll(" "+s, " "+m.Dirs.Home+"/", " ~/")[1:]
+}
 
 // Links of the chain from a key press to a plan.
 const (
@@ -61,6 +64,10 @@ type Plan struct {
 	machine Machine
 	record  record
 	steps   []func() error
+	// refresh leaves out what setup once installed and the user has since taken away.
+	refresh bool
+	// unlinking are the links that the plan removes.
+	unlinking []string
 }
 
 func (m Machine) newPlan() (*Plan, error) {
@@ -80,7 +87,7 @@ func (p *Plan) then(step func() error) { p.steps = append(p.steps, step) }
 
 // Apply makes the changes. If it stops halfway, running the command again finishes the job.
 func (p *Plan) Apply() error {
-	if len(p.Changes) == 0 {
+	if len(p.steps) == 0 {
 		return nil
 	}
 	return safefile.Locked(filepath.Join(p.machine.Dirs.State, "setup.lock"), func() error {
@@ -135,8 +142,10 @@ type record struct {
 	// what setup made of it. While the file still has that hash, Before is put back whole.
 	Before *string `json:"settings_before"`
 	Left   string  `json:"settings_left"`
-	// Rules are the permission rules that setup added.
-	Rules []string `json:"rules"`
+	// Folder is Claude Code's folder, Events the hooks that setup registered, and Rules the permission rules that it added.
+	Folder string   `json:"folder"`
+	Events []string `json:"events"`
+	Rules  []string `json:"rules"`
 	// Skills maps each installed file to the hash of what was written, and Displaced
 	// maps it to where the user's own earlier file was moved.
 	Skills    map[string]string `json:"skills"`
@@ -173,5 +182,24 @@ func (m Machine) readRecord() (record, error) {
 }
 
 func (p *Plan) saveRecord() error {
-	return safefile.Write(p.machine.recordPath(), jsondoc.Indent(p.record))
+	data := jsondoc.Indent(p.record)
+	if saved, _ := os.ReadFile(p.machine.recordPath()); bytes.Equal(saved, data) {
+		return nil
+	}
+	return safefile.Write(p.machine.recordPath(), data)
+}
+
+// otherFolders returns the Claude Code folders, besides this one, that mull is set up in.
+func (m Machine) otherFolders() []string {
+	var folders []string
+	dir := filepath.Dir(m.recordPath())
+	files, _ := os.ReadDir(dir)
+	for _, file := range files {
+		var r record
+		data, _ := os.ReadFile(filepath.Join(dir, file.Name()))
+		if file.Name() != filepath.Base(m.recordPath()) && json.Unmarshal(data, &r) == nil {
+			folders = append(folders, r.Folder)
+		}
+	}
+	return folders
 }

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"mull/internal/project"
 	"mull/internal/safefile"
@@ -24,7 +25,7 @@ func (p *Plan) installSkills() error {
 		present, err := readOptional(path)
 		if isLink(dir) {
 			// It leads into someone's checkout, which is not ours to write in.
-			if present, err = nil, nil; p.record.KeepOldTool || p.record.Unhooked.Links[dir] == "" {
+			if present, err = nil, nil; !slices.Contains(p.unlinking, dir) {
 				p.note("%s is a link, so mull's /%s skill was not installed. Remove the link and run mull setup again.", dir, s.Name)
 				continue
 			}
@@ -35,9 +36,11 @@ func (p *Plan) installSkills() error {
 		installed, hash := p.record.Skills[path], project.Hash(s.Text)
 		p.record.Skills[path] = hash
 		switch {
-		case present != nil && (*present == s.Text || installed == hash):
+		case present == nil && installed != "" && p.refresh:
+			continue
+		case present != nil && (*present == s.Text || installed == hash && strings.TrimSpace(*present) != ""):
 			continue // ours, or the user's edit of this very version
-		case present == nil:
+		case present == nil || strings.TrimSpace(*present) == "":
 			p.describe(linkSkills, path, "install the /%s skill", s.Name)
 		case project.Hash(*present) == installed:
 			p.describe(linkSkills, path, "update the /%s skill", s.Name)

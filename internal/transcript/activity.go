@@ -23,6 +23,8 @@ const (
 // Activity counts what happened in a part of a session.
 type Activity struct {
 	Prompts, Interrupts, Rejections, Failures int
+	// Reflected is set if the agent itself ran the reflection skill.
+	Reflected bool
 }
 
 // ActivitySince reads the whole lines of a Claude Code transcript after offset, and
@@ -56,6 +58,9 @@ func (a *Activity) count(line []byte) {
 	// Most bytes are in other records and in tool results that went well, which need no parsing.
 	has := func(s string) bool { return bytes.Contains(line, []byte(s)) }
 	kind := gjson.GetBytes(line, "type").Str
+	if kind == "assistant" && has(`reflection"`) && gjson.GetBytes(line, `message.content.#(name=="Skill").input.skill`).Str == "reflection" {
+		a.Reflected = true
+	}
 	if worthParsing := kind == "user" && (!has(`tool_use_id"`) || has(`"is_error":true`) || has(`"is_error": true`)) ||
 		kind == "attachment" && has("queued_command"); !worthParsing {
 		return

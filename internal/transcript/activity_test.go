@@ -23,7 +23,7 @@ func TestActivityOfARealSessionReadInPieces(t *testing.T) {
 		}
 		var piece Activity
 		piece, offset, _ = ActivitySince(path, offset)
-		total = Activity{total.Prompts + piece.Prompts, total.Interrupts + piece.Interrupts, total.Rejections + piece.Rejections, total.Failures + piece.Failures}
+		total = Activity{total.Prompts + piece.Prompts, total.Interrupts + piece.Interrupts, total.Rejections + piece.Rejections, total.Failures + piece.Failures, piece.Reflected}
 	}
 	if want := (Activity{Prompts: 8, Interrupts: 1, Rejections: 3}); total != want || offset != int64(len(whole)) {
 		t.Errorf("got %+v up to %d, want %+v up to %d", total, offset, want, len(whole))
