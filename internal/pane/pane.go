@@ -26,6 +26,7 @@ type Pane struct {
 	drained chan struct{}
 
 	mu       sync.Mutex
+	closed   bool
 	screen   *vt.Emulator
 	modes    map[ansi.Mode]bool
 	scrolled int // lines of scrollback in view
@@ -160,7 +161,9 @@ func (p *Pane) Resize(width, height int) {
 	defer p.mu.Unlock()
 	p.screen.Resize(width, height)
 	p.scrolled = 0
-	_ = pty.Setsize(p.pty, size(width, height))
+	if !p.closed {
+		_ = pty.Setsize(p.pty, size(width, height))
+	}
 }
 
 // Frame is the screen at one moment.
@@ -210,6 +213,9 @@ func (p *Pane) Close() {
 	case <-p.drained:
 	case <-time.After(200 * time.Millisecond):
 	}
+	p.mu.Lock()
+	p.closed = true
+	p.mu.Unlock()
 	_ = p.pty.Close()
 	// The emulator's own Close races with its Read.
 	if pipe, ok := p.screen.InputPipe().(io.Closer); ok {

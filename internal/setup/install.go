@@ -28,15 +28,10 @@ const (
 
 // Install plans what is missing for mull to work in Claude Code. Once that is applied, it plans nothing.
 func (m Machine) Install(manner Manner) (*Plan, error) {
-	p, err := m.newPlan()
+	p, raw, found, err := m.newPlan()
 	if err != nil {
 		return nil, err
 	}
-	raw, found, err := readSettings(m.settingsPath())
-	if err != nil {
-		return nil, err
-	}
-	p.adoptUnrecorded(found)
 	p.record.Before, p.record.Folder, p.refresh = p.record.withoutMull(raw, found), m.Dirs.Claude, manner == Refresh
 	if manner == Keep || manner == Unhook {
 		p.record.KeepOldTool = manner == Keep
@@ -79,15 +74,10 @@ func (p *Plan) rememberEditor(settings jsondoc.Source) {
 
 // Uninstall plans to undo setup. Seeds, plans and mull's own settings stay.
 func (m Machine) Uninstall() (*Plan, error) {
-	p, err := m.newPlan()
+	p, raw, found, err := m.newPlan()
 	if err != nil {
 		return nil, err
 	}
-	raw, found, err := readSettings(m.settingsPath())
-	if err != nil {
-		return nil, err
-	}
-	p.adoptUnrecorded(found)
 	switch restored := p.record.withoutMull(raw, found); {
 	case raw != nil && restored == nil:
 		p.describe(linkEditor, m.settingsPath(), "remove it; setup made it, and it holds nothing else")

@@ -6,6 +6,7 @@ package setup
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -70,9 +71,16 @@ type Plan struct {
 	unlinking []string
 }
 
-func (m Machine) newPlan() (*Plan, error) {
-	r, err := m.readRecord()
-	return &Plan{Changes: []Change{}, Notes: []string{}, machine: m, record: r}, err
+// newPlan returns an empty plan, and the settings as readSettings does.
+func (m Machine) newPlan() (*Plan, *string, jsondoc.Source, error) {
+	r, recordErr := m.readRecord()
+	raw, settings, settingsErr := readSettings(m.settingsPath())
+	if err := cmp.Or(recordErr, settingsErr); err != nil {
+		return nil, nil, "", err
+	}
+	p := &Plan{Changes: []Change{}, Notes: []string{}, machine: m, record: r}
+	p.adoptUnrecorded(settings)
+	return p, raw, settings, nil
 }
 
 func (p *Plan) describe(link, file, format string, args ...any) {

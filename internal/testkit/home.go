@@ -70,12 +70,20 @@ func NewHome(t *testing.T, mull string) *Home {
 	if err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(func() { _ = os.RemoveAll(dir) })
+	t.Cleanup(func() {
+		// A report on a terminal would be painted over, and one from a worker never seen.
+		races, _ := filepath.Glob(dir + "/race.*")
+		for _, path := range races {
+			report, _ := os.ReadFile(path)
+			t.Errorf("%s", report)
+		}
+		_ = os.RemoveAll(dir)
+	})
 	dir = project.RealPath(dir)
 	h := &Home{T: t, Mull: mull, Dir: dir, Project: filepath.Join(dir, "shop")}
 	h.Env = []string{
 		"HOME=" + dir, "TMPDIR=" + h.Path("tmp"), "PATH=" + h.Path("bin") + ":" + filepath.Dir(mull),
-		"TERM=xterm-256color", "LANG=C.UTF-8", "GORACE=atexit_sleep_ms=0", "GIT_CONFIG_NOSYSTEM=1",
+		"TERM=xterm-256color", "LANG=C.UTF-8", "GORACE=atexit_sleep_ms=0 log_path=" + h.Path("race"), "GIT_CONFIG_NOSYSTEM=1",
 	}
 	h.Must(Tools(h.Path("bin")))
 	h.Write("tmp/.keep", "")
