@@ -7,12 +7,11 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
-	"sync"
 	"syscall"
 
+	"mull/internal/parallel"
 	"mull/internal/safefile"
 )
 
@@ -29,19 +28,8 @@ func scanFolder(dir string, known []*Entry) (Listing, error) {
 		byPath[entry.Path] = entry
 	}
 
-	parts := make([]Listing, len(sessions))
-	workers := min(runtime.GOMAXPROCS(0), 4)
-	var group sync.WaitGroup
-	for worker := range workers {
-		group.Go(func() {
-			for i := worker; i < len(sessions); i += workers {
-				if !sessions[i].Type().IsRegular() {
-					parts[i] = scanSession(filepath.Join(dir, sessions[i].Name()), byPath)
-				}
-			}
-		})
-	}
-	group.Wait()
+	sessions = slices.DeleteFunc(sessions, func(e fs.DirEntry) bool { return e.Type().IsRegular() })
+	parts := parallel.Map(sessions, func(session fs.DirEntry) Listing { return scanSession(filepath.Join(dir, session.Name()), byPath) })
 
 	var listing Listing
 	for _, part := range parts {

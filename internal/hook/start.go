@@ -11,6 +11,7 @@ import (
 	"mull/internal/given"
 	"mull/internal/learn"
 	"mull/internal/lessons"
+	"mull/internal/parallel"
 	"mull/internal/project"
 	"mull/internal/stores"
 	"mull/internal/text"
@@ -27,7 +28,10 @@ func startSession(dirs config.Dirs, settings config.Config, payload claude.HookP
 	// A revert that was made outside any session belongs in this very briefing.
 	if settings.Bool(config.Briefing) && learn.Behind(s) {
 		timer.Reset(catchUp + deadline)
+		// A clone or a pull may have brought many pages too, which can be parsed during the wait.
+		parsed := parallel.Start(s.Lessons.Scan)
 		logFailure(dirs, updateInBackground(payload, catchUp))
+		parsed()
 	} else {
 		defer func() { logFailure(dirs, updateInBackground(payload, 0)) }()
 	}

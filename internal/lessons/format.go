@@ -156,10 +156,12 @@ func FolderOf(name string) string {
 	return Slug(afterthought().ReplaceAllString(emphasis().ReplaceAllString(name, ""), ""))
 }
 
+var noApostrophes = strings.NewReplacer("'", "", "’", "")
+
 // Slug makes a file name of letters, digits and hyphens, cut after a word.
 func Slug(title string) string {
 	const longest = 48
-	words := strings.FieldsFunc(strings.ToLower(norm.NFC.String(strings.NewReplacer("'", "", "’", "").Replace(title))), func(r rune) bool {
+	words := strings.FieldsFunc(strings.ToLower(norm.NFC.String(noApostrophes.Replace(title))), func(r rune) bool {
 		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !unicode.Is(unicode.Mc, r)
 	})
 	slug := ""
@@ -181,7 +183,12 @@ func (f Format) inFolder(folder string) (Section, bool) {
 }
 
 // Of returns a lesson's section, if the format has it.
-func (f Format) Of(l Lesson) (Section, bool) { return f.inFolder(FolderOf(l.Section)) }
+func (f Format) Of(l Lesson) (Section, bool) {
+	if section, ok := f.inFolder(l.Section); ok {
+		return section, true
+	}
+	return f.inFolder(FolderOf(l.Section))
+}
 
 // Section finds one by its name or folder. With no name it is the one for gotchas, or the first.
 func (f Format) Section(name string) (Section, error) {

@@ -81,6 +81,8 @@ func splitFront(source string) (front, body string, firstLine int, err error) {
 	return strings.Join(lines[start+1:start+1+length], ""), strings.Join(lines[start+2+length:], ""), start + 2, nil
 }
 
+var dateSpellings = strings.NewReplacer("T", " ", "/", "-", ".", "-")
+
 func (p *Page) readFront(front yamldoc.Node) error {
 	if err := front.Single("status", "origin", "branch", "created", "updated", "last_seen", "promoted"); err != nil {
 		return err
@@ -99,7 +101,7 @@ func (p *Page) readFront(front yamldoc.Node) error {
 		if field.Text == "" {
 			continue
 		}
-		day, _, _ := strings.Cut(strings.NewReplacer("T", " ", "/", "-", ".", "-").Replace(field.Text), " ")
+		day, _, _ := strings.Cut(dateSpellings.Replace(field.Text), " ")
 		parsed, err := time.ParseInLocation("2006-1-2", day, time.Local)
 		if err != nil {
 			return field.Faultf("%s is %q, and not a date such as 2026-03-31", name, field.Text)

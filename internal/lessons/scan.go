@@ -1,7 +1,6 @@
 package lessons
 
 import (
-	"encoding/json"
 	"errors"
 	"io/fs"
 	"os"
@@ -9,47 +8,24 @@ import (
 	"slices"
 	"strings"
 	"syscall"
-	"time"
 
-	"mull/internal/jsondoc"
+	"mull/internal/parallel"
 	"mull/internal/project"
 	"mull/internal/safefile"
 )
 
-// cacheFormat changes with what is parsed out of a page.
-const cacheFormat = "3"
-
-// cached is a parsed page. Parsing 500 takes longer than a hook may.
-type cached struct {
-	Stamp  [4]int64 `json:"stamp"`
-	Lesson Lesson   `json:"lesson"`
-}
-
+// scan finds the pages in folders of lessons, and then reads them.
 type scan struct {
-	root, cachePath string
-	before, now     map[string]cached
-	parsed          bool
-	problems        []error
+	root     string
+	files    []*pageFile
+	problems []error
 }
 
-func (s *Store) cachePath() string {
-	return filepath.Join(s.state, "cache", "lessons-"+cacheFormat, project.Hash(s.Project.Root)+".json")
-}
-
-func (s *Store) newScan() *scan {
-	c := &scan{root: s.Project.Root, cachePath: s.cachePath(), now: map[string]cached{}}
-	if data, err := safefile.Read(c.cachePath, 64*safefile.MB); err == nil && json.Unmarshal(data, &c.before) != nil {
-		c.before = nil
-	}
-	return c
-}
-
-func (c *scan) saveCache() {
-	const unused = 60 * 24 * time.Hour // for worktrees that are gone
-	if c.parsed || len(c.now) != len(c.before) {
-		safefile.RemoveOlder(filepath.Dir(c.cachePath), unused)
-		_ = safefile.Write(c.cachePath, jsondoc.Marshal(c.now))
-	}
+type pageFile struct {
+	path, section string
+	shared, link  bool
+	info          fs.FileInfo
+	lesson        Lesson
 }
 
 func (c *scan) entries(dir string) []fs.DirEntry {
@@ -63,7 +39,7 @@ func (c *scan) entries(dir string) []fs.DirEntry {
 // isHidden passes over what editors and other tools leave about.
 func isHidden(name string) bool { return strings.ContainsAny(name[:1], "._#~") }
 
-func (c *scan) folder(dir string, shared bool) (found []Lesson) {
+func (c *scan) folder(dir string, shared bool) {
 	confined := func(path string) bool {
 		ok := !shared || project.Within(c.root, project.RealPath(path))
 		if !ok {
@@ -72,7 +48,7 @@ func (c *scan) folder(dir string, shared bool) (found []Lesson) {
 		return ok
 	}
 	if !confined(dir) {
-		return nil
+		return
 	}
 	for _, section := range c.entries(dir) {
 		sectionDir := filepath.Join(dir, section.Name())
@@ -90,49 +66,68 @@ func (c *scan) folder(dir string, shared bool) (found []Lesson) {
 			if !isPage(file.Name()) {
 				continue
 			}
-			l, err := c.page(path, shared && file.Type()&fs.ModeSymlink != 0)
-			if err == nil {
-				l.ID, l.Section, l.Shared, l.Path = section.Name()+"/"+file.Name()[:len(file.Name())-len(".md")], section.Name(), shared, path
-				found = append(found, l)
-			} else if !errors.Is(err, fs.ErrNotExist) {
-				c.problems = append(c.problems, &Problem{path, err})
+			if info, err := os.Stat(path); err != nil {
+				c.unreadable(path, safefile.Cause(err))
+			} else {
+				c.files = append(c.files, &pageFile{path: path, section: section.Name(), shared: shared, link: file.Type()&fs.ModeSymlink != 0, info: info})
 			}
 		}
 	}
-	return found
+}
+
+// unreadable passes over a page that has been deleted meanwhile.
+func (c *scan) unreadable(path string, err error) {
+	if !errors.Is(err, fs.ErrNotExist) {
+		c.problems = append(c.problems, &Problem{path, err})
+	}
 }
 
 func isPage(name string) bool { return !isHidden(name) && strings.EqualFold(filepath.Ext(name), ".md") }
 
-func (c *scan) page(path string, untrustedLink bool) (Lesson, error) {
-	info, err := os.Stat(path)
-	if err != nil {
-		return Lesson{}, safefile.Cause(err)
+func (c *scan) read(pages *cache) (shared, private []Lesson) {
+	changed := slices.DeleteFunc(slices.Clone(c.files), pages.fill)
+	failed := map[*pageFile]bool{}
+	for i, err := range parallel.Map(changed, c.parse) {
+		if err != nil {
+			failed[changed[i]] = true
+			c.unreadable(changed[i].path, err)
+		}
 	}
-	stat, _ := info.Sys().(*syscall.Stat_t)
-	stamp := [4]int64{info.Size(), info.ModTime().UnixNano(), int64(stat.Ino), int64(info.Mode())}
-	if known, ok := c.before[path]; ok && known.Stamp == stamp {
-		c.now[path] = known
-		return known.Lesson, nil
+	readable := slices.DeleteFunc(c.files, func(f *pageFile) bool { return failed[f] })
+	if len(changed) > len(failed) || len(readable) != len(pages.known()) {
+		pages.save(readable)
 	}
+	for _, f := range readable {
+		l, name := f.lesson, filepath.Base(f.path)
+		l.ID, l.Section, l.Shared, l.Path = f.section+"/"+name[:len(name)-len(".md")], f.section, f.shared, f.path
+		if f.shared {
+			shared = append(shared, l)
+		} else {
+			private = append(private, l)
+		}
+	}
+	return shared, private
+}
+
+func (c *scan) parse(f *pageFile) (err error) {
 	var data []byte
-	if untrustedLink {
-		data, err = readInside(c.root, path)
+	if f.shared && f.link {
+		data, err = readInside(c.root, f.path)
 	} else {
-		data, err = safefile.Read(path, MaxPageSize)
+		data, err = safefile.Read(f.path, MaxPageSize)
 	}
 	var page Page
 	if err == nil {
 		page, err = ParsePage(data)
 	}
 	if err != nil {
-		return Lesson{}, err
+		return err
 	}
 	// A page that was edited by hand may hold a secret, which must go no further.
 	page.mask()
 	if page.Version = project.Hash(string(data)); page.Evidenced() == "" {
-		page.Created = DateOf(info.ModTime())
+		page.Created = DateOf(f.info.ModTime())
 	}
-	c.now[path], c.parsed = cached{stamp, page.Lesson}, true
-	return page.Lesson, nil
+	f.lesson = page.Lesson
+	return nil
 }

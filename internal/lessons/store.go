@@ -81,9 +81,11 @@ type Listing struct {
 func (s *Store) Scan() Listing {
 	var listing Listing
 	listing.readFormat(s)
-	scan := s.newScan()
-	shared, private := scan.folder(s.SharedDir(), true), scan.folder(s.PrivateDir(), false)
-	scan.saveCache()
+	scan := &scan{root: s.Project.Root}
+	pages := s.openCache()
+	scan.folder(s.SharedDir(), true)
+	scan.folder(s.PrivateDir(), false)
+	shared, private := scan.read(pages)
 	listing.Lessons, listing.Problems = overlay(shared, private), append(listing.Problems, scan.problems...)
 	slices.SortFunc(listing.Lessons, func(a, b Lesson) int {
 		return cmp.Or(slices.Index(Statuses, a.Status)-slices.Index(Statuses, b.Status), cmp.Compare(b.Evidenced(), a.Evidenced()), cmp.Compare(a.ID, b.ID))

@@ -7,12 +7,12 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"mull/internal/config"
 	"mull/internal/given"
 	"mull/internal/lessons"
+	"mull/internal/parallel"
 	"mull/internal/redact"
 	"mull/internal/stores"
 	"mull/internal/text"
@@ -58,22 +58,12 @@ func Ask(ctx context.Context, s stores.Set, m *Memory, q Query) Answer {
 	return ask(ctx, s, func() *Memory { return m }, q)
 }
 
-// meanwhile starts some work, and returns the wait for its result. A panic is raised there, where a hook can catch it.
-func meanwhile[T any](work func() T) func() T {
-	result := sync.OnceValue(work)
-	go func() {
-		defer func() { _ = recover() }()
-		result()
-	}()
-	return result
-}
-
 func ask(ctx context.Context, s stores.Set, memory func() *Memory, q Query) Answer {
 	a, mode := Answer{Lessons: []lessons.Lesson{}, Tasks: []Task{}}, s.Config.In(s.Project.Identity).Get(config.Recall)
 	if q.Prompt, a.Silent = request(q.Prompt); a.Silent != "" {
 		return a
 	}
-	shelved := meanwhile(func() shelf { return shelve(s.Lessons.Scan()) })
+	shelved := parallel.Start(func() shelf { return shelve(s.Lessons.Scan()) })
 	if q.Branch == "" && (!q.Replay || q.Session == "") {
 		q.Branch = s.Lessons.Checkout(ctx, nil).Branch
 	}

@@ -41,7 +41,7 @@ func isTelling(prompt string) bool {
 
 func wordsOfFile(file string) []string {
 	name := path.Base(file)
-	return cue.Keywords(strings.NewReplacer("_", " ").Replace(strings.TrimSuffix(name, path.Ext(name))))
+	return cue.Keywords(strings.ReplaceAll(strings.TrimSuffix(name, path.Ext(name)), "_", " "))
 }
 
 // numbering gives each distinct text the next number.

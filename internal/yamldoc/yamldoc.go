@@ -165,8 +165,10 @@ func (r *reader) read(source ast.Node) (n Node) {
 	return n
 }
 
+var underscores = strings.NewReplacer("-", "_", " ", "_")
+
 func keyOf(written string) string {
-	return strings.NewReplacer("-", "_", " ", "_").Replace(strings.ToLower(strings.Trim(written, ` "'`)))
+	return underscores.Replace(strings.ToLower(strings.Trim(written, ` "'`)))
 }
 
 // Get returns the last field that has one of the names.
