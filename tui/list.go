@@ -102,7 +102,12 @@ func (l *seedList) rebuild() {
 	if entries := l.listing.Select(l.m.Scope, l.filter(), now); !slices.Equal(entries, l.entries) {
 		l.entries, l.index = entries, nil
 	}
-	l.find()
+	// Most scans change nothing, and a search again would hold up the next key.
+	if l.index == nil {
+		l.find()
+	} else {
+		l.setCount(len(l.hits))
+	}
 }
 
 func (l *seedList) find() {
@@ -130,13 +135,16 @@ func (l *seedList) searchIndex() *match.Index {
 
 // loadRationales reads, in the background, the text that the search falls back on.
 func (l *seedList) loadRationales() tea.Cmd {
+	if l.loadingRationales {
+		return nil
+	}
 	var stale []*seeds.Entry
 	for _, entry := range l.entries {
 		if known, ok := l.rationales[entry.ID]; !ok || known.version != entry.Version {
 			stale = append(stale, entry)
 		}
 	}
-	if len(stale) == 0 || l.loadingRationales {
+	if len(stale) == 0 {
 		return nil
 	}
 	l.loadingRationales = true

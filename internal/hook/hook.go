@@ -31,7 +31,7 @@ import (
 
 const (
 	deadline = 800 * time.Millisecond
-	// catchUp is how much longer a session's start waits, at most, for the lessons of commits that are new.
+	// catchUp is how much longer a session's start may take, for commits and pages that are new.
 	catchUp    = 1200 * time.Millisecond
 	maxPayload = 64 * safefile.MB
 	maxLogSize = safefile.MB

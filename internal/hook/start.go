@@ -25,9 +25,9 @@ func startSession(dirs config.Dirs, settings config.Config, payload claude.HookP
 		return reply, err
 	}
 	s := stores.Open(dirs, settings, found)
+	timer.Reset(catchUp + deadline)
 	// A revert that was made outside any session belongs in this very briefing.
 	if settings.Bool(config.Briefing) && learn.Behind(s) {
-		timer.Reset(catchUp + deadline)
 		// A clone or a pull may have brought many pages too, which can be parsed during the wait.
 		parsed := parallel.Start(s.Lessons.Scan)
 		logFailure(dirs, updateInBackground(payload, catchUp))
