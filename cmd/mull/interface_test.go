@@ -7,6 +7,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -23,7 +24,7 @@ func TestTheInterfaceOnlyGrows(t *testing.T) {
 	const list = "../../testdata/interface.txt"
 	p := newPast(t)
 	offered := takeTour(p)
-	for _, name := range slices.Concat(commandsAndFlags(), wiring(p), exportedNames(t)) {
+	for _, name := range slices.Concat(commandsAndFlags(), wiring(p), exportedNames(t), optionalFields(t)) {
 		offered[name] = true
 	}
 	data, err := os.ReadFile(list)
@@ -72,12 +73,40 @@ func wiring(p past) (names []string) {
 	return names
 }
 
-func exportedNames(t *testing.T) (names []string) {
-	files, _ := filepath.Glob("../../*/*.go")
-	for _, path := range slices.DeleteFunc(files, func(path string) bool { return strings.HasSuffix(path, "_test.go") }) {
+// exportsIn parses the files, tests aside, and keeps what they export.
+func exportsIn(t *testing.T, pattern string) (files []*ast.File) {
+	paths, _ := filepath.Glob(pattern)
+	for _, path := range slices.DeleteFunc(paths, func(path string) bool { return strings.HasSuffix(path, "_test.go") }) {
 		file, err := parser.ParseFile(token.NewFileSet(), path, nil, 0)
 		Equal(t, "parsing "+path, err, nil)
 		ast.FileExports(file)
+		files = append(files, file)
+	}
+	return files
+}
+
+var optionalTag = regexp.MustCompile(`json:"(\w+),omit`)
+
+// optionalFields are read from the types, since no tour meets every case in which one is printed.
+func optionalFields(t *testing.T) (names []string) {
+	for _, file := range slices.Concat(exportsIn(t, "../../*/*.go"), exportsIn(t, "../../internal/*/*.go")) {
+		for node := range ast.Preorder(file) {
+			owner, ok := node.(*ast.TypeSpec)
+			if !ok {
+				continue
+			}
+			for inner := range ast.Preorder(owner) {
+				if tag, ok := inner.(*ast.BasicLit); ok && optionalTag.MatchString(tag.Value) {
+					names = append(names, "optional "+file.Name.Name+"."+owner.Name.Name+" ."+optionalTag.FindStringSubmatch(tag.Value)[1])
+				}
+			}
+		}
+	}
+	return names
+}
+
+func exportedNames(t *testing.T) (names []string) {
+	for _, file := range exportsIn(t, "../../*/*.go") {
 		add := func(owner string, idents ...*ast.Ident) {
 			for _, ident := range idents {
 				if owner == "" || ast.IsExported(owner) {
