@@ -42,7 +42,7 @@ fuzz:
 	done
 
 picture: build
-	go run ./internal/picture bin/mull > bin/browser.svg
+	go run ./internal/dev/picture bin/mull > bin/browser.svg
 	mv bin/browser.svg docs/
 
 $(CLAUDE_CODE_DIR)/installed:
@@ -51,7 +51,7 @@ $(CLAUDE_CODE_DIR)/installed:
 
 e2e: $(CLAUDE_CODE_DIR)/installed
 	CLAUDE_BIN="$$(ls "$(CURDIR)/$(CLAUDE_CODE_DIR)"/node_modules/@anthropic-ai/claude-code-*/claude | head -n 1)" \
-		go test -tags e2e -count=1 -v ./internal/e2e
+		go test -tags e2e -count=1 -v ./internal/dev/e2e
 
 lint:
 	go vet -tags e2e ./...
@@ -60,7 +60,7 @@ lint:
 
 # ONLY names sections, as in ONLY=history,hooks. CORPUS is a folder of real sessions, and LABELS marks its corrections.
 bench: build
-	go run ./internal/bench -only "$(ONLY)" -corpus "$(CORPUS)" -labels "$(LABELS)" bin/mull
+	go run ./internal/dev/bench -only "$(ONLY)" -corpus "$(CORPUS)" -labels "$(LABELS)" bin/mull
 
 clean:
 	rm -rf bin dist .cache

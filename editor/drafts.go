@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"mull/internal/files/safefile"
 	"mull/internal/project"
-	"mull/internal/safefile"
 )
 
 const (

@@ -12,7 +12,7 @@ import (
 
 	"mvdan.cc/sh/v3/shell"
 
-	"mull/internal/hint"
+	"mull/internal/text/hint"
 )
 
 // loopVariable holds "COUNT:FILE" for an editor that mull starts. If that editor is a

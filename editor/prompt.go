@@ -9,9 +9,9 @@ import (
 	"path/filepath"
 	"strings"
 
-	"mull/internal/claude"
-	"mull/internal/hint"
-	"mull/internal/safefile"
+	"mull/internal/files/safefile"
+	"mull/internal/host/claude"
+	"mull/internal/text/hint"
 )
 
 const (

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	. "mull/internal/testkit"
+	. "mull/internal/dev/testkit"
 )
 
 func promptWith(t *testing.T, content string) (Prompt, func() string) {

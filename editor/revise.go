@@ -5,8 +5,8 @@ import (
 	"os"
 	"path/filepath"
 
-	"mull/internal/hint"
-	"mull/internal/safefile"
+	"mull/internal/files/safefile"
+	"mull/internal/text/hint"
 )
 
 // Revise opens text in the editor as NAME.md and, if the user changed it, passes the

@@ -11,8 +11,8 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"mull/internal/claude"
-	"mull/internal/safefile"
+	"mull/internal/files/safefile"
+	"mull/internal/host/claude"
 )
 
 // ExitError is an editor's non-zero exit.

@@ -11,12 +11,12 @@ import (
 	"syscall"
 	"time"
 
-	"mull/internal/agent"
-	"mull/internal/config"
-	"mull/internal/hint"
-	"mull/internal/jsondoc"
-	"mull/internal/safefile"
+	"mull/internal/files/jsondoc"
+	"mull/internal/files/safefile"
+	"mull/internal/host/agent"
+	"mull/internal/project/config"
 	"mull/internal/text"
+	"mull/internal/text/hint"
 )
 
 // Job is a background run that is still going, or that failed. One that succeeds

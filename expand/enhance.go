@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"mull/internal/claude"
-	"mull/internal/plancheck"
+	"mull/internal/host/claude"
+	"mull/internal/plan/plancheck"
 	"mull/internal/text"
 )
 

@@ -9,9 +9,9 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"mull/internal/config"
+	. "mull/internal/dev/testkit"
 	"mull/internal/project"
-	. "mull/internal/testkit"
+	"mull/internal/project/config"
 	"mull/internal/text"
 	"mull/seeds"
 )

@@ -14,11 +14,11 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
-	"mull/internal/claude"
-	"mull/internal/config"
-	"mull/internal/jsondoc"
+	"mull/internal/files/jsondoc"
+	"mull/internal/files/safefile"
+	"mull/internal/host/claude"
 	"mull/internal/project"
-	"mull/internal/safefile"
+	"mull/internal/project/config"
 	"mull/internal/text"
 )
 

@@ -7,8 +7,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"mull/internal/claude"
-	"mull/internal/guard"
+	"mull/internal/host/claude"
+	"mull/internal/plan/guard"
 	"mull/internal/project"
 )
 

@@ -7,7 +7,7 @@ import (
 	"regexp"
 	"strings"
 
-	"mull/internal/claude"
+	"mull/internal/host/claude"
 	"mull/internal/project"
 	"mull/internal/text"
 	"mull/seeds"

@@ -6,11 +6,11 @@ import (
 	"strings"
 	"text/template"
 
-	"mull/internal/config"
-	"mull/internal/guard"
-	"mull/internal/redact"
+	"mull/internal/host/transcript"
+	"mull/internal/plan/guard"
+	"mull/internal/project/config"
 	"mull/internal/text"
-	"mull/internal/transcript"
+	"mull/internal/text/redact"
 	"mull/seeds"
 )
 

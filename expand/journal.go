@@ -6,8 +6,8 @@ import (
 	"io"
 	"os"
 
-	"mull/internal/jsondoc"
-	"mull/internal/safefile"
+	"mull/internal/files/jsondoc"
+	"mull/internal/files/safefile"
 )
 
 // Kinds of journal entry.

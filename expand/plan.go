@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"mull/editor"
-	"mull/internal/hint"
-	"mull/internal/plancheck"
+	"mull/internal/plan/plancheck"
 	"mull/internal/text"
+	"mull/internal/text/hint"
 	"mull/seeds"
 )
 

@@ -10,10 +10,10 @@ import (
 	"os/exec"
 	"syscall"
 
-	"mull/internal/agent"
-	"mull/internal/claude"
-	"mull/internal/config"
-	"mull/internal/hint"
+	"mull/internal/host/agent"
+	"mull/internal/host/claude"
+	"mull/internal/project/config"
+	"mull/internal/text/hint"
 )
 
 // WorkerCommand is the hidden mull command that runs Work.

@@ -14,12 +14,12 @@ import (
 	"time"
 
 	"mull/editor"
-	"mull/internal/agent"
-	"mull/internal/claude"
-	"mull/internal/config"
-	"mull/internal/hint"
-	"mull/internal/pane"
+	"mull/internal/host/agent"
+	"mull/internal/host/claude"
 	"mull/internal/project"
+	"mull/internal/project/config"
+	"mull/internal/system/pane"
+	"mull/internal/text/hint"
 	"mull/seeds"
 )
 

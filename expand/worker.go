@@ -15,9 +15,9 @@ import (
 	"syscall"
 	"time"
 
-	"mull/internal/agent"
-	"mull/internal/config"
+	"mull/internal/host/agent"
 	"mull/internal/project"
+	"mull/internal/project/config"
 	"mull/internal/text"
 	"mull/seeds"
 )

@@ -12,9 +12,9 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"mull/internal/jsondoc"
+	"mull/internal/files/jsondoc"
+	"mull/internal/files/safefile"
 	"mull/internal/project"
-	"mull/internal/safefile"
 	"mull/internal/text"
 )
 

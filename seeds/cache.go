@@ -8,7 +8,7 @@ import (
 	"strings"
 	"unsafe"
 
-	"mull/internal/safefile"
+	"mull/internal/files/safefile"
 )
 
 // The cache is the last listing, so that the first frame need not wait for a scan.

@@ -11,9 +11,9 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"mull/internal/hint"
-	"mull/internal/jsondoc"
+	"mull/internal/files/jsondoc"
 	"mull/internal/text"
+	"mull/internal/text/hint"
 )
 
 const maxTitleLength = 500

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"mull/internal/hint"
+	"mull/internal/text/hint"
 )
 
 // Freshness is a seed's stage of life. Lists are sorted by it.

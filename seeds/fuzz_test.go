@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"mull/internal/jsondoc"
+	"mull/internal/files/jsondoc"
 )
 
 func FuzzSeed(f *testing.F) {

@@ -10,10 +10,10 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"mull/internal/hint"
-	"mull/internal/jsondoc"
-	"mull/internal/safefile"
+	"mull/internal/files/jsondoc"
+	"mull/internal/files/safefile"
 	"mull/internal/text"
+	"mull/internal/text/hint"
 )
 
 const (

@@ -11,8 +11,8 @@ import (
 	"strings"
 	"syscall"
 
-	"mull/internal/parallel"
-	"mull/internal/safefile"
+	"mull/internal/files/safefile"
+	"mull/internal/system/parallel"
 )
 
 // scanFolder lists dir/SESSION/ID.json, reusing the known entries whose files are unchanged.

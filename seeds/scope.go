@@ -9,9 +9,9 @@ import (
 	"strings"
 	"unicode"
 
-	"mull/internal/hint"
+	"mull/internal/files/safefile"
 	"mull/internal/project"
-	"mull/internal/safefile"
+	"mull/internal/text/hint"
 )
 
 // Scope is the part of the store that a command works on, and where it files new seeds.

@@ -13,8 +13,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"mull/internal/jsondoc"
-	"mull/internal/safefile"
+	"mull/internal/files/jsondoc"
+	"mull/internal/files/safefile"
 )
 
 const (

@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"mull/internal/safefile"
+	"mull/internal/files/safefile"
 )
 
 // MarkSeen records that the user has just looked at the project's seeds.

@@ -3,7 +3,7 @@ package seeds
 import (
 	"time"
 
-	"mull/internal/jsondoc"
+	"mull/internal/files/jsondoc"
 )
 
 // Archive puts a seed away.

@@ -11,11 +11,11 @@ import (
 	"sync/atomic"
 	"time"
 
-	"mull/internal/hint"
-	"mull/internal/jsondoc"
+	"mull/internal/files/jsondoc"
+	"mull/internal/files/safefile"
 	"mull/internal/project"
-	"mull/internal/safefile"
 	"mull/internal/text"
+	"mull/internal/text/hint"
 )
 
 // Store is a seed store on disk. It is safe for concurrent use, also by other processes.

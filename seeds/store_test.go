@@ -10,8 +10,8 @@ import (
 
 	"pgregory.net/rapid"
 
+	. "mull/internal/dev/testkit"
 	"mull/internal/project"
-	. "mull/internal/testkit"
 )
 
 type fixture struct {

@@ -8,8 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 
-	"mull/internal/jsondoc"
-	"mull/internal/safefile"
+	"mull/internal/files/jsondoc"
+	"mull/internal/files/safefile"
 )
 
 const originSuggested = "suggested"

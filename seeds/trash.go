@@ -7,9 +7,9 @@ import (
 	"path/filepath"
 	"time"
 
-	"mull/internal/hint"
-	"mull/internal/jsondoc"
-	"mull/internal/safefile"
+	"mull/internal/files/jsondoc"
+	"mull/internal/files/safefile"
+	"mull/internal/text/hint"
 )
 
 // The trash has the layout of the seeds folder. A file's time is when it was deleted.

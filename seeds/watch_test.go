@@ -5,7 +5,7 @@ import (
 	"syscall"
 	"testing"
 
-	. "mull/internal/testkit"
+	. "mull/internal/dev/testkit"
 )
 
 func TestWatchPollsWhenDescriptorsRunOut(t *testing.T) {

@@ -11,10 +11,10 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"mull/internal/hint"
-	"mull/internal/jsondoc"
+	"mull/internal/files/jsondoc"
 	"mull/internal/project"
 	"mull/internal/text"
+	"mull/internal/text/hint"
 )
 
 // Errors that callers tell apart.

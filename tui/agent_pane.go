@@ -9,7 +9,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"mull/expand"
-	"mull/internal/agent"
+	"mull/internal/host/agent"
 	"mull/internal/text"
 )
 

@@ -9,9 +9,9 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
 
-	"mull/internal/config"
-	"mull/internal/hint"
+	"mull/internal/project/config"
 	"mull/internal/text"
+	"mull/internal/text/hint"
 )
 
 const (

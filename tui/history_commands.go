@@ -7,12 +7,12 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"mull/expand"
-	"mull/internal/claude"
-	"mull/internal/config"
+	"mull/internal/app/suggest"
 	"mull/internal/forget"
 	"mull/internal/history"
+	"mull/internal/host/claude"
+	"mull/internal/project/config"
 	"mull/internal/recall"
-	"mull/internal/suggest"
 	"mull/seeds"
 )
 

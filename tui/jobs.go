@@ -7,7 +7,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"mull/editor"
-	"mull/internal/config"
+	"mull/internal/project/config"
 )
 
 // worker runs the browser's changes one at a time, and sees them to their end when it closes.

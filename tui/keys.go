@@ -10,8 +10,8 @@ import (
 	"charm.land/bubbles/v2/key"
 	tea "charm.land/bubbletea/v2"
 
-	"mull/internal/config"
-	"mull/internal/hint"
+	"mull/internal/project/config"
+	"mull/internal/text/hint"
 )
 
 // action is the name under which a key is remapped: "keys.archive".

@@ -8,8 +8,8 @@ import (
 	"charm.land/lipgloss/v2"
 	"github.com/charmbracelet/x/ansi"
 
-	"mull/internal/match"
 	"mull/internal/text"
+	"mull/internal/text/match"
 )
 
 // maxProseWidth keeps lines readable on a very wide terminal.

@@ -10,8 +10,8 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"mull/internal/lessons"
-	"mull/internal/match"
-	"mull/internal/tend"
+	"mull/internal/lessons/lint"
+	"mull/internal/text/match"
 )
 
 // lessonsTab lists the project's lessons by section.
@@ -22,7 +22,7 @@ type lessonsTab struct {
 	loads   int
 	loaded  bool
 	listing lessons.Listing
-	issues  []tend.Issue
+	issues  []lint.Issue
 	// bodies are the pages' folded texts, by version.
 	bodies map[string]string
 
@@ -89,7 +89,7 @@ func (t *lessonsTab) show(listing lessons.Listing, id string) {
 func (t *lessonsTab) study() tea.Cmd {
 	load, set, listing, now := t.loads, t.m.stores(), t.listing, t.m.now()
 	return t.m.load(func(ctx context.Context) event {
-		issues, bodies := tend.Lint(ctx, set, listing, now), map[string]string{}
+		issues, bodies := lint.Lint(ctx, set, listing, now), map[string]string{}
 		for _, l := range listing.Lessons {
 			page, _ := set.Lessons.Read(l) // the scan reports a damaged file
 			bodies[l.Version] = match.Fold(page.Body)
@@ -104,8 +104,8 @@ func (t *lessonsTab) study() tea.Cmd {
 	})
 }
 
-func (t *lessonsTab) issuesOf(l lessons.Lesson) []tend.Issue {
-	return slices.DeleteFunc(slices.Clone(t.issues), func(issue tend.Issue) bool { return issue.Lesson != l.ID })
+func (t *lessonsTab) issuesOf(l lessons.Lesson) []lint.Issue {
+	return slices.DeleteFunc(slices.Clone(t.issues), func(issue lint.Issue) bool { return issue.Lesson != l.ID })
 }
 
 func (t *lessonsTab) rebuild() {

@@ -10,11 +10,11 @@ import (
 
 	"mull/editor"
 	"mull/expand"
-	"mull/internal/claude"
-	"mull/internal/ingest"
+	"mull/internal/host/claude"
 	"mull/internal/lessons"
-	"mull/internal/redact"
+	"mull/internal/lessons/ingest"
 	"mull/internal/text"
+	"mull/internal/text/redact"
 	"mull/seeds"
 )
 

@@ -12,10 +12,10 @@ import (
 
 	"mull/internal/history"
 	"mull/internal/lessons"
-	"mull/internal/redact"
+	"mull/internal/lessons/lint"
 	"mull/internal/stores"
-	"mull/internal/tend"
 	"mull/internal/text"
+	"mull/internal/text/redact"
 )
 
 func (t *lessonsTab) label() string { return t.position(len(t.passing), lessonFilters[t.filter].label) }
@@ -87,7 +87,7 @@ type lessonSheet struct {
 	ctx    context.Context
 	set    stores.Set
 	lesson lessons.Lesson
-	issues []tend.Issue
+	issues []lint.Issue
 	width  int
 }
 

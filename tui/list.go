@@ -6,9 +6,9 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"mull/internal/config"
-	"mull/internal/match"
+	"mull/internal/project/config"
 	"mull/internal/text"
+	"mull/internal/text/match"
 	"mull/seeds"
 )
 

@@ -3,7 +3,7 @@ package tui
 import (
 	tea "charm.land/bubbletea/v2"
 
-	"mull/internal/config"
+	"mull/internal/project/config"
 	"mull/seeds"
 )
 

@@ -7,7 +7,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"mull/editor"
-	"mull/internal/config"
+	"mull/internal/project/config"
 	"mull/internal/text"
 	"mull/seeds"
 )

@@ -14,10 +14,10 @@ import (
 
 	"mull/editor"
 	"mull/expand"
-	"mull/internal/config"
-	"mull/internal/hint"
 	"mull/internal/lessons"
+	"mull/internal/project/config"
 	"mull/internal/stores"
+	"mull/internal/text/hint"
 )
 
 // screen is one view of the browser.

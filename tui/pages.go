@@ -5,7 +5,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"mull/internal/hint"
+	"mull/internal/text/hint"
 )
 
 // page is a screen of text to read.

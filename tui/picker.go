@@ -7,7 +7,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
 
-	"mull/internal/match"
+	"mull/internal/text/match"
 )
 
 const maxPickerWidth = 80

@@ -9,8 +9,8 @@ import (
 
 	"mull/editor"
 	"mull/expand"
-	"mull/internal/hint"
 	"mull/internal/text"
+	"mull/internal/text/hint"
 	"mull/seeds"
 )
 

@@ -6,9 +6,9 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"mull/editor"
-	"mull/internal/config"
-	"mull/internal/hint"
+	"mull/internal/project/config"
 	"mull/internal/text"
+	"mull/internal/text/hint"
 	"mull/seeds"
 )
 

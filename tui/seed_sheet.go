@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"mull/expand"
-	"mull/internal/agent"
+	"mull/internal/host/agent"
 	"mull/internal/text"
 	"mull/seeds"
 )

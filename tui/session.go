@@ -11,9 +11,9 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"mull/expand"
-	"mull/internal/agent"
-	"mull/internal/config"
-	"mull/internal/hint"
+	"mull/internal/host/agent"
+	"mull/internal/project/config"
+	"mull/internal/text/hint"
 	"mull/seeds"
 )
 

@@ -8,7 +8,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
 
-	"mull/internal/config"
+	"mull/internal/project/config"
 	"mull/internal/text"
 )
 

@@ -7,8 +7,8 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"mull/internal/relapse"
-	"mull/internal/stats"
+	"mull/internal/app/relapse"
+	"mull/internal/app/stats"
 	"mull/internal/text"
 )
 

@@ -6,7 +6,7 @@ import (
 	"charm.land/bubbles/v2/spinner"
 	"charm.land/lipgloss/v2"
 
-	"mull/internal/config"
+	"mull/internal/project/config"
 	"mull/seeds"
 )
 

@@ -12,10 +12,10 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"mull/internal/claude"
-	"mull/internal/config"
 	"mull/internal/history"
+	"mull/internal/host/claude"
 	"mull/internal/project"
+	"mull/internal/project/config"
 	"mull/seeds"
 )
 

@@ -12,12 +12,12 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"charm.land/lipgloss/v2"
 
-	"mull/internal/agent"
-	"mull/internal/config"
-	"mull/internal/hint"
 	"mull/internal/history"
+	"mull/internal/host/agent"
+	"mull/internal/instructions/tune"
+	"mull/internal/project/config"
 	"mull/internal/text"
-	"mull/internal/tune"
+	"mull/internal/text/hint"
 )
 
 const tuneHeading = "Tune"

@@ -5,7 +5,7 @@ package main
 import (
 	"os"
 
-	"mull/internal/hook"
+	"mull/internal/integrate/hooks"
 )
 
-func main() { hook.Run(os.Stdin, os.Stdout) }
+func main() { hooks.Run(os.Stdin, os.Stdout) }

@@ -11,7 +11,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
-	. "mull/internal/testkit"
+	. "mull/internal/dev/testkit"
 )
 
 const goodPlan = "Conclusion: Round once.\n\nChange `src/cart.ts:2-4`.\n\nDone when: the totals agree."

@@ -7,7 +7,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	. "mull/internal/testkit"
+	. "mull/internal/dev/testkit"
 )
 
 // slowClaude notes its arguments, says what it is doing, and writes its plan once the file "go" exists.

@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"mull/editor"
-	"mull/internal/claude"
-	"mull/internal/config"
-	"mull/internal/hint"
+	"mull/internal/host/claude"
+	"mull/internal/project/config"
+	"mull/internal/text/hint"
 	"mull/tui"
 )
 

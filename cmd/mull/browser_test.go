@@ -9,7 +9,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
-	. "mull/internal/testkit"
+	. "mull/internal/dev/testkit"
 )
 
 const promptFile = "tmp/claude-prompt-1.md"

@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"mull/internal/config"
 	"mull/internal/history"
+	"mull/internal/project/config"
 	"mull/internal/text"
 	"mull/seeds"
 )

@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	. "mull/internal/testkit"
+	. "mull/internal/dev/testkit"
 )
 
 func crowdedHome(t *testing.T) (h *Home, id string) {

@@ -9,11 +9,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"mull/internal/config"
-	"mull/internal/hint"
-	"mull/internal/jsondoc"
-	"mull/internal/setup"
+	"mull/internal/files/jsondoc"
+	"mull/internal/integrate/setup"
+	"mull/internal/project/config"
 	"mull/internal/text"
+	"mull/internal/text/hint"
 	"mull/tui"
 )
 

@@ -8,10 +8,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"mull/internal/config"
-	"mull/internal/ingest"
+	"mull/internal/integrate/setup"
 	"mull/internal/lessons"
-	"mull/internal/setup"
+	"mull/internal/lessons/ingest"
+	"mull/internal/project/config"
 )
 
 func (a *app) contextCommand() *cobra.Command {

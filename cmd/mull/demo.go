@@ -11,11 +11,11 @@ import (
 
 	"mull/editor"
 	"mull/expand"
-	"mull/internal/agent"
-	"mull/internal/config"
-	"mull/internal/demo"
+	"mull/internal/app/demo"
+	"mull/internal/files/safefile"
+	"mull/internal/host/agent"
 	"mull/internal/learn"
-	"mull/internal/safefile"
+	"mull/internal/project/config"
 	"mull/seeds"
 )
 

@@ -5,7 +5,7 @@ import (
 	"os"
 	"testing"
 
-	. "mull/internal/testkit"
+	. "mull/internal/dev/testkit"
 )
 
 func useEditor(h *Home, body string) {

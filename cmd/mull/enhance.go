@@ -9,8 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"mull/internal/hint"
 	"mull/internal/text"
+	"mull/internal/text/hint"
 )
 
 func (a *app) enhanceCommand() *cobra.Command {

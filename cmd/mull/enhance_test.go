@@ -3,7 +3,7 @@ package main
 import (
 	"testing"
 
-	. "mull/internal/testkit"
+	. "mull/internal/dev/testkit"
 )
 
 const (

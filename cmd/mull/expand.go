@@ -10,11 +10,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"mull/expand"
-	"mull/internal/agent"
-	"mull/internal/config"
-	"mull/internal/hint"
-	"mull/internal/jsondoc"
+	"mull/internal/files/jsondoc"
+	"mull/internal/host/agent"
+	"mull/internal/project/config"
 	"mull/internal/text"
+	"mull/internal/text/hint"
 )
 
 // agentFlags are the settings that one run may override.

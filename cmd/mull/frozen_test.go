@@ -11,9 +11,9 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"mull/internal/jsondoc"
-	"mull/internal/scripted"
-	. "mull/internal/testkit"
+	. "mull/internal/dev/testkit"
+	"mull/internal/files/jsondoc"
+	"mull/internal/host/claude/scripted"
 )
 
 var freeze = flag.String("freeze", "", "write testdata/frozen/`NAME` with this version; it needs to make "+frozenProject)

@@ -12,12 +12,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"mull/expand"
+	"mull/internal/files/safefile"
 	"mull/internal/forget"
-	"mull/internal/hint"
 	"mull/internal/history"
 	"mull/internal/learn"
-	"mull/internal/safefile"
 	"mull/internal/text"
+	"mull/internal/text/hint"
 )
 
 func (a *app) historyCommand() *cobra.Command {

@@ -5,7 +5,7 @@ import (
 	"testing"
 	"time"
 
-	. "mull/internal/testkit"
+	. "mull/internal/dev/testkit"
 )
 
 const private = "> Add the zanzibar report\n$ go test ./...\n! Error: zanzibar is down\ntodo Ask zanzibar\n< Done, with floats.\n> No, don't use floats for money\n< Told zanzibar.\n"

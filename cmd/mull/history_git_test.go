@@ -7,8 +7,8 @@ import (
 	"testing"
 	"time"
 
-	"mull/internal/scripted"
-	. "mull/internal/testkit"
+	. "mull/internal/dev/testkit"
+	"mull/internal/host/claude/scripted"
 )
 
 func (p past) commit(file string, message ...string) string {

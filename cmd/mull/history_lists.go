@@ -10,10 +10,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"mull/internal/hint"
 	"mull/internal/history"
 	"mull/internal/recall"
 	"mull/internal/text"
+	"mull/internal/text/hint"
 )
 
 // screenful is how many rows a person is shown unless they ask for more. JSON is whole.

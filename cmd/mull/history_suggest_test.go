@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	. "mull/internal/testkit"
+	. "mull/internal/dev/testkit"
 )
 
 func (p past) suggested() int64 {

@@ -4,7 +4,7 @@ import (
 	"testing"
 	"time"
 
-	. "mull/internal/testkit"
+	. "mull/internal/dev/testkit"
 )
 
 // openHistory shows "Add coupons" above "Fix the rounding", with nothing indexed beforehand.

@@ -6,12 +6,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"mull/expand"
-	"mull/internal/hook"
+	"mull/internal/integrate/hooks"
 )
 
 func hookCommand() *cobra.Command {
 	return &cobra.Command{Use: "hook", Short: "Answer a Claude Code hook on stdin; mull-hook is quicker", RunE: func(*cobra.Command, []string) error {
-		hook.Run(os.Stdin, os.Stdout)
+		hooks.Run(os.Stdin, os.Stdout)
 		return nil
 	}}
 }

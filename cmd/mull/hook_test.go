@@ -10,9 +10,9 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"mull/internal/jsondoc"
-	"mull/internal/safefile"
-	. "mull/internal/testkit"
+	. "mull/internal/dev/testkit"
+	"mull/internal/files/jsondoc"
+	"mull/internal/files/safefile"
 )
 
 func hookProgram() string { return filepath.Join(filepath.Dir(binary), "mull-hook") }

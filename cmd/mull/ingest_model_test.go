@@ -9,11 +9,11 @@ import (
 	"testing"
 	"time"
 
-	"mull/internal/jsondoc"
+	. "mull/internal/dev/testkit"
+	"mull/internal/files/jsondoc"
+	"mull/internal/files/safefile"
+	"mull/internal/host/claude/scripted"
 	"mull/internal/project"
-	"mull/internal/safefile"
-	"mull/internal/scripted"
-	. "mull/internal/testkit"
 )
 
 var (

@@ -15,8 +15,8 @@ import (
 	"github.com/spf13/pflag"
 	"github.com/tidwall/gjson"
 
-	"mull/internal/jsondoc"
-	. "mull/internal/testkit"
+	. "mull/internal/dev/testkit"
+	"mull/internal/files/jsondoc"
 )
 
 // "make docs" adds what is new to the list. Nothing is ever taken off it.
@@ -89,7 +89,7 @@ var optionalTag = regexp.MustCompile(`json:"(\w+),omit`)
 
 // optionalFields are read from the types, since no tour meets every case in which one is printed.
 func optionalFields(t *testing.T) (names []string) {
-	for _, file := range slices.Concat(exportsIn(t, "../../*/*.go"), exportsIn(t, "../../internal/*/*.go")) {
+	for _, file := range slices.Concat(exportsIn(t, "../../*/*.go"), exportsIn(t, "../../internal/*/*.go"), exportsIn(t, "../../internal/*/*/*.go")) {
 		for node := range ast.Preorder(file) {
 			owner, ok := node.(*ast.TypeSpec)
 			if !ok {

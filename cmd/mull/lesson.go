@@ -12,12 +12,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"mull/editor"
-	"mull/internal/claude"
-	"mull/internal/config"
-	"mull/internal/hint"
+	"mull/internal/host/claude"
 	"mull/internal/lessons"
 	"mull/internal/project"
-	"mull/internal/redact"
+	"mull/internal/project/config"
+	"mull/internal/text/hint"
+	"mull/internal/text/redact"
 )
 
 func (a *app) lessonCommand() *cobra.Command {

@@ -9,10 +9,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"mull/internal/claude"
-	"mull/internal/hint"
-	"mull/internal/ingest"
+	"mull/internal/host/claude"
 	"mull/internal/lessons"
+	"mull/internal/lessons/ingest"
+	"mull/internal/text/hint"
 )
 
 type lessonFlags struct {

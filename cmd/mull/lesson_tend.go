@@ -11,14 +11,14 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"mull/internal/agent"
-	"mull/internal/config"
-	"mull/internal/hint"
-	"mull/internal/ingest"
+	"mull/internal/host/agent"
 	"mull/internal/lessons"
+	"mull/internal/lessons/ingest"
+	"mull/internal/lessons/lint"
+	"mull/internal/project/config"
 	"mull/internal/stores"
-	"mull/internal/tend"
 	"mull/internal/text"
+	"mull/internal/text/hint"
 )
 
 // modelFlags choose the model of one command, and what it may cost.
@@ -142,17 +142,17 @@ func (a *app) lintCommand() *cobra.Command {
 		ctx, stop := untilSignalled()
 		defer stop()
 		result := struct {
-			Issues []tend.Issue `json:"issues"`
+			Issues []lint.Issue `json:"issues"`
 			Total  int          `json:"total"`
-			Fixed  []tend.Issue `json:"fixed"`
-		}{[]tend.Issue{}, 0, []tend.Issue{}}
+			Fixed  []lint.Issue `json:"fixed"`
+		}{[]lint.Issue{}, 0, []lint.Issue{}}
 		projects, err := w.freshProjects(ctx)
 		for _, s := range projects {
 			if fix {
-				fixed, fixErr := tend.Fix(s.Lessons, tend.Lint(ctx, s, s.Lessons.Scan(), time.Now()))
+				fixed, fixErr := lint.Fix(s.Lessons, lint.Lint(ctx, s, s.Lessons.Scan(), time.Now()))
 				result.Fixed, err = append(result.Fixed, fixed...), cmp.Or(err, fixErr)
 			}
-			result.Issues = append(result.Issues, tend.Lint(ctx, s, s.Lessons.Scan(), time.Now())...)
+			result.Issues = append(result.Issues, lint.Lint(ctx, s, s.Lessons.Scan(), time.Now())...)
 		}
 		if result.Total = len(result.Issues); a.json {
 			printJSON(result)
@@ -161,7 +161,7 @@ func (a *app) lintCommand() *cobra.Command {
 		}
 		if err != nil || result.Total == 0 {
 			return err
-		} else if slices.ContainsFunc(result.Issues, func(issue tend.Issue) bool { return issue.Fixable }) {
+		} else if slices.ContainsFunc(result.Issues, func(issue lint.Issue) bool { return issue.Fixable }) {
 			return hint.Add(errors.New(text.Count(result.Total, "finding")), "--fix mends those marked fixable")
 		}
 		return errors.New(text.Count(result.Total, "finding"))
@@ -169,7 +169,7 @@ func (a *app) lintCommand() *cobra.Command {
 	return cmd
 }
 
-func (w workspace) printIssues(fixed, issues []tend.Issue) {
+func (w workspace) printIssues(fixed, issues []lint.Issue) {
 	last := ""
 	for i, issue := range slices.Concat(fixed, issues) {
 		where := cmp.Or(issue.Lesson, w.shortPath(issue.Path), issue.Section)
@@ -205,7 +205,7 @@ func (a *app) improveCommand() *cobra.Command {
 		}
 		listing := projects[0].Lessons.Scan()
 		warn(listing.Problems...)
-		advice, err := tend.Improve(ctx, projects[0], listing, time.Now())
+		advice, err := lint.Improve(ctx, projects[0], listing, time.Now())
 		if err != nil {
 			return err
 		} else if a.json {
@@ -213,7 +213,7 @@ func (a *app) improveCommand() *cobra.Command {
 			return nil
 		}
 		a.short = true
-		printList(a, limit, advice.Uncovered, "Nothing recurs that no lesson covers.", func(gaps []tend.Gap) {
+		printList(a, limit, advice.Uncovered, "Nothing recurs that no lesson covers.", func(gaps []lint.Gap) {
 			fmt.Print("These recur, and no lesson covers them:\n\n")
 			rows := [][]string{{"SESSIONS", "KIND", "LAST", "TEXT"}}
 			for _, gap := range gaps {

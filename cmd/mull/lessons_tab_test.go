@@ -3,8 +3,8 @@ package main
 import (
 	"testing"
 
+	. "mull/internal/dev/testkit"
 	"mull/internal/project"
-	. "mull/internal/testkit"
 )
 
 const sharedCents = "shop/.mull/lessons/gotchas/cents.md"

@@ -11,8 +11,8 @@ import (
 	"slices"
 	"syscall"
 
-	"mull/internal/hint"
 	"mull/internal/text"
+	"mull/internal/text/hint"
 )
 
 // Exit codes.

@@ -14,8 +14,8 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 	"github.com/tidwall/gjson"
 
-	"mull/internal/scripted"
-	"mull/internal/testkit"
+	"mull/internal/dev/testkit"
+	"mull/internal/host/claude/scripted"
 )
 
 var binary string

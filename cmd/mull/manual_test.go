@@ -13,7 +13,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	. "mull/internal/testkit"
+	. "mull/internal/dev/testkit"
 )
 
 // everyCommand returns the root and all below it, each before its verbs.

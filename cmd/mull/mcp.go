@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"mull/internal/mcp"
+	"mull/internal/integrate/mcp"
 )
 
 func (a *app) mcpCommand() *cobra.Command {

@@ -10,7 +10,7 @@ import (
 	"github.com/charmbracelet/x/term"
 
 	"mull/expand"
-	"mull/internal/jsondoc"
+	"mull/internal/files/jsondoc"
 	"mull/internal/text"
 	"mull/seeds"
 )

@@ -12,11 +12,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"mull/internal/hint"
 	"mull/internal/history"
 	"mull/internal/recall"
 	"mull/internal/stores"
 	"mull/internal/text"
+	"mull/internal/text/hint"
 )
 
 // freshProject updates the index for this one project, and returns its stores.

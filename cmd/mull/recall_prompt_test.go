@@ -9,10 +9,10 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"mull/internal/jsondoc"
-	"mull/internal/safefile"
-	"mull/internal/scripted"
-	. "mull/internal/testkit"
+	. "mull/internal/dev/testkit"
+	"mull/internal/files/jsondoc"
+	"mull/internal/files/safefile"
+	"mull/internal/host/claude/scripted"
 	"mull/internal/text"
 )
 

@@ -9,9 +9,9 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"mull/internal/jsondoc"
-	"mull/internal/scripted"
-	. "mull/internal/testkit"
+	. "mull/internal/dev/testkit"
+	"mull/internal/files/jsondoc"
+	"mull/internal/host/claude/scripted"
 )
 
 func bashCall(command string) jsondoc.Doc {

@@ -11,12 +11,12 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"mull/internal/config"
-	"mull/internal/hint"
 	"mull/internal/history"
 	"mull/internal/lessons"
 	"mull/internal/project"
+	"mull/internal/project/config"
 	"mull/internal/stores"
+	"mull/internal/text/hint"
 	"mull/seeds"
 )
 

@@ -10,10 +10,10 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	"github.com/spf13/cobra"
 
-	"mull/internal/hint"
 	"mull/internal/history"
 	"mull/internal/search"
 	"mull/internal/text"
+	"mull/internal/text/hint"
 )
 
 func (a *app) searchCommand() *cobra.Command {

@@ -9,10 +9,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"mull/expand"
-	"mull/internal/config"
-	"mull/internal/hint"
-	"mull/internal/jsondoc"
+	"mull/internal/files/jsondoc"
+	"mull/internal/project/config"
 	"mull/internal/text"
+	"mull/internal/text/hint"
 	"mull/seeds"
 )
 

@@ -12,12 +12,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"mull/editor"
-	"mull/internal/config"
-	"mull/internal/hint"
-	"mull/internal/jsondoc"
+	"mull/internal/files/jsondoc"
+	"mull/internal/files/safefile"
 	"mull/internal/project"
-	"mull/internal/safefile"
+	"mull/internal/project/config"
 	"mull/internal/text"
+	"mull/internal/text/hint"
 	"mull/seeds"
 )
 

@@ -11,10 +11,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"mull/internal/hint"
+	"mull/internal/integrate/setup"
 	"mull/internal/project"
-	"mull/internal/setup"
 	"mull/internal/text"
+	"mull/internal/text/hint"
 )
 
 func (a *app) machine() (setup.Machine, error) {

@@ -13,8 +13,8 @@ import (
 	"github.com/charmbracelet/x/term"
 	"github.com/spf13/cobra"
 
-	"mull/internal/stats"
-	"mull/internal/suggest"
+	"mull/internal/app/stats"
+	"mull/internal/app/suggest"
 	"mull/internal/text"
 )
 

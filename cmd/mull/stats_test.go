@@ -8,9 +8,9 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"mull/internal/scripted"
-	. "mull/internal/testkit"
-	"mull/internal/tune"
+	. "mull/internal/dev/testkit"
+	"mull/internal/host/claude/scripted"
+	"mull/internal/instructions/tune"
 )
 
 const uncorrected = "> Add a banner\n< Done.\n> Add a footer"

@@ -9,12 +9,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"mull/internal/config"
+	"mull/internal/app/stats"
 	"mull/internal/history"
+	"mull/internal/host/transcript"
 	"mull/internal/lessons"
-	"mull/internal/stats"
+	"mull/internal/project/config"
 	"mull/internal/text"
-	"mull/internal/transcript"
 	"mull/seeds"
 )
 

@@ -10,8 +10,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"mull/internal/claude"
 	"mull/internal/history"
+	"mull/internal/host/claude"
 	"mull/internal/recall"
 	"mull/internal/stores"
 	"mull/internal/text"

@@ -8,9 +8,9 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"mull/internal/jsondoc"
-	"mull/internal/scripted"
-	"mull/internal/tune"
+	"mull/internal/files/jsondoc"
+	"mull/internal/host/claude/scripted"
+	"mull/internal/instructions/tune"
 )
 
 // tour uses all of mull in one home, and notes the JSON fields that each command printed.

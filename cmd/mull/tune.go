@@ -11,11 +11,11 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	"github.com/spf13/cobra"
 
-	"mull/internal/agent"
-	"mull/internal/config"
-	"mull/internal/hint"
+	"mull/internal/host/agent"
+	"mull/internal/instructions/tune"
+	"mull/internal/project/config"
 	"mull/internal/text"
-	"mull/internal/tune"
+	"mull/internal/text/hint"
 )
 
 // targetFlags choose a target, and override its fields.

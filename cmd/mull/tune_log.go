@@ -9,11 +9,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"mull/internal/agent"
-	"mull/internal/config"
+	"mull/internal/host/agent"
+	"mull/internal/instructions/tune"
+	"mull/internal/instructions/tunelog"
+	"mull/internal/project/config"
 	"mull/internal/text"
-	"mull/internal/tune"
-	"mull/internal/tunelog"
 )
 
 func (a *app) undoTuneCommand() *cobra.Command {

@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	. "mull/internal/testkit"
+	. "mull/internal/dev/testkit"
 )
 
 func serve(t *testing.T, body string) string {

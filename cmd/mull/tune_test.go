@@ -8,10 +8,10 @@ import (
 	"testing"
 	"time"
 
-	"mull/internal/jsondoc"
-	"mull/internal/scripted"
-	. "mull/internal/testkit"
-	"mull/internal/tune"
+	. "mull/internal/dev/testkit"
+	"mull/internal/files/jsondoc"
+	"mull/internal/host/claude/scripted"
+	"mull/internal/instructions/tune"
 )
 
 const (

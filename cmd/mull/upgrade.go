@@ -11,8 +11,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"mull/internal/hint"
-	"mull/internal/jsondoc"
+	"mull/internal/files/jsondoc"
+	"mull/internal/text/hint"
 )
 
 // upgradeCommand runs the copy of install.sh that installing left in the state folder,

@@ -9,13 +9,13 @@ import (
 	"slices"
 	"strings"
 
-	"mull/internal/given"
+	"mull/internal/files/safefile"
 	"mull/internal/history"
-	"mull/internal/ingest"
-	"mull/internal/journal"
 	"mull/internal/lessons"
+	"mull/internal/lessons/ingest"
 	"mull/internal/project"
-	"mull/internal/safefile"
+	"mull/internal/recall/given"
+	"mull/internal/recall/journal"
 	"mull/internal/stores"
 	"mull/seeds"
 )

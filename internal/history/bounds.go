@@ -10,9 +10,9 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"mull/internal/config"
-	"mull/internal/hint"
 	"mull/internal/project"
+	"mull/internal/project/config"
+	"mull/internal/text/hint"
 )
 
 // bounds are the settings that limit what is kept.

@@ -8,9 +8,9 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"mull/internal/git"
-	"mull/internal/jsondoc"
-	"mull/internal/transcript"
+	"mull/internal/files/jsondoc"
+	"mull/internal/host/transcript"
+	"mull/internal/system/git"
 )
 
 // readCheckpoints reads, for each session with a new checkpoint, only its longest transcript, which holds the earlier ones.

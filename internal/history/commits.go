@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"mull/internal/git"
+	"mull/internal/system/git"
 	"mull/internal/text"
 )
 

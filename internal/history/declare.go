@@ -7,10 +7,10 @@ import (
 	"strconv"
 	"time"
 
-	"mull/internal/hint"
-	"mull/internal/jsondoc"
+	"mull/internal/files/jsondoc"
+	"mull/internal/files/safefile"
 	"mull/internal/project"
-	"mull/internal/safefile"
+	"mull/internal/text/hint"
 )
 
 // Strategies are the ways of going about a task.

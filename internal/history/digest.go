@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"mull/internal/claude"
-	"mull/internal/cue"
-	"mull/internal/redact"
-	"mull/internal/transcript"
+	"mull/internal/history/cue"
+	"mull/internal/host/claude"
+	"mull/internal/host/transcript"
+	"mull/internal/text/redact"
 )
 
 // How many characters are kept of each kind of text.

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"time"
 
-	"mull/internal/shell"
-	"mull/internal/transcript"
+	"mull/internal/history/shell"
+	"mull/internal/host/transcript"
 )
 
 // call is a tool call that has ended.

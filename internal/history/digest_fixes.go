@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"mull/internal/shell"
+	"mull/internal/history/shell"
 )
 
 const (

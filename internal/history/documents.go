@@ -7,7 +7,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"mull/internal/transcript"
+	"mull/internal/host/transcript"
 )
 
 // What a search can find.

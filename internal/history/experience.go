@@ -6,7 +6,7 @@ import (
 	"time"
 	"unicode"
 
-	"mull/internal/shell"
+	"mull/internal/history/shell"
 )
 
 // Tasks returns all in scope that ended at or after since, oldest first.

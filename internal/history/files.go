@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"mull/internal/transcript"
+	"mull/internal/host/transcript"
 )
 
 // candidate is a changed file, with whose it is.

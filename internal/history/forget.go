@@ -9,9 +9,9 @@ import (
 	"strconv"
 	"time"
 
-	"mull/internal/hint"
-	"mull/internal/jsondoc"
-	"mull/internal/safefile"
+	"mull/internal/files/jsondoc"
+	"mull/internal/files/safefile"
+	"mull/internal/text/hint"
 )
 
 const endOfTime = math.MaxInt64

@@ -17,9 +17,9 @@ import (
 	"modernc.org/sqlite"
 	sqlite3 "modernc.org/sqlite/lib"
 
-	"mull/internal/config"
-	"mull/internal/hint"
-	"mull/internal/safefile"
+	"mull/internal/files/safefile"
+	"mull/internal/project/config"
+	"mull/internal/text/hint"
 )
 
 // Store is the index's place on disk. It is safe for concurrent use.

@@ -7,10 +7,10 @@ import (
 	"testing"
 	"time"
 
-	"mull/internal/config"
-	"mull/internal/jsondoc"
-	"mull/internal/safefile"
-	"mull/internal/scripted"
+	"mull/internal/files/jsondoc"
+	"mull/internal/files/safefile"
+	"mull/internal/host/claude/scripted"
+	"mull/internal/project/config"
 )
 
 var everywhere = Scope{All: true}

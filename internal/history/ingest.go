@@ -8,8 +8,8 @@ import (
 	"slices"
 	"sync"
 
-	"mull/internal/jsondoc"
-	"mull/internal/transcript"
+	"mull/internal/files/jsondoc"
+	"mull/internal/host/transcript"
 )
 
 // A batch bounds memory, and a transaction how much a killed update has to read again.

@@ -6,7 +6,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
-	"mull/internal/transcript"
+	"mull/internal/host/transcript"
 )
 
 // Outcome is what the checks after the last edit showed.

@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"mull/internal/cue"
+	"mull/internal/history/cue"
 	"mull/internal/text"
 )
 

@@ -5,8 +5,8 @@ import (
 	"path"
 	"strings"
 
+	"mull/internal/history/shell"
 	"mull/internal/project"
-	"mull/internal/shell"
 	"mull/internal/text"
 )
 

@@ -9,9 +9,9 @@ import (
 	"strings"
 	"time"
 
-	"mull/internal/hint"
+	"mull/internal/host/transcript"
 	"mull/internal/text"
-	"mull/internal/transcript"
+	"mull/internal/text/hint"
 )
 
 // Resolve returns the scope that has a folder's history: a folder that is gone may belong to a known root.

@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"mull/internal/safefile"
+	"mull/internal/files/safefile"
 	"mull/internal/text"
 )
 

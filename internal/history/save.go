@@ -1,8 +1,8 @@
 package history
 
 import (
-	"mull/internal/jsondoc"
-	"mull/internal/transcript"
+	"mull/internal/files/jsondoc"
+	"mull/internal/host/transcript"
 )
 
 func (u *update) save(b batch) {

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"mull/internal/transcript"
+	"mull/internal/host/transcript"
 )
 
 // Status is what the index holds of a scope.

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"mull/internal/shell"
+	"mull/internal/history/shell"
 	"mull/internal/text"
 )
 

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"time"
 
+	"mull/internal/host/transcript"
 	"mull/internal/text"
-	"mull/internal/transcript"
 )
 
 // sumUp works out a session's tasks and totals afresh from its facts. It removes a session

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
-	"mull/internal/shell"
-	"mull/internal/transcript"
+	"mull/internal/history/shell"
+	"mull/internal/host/transcript"
 )
 
 // verification follows edits and checks to an outcome.

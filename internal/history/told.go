@@ -6,8 +6,8 @@ import (
 	"os"
 	"strings"
 
-	"mull/internal/safefile"
-	"mull/internal/transcript"
+	"mull/internal/files/safefile"
+	"mull/internal/host/transcript"
 )
 
 // Tell indexes a session that has no transcript, from all its records so far.

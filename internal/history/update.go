@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"time"
 
-	"mull/internal/transcript"
+	"mull/internal/host/transcript"
 )
 
 // Scope is the project to work on, by its identity, or every project.

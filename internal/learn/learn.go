@@ -9,15 +9,15 @@ import (
 	"strconv"
 	"time"
 
-	"mull/internal/agent"
-	"mull/internal/config"
-	"mull/internal/git"
+	"mull/internal/app/suggest"
+	"mull/internal/files/safefile"
 	"mull/internal/history"
-	"mull/internal/ingest"
+	"mull/internal/host/agent"
+	"mull/internal/lessons/ingest"
+	"mull/internal/project/config"
 	"mull/internal/recall"
-	"mull/internal/safefile"
 	"mull/internal/stores"
-	"mull/internal/suggest"
+	"mull/internal/system/git"
 )
 
 // Result counts what was made.

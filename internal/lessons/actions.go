@@ -11,10 +11,10 @@ import (
 	"strings"
 	"time"
 
-	"mull/internal/hint"
-	"mull/internal/redact"
-	"mull/internal/safefile"
+	"mull/internal/files/safefile"
 	"mull/internal/text"
+	"mull/internal/text/hint"
+	"mull/internal/text/redact"
 )
 
 // Added says what became of a new lesson.

@@ -6,10 +6,10 @@ import (
 	"syscall"
 	"time"
 
-	"mull/internal/jsondoc"
-	"mull/internal/parallel"
+	"mull/internal/files/jsondoc"
+	"mull/internal/files/safefile"
 	"mull/internal/project"
-	"mull/internal/safefile"
+	"mull/internal/system/parallel"
 )
 
 // cacheFormat changes with what is parsed out of a page.

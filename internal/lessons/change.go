@@ -11,11 +11,11 @@ import (
 	"slices"
 	"time"
 
-	"mull/internal/hint"
+	"mull/internal/files/safefile"
 	"mull/internal/project"
-	"mull/internal/redact"
-	"mull/internal/safefile"
 	"mull/internal/text"
+	"mull/internal/text/hint"
+	"mull/internal/text/redact"
 )
 
 // Change is one turn at changing the lessons. Its listing follows what it writes.

@@ -10,8 +10,8 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"mull/internal/git"
-	"mull/internal/safefile"
+	"mull/internal/files/safefile"
+	"mull/internal/system/git"
 )
 
 // Checkout says what is true of the project now: its branch, and which cited files and commits are there.

@@ -13,9 +13,9 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"mull/internal/hint"
+	"mull/internal/files/yamldoc"
 	"mull/internal/text"
-	"mull/internal/yamldoc"
+	"mull/internal/text/hint"
 )
 
 // DefaultFormat is the text of a new format.yaml.

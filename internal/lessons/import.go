@@ -10,11 +10,11 @@ import (
 	"slices"
 	"strings"
 
+	"mull/internal/files/safefile"
+	"mull/internal/files/yamldoc"
 	"mull/internal/project"
-	"mull/internal/redact"
-	"mull/internal/safefile"
 	"mull/internal/text"
-	"mull/internal/yamldoc"
+	"mull/internal/text/redact"
 )
 
 // Import is what another tool has kept in the project. Its files are only read.

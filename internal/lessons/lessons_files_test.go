@@ -8,7 +8,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	. "mull/internal/testkit"
+	. "mull/internal/dev/testkit"
 )
 
 func pageWith(t *testing.T, front string) Page {

@@ -9,9 +9,9 @@ import (
 	"strings"
 	"time"
 
-	"mull/internal/redact"
+	"mull/internal/files/yamldoc"
 	"mull/internal/text"
-	"mull/internal/yamldoc"
+	"mull/internal/text/redact"
 )
 
 // Page is a lesson with its text.

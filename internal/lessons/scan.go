@@ -9,9 +9,9 @@ import (
 	"strings"
 	"syscall"
 
-	"mull/internal/parallel"
+	"mull/internal/files/safefile"
 	"mull/internal/project"
-	"mull/internal/safefile"
+	"mull/internal/system/parallel"
 )
 
 // scan finds the pages in folders of lessons, and then reads them.

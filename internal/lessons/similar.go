@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"mull/internal/cue"
+	"mull/internal/history/cue"
 	"mull/internal/text"
 )
 

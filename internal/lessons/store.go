@@ -10,10 +10,10 @@ import (
 	"slices"
 	"strings"
 
-	"mull/internal/hint"
+	"mull/internal/files/safefile"
 	"mull/internal/project"
-	"mull/internal/safefile"
 	"mull/internal/text"
+	"mull/internal/text/hint"
 )
 
 // Folder is mull's in a repository.

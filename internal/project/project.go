@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"mull/internal/git"
+	"mull/internal/system/git"
 )
 
 // Project is a repository with all its worktrees or, outside git, one folder.

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"time"
 
-	"mull/internal/config"
-	"mull/internal/cue"
 	"mull/internal/history"
+	"mull/internal/history/cue"
+	"mull/internal/project/config"
 )
 
 // Advice is what past tasks say about a new one. It holds no text of any prompt.

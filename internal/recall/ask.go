@@ -9,13 +9,13 @@ import (
 	"strings"
 	"time"
 
-	"mull/internal/config"
-	"mull/internal/given"
 	"mull/internal/lessons"
-	"mull/internal/parallel"
-	"mull/internal/redact"
+	"mull/internal/project/config"
+	"mull/internal/recall/given"
 	"mull/internal/stores"
+	"mull/internal/system/parallel"
 	"mull/internal/text"
+	"mull/internal/text/redact"
 )
 
 // maxLength is in characters, however they are counted.

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"time"
 
-	"mull/internal/config"
+	"mull/internal/project/config"
 	"mull/internal/text"
 )
 

@@ -8,9 +8,9 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"mull/internal/cue"
+	"mull/internal/files/jsondoc"
 	"mull/internal/history"
-	"mull/internal/jsondoc"
+	"mull/internal/history/cue"
 	"mull/internal/text"
 )
 

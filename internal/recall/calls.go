@@ -9,13 +9,13 @@ import (
 	"strings"
 	"time"
 
-	"mull/internal/config"
-	"mull/internal/git"
-	"mull/internal/given"
-	"mull/internal/journal"
+	"mull/internal/files/safefile"
+	"mull/internal/history/shell"
 	"mull/internal/project"
-	"mull/internal/safefile"
-	"mull/internal/shell"
+	"mull/internal/project/config"
+	"mull/internal/recall/given"
+	"mull/internal/recall/journal"
+	"mull/internal/system/git"
 	"mull/internal/text"
 )
 

@@ -5,8 +5,8 @@ import (
 	"errors"
 	"time"
 
-	"mull/internal/given"
-	"mull/internal/safefile"
+	"mull/internal/files/safefile"
+	"mull/internal/recall/given"
 )
 
 // HasTask reports whether a task has been started in the session.

@@ -10,12 +10,12 @@ import (
 	"strings"
 	"time"
 
-	"mull/internal/hint"
 	"mull/internal/history"
-	"mull/internal/journal"
 	"mull/internal/project"
+	"mull/internal/recall/journal"
 	"mull/internal/stores"
 	"mull/internal/text"
+	"mull/internal/text/hint"
 )
 
 // Which names a task: by its id or its prompt's uuid, or as the last of a session or of the project.

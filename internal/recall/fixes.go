@@ -7,11 +7,11 @@ import (
 	"strings"
 	"time"
 
-	"mull/internal/cue"
+	"mull/internal/files/jsondoc"
 	"mull/internal/history"
-	"mull/internal/jsondoc"
+	"mull/internal/history/cue"
+	"mull/internal/history/shell"
 	"mull/internal/project"
-	"mull/internal/shell"
 	"mull/internal/text"
 )
 

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"time"
 
-	"mull/internal/cue"
 	"mull/internal/history"
+	"mull/internal/history/cue"
 	"mull/internal/text"
 )
 

@@ -21,9 +21,9 @@ import (
 	"time"
 	"unsafe"
 
+	"mull/internal/files/safefile"
 	"mull/internal/history"
 	"mull/internal/project"
-	"mull/internal/safefile"
 	"mull/internal/stores"
 )
 

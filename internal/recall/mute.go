@@ -7,12 +7,12 @@ import (
 	"strconv"
 	"strings"
 
-	"mull/internal/hint"
-	"mull/internal/jsondoc"
+	"mull/internal/files/jsondoc"
+	"mull/internal/files/safefile"
 	"mull/internal/lessons"
 	"mull/internal/project"
-	"mull/internal/safefile"
 	"mull/internal/stores"
+	"mull/internal/text/hint"
 )
 
 // mutedPath is outside the index, since a rebuild must not undo the user's decision.

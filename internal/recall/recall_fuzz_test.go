@@ -4,7 +4,7 @@ import (
 	"testing"
 	"time"
 
-	"mull/internal/config"
+	"mull/internal/project/config"
 )
 
 func FuzzWhateverDecodesCanBeAsked(f *testing.F) {

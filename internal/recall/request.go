@@ -3,9 +3,9 @@ package recall
 import (
 	"strings"
 
-	"mull/internal/cue"
+	"mull/internal/history/cue"
+	"mull/internal/host/transcript"
 	"mull/internal/text"
-	"mull/internal/transcript"
 )
 
 const (

@@ -10,15 +10,15 @@ import (
 	"path/filepath"
 	"time"
 
-	"mull/internal/config"
-	"mull/internal/given"
-	"mull/internal/journal"
-	"mull/internal/jsondoc"
+	"mull/internal/files/jsondoc"
+	"mull/internal/files/safefile"
+	"mull/internal/history/shell"
+	"mull/internal/host/transcript"
 	"mull/internal/project"
-	"mull/internal/safefile"
-	"mull/internal/shell"
+	"mull/internal/project/config"
+	"mull/internal/recall/given"
+	"mull/internal/recall/journal"
 	"mull/internal/stores"
-	"mull/internal/transcript"
 )
 
 // Session is an agent's running session. Its methods record what they say.

@@ -5,10 +5,10 @@ import (
 	"context"
 	"slices"
 
-	"mull/internal/config"
 	"mull/internal/history"
 	"mull/internal/lessons"
 	"mull/internal/project"
+	"mull/internal/project/config"
 	"mull/seeds"
 )
 

@@ -1,0 +1,91 @@
+// Command bench measures mull beside baselines, in sections that can be chosen by name.
+//
+//	go run ./internal/dev/bench [-only NAME,NAME] [-corpus DIR -labels FILE] bin/mull
+package main
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// bench is what a section works with.
+type bench struct {
+	mull           string
+	home           string // empty, and removed after the section
+	corpus, labels string
+}
+
+type section struct {
+	name string
+	run  func(bench) error
+}
+
+var sections = []section{
+	{"browser", benchBrowser},
+	{"hooks", benchHooks},
+	{"history", benchHistory},
+	{"recall", benchRecall},
+	{"corrections", benchCorrections},
+	{"stats", benchStats},
+}
+
+func main() {
+	var b bench
+	only := flag.String("only", "", "run only the sections with these `names`")
+	flag.StringVar(&b.corpus, "corpus", "", "a `folder` of Claude Code sessions")
+	flag.StringVar(&b.labels, "labels", "", "a `file` that labels their messages")
+	flag.Parse()
+	chosen, err := choose(*only)
+	if flag.NArg() != 1 {
+		err = errors.New("name one mull binary, after the flags")
+	}
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "bench:", err)
+		os.Exit(2)
+	}
+	if b.mull, err = filepath.Abs(flag.Arg(0)); err == nil {
+		err = run(b, chosen)
+	}
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "bench:", err)
+		os.Exit(1)
+	}
+}
+
+func choose(only string) (chosen []section, err error) {
+	var known []string
+	for _, s := range sections {
+		known = append(known, s.name)
+	}
+	for _, name := range strings.Fields(strings.ReplaceAll(only, ",", " ")) {
+		at := slices.Index(known, name)
+		if at < 0 {
+			return nil, fmt.Errorf("there is no section %q; choose from %s", name, strings.Join(known, ", "))
+		}
+		chosen = append(chosen, sections[at])
+	}
+	if len(chosen) == 0 {
+		return sections, nil
+	}
+	return chosen, nil
+}
+
+func run(b bench, chosen []section) (err error) {
+	for i, s := range chosen {
+		if i > 0 {
+			fmt.Println()
+		}
+		if b.home, err = os.MkdirTemp("", "mull-bench-"); err != nil {
+			return err
+		}
+		if err := errors.Join(s.run(b), os.RemoveAll(b.home)); err != nil {
+			return fmt.Errorf("%s: %w", s.name, err)
+		}
+	}
+	return nil
+}

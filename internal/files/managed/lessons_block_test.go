@@ -1,0 +1,54 @@
+package managed_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	. "mull/internal/dev/testkit"
+	"mull/internal/files/managed"
+)
+
+// In these, < and > stand for the markers.
+var spelled = strings.NewReplacer("<", managed.Markdown.Begin, ">", managed.Markdown.End).Replace
+
+func TestABlockLeavesTheUsersText(t *testing.T) {
+	for before, after := range map[string]string{
+		"":                         "<\nnew\n>\n",
+		"mine":                     "mine\n\n<\nnew\n>\n",
+		"a\n<\nold\n>  \nb\n":      "a\n<\nnew\n>\nb\n",
+		"\ufeff<\r\nold\r\n>\r\nb": "\ufeff<\r\nnew\r\n>\r\nb",
+		"```\n<\n```\n":            "```\n<\n```\n\n<\nnew\n>\n",
+		"    <\n    x\n    >\n":    "    <\n    x\n    >\n\n<\nnew\n>\n",
+	} {
+		got, _ := managed.Markdown.Put(spelled(before), "new\n")
+		Equal(t, before, got, spelled(after))
+	}
+}
+
+func TestUnclearMarkersAreRefused(t *testing.T) {
+	for content, want := range map[string]string{
+		"a\n<\nb\n": "line 2", "a\n>\n": "line 2", ">\n<\n": "line 1", "<\n<\n>\n": "line 2", "<\n>\n<\n>\n": "line 3", "```\n": "code fence", "a\x00": "not UTF-8",
+	} {
+		_, err := managed.Markdown.Put(spelled(content), "new\n")
+		Contains(t, fmt.Sprint(err), want)
+	}
+}
+
+func TestAnyFileTakesOneBlockAndGivesItBack(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		content := spelled(rapid.StringMatching("((<|>|```|~~~|mine|| <) ?\r?\n){0,8}").Draw(t, "content"))
+		once, err := managed.Markdown.Put(content, "new\n")
+		if err != nil {
+			return
+		}
+		twice, _ := managed.Markdown.Put(once, "new\n")
+		without, _ := managed.Markdown.Remove(content)
+		removed, _ := managed.Markdown.Remove(once)
+		if twice != once || strings.TrimRight(removed, "\r\n") != strings.TrimRight(without, "\r\n") {
+			t.Fatalf("%q, then %q, then %q", once, twice, removed)
+		}
+	})
+}

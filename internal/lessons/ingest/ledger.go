@@ -1,0 +1,52 @@
+package ingest
+
+import (
+	"cmp"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"mull/internal/files/jsondoc"
+	"mull/internal/files/safefile"
+	"mull/internal/lessons"
+	"mull/internal/project"
+	"mull/internal/text/hint"
+)
+
+// ledger is a file in which a kind of ingest remembers what it has done, so that a removed lesson does not return.
+type ledger string
+
+const freeLedger, modelLedger, writtenLedger = "from-history", "with-model", "written"
+
+func ledgerOf(store *lessons.Store, name string) ledger {
+	return ledger(filepath.Join(store.PrivateDir(), name+".json"))
+}
+
+func (l ledger) read(into any) error {
+	if err := jsondoc.ReadFile(string(l), into); err != nil {
+		return hint.Add(err, "restore that file, or remove it to have all history read again")
+	}
+	return nil
+}
+
+func (l ledger) write(from any) error { return safefile.Write(string(l), jsondoc.Marshal(from)) }
+
+// Forget removes what an interrupted run had yet to save, if it may rest on the session or, with none named, on any history.
+// The lessons with these keys may then be made again, of the evidence that is left.
+func Forget(store *lessons.Store, session string, keys []string) error {
+	var p progress
+	book, known := ledgerOf(store, modelLedger), map[string]made{}
+	err := cmp.Or(book.read(&p), ledgerOf(store, freeLedger).read(&known))
+	if err == nil && len(p.Choices)+len(p.Pending) > 0 {
+		if session == "" || p.Triaged[project.Hash(session)] != 0 {
+			p.Triaged, p.Choices = nil, nil
+		}
+		p.Pending = slices.DeleteFunc(p.Pending, func(d draft) bool { return strings.Contains(d.Text, session) })
+		err = book.write(p)
+	}
+	if maps.DeleteFunc(known, func(key string, _ made) bool { return slices.Contains(keys, key) }); err == nil && len(keys) > 0 {
+		err = ledgerOf(store, freeLedger).write(known)
+	}
+	return err
+}

@@ -1,0 +1,130 @@
+// Package journal is the log of what recall did for each task: enough to explain it, and to measure it.
+// It holds numbers and ids, and no words of any session.
+package journal
+
+import (
+	"encoding/json"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"mull/internal/files/jsondoc"
+	"mull/internal/project"
+)
+
+// Kind is a kind of entry.
+type Kind string
+
+// The kinds. The last three are said to the agent during a task.
+const (
+	Prompt Kind = "prompt"
+	Fix    Kind = "known_fix"
+	Loop   Kind = "loop"
+	Budget Kind = "budget"
+)
+
+// Entry is one moment of a task. Project and Session are hashes.
+type Entry struct {
+	Time    time.Time `json:"time"`
+	Project string    `json:"project"`
+	Session string    `json:"session"`
+	Kind    Kind      `json:"kind"`
+	// Lessons, Tasks and Fix are the ids of what was found. Tokens is 0 if nothing was said.
+	Lessons []string `json:"lessons,omitempty"`
+	Tasks   []string `json:"tasks,omitempty"`
+	Fix     string   `json:"fix,omitempty"`
+	Tokens  int      `json:"tokens,omitempty"`
+	// Drawn is set if chance decided whether to say it, and Withheld if it decided not to.
+	Drawn    bool `json:"drawn,omitempty"`
+	Withheld bool `json:"withheld,omitempty"`
+	// Percent is how much of its budget a task had used.
+	Percent int             `json:"percent,omitempty"`
+	Advice  json.RawMessage `json:"advice,omitempty"`
+}
+
+func log(stateDir string) jsondoc.MonthlyLog[Entry] {
+	return jsondoc.MonthlyLog[Entry](filepath.Join(stateDir, "journal"))
+}
+
+// Add logs an entry of a project's session, now.
+func Add(stateDir, identity, session string, e Entry) error {
+	e.Time, e.Project, e.Session = time.Now().UTC().Truncate(time.Millisecond), project.Hash(identity), project.Hash(session)
+	return log(stateDir).Append(e.Time, e)
+}
+
+// Read returns the entries of a project, or of all for "", from a time on.
+func Read(stateDir, identity string, since time.Time) []Entry {
+	hash := project.Hash(identity)
+	return log(stateDir).Read(since, func(e Entry) bool { return !e.Time.Before(since) && (identity == "" || e.Project == hash) })
+}
+
+// Forget removes those of a session or, with none named, of a project or, with neither, all.
+func Forget(stateDir, identity, session string) error {
+	return log(stateDir).Remove(func(e Entry) bool {
+		return session != "" && e.Session == project.Hash(session) || session == "" && (identity == "" || e.Project == project.Hash(identity))
+	})
+}
+
+// lead is how long before its prompt's record a hook may run.
+const lead = 2 * time.Second
+
+// Assign returns the entries of each of a session's tasks, which are given by their starts, in order.
+func Assign(entries []Entry, starts []time.Time) [][]Entry {
+	assigned := make([][]Entry, len(starts))
+	for _, e := range entries {
+		at, _ := slices.BinarySearchFunc(starts, e.Time, time.Time.Compare)
+		// A prompt's entry belongs to the nearer start.
+		if e.Kind == Prompt && at < len(starts) && starts[at].Sub(e.Time) < lead && (at == 0 || starts[at].Sub(e.Time) < e.Time.Sub(starts[at-1])) {
+			at++
+		}
+		if at > 0 {
+			assigned[at-1] = append(assigned[at-1], e)
+		}
+	}
+	return assigned
+}
+
+// BySession groups entries, and returns the function that finds a session's.
+func BySession(entries []Entry) func(session string) []Entry {
+	grouped := map[string][]Entry{}
+	for _, e := range entries {
+		grouped[e.Session] = append(grouped[e.Session], e)
+	}
+	return func(session string) []Entry { return grouped[project.Hash(session)] }
+}
+
+// Describe says in a line what happened.
+func (e Entry) Describe() string {
+	var found []string
+	for _, id := range e.Lessons {
+		found = append(found, "lesson "+id)
+	}
+	for _, id := range e.Tasks {
+		found = append(found, "task "+id)
+	}
+	if e.Fix != "" {
+		found = append(found, "fix "+e.Fix)
+	}
+	switch what := strings.Join(found, ", "); {
+	case e.Kind == Loop:
+		return "the same call had failed three times with nothing changed"
+	case e.Kind == Budget:
+		return fmt.Sprintf("the task had used %d%% of its budget", e.Percent)
+	case e.Withheld:
+		return "withheld, to measure recall: " + what
+	case what == "":
+		return "nothing"
+	default:
+		return fmt.Sprintf("%s (%d tokens)", what, e.Tokens)
+	}
+}
+
+// Label is the entry's word in a story.
+func (e Entry) Label() string {
+	if e.Kind == Loop || e.Kind == Budget {
+		return "alert"
+	}
+	return "recalled"
+}

@@ -1,0 +1,87 @@
+package git
+
+import (
+	"cmp"
+	"context"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"mull/internal/files/safefile"
+	"mull/internal/text"
+)
+
+// Branch returns the one that is checked out, or "" if none is.
+func (w Worktree) Branch() string {
+	gitDir := filepath.Join(w.Top, ".git")
+	if linked, ok := readPointer(gitDir, "gitdir:"); ok {
+		gitDir = linked
+	}
+	head, _ := safefile.Read(filepath.Join(gitDir, "HEAD"), safefile.MB)
+	branch, ok := strings.CutPrefix(strings.TrimSpace(string(head)), "ref: refs/heads/")
+	if branch == ".invalid" { // refs are kept in a reftable
+		out, _ := Repo{w.Top}.output(context.Background(), "", "branch", "--show-current")
+		return strings.TrimSpace(out)
+	} else if !ok {
+		return ""
+	}
+	return branch
+}
+
+var commitID = text.Pattern(`^[0-9a-f]{4,64}$`)
+
+// MissingCommits returns those of the ids that name no commit. In a shallow clone only a malformed one does.
+func (w Worktree) MissingCommits(ctx context.Context, ids []string) (map[string]bool, error) {
+	missing := map[string]bool{}
+	ids = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(ids))), func(id string) bool {
+		missing[id] = !commitID().MatchString(id)
+		return missing[id]
+	})
+	if len(ids) == 0 || safefile.Exists(filepath.Join(w.commonDir, "shallow")) {
+		return missing, nil
+	}
+	out, err := Repo{w.Top}.output(ctx, strings.Join(ids, "\n")+"\n", "cat-file", "--batch-check=%(objecttype)", "--buffer")
+	for i, answer := range strings.Split(strings.TrimSpace(out), "\n") {
+		if err == nil && i < len(ids) {
+			missing[ids[i]] = answer != "commit" && !strings.HasSuffix(answer, "ambiguous")
+		}
+	}
+	return missing, err
+}
+
+// Branches returns the names of the local branches and of the remotes', without the remote.
+func (r Repo) Branches(ctx context.Context) ([]string, error) {
+	local, err := r.output(ctx, "", "for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads")
+	remote, _ := r.output(ctx, "", "for-each-ref", "--format=%(refname:lstrip=3)", "refs/remotes")
+	return strings.Fields(local + remote), err
+}
+
+// Renames maps the old paths of the files that recent commits have moved unchanged to their new ones.
+func (r Repo) Renames(ctx context.Context) map[string]string {
+	out, _ := r.output(ctx, "", "log", "-z", "--max-count=500", "--diff-filter=R", "--find-renames=100%", "--name-status", "--format=", "--no-ext-diff", "--")
+	renames := map[string]string{}
+	for fields := strings.Split(out, "\x00"); len(fields) >= 3; fields = fields[3:] {
+		if _, later := renames[fields[1]]; !later {
+			renames[fields[1]] = cmp.Or(renames[fields[2]], fields[2])
+		}
+	}
+	return renames
+}
+
+// HooksDir returns the folder that git runs hooks from, which core.hooksPath may name.
+func (r Repo) HooksDir(ctx context.Context) (string, error) {
+	out, err := r.output(ctx, "", "rev-parse", "--git-path", "hooks")
+	if dir := strings.TrimSuffix(out, "\n"); filepath.IsAbs(dir) {
+		return dir, err
+	}
+	return filepath.Join(r.Dir, strings.TrimSuffix(out, "\n")), err
+}
+
+// Holds reports whether a real path is among the repository's own files, which its worktrees share.
+func (w Worktree) Holds(path string) bool { return strings.HasPrefix(path, w.commonDir+"/") }
+
+// Resolve returns the id of the commit that a name such as HEAD stands for.
+func (r Repo) Resolve(ctx context.Context, name string) (string, error) {
+	out, err := r.output(ctx, "", "rev-parse", "--verify", "--end-of-options", name+"^{commit}")
+	return strings.TrimSpace(out), err
+}

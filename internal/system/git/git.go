@@ -1,0 +1,102 @@
+// Package git answers questions about a repository.
+package git
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"mull/internal/files/safefile"
+)
+
+// Files lists the tracked and the untracked but not ignored files below dir.
+func Files(ctx context.Context, dir string) ([]string, error) {
+	out, err := Repo{dir}.output(ctx, "", "ls-files", "-z", "--cached", "--others", "--exclude-standard")
+	return strings.FieldsFunc(out, func(r rune) bool { return r == 0 }), err
+}
+
+// Worktree places a folder in its repository.
+type Worktree struct {
+	Top       string // top of this worktree
+	Main      string // top of the main worktree, or the bare repository
+	commonDir string
+}
+
+// FindWorktree returns the worktree that holds the real path dir. It reads git's
+// pointer files instead of running git, because it precedes every first frame and hook.
+func FindWorktree(dir string) (Worktree, bool) {
+	for {
+		dotGit := filepath.Join(dir, ".git")
+		if _, err := os.Stat(filepath.Join(dotGit, "HEAD")); err == nil {
+			return Worktree{dir, dir, dotGit}, true
+		}
+		if gitDir, ok := readPointer(dotGit, "gitdir:"); ok {
+			return linkedWorktree(dir, gitDir), true
+		}
+		parent := filepath.Dir(dir)
+		if parent == dir {
+			return Worktree{}, false
+		}
+		dir = parent
+	}
+}
+
+// Open returns the repository whose main worktree, or whose bare folder, is identity.
+func Open(identity string) (Worktree, bool) {
+	if !filepath.IsAbs(identity) {
+		return Worktree{}, false
+	}
+	if worktree, ok := FindWorktree(identity); ok && worktree.Main == identity {
+		return worktree, true
+	}
+	_, err := os.Stat(filepath.Join(identity, "objects", "info"))
+	return Worktree{identity, identity, identity}, err == nil
+}
+
+func linkedWorktree(top, gitDir string) Worktree {
+	common, linked := readPointer(filepath.Join(gitDir, "commondir"), "")
+	switch {
+	case !linked: // a submodule, which is a repository of its own
+		return Worktree{top, top, gitDir}
+	case filepath.Base(common) == ".git":
+		return Worktree{top, filepath.Dir(common), common}
+	case isPointerTo(filepath.Join(filepath.Dir(common), ".git"), common): // the ".bare" layout
+		return Worktree{top, filepath.Dir(common), common}
+	}
+	return Worktree{top, common, common}
+}
+
+func isPointerTo(path, gitDir string) bool {
+	target, _ := readPointer(path, "gitdir:")
+	return target == gitDir
+}
+
+// Linked returns the tops of the repository's linked worktrees.
+func (w Worktree) Linked() []string {
+	var tops []string
+	records := filepath.Join(w.commonDir, "worktrees")
+	entries, _ := os.ReadDir(records)
+	for _, entry := range entries {
+		if dotGit, ok := readPointer(filepath.Join(records, entry.Name(), "gitdir"), ""); ok {
+			tops = append(tops, filepath.Dir(dotGit))
+		}
+	}
+	return tops
+}
+
+// readPointer reads a file that holds prefix and a path, and returns the real path.
+func readPointer(path, prefix string) (string, bool) {
+	data, err := safefile.Read(path, safefile.MB)
+	target, found := strings.CutPrefix(string(data), prefix)
+	if err != nil || !found {
+		return "", false
+	}
+	if target = strings.TrimSpace(target); !filepath.IsAbs(target) {
+		target = filepath.Join(filepath.Dir(path), target)
+	}
+	if resolved, err := filepath.EvalSymlinks(target); err == nil {
+		target = resolved
+	}
+	return target, true
+}
