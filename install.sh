@@ -162,8 +162,8 @@ main() {
 	done
 	[ -n "${HOME-}" ] || fail "HOME is not set"
 	case ${XDG_STATE_HOME-} in
-	/*) kept=$XDG_STATE_HOME/mull/install ;;
-	*) kept=$HOME/.local/state/mull/install ;;
+	/*) kept=$XDG_STATE_HOME/mull/setup/install ;;
+	*) kept=$HOME/.local/state/mull/setup/install ;;
 	esac
 	[ -n "$prefix" ] || [ "$action" = install ] || [ ! -f "$kept/prefix" ] || prefix=$(cat "$kept/prefix")
 	prefix=$(absolute "${prefix:-$HOME/.local/bin}")

@@ -9,6 +9,7 @@ import (
 
 	"mull/internal/files/safefile"
 	"mull/internal/project"
+	"mull/internal/project/state"
 )
 
 const (
@@ -20,7 +21,7 @@ const (
 type Drafts struct{ dir string }
 
 // OpenDrafts returns the drafts in mull's state folder.
-func OpenDrafts(stateDir string) Drafts { return Drafts{filepath.Join(stateDir, "drafts")} }
+func OpenDrafts(stateDir string) Drafts { return Drafts{state.Open(stateDir).Drafts()} }
 
 // Draft is a kept text.
 type Draft struct {

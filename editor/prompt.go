@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"mull/internal/files/safefile"
-	"mull/internal/host/claude"
+	"mull/internal/host/hosts"
 	"mull/internal/text/hint"
 )
 
@@ -24,7 +24,7 @@ const (
 // IsPromptFile reports whether path is the file behind Claude Code's or Codex's Ctrl+G.
 func IsPromptFile(path string) bool {
 	codexName, _ := filepath.Match(".tmp*.md", filepath.Base(path))
-	return claude.IsPromptFile(path) || codexName && filepath.Base(filepath.Dir(path)) == "editor"
+	return hosts.IsPromptFile(path) || codexName && filepath.Base(filepath.Dir(path)) == "editor"
 }
 
 // Prompt is a prompt file. Nothing is written to it until the user asks.

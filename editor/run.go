@@ -12,7 +12,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"mull/internal/files/safefile"
-	"mull/internal/host/claude"
+	"mull/internal/host"
 )
 
 // ExitError is an editor's non-zero exit.
@@ -89,7 +89,7 @@ func (c Command) argv(args []string) []string {
 func (c Command) environment(args []string) []string {
 	// Without the run's mark, an editor opened from the agent's pane is not ended with the agent.
 	environment := slices.DeleteFunc(os.Environ(), func(pair string) bool {
-		return strings.HasPrefix(pair, claude.RunVariable+"=") || strings.HasPrefix(pair, loopVariable+"=")
+		return strings.HasPrefix(pair, host.RunVariable+"=") || strings.HasPrefix(pair, loopVariable+"=")
 	})
 	return append(environment, fmt.Sprintf("%s=%d:%s", loopVariable, c.rank, args[len(args)-1]))
 }

@@ -13,8 +13,9 @@ import (
 
 	"mull/internal/files/jsondoc"
 	"mull/internal/files/safefile"
-	"mull/internal/host/agent"
+	"mull/internal/host/budget"
 	"mull/internal/project/config"
+	"mull/internal/project/state"
 	"mull/internal/text"
 	"mull/internal/text/hint"
 )
@@ -41,7 +42,7 @@ type Job struct {
 // it lives. A lock, unlike a process id, cannot be mistaken for alive after a restart.
 type jobsFolder string
 
-func jobsIn(stateDir string) jobsFolder { return jobsFolder(filepath.Join(stateDir, "background")) }
+func jobsIn(stateDir string) jobsFolder { return jobsFolder(state.Open(stateDir).Jobs()) }
 
 func (f jobsFolder) file(seedID string) string { return filepath.Join(string(f), seedID+".json") }
 func (f jobsFolder) lock(seedID string) string { return filepath.Join(string(f), seedID+".lock") }
@@ -93,7 +94,7 @@ func ClearJob(dirs config.Dirs, seedID string) error {
 	case job.Running:
 		return hint.Add(errAlreadyRunning, "wait for it, or run: mull expand %s --cancel", seedID)
 	case job.died:
-		_ = agent.Record(dirs.State, agent.Call{Time: job.Started, Purpose: "expand", CostUSD: job.CostUSD, Unattended: true})
+		_ = budget.Budget{State: dirs.Paths()}.Record(budget.Call{Time: job.Started, Purpose: "expand", CostUSD: job.CostUSD, Unattended: true})
 	}
 	_ = os.Remove(folder.file(seedID))
 	return nil
@@ -103,11 +104,11 @@ func ClearJob(dirs config.Dirs, seedID string) error {
 func claimJob(dirs config.Dirs, settings config.Config, seedID string, soFar Job) (job Job, lock *os.File, err error) {
 	const forgetAfter = 30 * 24 * time.Hour
 	folder, now := jobsIn(dirs.State), time.Now()
-	err = safefile.Locked(string(folder)+".lock", func() error {
+	err = safefile.Locked(dirs.Paths().JobsLock(), func() error {
 		if err := ClearJob(dirs, seedID); err != nil {
 			return err
 		}
-		running, leftToday := 0, settings.Number(config.DailyCost)-agent.SpentUnattended(dirs.State, now, "")
+		running, leftToday := 0, settings.Number(config.DailyCost)-budget.Budget{State: dirs.Paths()}.SpentUnattended()
 		for _, other := range Jobs(dirs.State) {
 			if other.Running {
 				running, leftToday = running+1, leftToday-other.BudgetUSD
@@ -143,7 +144,7 @@ func checkLimits(settings config.Config, running int, job Job) error {
 	case job.CostUSD >= settings.Number(config.BackgroundCost):
 		return raise(errors.New("this run has already cost more than a background run may"), config.BackgroundCost)
 	case job.BudgetUSD-job.CostUSD < 1e-4:
-		return raise(fmt.Errorf("today's %s for unattended runs is spent or taken", agent.Dollars(settings.Number(config.DailyCost))), config.DailyCost)
+		return raise(fmt.Errorf("today's %s for unattended runs is spent or taken", text.Dollars(settings.Number(config.DailyCost))), config.DailyCost)
 	}
 	return nil
 }

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"mull/internal/host/claude"
+	"mull/internal/host"
 	"mull/internal/plan/plancheck"
 	"mull/internal/text"
 )
@@ -52,7 +52,7 @@ func (p *Plan) Rewrite() string {
 
 func (p *Plan) rewriteInsertion(box Box) string {
 	box.Draft = ""
-	lead, rewrite := claude.RewriteLead, p.Rewrite()
+	lead, rewrite := host.RewriteLead, p.Rewrite()
 	if strings.IndexAny(rewrite, "#-`>") == 0 { // Markdown that needs the start of a line
 		lead += "\n"
 	}
@@ -60,6 +60,6 @@ func (p *Plan) rewriteInsertion(box Box) string {
 	if box.fits(whole) || p.Path == "" {
 		return whole
 	}
-	return joinParagraphs(claude.RewriteLead+"It is too long for this box. Read it in full, then carry it out: "+p.Path,
+	return joinParagraphs(host.RewriteLead+"It is too long for this box. Read it in full, then carry it out: "+p.Path,
 		strings.Join(imagePlaceholder().FindAllString(p.Original, -1), " "))
 }

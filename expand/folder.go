@@ -19,6 +19,7 @@ import (
 	"mull/internal/host/claude"
 	"mull/internal/project"
 	"mull/internal/project/config"
+	"mull/internal/project/state"
 	"mull/internal/text"
 )
 
@@ -44,7 +45,7 @@ type manifest struct {
 }
 
 func prepareFolder(request Request) (folder, error) {
-	runs := filepath.Join(project.RealPath(request.Dirs.State), "runs")
+	runs := project.RealPath(request.Dirs.Paths().Runs())
 	safefile.KeepNewest(runs, keptRuns-1)
 	f := folder(filepath.Join(runs, time.Now().UTC().Format("20060102-150405-")+strings.ToLower(rand.Text()[:6])))
 
@@ -140,9 +141,9 @@ func PurgeRuns(stateDir string, seedIDs []string) {
 	for _, id := range seedIDs {
 		_ = CancelJob(stateDir, id)
 	}
-	runs, _ := os.ReadDir(filepath.Join(stateDir, "runs"))
+	runs, _ := os.ReadDir(state.Folder(stateDir).Runs())
 	for _, run := range runs {
-		f := folder(filepath.Join(stateDir, "runs", run.Name()))
+		f := folder(filepath.Join(state.Folder(stateDir).Runs(), run.Name()))
 		if m, err := f.readManifest(); err == nil && slices.Contains(seedIDs, m.Seed) {
 			_ = os.RemoveAll(string(f))
 		}

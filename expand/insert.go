@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"strings"
 
+	"mull/internal/host"
 	"mull/internal/host/claude"
 	"mull/internal/project"
 	"mull/internal/text"
@@ -45,7 +46,7 @@ func (p *Plan) Insertion(box Box) string {
 	if p.Original != "" {
 		return p.rewriteInsertion(box)
 	}
-	heading := claude.PlanLead + oneLine(p.Title)
+	heading := host.PlanLead + oneLine(p.Title)
 	if whole := forPrompt(box.Root, heading, p.Text, box.whereNote(), p.unverified()); box.fits(whole) || p.Path == "" {
 		return whole
 	}
@@ -101,7 +102,7 @@ func seedInsertion(seed seeds.Seed, box Box) string {
 	if count := len(seed.Expansions); count > 0 && !seed.PlanDismissed {
 		details = append(details, "Earlier conclusion: "+seed.Expansions[count-1].Conclusion)
 	}
-	heading := claude.SeedLead + oneLine(seed.Title)
+	heading := host.SeedLead + oneLine(seed.Title)
 	if whole := forPrompt(box.Root, heading, seed.Rationale, strings.Join(details, "\n"), box.whereNote()); box.fits(whole) {
 		return whole
 	}

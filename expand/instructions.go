@@ -6,6 +6,7 @@ import (
 	"strings"
 	"text/template"
 
+	"mull/internal/host/hosts"
 	"mull/internal/host/transcript"
 	"mull/internal/plan/guard"
 	"mull/internal/project/config"
@@ -69,7 +70,7 @@ func writeInstructions(request Request, planPath string) (string, error) {
 
 // contextTurns is best effort: a plan without the conversation is better than none.
 func contextTurns(request Request) []transcript.Turn {
-	path := request.Conversation.Transcript(request.Dirs.Claude)
+	path := hosts.Default(request.Dirs).TranscriptOf(request.Conversation.ID)
 	if path == "" {
 		return nil
 	}

@@ -10,8 +10,8 @@ import (
 	"os/exec"
 	"syscall"
 
-	"mull/internal/host/agent"
-	"mull/internal/host/claude"
+	"mull/internal/host"
+	"mull/internal/host/hosts"
 	"mull/internal/project/config"
 	"mull/internal/text/hint"
 )
@@ -27,7 +27,7 @@ type order struct {
 	Model           string
 	ContextTurns    string
 	SkipPermissions bool
-	Conversation    claude.Session
+	Conversation    host.Session
 	Draft           string
 	Background      bool
 }
@@ -92,7 +92,7 @@ func StartInBackground(request Request) error {
 }
 
 func startWorker(ctx context.Context, request Request, background bool) (*Remote, error) {
-	if _, err := agent.Find(); err != nil {
+	if _, err := hosts.Default(request.Dirs).Find(); err != nil {
 		return nil, err
 	}
 	self, err := os.Executable()

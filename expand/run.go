@@ -14,8 +14,11 @@ import (
 	"time"
 
 	"mull/editor"
-	"mull/internal/host/agent"
+	"mull/internal/host"
+	"mull/internal/host/budget"
 	"mull/internal/host/claude"
+	"mull/internal/host/hosts"
+	"mull/internal/host/transcript"
 	"mull/internal/project"
 	"mull/internal/project/config"
 	"mull/internal/system/pane"
@@ -33,7 +36,7 @@ type Request struct {
 	Dirs    config.Dirs
 	Config  config.Config
 	// Conversation is the session that pressed Ctrl+G, if any, and Draft its unsent text.
-	Conversation claude.Session
+	Conversation host.Session
 	Draft        string
 	// Enhance has the agent rewrite Draft; there is then no Seed.
 	Enhance bool
@@ -87,7 +90,7 @@ var ErrNoPlan = errors.New("the agent ended without writing a plan")
 type Run struct {
 	request Request
 	folder  folder
-	process *agent.Process
+	process *claude.Process
 	started time.Time
 
 	ctx     context.Context
@@ -103,7 +106,7 @@ type Run struct {
 
 // Start launches the agent. Ending ctx stops it, as Stop does.
 func Start(ctx context.Context, request Request) (*Run, error) {
-	if _, err := agent.Find(); err != nil {
+	if _, err := hosts.Default(request.Dirs).Find(); err != nil {
 		return nil, err
 	}
 	if err := request.checkDraft(); err != nil {
@@ -123,9 +126,9 @@ func Start(ctx context.Context, request Request) (*Run, error) {
 		events: make(chan Event, 64), errands: make(chan func(), 8), done: make(chan struct{}),
 	}
 	if request.Interactive {
-		r.process, err = agent.StartInPane(r.spec(), request.Width, request.Height, request.Background)
+		r.process, err = claude.StartInPane(r.spec(), request.Width, request.Height, request.Background)
 	} else {
-		r.process, err = agent.StartHeadless(r.spec())
+		r.process, err = claude.StartHeadless(r.spec())
 	}
 	if err != nil {
 		return nil, err
@@ -135,11 +138,11 @@ func Start(ctx context.Context, request Request) (*Run, error) {
 	return r, nil
 }
 
-func (r *Run) spec() agent.Spec {
+func (r *Run) spec() claude.Spec {
 	request := r.request
-	spec := agent.Spec{
+	spec := claude.Spec{
 		RunID: r.folder.id(), Dir: request.Project.Root, Model: request.Config.Get(config.Model),
-		Prompt: claude.ExpandPrompt, InstructionsFile: r.folder.instructions(), SettingsFile: r.folder.settings(),
+		Prompt: transcript.ExpandPrompt, InstructionsFile: r.folder.instructions(), SettingsFile: r.folder.settings(),
 		Tools:           []string{"Read", "Grep", "Glob", "Bash", "Write", "Edit"},
 		BudgetUSD:       request.budgetUSD,
 		SkipPermissions: request.Config.Bool(config.SkipPermissions),
@@ -149,10 +152,10 @@ func (r *Run) spec() agent.Spec {
 		spec.Tools = append(spec.Tools, askTool)
 	}
 	if request.Enhance {
-		spec.Prompt = claude.EnhancePrompt
+		spec.Prompt = transcript.EnhancePrompt
 	}
 	if request.Revise != nil {
-		spec.Prompt = claude.RevisionPrompt
+		spec.Prompt = transcript.RevisionPrompt
 	}
 	return spec
 }
@@ -215,7 +218,7 @@ func (r *Run) supervise() {
 
 func (r *Run) recordCost() {
 	request := r.request
-	call := agent.Call{
+	call := budget.Call{
 		Time: r.started, Purpose: "expand", Model: request.Config.Get(config.Model), Project: request.Project.Identity,
 		Seconds: time.Since(r.started).Round(time.Second).Seconds(), CostUSD: r.outcome.CostUSD,
 		Unattended: request.unattended != nil && request.unattended(),
@@ -224,7 +227,7 @@ func (r *Run) recordCost() {
 		call.Purpose = "enhance"
 	}
 	// A ledger that cannot be written must not cost the user their plan.
-	_ = agent.Record(request.Dirs.State, call)
+	_ = budget.Budget{State: request.Dirs.Paths()}.Record(call)
 }
 
 // follow returns when the agent exits, fails or is to be stopped.
@@ -260,7 +263,7 @@ func (r *Run) emit(event Event) {
 	}
 }
 
-func (r *Run) relay(event agent.Event) {
+func (r *Run) relay(event claude.Event) {
 	r.spend(event.CostUSD)
 	shorten := strings.NewReplacer(r.folder.plan(), "the plan", r.request.Project.Root+"/", "").Replace
 	switch {
@@ -307,7 +310,7 @@ func (r *Run) readJournal() {
 		case costReported:
 			r.spend(entry.CostUSD)
 		case requestFailed:
-			r.outcome.Err = cmp.Or(r.outcome.Err, agent.Failure(cmp.Or(entry.Text, "the request to the API failed")))
+			r.outcome.Err = cmp.Or(r.outcome.Err, claude.Failure(cmp.Or(entry.Text, "the request to the API failed")))
 		}
 	}
 }

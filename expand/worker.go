@@ -15,7 +15,6 @@ import (
 	"syscall"
 	"time"
 
-	"mull/internal/host/agent"
 	"mull/internal/project"
 	"mull/internal/project/config"
 	"mull/internal/text"
@@ -157,7 +156,7 @@ func (w *worker) note(event Event) {
 	}
 	_ = jobsIn(w.request.Dirs.State).save(w.request.Seed.ID, w.job)
 	if w.job.CostUSD > w.job.BudgetUSD {
-		w.overrun = fmt.Errorf("it reached its budget of %s (%s, %s)", agent.Dollars(w.job.BudgetUSD), config.BackgroundCost, config.DailyCost)
+		w.overrun = fmt.Errorf("it reached its budget of %s (%s, %s)", text.Dollars(w.job.BudgetUSD), config.BackgroundCost, config.DailyCost)
 	}
 }
 

@@ -13,7 +13,8 @@ import (
 
 	"mull/internal/files/jsondoc"
 	"mull/internal/files/safefile"
-	"mull/internal/project"
+	"mull/internal/project/state"
+	"mull/internal/system/clock"
 	"mull/internal/text"
 	"mull/internal/text/hint"
 )
@@ -31,15 +32,15 @@ type Store struct {
 	known atomic.Pointer[Listing]
 }
 
-// Open returns the store in dir, with its trash and cache in stateDir. It touches no file.
+// Open returns the store in dir, with its trash and cache in stateDir. It touches none of the seeds.
 func Open(dir, stateDir string) *Store {
-	name := project.Hash(project.RealPath(dir))
+	paths := state.Open(stateDir)
 	return &Store{
 		dir:       dir,
-		trashDir:  filepath.Join(stateDir, "trash", name),
-		cacheFile: filepath.Join(stateDir, "cache", "seeds-"+name),
-		seenDir:   filepath.Join(stateDir, "seen", name),
-		now:       time.Now,
+		trashDir:  paths.Trash(dir),
+		cacheFile: paths.SeedsCache(dir),
+		seenDir:   paths.Seen(dir),
+		now:       clock.System(),
 	}
 }
 

@@ -9,7 +9,6 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"mull/expand"
-	"mull/internal/host/agent"
 	"mull/internal/text"
 )
 
@@ -111,7 +110,7 @@ func (p *agentPane) statusBar() string {
 	case p.fixing:
 		state = t.warning.Render("fixing the plan") + " " + state
 	case p.idle && p.costUSD > 0:
-		state = t.dim.Render("your turn" + t.dot + agent.Dollars(p.costUSD))
+		state = t.dim.Render("your turn" + t.dot + text.Dollars(p.costUSD))
 	case p.idle:
 		state = t.dim.Render("your turn")
 	}

@@ -10,7 +10,6 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"mull/internal/history"
-	"mull/internal/learn"
 )
 
 // historyTab lists the project's sessions by day.
@@ -60,7 +59,7 @@ func (h *historyTab) enter() tea.Cmd {
 func (h *historyTab) update() func(context.Context) event {
 	set := h.m.stores().In(h.scope.Project)
 	return func(ctx context.Context) event {
-		problems := slices.DeleteFunc([]error{learn.CatchUp(ctx, set), set.History.TakeNotice()}, func(err error) bool { return err == nil })
+		problems := slices.DeleteFunc([]error{set.CatchUp(ctx), set.History.TakeNotice()}, func(err error) bool { return err == nil })
 		return func() tea.Cmd {
 			h.problems = problems
 			return h.reload(h.updated)

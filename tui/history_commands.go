@@ -7,10 +7,10 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"mull/expand"
+	"mull/internal/app"
 	"mull/internal/app/suggest"
-	"mull/internal/forget"
 	"mull/internal/history"
-	"mull/internal/host/claude"
+	"mull/internal/host"
 	"mull/internal/project/config"
 	"mull/internal/recall"
 	"mull/seeds"
@@ -83,14 +83,14 @@ func (m *model) insertSession(session history.Session) tea.Cmd {
 	ctx, past, box := m.ctx, m.History, m.box()
 	return m.deliver(func() (string, *expand.Plan, error) {
 		story, err := readStory(ctx, past, session.ID)
-		return box.Note(claude.SessionLead+story.Title, suggest.FromSession(story).Rationale), nil, err
+		return box.Note(host.SessionLead+story.Title, suggest.FromSession(story).Rationale), nil, err
 	})
 }
 
 func (m *model) declareOutcome(session history.Session, outcome history.Outcome) tea.Cmd {
 	set := m.stores().In(session.Project)
 	return m.do(func() error {
-		_, err := recall.Declare(context.Background(), set, recall.Which{Session: session.ID}, history.Declaration{Outcome: outcome})
+		_, err := set.Recall().Declare(context.Background(), recall.Which{Session: session.ID}, history.Declaration{Outcome: outcome})
 		return err
 	}, func() tea.Cmd {
 		m.home()
@@ -103,11 +103,11 @@ func (m *model) copyResume(session history.Session) tea.Cmd {
 }
 
 func (m *model) forgetSession(session history.Session) tea.Cmd {
-	set, state := m.stores(), m.Dirs.State
+	set := m.stores()
 	const about = "It goes from the index with the seeds and lessons that mull made of it, and is never read again. Its transcript stays. This cannot be undone."
 	return m.confirm(m.about("Forget", session.Title)+"?", "Yes, forget it", about, func() tea.Cmd {
 		return m.do(func() error {
-			_, err := forget.Run(context.Background(), set, forget.Target{Session: session.ID}, func(ids []string) { expand.PurgeRuns(state, ids) })
+			_, err := set.Forget(context.Background(), app.ForgetTarget{Session: session.ID})
 			return err
 		}, func() tea.Cmd {
 			m.home()

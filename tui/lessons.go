@@ -89,7 +89,7 @@ func (t *lessonsTab) show(listing lessons.Listing, id string) {
 func (t *lessonsTab) study() tea.Cmd {
 	load, set, listing, now := t.loads, t.m.stores(), t.listing, t.m.now()
 	return t.m.load(func(ctx context.Context) event {
-		issues, bodies := lint.Lint(ctx, set, listing, now), map[string]string{}
+		issues, bodies := lint.Lint(ctx, set.History, set.Lessons, listing, now), map[string]string{}
 		for _, l := range listing.Lessons {
 			page, _ := set.Lessons.Read(l) // the scan reports a damaged file
 			bodies[l.Version] = match.Fold(page.Body)

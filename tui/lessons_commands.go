@@ -10,7 +10,7 @@ import (
 
 	"mull/editor"
 	"mull/expand"
-	"mull/internal/host/claude"
+	"mull/internal/host"
 	"mull/internal/lessons"
 	"mull/internal/lessons/ingest"
 	"mull/internal/text"
@@ -93,7 +93,7 @@ func (t *lessonsTab) insert(l lessons.Lesson) tea.Cmd {
 		if len(sources) > 0 {
 			body += "\n\nSources: " + text.Some(slices.Compact(sources), 5)
 		}
-		return box.Note(claude.LessonLead+l.Title, body), nil, err
+		return box.Note(host.LessonLead+l.Title, body), nil, err
 	})
 }
 
@@ -154,7 +154,7 @@ func (t *lessonsTab) add(compose func() (lessons.Page, error)) tea.Cmd {
 	return t.m.do(func() error {
 		page, err := compose()
 		if err == nil {
-			capture, err = ingest.Submit(context.Background(), set, ingest.Submission{Page: page})
+			capture, err = set.Ingest().Submit(context.Background(), ingest.Submission{Page: page})
 		}
 		listing = set.Lessons.Scan()
 		return err

@@ -10,10 +10,10 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
 
+	"mull/internal/app"
 	"mull/internal/history"
 	"mull/internal/lessons"
 	"mull/internal/lessons/lint"
-	"mull/internal/stores"
 	"mull/internal/text"
 	"mull/internal/text/redact"
 )
@@ -85,7 +85,7 @@ func (t *lessonsTab) lessonRow(position, sectionWidth int) string {
 type lessonSheet struct {
 	*theme
 	ctx    context.Context
-	set    stores.Set
+	set    *app.App
 	lesson lessons.Lesson
 	issues []lint.Issue
 	width  int

@@ -14,9 +14,8 @@ import (
 
 	"mull/editor"
 	"mull/expand"
-	"mull/internal/lessons"
+	"mull/internal/app"
 	"mull/internal/project/config"
-	"mull/internal/stores"
 	"mull/internal/text/hint"
 )
 
@@ -100,8 +99,8 @@ func newModel(ctx context.Context, options Options, terminal *terminal) (*model,
 	return m, nil
 }
 
-func (m *model) stores() stores.Set {
-	return stores.Set{Dirs: m.Dirs, Config: m.Config, Project: m.Project, Seeds: m.Store, History: m.History, Lessons: lessons.Open(m.Dirs.State, m.Project)}
+func (m *model) stores() *app.App {
+	return app.Of(m.Dirs, m.Config, m.Project, m.Store, m.History, m.now)
 }
 
 // direct is set when mull was started for one run, with no list to come back to.

@@ -23,7 +23,7 @@ import (
 	"mull/internal/files/jsondoc"
 	"mull/internal/files/safefile"
 	"mull/internal/history"
-	"mull/internal/host/claude"
+	"mull/internal/host"
 	"mull/internal/host/claude/scripted"
 	"mull/internal/instructions/tune"
 	"mull/internal/project"
@@ -55,7 +55,7 @@ func demoModel(t *testing.T, icons string, texts ...string) *model {
 	store := seeds.Open(dirs.Store, dirs.State)
 	m, modelErr := newModel(t.Context(), Options{
 		Dirs: dirs, Config: config.Load(dirs).With(config.Icons, icons), Project: found, Store: store, Scope: store.Scope(found, ""), PromptFile: prompt,
-		History: history.Open(dirs, config.Load(dirs)),
+		History: history.Open(dirs, config.Load(dirs), nil),
 	}, nil)
 	if err := errors.Join(err, findErr, modelErr); err != nil {
 		t.Fatal(err)
@@ -129,7 +129,7 @@ func TestGolden(t *testing.T) {
 		{"wide", "emoji", 120, 24, func(*model) {}},
 		{"stacked", "emoji", 80, 24, func(m *model) { m.list.move(1) }},
 		{"tiny_ascii_with_warnings", "ascii", 40, 12, func(m *model) {
-			m.Conversation, m.Config = claude.Session{Status: "busy"}, m.Config.With(config.SkipPermissions, "true")
+			m.Conversation, m.Config = host.Session{Status: "busy"}, m.Config.With(config.SkipPermissions, "true")
 		}},
 		{"review", "emoji", 80, 26, showWaitingPlan},
 		{"history", "emoji", 120, 26, func(m *model) { settle(m, m.showTab(m.history)) }},

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"mull/expand"
-	"mull/internal/host/agent"
 	"mull/internal/text"
 	"mull/seeds"
 )
@@ -81,7 +80,7 @@ func (s seedSheet) facts(seed seeds.Seed) string {
 func (s seedSheet) job(job expand.Job) []string {
 	switch {
 	case job.Running:
-		state := "Running in the background since " + job.Started.Local().Format("15:04") + s.dot + agent.Dollars(job.CostUSD)
+		state := "Running in the background since " + job.Started.Local().Format("15:04") + s.dot + text.Dollars(job.CostUSD)
 		return append(wrap(s.warning, state, s.width), s.dim.Render(s.cut(cmp.Or(text.Line(job.Step), "Starting"), s.width)))
 	case job.Failure != "":
 		return hanging(s.bad.Render(s.warn+" "), s.bad, "The background run failed: "+job.Failure, s.width)

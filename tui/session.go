@@ -11,8 +11,8 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"mull/expand"
-	"mull/internal/host/agent"
 	"mull/internal/project/config"
+	"mull/internal/text"
 	"mull/internal/text/hint"
 	"mull/seeds"
 )
@@ -224,7 +224,7 @@ func (s *session) spent() string {
 	elapsed := s.m.now().Sub(s.started)
 	parts := []string{fmt.Sprintf("%d:%02d", int(elapsed.Minutes()), int(elapsed.Seconds())%60)}
 	if s.costUSD > 0 {
-		parts = append(parts, agent.Dollars(s.costUSD))
+		parts = append(parts, text.Dollars(s.costUSD))
 	}
 	return strings.Join(parts, s.m.theme.dot)
 }

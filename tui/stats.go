@@ -32,9 +32,9 @@ func (s *statsTab) heading() string { return "Stats" }
 func (s *statsTab) enter() tea.Cmd { return tea.Batch(s.reload(), s.m.history.enter()) }
 
 func (s *statsTab) reload() tea.Cmd {
-	set, scope, days, now := s.m.stores(), s.m.history.scope, statsPeriods[s.period], s.m.now()
+	set, scope, days := s.m.stores(), s.m.history.scope, statsPeriods[s.period]
 	return s.m.load(func(ctx context.Context) event {
-		report, err := stats.Measure(ctx, set.In(set.History.Resolve(ctx, scope).Project), scope.All, days, now)
+		report, err := set.In(set.History.Resolve(ctx, scope).Project).Stats(ctx, scope.All, days)
 		return func() tea.Cmd {
 			if days == statsPeriods[s.period] {
 				s.report, s.rules = &report, report.Tracked()

@@ -9,6 +9,7 @@ import (
 	"charm.land/lipgloss/v2"
 
 	"mull/internal/history"
+	"mull/internal/project/state"
 	"mull/internal/recall"
 	"mull/internal/text"
 )
@@ -35,7 +36,7 @@ func (s storySheet) render(story history.Story, snippet string, terms []string) 
 		lines = slices.Concat(lines, []string{""}, wrapStyled(s.rule.Render(s.vertical)+" "+s.marked(s.plain, snippet, terms), s.width))
 	}
 	day := story.Started.Local().Format(time.DateOnly)
-	for i, beat := range recall.Beats(s.stateDir, story) {
+	for i, beat := range recall.Beats(state.Folder(s.stateDir), story) {
 		if beat.Kind == "" || i == 0 {
 			lines = append(lines, "")
 		}

@@ -13,7 +13,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"mull/internal/history"
-	"mull/internal/host/claude"
+	"mull/internal/host"
 	"mull/internal/project"
 	"mull/internal/project/config"
 	"mull/seeds"
@@ -32,7 +32,7 @@ type Options struct {
 	History *history.Store
 	// PromptFile receives what the user chooses. Without one, Run returns the text.
 	PromptFile   string
-	Conversation claude.Session
+	Conversation host.Session
 	// Expand is a seed to hand to the agent at once, with no list to come back to.
 	Expand *seeds.Entry
 	// Enhance is a draft to hand to the agent in the same way.

@@ -13,7 +13,7 @@ import (
 	"charm.land/lipgloss/v2"
 
 	"mull/internal/history"
-	"mull/internal/host/agent"
+	"mull/internal/host"
 	"mull/internal/instructions/tune"
 	"mull/internal/project/config"
 	"mull/internal/text"
@@ -30,14 +30,14 @@ func (m *model) offerTuning() tea.Cmd {
 	set := m.stores()
 	var target tune.Target
 	return m.do(func() error {
-		targets, err := tune.SavedTargets(set)
+		targets, err := set.Tune().SavedTargets()
 		if err == nil {
-			target, err = tune.Choose(set, targets, "")
+			target, err = set.Tune().Choose(targets, "")
 		}
 		target = target.WithDefaults(set.Config)
 		return err
 	}, func() tea.Cmd {
-		about := fmt.Sprintf("%s reads %s of evidence, for up to %s. You then take or leave each edit; in git, the file is committed.", target.Model, target.Lookback(), agent.Dollars(target.MaxCostUSD))
+		about := fmt.Sprintf("%s reads %s of evidence, for up to %s. You then take or leave each edit; in git, the file is committed.", target.Model, target.Lookback(), text.Dollars(target.MaxCostUSD))
 		return m.push(newPicker(m, tuneHeading, "", func() []choice {
 			return []choice{{title: "Propose edits to " + text.Line(filepath.Base(target.Path)), about: about, run: func() tea.Cmd { return m.startTuning(target) }}}
 		}))
@@ -64,8 +64,8 @@ func (m *model) startTuning(target tune.Target) tea.Cmd {
 	return m.load(func(context.Context) event {
 		defer cancel()
 		_, _ = set.History.Update(asking, history.Request{Scope: scope}) // what is indexed is evidence enough
-		proposal, err := tune.Propose(asking, set, tune.Request{Target: target, Scope: scope, Step: func(int, int) {}})
-		if errors.Is(err, agent.ErrOverBudget) {
+		proposal, err := set.Tune().Propose(asking, tune.Request{Target: target, Scope: scope, Step: func(int, int) {}})
+		if errors.Is(err, host.ErrOverBudget) {
 			err = hint.Add(err, "to raise it: mull config set %s NUMBER", config.TuneCost)
 			if len(proposal.Edits) > 0 { // they are paid for, and nothing is written without a yes
 				proposal.Problems, err = append(proposal.Problems, err), nil
@@ -109,7 +109,7 @@ func (t *tuning) commands() []command {
 func (t *tuning) putAside() tea.Cmd {
 	set, proposal := t.m.stores(), t.proposal
 	var command string
-	return t.m.do(func() (err error) { command, err = proposal.Keep(set, proposal.Edits); return err }, func() tea.Cmd {
+	return t.m.do(func() (err error) { command, err = proposal.Keep(set.Tune(), proposal.Edits); return err }, func() tea.Cmd {
 		return tea.Batch(t.m.home(), t.m.say("Kept for later: "+command))
 	})
 }
@@ -130,10 +130,13 @@ func (t *tuning) answer(take bool) tea.Cmd {
 		return tea.Batch(m.home(), m.say(t.name+" is unchanged"))
 	}
 	var applied tune.Applied
-	return m.do(func() (err error) { applied, err = proposal.Apply(context.Background(), set, taken, true); return err }, func() tea.Cmd {
+	return m.do(func() (err error) {
+		applied, err = proposal.Apply(context.Background(), set.Tune(), taken, true)
+		return err
+	}, func() tea.Cmd {
 		message := strings.TrimSuffix(fmt.Sprintf("Made %s in %s. %s", text.Count(len(taken), "edit"), t.name, applied.Committed()), ". ")
 		return tea.Batch(m.home(), m.did(message, undo{done: t.name + " is as it was", revert: func() error {
-			_, err := tune.Undo(context.Background(), set, proposal.Target, true, false)
+			_, err := set.Tune().Undo(context.Background(), proposal.Target, true, false)
 			return err
 		}}))
 	})

@@ -36,7 +36,7 @@ func TestTheHookGivesWholeItemsBestFirst(t *testing.T) {
 	p.Run("lesson", "list") // the first reading, which under the race detector is too slow for a hook
 
 	var briefing string
-	Eventually(t, func() string { return p.Read(stateDir + "/hook.log") }, func() bool { briefing = p.briefed("startup"); return briefing != "" })
+	Eventually(t, func() string { return p.Read(stateDir + "/activity/hook.log") }, func() bool { briefing = p.briefed("startup"); return briefing != "" })
 	Equal(t, "it fills its room", text.UTF16Len(briefing)/1000, 9)
 	items := strings.Split(briefing, "\n- ")[1:]
 	for i, item := range items {

@@ -6,21 +6,22 @@ import (
 	"strings"
 
 	"mull/editor"
-	"mull/internal/host/claude"
+	"mull/internal/host"
+	"mull/internal/host/hosts"
 	"mull/internal/project/config"
 	"mull/internal/text/hint"
 	"mull/tui"
 )
 
 // browse opens the browser on a prompt file or, if that is "", alone.
-func (a *app) browse(promptFile string) error {
+func (a *cli) browse(promptFile string) error {
 	dirs, err := a.dirs()
 	if err != nil {
 		return err
 	}
-	var conversation claude.Session
-	if claude.IsPromptFile(promptFile) {
-		conversation = claude.ParentSession(dirs.Claude)
+	var conversation host.Session
+	if hosts.IsPromptFile(promptFile) {
+		conversation = hosts.Default(dirs).ParentSession()
 	}
 	w, err := a.open(conversation.ID)
 	if err != nil {
@@ -28,7 +29,7 @@ func (a *app) browse(promptFile string) error {
 	}
 	switch {
 	case promptFile == "" && (a.json || !isTerminal(os.Stdin)):
-		warn(w.config.Problems...)
+		warn(w.Config.Problems...)
 		return a.list(w, nil)
 	case promptFile != "" && wantsRealEditor(w, promptFile, conversation) && editPrompt(w, promptFile):
 		return nil
@@ -41,7 +42,7 @@ func (a *app) browse(promptFile string) error {
 }
 
 func (w workspace) browserOptions() tui.Options {
-	return tui.Options{Dirs: w.dirs, Config: w.config, Project: w.project, Store: w.store, Scope: w.scope, History: w.history}
+	return tui.Options{Dirs: w.Dirs, Config: w.Config, Project: w.Project, Store: w.Seeds, Scope: w.scope, History: w.History}
 }
 
 func runBrowser(options tui.Options) error {
@@ -55,11 +56,11 @@ func runBrowser(options tui.Options) error {
 }
 
 // wantsRealEditor picks out the prompt files for which seeds are of no use.
-func wantsRealEditor(w workspace, promptFile string, conversation claude.Session) bool {
-	if conversation.AskingUser() || os.Getenv(claude.RunVariable) != "" || editor.CalledBack(promptFile) {
+func wantsRealEditor(w workspace, promptFile string, conversation host.Session) bool {
+	if conversation.AskingUser() || os.Getenv(host.RunVariable) != "" || editor.CalledBack(promptFile) {
 		return true
 	}
-	if !w.config.Bool(config.EditDraftFirst) {
+	if !w.Config.Bool(config.EditDraftFirst) {
 		return false
 	}
 	draft, _ := editor.Prompt{Path: promptFile}.Draft()
@@ -69,16 +70,16 @@ func wantsRealEditor(w workspace, promptFile string, conversation claude.Session
 // editPrompt reports whether the editor ran. If not, the browser opens: a message
 // printed now would be wiped by Claude Code, and there Ctrl+G shows the cause.
 func editPrompt(w workspace, promptFile string) bool {
-	command, err := editor.Find(w.config.Get(config.Editor), promptFile)
+	command, err := editor.Find(w.Config.Get(config.Editor), promptFile)
 	if err == nil {
-		err = editor.Prompt{Path: promptFile, Drafts: editor.OpenDrafts(w.dirs.State)}.Edit(command)
+		err = editor.Prompt{Path: promptFile, Drafts: editor.OpenDrafts(w.Dirs.State)}.Edit(command)
 	}
 	_, exited := errors.AsType[*editor.ExitError](err)
 	return err == nil || exited
 }
 
 // handOver gives an editor's command line to the real editor.
-func (a *app) handOver(args []string) error {
+func (a *cli) handOver(args []string) error {
 	setting := ""
 	if dirs, err := a.dirs(); err == nil {
 		setting = config.Load(dirs).Get(config.Editor)
@@ -87,7 +88,7 @@ func (a *app) handOver(args []string) error {
 	if err != nil {
 		return err
 	}
-	if !claude.StartedMull() && os.Getenv(claude.RunVariable) == "" {
+	if !hosts.StartedMull() && os.Getenv(host.RunVariable) == "" {
 		// Under a shell, the editor should have its job control.
 		return command.Exec(args...)
 	}

@@ -14,7 +14,7 @@ import (
 )
 
 // addCompletions gives each command whose first argument is an ID, a session, a filter or a setting its candidates.
-func (a *app) addCompletions(cmd *cobra.Command) {
+func (a *cli) addCompletions(cmd *cobra.Command) {
 	for _, child := range cmd.Commands() {
 		a.addCompletions(child)
 	}
@@ -33,15 +33,15 @@ func (a *app) addCompletions(cmd *cobra.Command) {
 	}
 }
 
-func (a *app) completeID(cmd *cobra.Command, args []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
+func (a *cli) completeID(cmd *cobra.Command, args []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
 	const directive = cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveKeepOrder
 	w, err := a.open("")
 	if err != nil || len(args) > 0 {
 		return nil, directive
 	}
-	listing, _, _ := w.store.Glance()
+	listing, _, _ := w.Seeds.Glance()
 	if cmd.Name() == "restore" {
-		listing, _ = w.store.Trash()
+		listing, _ = w.Seeds.Trash()
 	}
 	var completions []cobra.Completion
 	for _, entry := range listing.Select(w.scope, seeds.FilterAll, time.Now()) {
@@ -56,17 +56,17 @@ func (a *app) completeID(cmd *cobra.Command, args []string, typed string) ([]cob
 }
 
 // completeSession offers what the index has. An update could keep the shell waiting.
-func (a *app) completeSession(cmd *cobra.Command, args []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
+func (a *cli) completeSession(cmd *cobra.Command, args []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
 	const directive = cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveKeepOrder
 	w, err := a.open("")
-	if err != nil || len(args) > 0 || !w.history.Exists() {
+	if err != nil || len(args) > 0 || !w.History.Exists() {
 		return nil, directive
 	}
-	defer w.history.Close()
+	defer w.History.Close()
 	ctx := history.WithPatience(cmd.Context(), time.Second)
-	scope := w.history.Resolve(ctx, w.historyScope())
+	scope := w.History.Resolve(ctx, w.historyScope())
 	var sessions []history.Session
-	_ = w.history.Read(ctx, func(ix *history.Index) error { sessions = ix.Sessions(scope, time.Time{}); return nil })
+	_ = w.History.Read(ctx, func(ix *history.Index) error { sessions = ix.Sessions(scope, time.Time{}); return nil })
 	var completions []cobra.Completion
 	for _, session := range sessions {
 		for _, id := range []string{text.ShortID(session.ID), session.ID} {
@@ -79,9 +79,9 @@ func (a *app) completeSession(cmd *cobra.Command, args []string, typed string) (
 	return completions, directive
 }
 
-func (a *app) completeLesson(_ *cobra.Command, _ []string, typed string) (completions []cobra.Completion, _ cobra.ShellCompDirective) {
+func (a *cli) completeLesson(_ *cobra.Command, _ []string, typed string) (completions []cobra.Completion, _ cobra.ShellCompDirective) {
 	if w, err := a.open(""); err == nil {
-		for _, l := range w.lessons.Scan().Lessons {
+		for _, l := range w.Lessons.Scan().Lessons {
 			names := []string{l.ID, l.Slug(), l.ShortID()}
 			if at := slices.IndexFunc(names, func(name string) bool { return strings.HasPrefix(name, typed) }); at >= 0 {
 				completions = append(completions, cobra.CompletionWithDesc(text.Line(names[at]), l.Title))

@@ -17,7 +17,7 @@ import (
 	"mull/tui"
 )
 
-func (a *app) configCommand() *cobra.Command {
+func (a *cli) configCommand() *cobra.Command {
 	cmd := group("config", "Show and change settings", `  mull config set model sonnet
   mull config set editor "code --wait"
   mull config set keys.archive "ctrl+x"`)
@@ -54,28 +54,28 @@ func printSettings(rows [][]string) {
 	}
 }
 
-func (a *app) listSettings(w workspace, _ []string) error {
+func (a *cli) listSettings(w workspace, _ []string) error {
 	doc, rows := jsondoc.Empty, [][]string{{"NAME", "VALUE", "MEANING"}}
 	settings := slices.Clone(config.Settings)
-	for _, action := range slices.Sorted(maps.Keys(w.config.Keys())) {
+	for _, action := range slices.Sorted(maps.Keys(w.Config.Keys())) {
 		if setting, err := config.Lookup(config.KeyPrefix + action); err == nil {
 			settings = append(settings, setting)
 		}
 	}
 	for _, setting := range settings {
-		doc = doc.Set(setting.Name, typedValue(w.config, setting))
-		rows = append(rows, []string{setting.Name, w.config.Get(setting.Name), setting.About})
+		doc = doc.Set(setting.Name, typedValue(w.Config, setting))
+		rows = append(rows, []string{setting.Name, w.Config.Get(setting.Name), setting.About})
 	}
 	if a.wantsJSON() {
 		printJSON(doc)
 	} else {
 		printSettings(rows)
 	}
-	noteUnconfirmed(w.config)
+	noteUnconfirmed(w.Config)
 	return nil
 }
 
-func (a *app) printSetting(settings config.Config, setting config.Setting) {
+func (a *cli) printSetting(settings config.Config, setting config.Setting) {
 	if a.json {
 		printJSONLine(typedValue(settings, setting))
 	} else {
@@ -83,18 +83,18 @@ func (a *app) printSetting(settings config.Config, setting config.Setting) {
 	}
 }
 
-func (a *app) getSetting(w workspace, args []string) error {
+func (a *cli) getSetting(w workspace, args []string) error {
 	setting, err := config.Lookup(args[0])
 	if err != nil {
 		return misuse(err)
 	}
-	if a.printSetting(w.config, setting); setting.Name == config.SkipPermissions {
-		noteUnconfirmed(w.config)
+	if a.printSetting(w.Config, setting); setting.Name == config.SkipPermissions {
+		noteUnconfirmed(w.Config)
 	}
 	return nil
 }
 
-func (a *app) setSetting(w workspace, args []string) error {
+func (a *cli) setSetting(w workspace, args []string) error {
 	setting, err := config.Lookup(args[0])
 	if err == nil {
 		_, err = setting.Parse(args[1])
@@ -106,17 +106,17 @@ func (a *app) setSetting(w workspace, args []string) error {
 		return misuse(err)
 	}
 	if a.project != "" && config.PerProject(setting.Name) {
-		err = w.config.SaveIn(w.project.Identity, setting, args[1])
+		err = w.Config.SaveIn(w.Project.Identity, setting, args[1])
 	} else {
-		err = w.config.Save(setting.Name, args[1])
+		err = w.Config.Save(setting.Name, args[1])
 	}
 	if err != nil {
 		return err
 	}
-	saved := config.Load(w.dirs)
-	if a.printSetting(saved.In(w.project.Identity), setting); a.project != "" && !config.PerProject(setting.Name) {
+	saved := config.Load(w.Dirs)
+	if a.printSetting(saved.In(w.Project.Identity), setting); a.project != "" && !config.PerProject(setting.Name) {
 		warn(fmt.Errorf("%s is set for every project; only %s can be set for one", setting.Name, config.Recall))
-	} else if a.project == "" && saved.In(w.project.Identity).Get(setting.Name) != saved.Get(setting.Name) {
+	} else if a.project == "" && saved.In(w.Project.Identity).Get(setting.Name) != saved.Get(setting.Name) {
 		warn(fmt.Errorf("this project has its own %s; --project . changes that", setting.Name))
 	}
 	if setting.Name == config.BudgetAlerts {
@@ -125,7 +125,7 @@ func (a *app) setSetting(w workspace, args []string) error {
 	return nil
 }
 
-func (a *app) rehook() error {
+func (a *cli) rehook() error {
 	machine, err := a.machine()
 	var plan *setup.Plan
 	if err == nil {
@@ -141,7 +141,7 @@ func (a *app) rehook() error {
 }
 
 // settingAliases are cc-reflection's get-X, set-X and cycle-X, with its values and its exit code of 1.
-func (a *app) settingAliases() []*cobra.Command {
+func (a *cli) settingAliases() []*cobra.Command {
 	var commands []*cobra.Command
 	for alias, name := range map[string]string{
 		"mode": config.Mode, "model": config.Model, "filter": config.Filter,
@@ -164,19 +164,19 @@ func (a *app) settingAliases() []*cobra.Command {
 // runAlias saves what newValue returns, unless that is nil, and prints the setting.
 func runAlias(w workspace, name string, args []string, newValue func(config.Config, []string) (string, error)) error {
 	if newValue != nil {
-		value, err := newValue(w.config, args)
+		value, err := newValue(w.Config, args)
 		if err == nil {
-			err = w.config.Save(name, value)
+			err = w.Config.Save(name, value)
 		}
 		if err != nil {
 			return err
 		}
-		w.config = config.Load(w.dirs)
+		w.Config = config.Load(w.Dirs)
 	}
-	value := w.config.Get(name)
+	value := w.Config.Get(name)
 	if name == config.SkipPermissions {
 		value = map[string]string{"true": "enabled", "false": "disabled"}[value]
-		noteUnconfirmed(w.config)
+		noteUnconfirmed(w.Config)
 	}
 	printText(value)
 	return nil

@@ -14,7 +14,7 @@ import (
 	"mull/internal/project/config"
 )
 
-func (a *app) contextCommand() *cobra.Command {
+func (a *cli) contextCommand() *cobra.Command {
 	var raw bool
 	var maxLines uint
 	cmd := &cobra.Command{Use: "context", Short: "Print the briefing that a new session gets", Args: cobra.NoArgs}
@@ -24,21 +24,21 @@ func (a *app) contextCommand() *cobra.Command {
 		ctx, stop := untilSignalled()
 		defer stop()
 		w.scope.All = false
-		s, budget := w.stores(), lessons.Budget{MaxLines: int(min(maxLines, 1<<30))}
+		s, budget := w.App, lessons.Budget{MaxLines: int(min(maxLines, 1<<30))}
 		projects, err := w.freshProjects(ctx)
 		if err == nil {
 			s = projects[0]
 		}
 		var briefing lessons.Briefing
 		if raw && err == nil {
-			briefing, err = ingest.RawBriefing(ctx, s, budget, time.Now())
+			briefing, err = s.Ingest().RawBriefing(ctx, budget, time.Now())
 		}
 		if raw && err != nil {
 			return err
 		}
 		if !raw {
 			if err == nil && s.Config.Get(config.IngestMode) == config.Auto {
-				err = ingest.FromHistory(ctx, s, ingest.NewReport())
+				err = s.Ingest().FromHistory(ctx, ingest.NewReport())
 			}
 			listing := s.Lessons.Scan()
 			briefing = s.Lessons.Brief(ctx, listing, budget, time.Now())
@@ -74,7 +74,7 @@ func explainBriefing(b lessons.Briefing) {
 	}
 }
 
-func (a *app) initCommand() *cobra.Command {
+func (a *cli) initCommand() *cobra.Command {
 	var dryRun bool
 	var blocks setup.Blocks
 	cmd := &cobra.Command{
@@ -89,14 +89,14 @@ that any agent finds the lessons. That is shown first, and needs a yes.`,
 	cmd.Flags().BoolVar(&blocks.Remove, "remove", false, "take the blocks and the reminder out again; .mull/ stays")
 	completeFlag(cmd, "agents", "claude", "gemini", "antigravity", "cursor")
 	cmd.RunE = a.with(func(w workspace, _ []string) error {
-		machine := setup.Machine{Dirs: w.dirs}
-		wiring, err := machine.Wire(cmd.Context(), w.project.Root, blocks)
+		machine := setup.Machine{Dirs: w.Dirs}
+		wiring, err := machine.Wire(cmd.Context(), w.Project.Root, blocks)
 		if err != nil {
 			return misuse(err)
 		} else if blocks.Remove {
 			return a.carryOut(machine, wiring, dryRun, "The project has none of mull's blocks.", "Done.")
 		}
-		own, err := machine.Init(w.lessons)
+		own, err := machine.Init(w.Lessons)
 		if err == nil && !dryRun {
 			err = own.Apply()
 		}
@@ -109,12 +109,12 @@ that any agent finds the lessons. That is shown first, and needs a yes.`,
 }
 
 // offerWiring reports what has been done in .mull, and asks about the rest. Going without that is no failure.
-func (a *app) offerWiring(w workspace, own, wiring *setup.Plan, dryRun bool) error {
+func (a *cli) offerWiring(w workspace, own, wiring *setup.Plan, dryRun bool) error {
 	outcome := "The project is set up; nothing to change."
 	if !a.json {
 		for _, plan := range []*setup.Plan{own, wiring} {
 			for i, change := range plan.Changes {
-				plan.Changes[i].File = strings.TrimPrefix(change.File, w.dirs.Tilde(w.project.Root)+"/")
+				plan.Changes[i].File = strings.TrimPrefix(change.File, w.Dirs.Tilde(w.Project.Root)+"/")
 			}
 		}
 		printPlanChanges(own)

@@ -13,20 +13,18 @@ import (
 	"mull/expand"
 	"mull/internal/app/demo"
 	"mull/internal/files/safefile"
-	"mull/internal/host/agent"
-	"mull/internal/learn"
 	"mull/internal/project/config"
 	"mull/seeds"
 )
 
-func (a *app) demoCommand() *cobra.Command {
+func (a *cli) demoCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "demo", Short: "Try the browser on a throwaway project", Args: cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error { return a.demo() },
 	}
 }
 
-func (a *app) demo() error {
+func (a *cli) demo() error {
 	own, err := a.dirs()
 	if err != nil {
 		return err
@@ -50,8 +48,8 @@ func (a *app) demo() error {
 	if err != nil {
 		return err
 	}
-	w.dirs.Claude = own.Claude // for the agent's login alone: history stays with the demo's transcripts
-	if err := learn.CatchUp(context.Background(), w.stores()); err != nil {
+	w.Dirs.Claude = own.Claude // for the agent's login alone: history stays with the demo's transcripts
+	if err := w.CatchUp(context.Background()); err != nil {
 		return err
 	}
 
@@ -76,14 +74,14 @@ func (a *app) demo() error {
 func demoInBrowser(w workspace, prompt editor.Prompt) error {
 	options := w.browserOptions()
 	options.PromptFile = prompt.Path
-	_, missing := agent.Find()
+	_, missing := w.Host.Find()
 	options.WithoutAgent = missing != nil
 	if !options.WithoutAgent {
 		options.Welcome = "Enter starts your own claude. Choose Yes when it asks to trust this folder."
 	}
 	err := runBrowser(options)
-	for seedID := range expand.Jobs(w.dirs.State) {
-		_ = expand.CancelJob(w.dirs.State, seedID) // its project is about to go
+	for seedID := range expand.Jobs(w.Dirs.State) {
+		_ = expand.CancelJob(w.Dirs.State, seedID) // its project is about to go
 	}
 	if options.WithoutAgent {
 		fmt.Print("There is no claude on PATH, so Enter took Ctrl+Y's way: the seed or its saved plan, with no model.\n\n")
@@ -92,19 +90,19 @@ func demoInBrowser(w workspace, prompt editor.Prompt) error {
 }
 
 func demoWithoutTerminal(w workspace, prompt editor.Prompt) error {
-	listing, err := w.store.Scan()
+	listing, err := w.Seeds.Scan()
 	if err != nil {
 		return err
 	}
 	entries := listing.Select(w.scope, seeds.FilterAll, time.Now())
 	fmt.Print("There is no terminal for the browser. These are the demo project's seeds:\n\n")
 	printSeedTable(entries, nil, time.Now())
-	seed, err := w.store.Get(demo.PlannedSeed)
+	seed, err := w.Seeds.Get(demo.PlannedSeed)
 	if err != nil {
 		return err
 	}
 	fmt.Printf("\nTaking the plan that waits on %s, as Ctrl+Y would. No model is called.\n", seed.ShortID())
-	insertion, _, err := expand.AsItIs(w.store, seed, expand.Box{Draft: demo.Draft, Root: w.project.Root})
+	insertion, _, err := expand.AsItIs(w.Seeds, seed, expand.Box{Draft: demo.Draft, Root: w.Project.Root})
 	if err != nil {
 		return err
 	}

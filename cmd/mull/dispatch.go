@@ -16,7 +16,7 @@ func dispatch(args []string) error {
 	if argument(args, 0) == "hook" && argument(args, 1) != "--help" {
 		return hookCommand().RunE(nil, nil) // before any parsing, which could fail
 	}
-	a := &app{}
+	a := &cli{}
 	root := a.rootCommand()
 	root.InitDefaultHelpFlag()
 	root.InitDefaultVersionFlag()

@@ -13,7 +13,7 @@ import (
 	"mull/internal/text/hint"
 )
 
-func (a *app) enhanceCommand() *cobra.Command {
+func (a *cli) enhanceCommand() *cobra.Command {
 	var flags agentFlags
 	var file string
 	cmd := &cobra.Command{

@@ -11,7 +11,6 @@ import (
 
 	"mull/expand"
 	"mull/internal/files/jsondoc"
-	"mull/internal/host/agent"
 	"mull/internal/project/config"
 	"mull/internal/text"
 	"mull/internal/text/hint"
@@ -33,21 +32,21 @@ func (f *agentFlags) apply(w *workspace) error {
 			if err != nil {
 				return misuse(err)
 			}
-			w.config = w.config.With(name, fmt.Sprint(typed))
+			w.Config = w.Config.With(name, fmt.Sprint(typed))
 		}
 	}
 	return nil
 }
 
-func (a *app) wantsPane(w workspace) bool {
-	return w.config.Get(config.Mode) == config.Interactive && !a.json && isTerminal(os.Stdin) && isTerminal(os.Stderr)
+func (a *cli) wantsPane(w workspace) bool {
+	return w.Config.Get(config.Mode) == config.Interactive && !a.json && isTerminal(os.Stdin) && isTerminal(os.Stderr)
 }
 
 func (w workspace) request() expand.Request {
-	return expand.Request{Store: w.store, Project: w.project, Dirs: w.dirs, Config: w.config}
+	return expand.Request{Store: w.Seeds, Project: w.Project, Dirs: w.Dirs, Config: w.Config}
 }
 
-func (a *app) expandCommand() *cobra.Command {
+func (a *cli) expandCommand() *cobra.Command {
 	var flags agentFlags
 	var background, cancel bool
 	cmd := &cobra.Command{
@@ -63,15 +62,15 @@ Without a terminal, or with --json, the mode is auto.`,
 		err := flags.apply(&w)
 		request := w.request()
 		if err == nil {
-			request.Seed, err = w.store.Get(args[0])
+			request.Seed, err = w.Seeds.Get(args[0])
 		}
 		switch seed := request.Seed; {
 		case err != nil:
 			return err
 		case cancel:
-			return a.outcome("Cancelled", seed, expand.CancelJob(w.dirs.State, seed.ID))
+			return a.outcome("Cancelled", seed, expand.CancelJob(w.Dirs.State, seed.ID))
 		case seed.ProjectHash != "" && !w.scope.Contains(&seed.Entry):
-			return hint.Add(fmt.Errorf("%s belongs to another project than %s", seed.ID, w.project.Root),
+			return hint.Add(fmt.Errorf("%s belongs to another project than %s", seed.ID, w.Project.Root),
 				"run this in its project, name that with --project DIR, or add --all to expand it here")
 		case background:
 			return a.outcome("Expanding in the background", seed, expand.StartInBackground(request))
@@ -85,7 +84,7 @@ Without a terminal, or with --json, the mode is auto.`,
 	return cmd
 }
 
-func (a *app) runAuto(request expand.Request, opening string) error {
+func (a *cli) runAuto(request expand.Request, opening string) error {
 	ctx, stop := untilSignalled()
 	defer stop()
 	started := time.Now()
@@ -113,12 +112,12 @@ func (a *app) runAuto(request expand.Request, opening string) error {
 	} else if outcome.Plan == nil {
 		return outcome.Err
 	}
-	progress("Done, for " + agent.Dollars(outcome.CostUSD))
+	progress("Done, for " + text.Dollars(outcome.CostUSD))
 	a.printPlan(request.Project.Root, outcome)
 	return errors.Join(outcome.Err, outcome.Plan.SaveErr)
 }
 
-func (a *app) printPlan(root string, outcome expand.Outcome) {
+func (a *cli) printPlan(root string, outcome expand.Outcome) {
 	plan, faults := outcome.Plan, []string{}
 	for _, fault := range plan.Faults {
 		faults = append(faults, fault.Text)

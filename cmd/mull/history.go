@@ -11,16 +11,14 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"mull/expand"
+	"mull/internal/app"
 	"mull/internal/files/safefile"
-	"mull/internal/forget"
 	"mull/internal/history"
-	"mull/internal/learn"
 	"mull/internal/text"
 	"mull/internal/text/hint"
 )
 
-func (a *app) historyCommand() *cobra.Command {
+func (a *cli) historyCommand() *cobra.Command {
 	cmd := group("history", "Look at past sessions and commits", `  mull history sessions
   mull history signals --kind correction
   mull history forget 3f2a9c1e`)
@@ -34,7 +32,7 @@ func (a *app) historyCommand() *cobra.Command {
 }
 
 func (w workspace) historyScope() history.Scope {
-	return history.Scope{Project: w.project.Identity, All: w.scope.All}
+	return history.Scope{Project: w.Project.Identity, All: w.scope.All}
 }
 
 // update shows progress if the work turns out to be long, and warns of what it had to pass over.
@@ -42,7 +40,7 @@ func (w workspace) update(ctx context.Context, request history.Request) (history
 	history.BoundMemory()
 	bar := newProgress("Reading history")
 	request.Progress = bar.show
-	result, err := w.history.Update(ctx, request)
+	result, err := w.History.Update(ctx, request)
 	bar.clear()
 	warn(result.Problems...)
 	w.tellOfRepair()
@@ -50,7 +48,7 @@ func (w workspace) update(ctx context.Context, request history.Request) (history
 }
 
 func (w workspace) tellOfRepair() {
-	if notice := w.history.TakeNotice(); notice != nil {
+	if notice := w.History.TakeNotice(); notice != nil {
 		warn(notice)
 	}
 }
@@ -58,12 +56,12 @@ func (w workspace) tellOfRepair() {
 // freshScope updates the index for a command that reads it. If that fails, the command shows what there is.
 func (w workspace) freshScope(ctx context.Context, scope history.Scope) (history.Scope, error) {
 	if _, err := w.update(history.WithPatience(ctx, 20*time.Second), history.Request{Scope: scope}); err != nil {
-		if ctx.Err() != nil || !w.history.Exists() {
+		if ctx.Err() != nil || !w.History.Exists() {
 			return scope, err
 		}
 		warn(hint.Add(fmt.Errorf("this may be out of date: %w", err), "%s", hint.Of(err)))
 	}
-	return w.history.Resolve(ctx, scope), nil
+	return w.History.Resolve(ctx, scope), nil
 }
 
 // readHistory lends the updated index to query, which may run twice and so must not print.
@@ -75,30 +73,30 @@ func (w workspace) readHistory(query func(*history.Index, history.Scope) error) 
 		return err
 	}
 	defer w.tellOfRepair()
-	return w.history.Read(ctx, func(ix *history.Index) error { return query(ix, scope) })
+	return w.History.Read(ctx, func(ix *history.Index) error { return query(ix, scope) })
 }
 
-func (a *app) index(w workspace, _ []string) error {
-	return a.indexScope(w, history.Scope{Project: w.project.Identity, All: a.all || a.project == ""})
+func (a *cli) index(w workspace, _ []string) error {
+	return a.indexScope(w, history.Scope{Project: w.Project.Identity, All: a.all || a.project == ""})
 }
 
-func (a *app) indexScope(w workspace, scope history.Scope) error {
+func (a *cli) indexScope(w workspace, scope history.Scope) error {
 	ctx, stop := untilSignalled()
 	defer stop()
 	result, err := w.update(ctx, history.Request{Scope: scope, Verify: true})
 	if err != nil {
 		return err
 	}
-	var made learn.Result
-	projects, err := w.stores().In(w.history.Resolve(ctx, scope).Project).Each(ctx, scope.All)
+	var made app.Learned
+	projects, err := w.In(w.History.Resolve(ctx, scope).Project).Each(ctx, scope.All)
 	for _, each := range projects {
-		more, deriveErr := learn.Derive(ctx, each)
-		made, err = learn.Result{Suggested: made.Suggested + more.Suggested, Lessons: made.Lessons + more.Lessons}, errors.Join(err, deriveErr)
+		more, deriveErr := each.Derive(ctx)
+		made, err = app.Learned{Suggested: made.Suggested + more.Suggested, Lessons: made.Lessons + more.Lessons}, errors.Join(err, deriveErr)
 	}
 	if a.json {
 		printJSON(struct {
 			history.Report
-			learn.Result
+			app.Learned
 		}{result, made})
 		return err
 	}
@@ -126,7 +124,7 @@ func describeUpdate(r history.Report) string {
 	return cmp.Or(strings.Join(lines, "\n"), "The index is up to date.")
 }
 
-func (a *app) forgetCommand() *cobra.Command {
+func (a *cli) forgetCommand() *cobra.Command {
 	var dryRun bool
 	cmd := &cobra.Command{
 		Use: "forget [SESSION]", Short: "Remove a session, a project or everything, for good", Args: cobra.MaximumNArgs(1),
@@ -152,7 +150,7 @@ still read; the setting exclude stops that.`,
 		case !a.yes && !askDefaultNo("Forget "+text.Line(what)+"? This cannot be undone."):
 			return errors.New("nothing was forgotten")
 		}
-		result, err := forget.Run(context.Background(), w.stores(), target, func(ids []string) { expand.PurgeRuns(w.dirs.State, ids) })
+		result, err := w.Forget(context.Background(), target)
 		if err == nil && a.json {
 			printJSON(result)
 		} else if err == nil {
@@ -169,13 +167,13 @@ still read; the setting exclude stops that.`,
 	return cmd
 }
 
-func (w workspace) forgetTarget(args []string) (target forget.Target, what string, err error) {
+func (w workspace) forgetTarget(args []string) (target app.ForgetTarget, what string, err error) {
 	if len(args) > 0 {
 		story, err := w.findStory(args[0])
-		return forget.Target{Session: story.ID}, fmt.Sprintf("session %s (%s)", text.ShortID(story.ID), text.Clip(story.Title, 50)), err
+		return app.ForgetTarget{Session: story.ID}, fmt.Sprintf("session %s (%s)", text.ShortID(story.ID), text.Clip(story.Title, 50)), err
 	}
 	err = w.readHistory(func(ix *history.Index, scope history.Scope) error {
-		status, where := w.history.Status(ix, scope), "of "+scope.Project
+		status, where := w.History.Status(ix, scope), "of "+scope.Project
 		if scope.All {
 			where = "of every project"
 		}
@@ -204,16 +202,16 @@ func (w workspace) findStory(id string) (story history.Story, err error) {
 }
 
 // offerIndexing lists the projects that have transcripts, so that the first Ctrl+G need not be empty.
-func (a *app) offerIndexing(w workspace, _ []string) error {
+func (a *cli) offerIndexing(w workspace, _ []string) error {
 	const mostListed = 8
-	projects, err := w.history.Survey()
-	if err != nil || len(projects) == 0 || w.history.Exists() {
+	projects, err := w.History.Survey()
+	if err != nil || len(projects) == 0 || w.History.Exists() {
 		return err
 	}
 	fmt.Printf("\nThere are past sessions in %s:\n", text.Count(len(projects), "project"))
 	var rows [][]string
 	for _, p := range projects[:min(len(projects), mostListed)] {
-		rows = append(rows, []string{"", text.Count(p.Sessions, "session"), text.Ago(time.Since(p.Last)), w.dirs.Tilde(p.Identity)})
+		rows = append(rows, []string{"", text.Count(p.Sessions, "session"), text.Ago(time.Since(p.Last)), w.Dirs.Tilde(p.Identity)})
 	}
 	if printTable(rows); len(projects) > mostListed {
 		fmt.Printf("  and %d more\n", len(projects)-mostListed)

@@ -32,7 +32,7 @@ func addLimit(cmd *cobra.Command) *rowLimit {
 }
 
 // rows is 0 for all.
-func (l *rowLimit) rows(a *app) int {
+func (l *rowLimit) rows(a *cli) int {
 	if !l.cmd.Flags().Changed("limit") && !a.wantsJSON() {
 		return screenful
 	}
@@ -40,7 +40,7 @@ func (l *rowLimit) rows(a *app) int {
 }
 
 // printList prints the first items as JSON or with print, and says if there are none or more.
-func printList[T any](a *app, limit *rowLimit, items []T, none string, printRows func([]T)) {
+func printList[T any](a *cli, limit *rowLimit, items []T, none string, printRows func([]T)) {
 	shown := items
 	if rows := limit.rows(a); rows > 0 && len(items) > rows {
 		shown = items[:rows]
@@ -61,7 +61,7 @@ func (w workspace) noHistory(what string) string {
 	if w.scope.All {
 		return "No " + what + `. "mull status" shows where mull looks.`
 	}
-	return fmt.Sprintf("No %s in %s. --all shows every project.", what, w.project.Name())
+	return fmt.Sprintf("No %s in %s. --all shows every project.", what, w.Project.Name())
 }
 
 // inProject names the project before a text, in a list of several.
@@ -74,14 +74,14 @@ func (w workspace) inProject(identity, s string) string {
 
 func when(t time.Time) string { return t.Local().Format("2006-01-02 15:04") }
 
-func (a *app) sessionsCommand() *cobra.Command {
+func (a *cli) sessionsCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "sessions [SESSION]", Short: "List sessions, or tell one's story", Args: cobra.MaximumNArgs(1)}
 	limit := addLimit(cmd)
 	cmd.RunE = a.with(func(w workspace, args []string) error {
 		if len(args) > 0 {
 			story, err := w.findStory(args[0])
 			if err == nil {
-				printList(a, limit, []history.Story{story}, "", func([]history.Story) { printStory(story, recall.Beats(w.dirs.State, story)) })
+				printList(a, limit, []history.Story{story}, "", func([]history.Story) { printStory(story, recall.Beats(w.Dirs.Paths(), story)) })
 			}
 			return err
 		}
@@ -124,7 +124,7 @@ func printStory(story history.Story, beats []history.Beat) {
 	printText("\n" + story.HowToResume())
 }
 
-func (a *app) signalsCommand() *cobra.Command {
+func (a *cli) signalsCommand() *cobra.Command {
 	var names, valid []string
 	for _, kind := range history.Kinds {
 		valid = append(valid, string(kind))
@@ -164,7 +164,7 @@ func (a *app) signalsCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) timelineCommand() *cobra.Command {
+func (a *cli) timelineCommand() *cobra.Command {
 	var days uint
 	cmd := &cobra.Command{Use: "timeline", Short: "Show sessions and commits by day", Args: cobra.NoArgs}
 	cmd.Flags().UintVar(&days, "days", 7, "go back `N` days, or all the way for 0")

@@ -49,7 +49,7 @@ func TestThreeSuggestionsWaitAndNoneReturns(t *testing.T) {
 	Equal(t, "with two places free", p.suggested(), 1)
 
 	p.Must(os.RemoveAll(p.Path(stateDir + "/history")))
-	p.Must(os.RemoveAll(p.Path(stateDir + "/trash")))
+	p.Must(os.RemoveAll(p.Path(stateDir + "/kept/trash")))
 	p.Session("d", time.Minute, script)
 	Equal(t, "after a rebuild", p.suggested(), 0)
 }

@@ -163,7 +163,7 @@ func TestHooksAndCommandsAtOnceLoseAndRepeatNothing(t *testing.T) {
 	Equal(t, "succeeded", done, writers)
 	Equal(t, "left to read", p.Run("history", "index", "--json").Get("transcripts").Int(), 0)
 	Equal(t, "counts", p.Run("status", "--json").Get("[sessions,messages,signals.correction,seeds.suggested]").Raw, "[12,24,12,1]")
-	Equal(t, "log", p.Read(stateDir+"/hook.log"), "")
+	Equal(t, "log", p.Read(stateDir+"/activity/hook.log"), "")
 }
 
 func TestAKilledUpdateIsTakenUpAgain(t *testing.T) {

@@ -128,7 +128,7 @@ func TestWhatSilencesTheNudge(t *testing.T) {
 		"MULL_DISABLE":     func(c *conversation) { c.Home = c.WithEnv("MULL_DISABLE=1") },
 		"mull's own agent": func(c *conversation) { c.Home = c.WithEnv("MULL_RUN=x") },
 		"unattended":       func(c *conversation) { c.Home = c.WithEnv("CLAUDE_CODE_SESSION_ATTENDED=0") },
-		"no memory":        func(c *conversation) { c.Write(".local/state/mull/sessions", "not a folder") },
+		"no memory":        func(c *conversation) { c.Write(".local/state/mull/activity/sessions", "not a folder") },
 		"a fork":           func(c *conversation) { c.extra = `{"source":"fork"}`; c.fire("SessionStart") },
 		"the agent reflected": func(c *conversation) {
 			c.record(`{"message":{"content":[{"type":"tool_use","name":"Skill","input":{"skill":"reflection"}}]},"type":"assistant"}`)
@@ -176,13 +176,13 @@ func TestAHookExitsZeroWhateverHappens(t *testing.T) {
 			}
 		}
 	}
-	Contains(t, c.Read(".local/state/mull/hook.log"), "cannot read the payload")
+	Contains(t, c.Read(".local/state/mull/activity/hook.log"), "cannot read the payload")
 }
 
 func TestAHookGivesUpRatherThanWait(t *testing.T) {
 	c := dueConversation(t, "quiet")
-	c.Must(os.MkdirAll(c.Path(".local/state/mull"), 0o700))
-	lock, err := safefile.Hold(c.Path(".local/state/mull/sessions.lock"))
+	c.Must(os.MkdirAll(c.Path(".local/state/mull/activity"), 0o700))
+	lock, err := safefile.Hold(c.Path(".local/state/mull/activity/sessions.lock"))
 	c.Must(err)
 	defer lock.Close()
 	Equal(t, "with the lock held", c.fire("UserPromptSubmit").Raw, "")
@@ -192,7 +192,7 @@ func TestAHookGivesUpRatherThanWait(t *testing.T) {
 	c.Must(err)
 	defer stdin.Close()
 	c.Must(silent.Run())
-	Equal(t, "times that it gave up", strings.Count(c.Read(".local/state/mull/hook.log"), "gave up"), 2)
+	Equal(t, "times that it gave up", strings.Count(c.Read(".local/state/mull/activity/hook.log"), "gave up"), 2)
 }
 
 func TestHooksCallNoModelAndLeaveTheProjectAlone(t *testing.T) {

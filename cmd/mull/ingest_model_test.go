@@ -48,7 +48,7 @@ func wrote(pages ...jsondoc.Doc) Reply {
 }
 
 func (p past) ledger(name string) string {
-	return p.Path(filepath.Join(stateDir, "lessons", project.Hash(p.Project), name+".json"))
+	return p.Path(filepath.Join(stateDir, "decisions", project.Hash(p.Project), name+".json"))
 }
 
 func TestAModelFillsACustomSection(t *testing.T) {
@@ -63,7 +63,7 @@ func TestAModelFillsACustomSection(t *testing.T) {
 	Contains(t, out, centsRule, "for $0.02")
 	Contains(t, p.briefed("startup"), "## Money Rules", "Floats drift. Unit: Cents. Edge case: Refunds", taught[:len(taught)-2])
 	Equal(t, "lesson", p.learned("#.[origin,shared,paths]"), `[["model",false,["src/cart.ts"]]]`)
-	Equal(t, "recorded calls", strings.Count(p.Everything(stateDir+"/costs"), `"purpose":"ingest"`), 2)
+	Equal(t, "recorded calls", strings.Count(p.Everything(stateDir+"/activity/costs"), `"purpose":"ingest"`), 2)
 	p.keepsNo("Zm9vYmFy", "hunter2pass")
 
 	p.Run("lesson", "ingest")
@@ -154,7 +154,7 @@ func TestPagesThatWerePaidForAreSavedOnce(t *testing.T) {
 	p := newTaught(t)
 	other := p.Session("other", time.Hour, cheapTask)
 	p.ingestFree()
-	obstacle := p.Write(filepath.Dir(p.ledger(""))+"/gotchas", "a file in the folder's place")
+	obstacle := p.Write(filepath.Join(stateDir, "lessons", project.Hash(p.Project), "gotchas"), "a file in the folder's place")
 	model := p.Model(wantsGotcha, writesGotcha)
 	out, code := p.attempt("lesson", "ingest")
 	Equal(t, out, code, 1)
@@ -214,5 +214,5 @@ func TestAutoIngestIsOffUntilSetAndKeepsToItsCap(t *testing.T) {
 		Equal(t, "calls", fire("SessionEnd"), 3)
 	}
 	Equal(t, "the last budget", model.Calls()[2].Flag("--max-budget-usd"), "0.0100")
-	Equal(t, "a failure was logged", safefile.Exists(p.Path(stateDir+"/hook.log")), false)
+	Equal(t, "a failure was logged", safefile.Exists(p.Path(stateDir+"/activity/hook.log")), false)
 }

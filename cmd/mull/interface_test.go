@@ -44,7 +44,7 @@ func TestTheInterfaceOnlyGrows(t *testing.T) {
 }
 
 func commandsAndFlags() (names []string) {
-	for _, cmd := range everyCommand(new(app).rootCommand()) {
+	for _, cmd := range everyCommand(new(cli).rootCommand()) {
 		names = append(names, "command "+cmd.CommandPath())
 		cmd.LocalFlags().VisitAll(func(flag *pflag.Flag) { names = append(names, "flag "+cmd.CommandPath()+" --"+flag.Name) })
 	}

@@ -12,7 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"mull/editor"
-	"mull/internal/host/claude"
+	"mull/internal/host/hosts"
 	"mull/internal/lessons"
 	"mull/internal/project"
 	"mull/internal/project/config"
@@ -20,7 +20,7 @@ import (
 	"mull/internal/text/redact"
 )
 
-func (a *app) lessonCommand() *cobra.Command {
+func (a *cli) lessonCommand() *cobra.Command {
 	cmd := group("lesson", "Keep short, cited rules for later sessions", `  mull lesson add "Keep money in whole cents" "Floats drift by a cent."
   mull lesson ingest --no-model
   mull lesson share whole-cents`)
@@ -40,7 +40,7 @@ type listedLesson struct {
 	Project string `json:"project"`
 }
 
-func (a *app) listLessonsCommand() *cobra.Command {
+func (a *cli) listLessonsCommand() *cobra.Command {
 	var status, section string
 	cmd := &cobra.Command{Use: "list", Short: "List lessons, the active first", Args: cobra.NoArgs}
 	cmd.Flags().StringVar(&status, "status", "", "only those with this `STATUS`")
@@ -51,7 +51,7 @@ func (a *app) listLessonsCommand() *cobra.Command {
 		if _, err := lessons.ParseStatus(status, lessons.Statuses...); status != "" && err != nil {
 			return misuse(err)
 		}
-		projects, err := w.stores().Each(cmd.Context(), a.all)
+		projects, err := w.Each(cmd.Context(), a.all)
 		var listed []listedLesson
 		for _, each := range projects {
 			listing := each.Lessons.Scan()
@@ -79,14 +79,14 @@ func (a *app) listLessonsCommand() *cobra.Command {
 }
 
 func (w workspace) readLesson(id string) (lessons.Page, error) {
-	l, err := w.lessons.Scan().Get(id)
+	l, err := w.Lessons.Scan().Get(id)
 	if err != nil {
 		return lessons.Page{}, err
 	}
-	return w.lessons.Read(l)
+	return w.Lessons.Read(l)
 }
 
-func (a *app) showLesson(w workspace, args []string) error {
+func (a *cli) showLesson(w workspace, args []string) error {
 	page, err := w.readLesson(args[0])
 	if err != nil {
 		return err
@@ -96,7 +96,7 @@ func (a *app) showLesson(w workspace, args []string) error {
 		return nil
 	}
 	printProse(strings.TrimSpace(page.Body) + "\n\n")
-	checkout := w.lessons.Checkout(context.Background(), []lessons.Lesson{page.Lesson})
+	checkout := w.Lessons.Checkout(context.Background(), []lessons.Lesson{page.Lesson})
 	var sources []string
 	for _, source := range page.Sources {
 		if sources = append(sources, source.String()); checkout.Lacks(source) {
@@ -116,12 +116,12 @@ func (a *app) showLesson(w workspace, args []string) error {
 
 // shortPath is from the project's root, or from the home folder.
 func (w workspace) shortPath(path string) string {
-	return w.dirs.Tilde(strings.TrimPrefix(path, w.project.Root+"/"))
+	return w.Dirs.Tilde(strings.TrimPrefix(path, w.Project.Root+"/"))
 }
 
 const deleted = "Deleted"
 
-func (a *app) reportLessons(w workspace, verb string, changed []lessons.Lesson) {
+func (a *cli) reportLessons(w workspace, verb string, changed []lessons.Lesson) {
 	if a.json {
 		printJSON(append([]lessons.Lesson{}, changed...))
 		return
@@ -133,18 +133,18 @@ func (a *app) reportLessons(w workspace, verb string, changed []lessons.Lesson) 
 		}
 	}
 	if slices.ContainsFunc(changed, func(l lessons.Lesson) bool { return l.Where() == "shared" || l.Shared && verb == deleted }) {
-		printText("Commit " + w.shortPath(w.lessons.SharedDir()) + " for the team to get it.")
+		printText("Commit " + w.shortPath(w.Lessons.SharedDir()) + " for the team to get it.")
 	}
 }
 
 // changeLessons makes a command that does the same to each lesson, or to none if one is not found.
-func (a *app) changeLessons(name, short, verb string, change func(*lessons.Change, string) (lessons.Lesson, error)) *cobra.Command {
+func (a *cli) changeLessons(name, short, verb string, change func(*lessons.Change, string) (lessons.Lesson, error)) *cobra.Command {
 	var dryRun bool
 	cmd := &cobra.Command{Use: name + " LESSON...", Short: short, Args: cobra.MinimumNArgs(1)}
 	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "say which lessons are meant, and change none")
 	cmd.RunE = a.with(func(w workspace, ids []string) error {
 		var changed []lessons.Lesson
-		_, err := w.lessons.ForPerson(func(c *lessons.Change) error {
+		_, err := w.Lessons.ForPerson(func(c *lessons.Change) error {
 			var found []lessons.Lesson
 			for _, id := range ids {
 				l, err := c.Get(id)
@@ -176,7 +176,7 @@ func (a *app) changeLessons(name, short, verb string, change func(*lessons.Chang
 	return cmd
 }
 
-func (a *app) resolveCommand() *cobra.Command {
+func (a *cli) resolveCommand() *cobra.Command {
 	var as string
 	cmd := a.changeLessons("resolve", "Close lessons that no longer hold", "Closed", func(c *lessons.Change, id string) (lessons.Lesson, error) {
 		status, err := lessons.ParseStatus(as, lessons.Resolved, lessons.Superseded, lessons.Abandoned)
@@ -190,16 +190,16 @@ func (a *app) resolveCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) deleteLessonCommand() *cobra.Command {
+func (a *cli) deleteLessonCommand() *cobra.Command {
 	return a.changeLessons("delete", "Remove lessons, keeping a copy in the backups", deleted, (*lessons.Change).Delete)
 }
 
-func (a *app) mergeCommand() *cobra.Command {
+func (a *cli) mergeCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "merge LESSON OTHER...", Short: "Give a lesson the evidence of others, which it supersedes", Args: cobra.MinimumNArgs(2),
 		RunE: a.with(func(w workspace, ids []string) error {
 			var into lessons.Lesson
-			undo, err := w.lessons.ForPerson(func(c *lessons.Change) (err error) {
+			undo, err := w.Lessons.ForPerson(func(c *lessons.Change) (err error) {
 				into, err = c.Get(ids[0])
 				for i := 1; i < len(ids) && err == nil; i++ {
 					into, err = c.Merge(into.ID, ids[i])
@@ -215,19 +215,19 @@ func (a *app) mergeCommand() *cobra.Command {
 	}
 }
 
-func (a *app) editLessonCommand() *cobra.Command {
+func (a *cli) editLessonCommand() *cobra.Command {
 	var file string
 	cmd := &cobra.Command{Use: "edit LESSON", Short: "Change a lesson in your editor", Args: cobra.ExactArgs(1)}
 	cmd.Flags().StringVar(&file, "file", "", "take the whole page from `FILE` instead; - is stdin")
 	cmd.RunE = a.with(func(w workspace, args []string) error {
 		page, err := w.readLesson(args[0])
 		problem, isBroken := errors.AsType[*lessons.Problem](err)
-		if err != nil && (!isBroken || file != "" || project.RealPath(problem.Path) != problem.Path && project.Within(w.project.Root, problem.Path)) {
+		if err != nil && (!isBroken || file != "" || project.RealPath(problem.Path) != problem.Path && project.Within(w.Project.Root, problem.Path)) {
 			return err
 		}
-		saved, change := page.Lesson, w.lessons.ForPerson
-		if claude.CalledByAnAgent() {
-			change = w.lessons.Unreviewed
+		saved, change := page.Lesson, w.Lessons.ForPerson
+		if hosts.CalledByAnAgent() {
+			change = w.Lessons.Unreviewed
 		}
 		save := func(edited []byte) error {
 			_, err := change(func(c *lessons.Change) (err error) { saved, err = c.Rewrite(page.Lesson, edited); return err })
@@ -246,13 +246,13 @@ func (a *app) editLessonCommand() *cobra.Command {
 		if !isTerminal(os.Stdin) {
 			return cmp.Or(err, misuse(hint.Add(errors.New("there is no terminal for an editor"), "give --file")))
 		}
-		command, err := editor.Find(w.config.Get(config.Editor), "lesson.md")
+		command, err := editor.Find(w.Config.Get(config.Editor), "lesson.md")
 		if err != nil {
 			return err
 		} else if isBroken {
 			return command.Run(problem.Path)
 		}
-		changed, err := command.Revise(editor.OpenDrafts(w.dirs.State), "lesson", page.Text(), save)
+		changed, err := command.Revise(editor.OpenDrafts(w.Dirs.State), "lesson", page.Text(), save)
 		if err == nil && !changed && !a.json {
 			fmt.Println("The lesson is unchanged.")
 		} else if err == nil {

@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"mull/internal/host/claude"
+	"mull/internal/host/hosts"
 	"mull/internal/lessons"
 	"mull/internal/lessons/ingest"
 	"mull/internal/text/hint"
@@ -22,7 +22,7 @@ type lessonFlags struct {
 	share, separate, givenReuse bool
 }
 
-func (a *app) addLessonCommand() *cobra.Command {
+func (a *cli) addLessonCommand() *cobra.Command {
 	var f lessonFlags
 	cmd := &cobra.Command{
 		Use: "add RULE [WHY]", Short: "Write a lesson", Args: cobra.MaximumNArgs(2),
@@ -56,11 +56,11 @@ adds its evidence to the lesson that exists.`,
 			return err
 		}
 		if submission.Claims != nil {
-			if _, err := w.freshScope(ctx, w.stores().Scope()); err != nil {
+			if _, err := w.freshScope(ctx, w.Scope()); err != nil {
 				warn(err)
 			}
 		}
-		capture, err := ingest.Submit(ctx, w.stores(), submission)
+		capture, err := w.Ingest().Submit(ctx, submission)
 		if err == nil {
 			w.takeFromInbox(f.file)
 			a.reportCapture(w, capture, submission.Claims != nil)
@@ -73,7 +73,7 @@ adds its evidence to the lesson that exists.`,
 func (f lessonFlags) page(w workspace, args []string) (page lessons.Page, err error) {
 	switch {
 	case f.seed != "":
-		seed, err := w.store.Get(f.seed)
+		seed, err := w.Seeds.Get(f.seed)
 		return ingest.FromSeed(seed, ""), err
 	case f.file != "":
 		data, name, err := readInput(f.file)
@@ -99,14 +99,14 @@ func (f lessonFlags) submission(w workspace, args []string) (s ingest.Submission
 		page.Sources = append(page.Sources, lessons.ParseSource(written))
 	}
 	for _, id := range f.related {
-		related, err := w.lessons.Scan().Get(id)
+		related, err := w.Lessons.Scan().Get(id)
 		if err != nil {
 			return s, err
 		}
 		page.Related = append(page.Related, related.ID)
 	}
-	s = ingest.Submission{Page: page, Share: f.share, Separate: f.separate, Session: claude.CurrentSession()}
-	if f.givenReuse || page.States("reuse") || claude.CalledByAnAgent() {
+	s = ingest.Submission{Page: page, Share: f.share, Separate: f.separate, Session: hosts.CurrentSession()}
+	if f.givenReuse || page.States("reuse") || hosts.CalledByAnAgent() {
 		claims, err := ingest.Claims{Reuse: append(page.Stated("reuse"), f.reuse...), Cost: append(page.Stated("cost"), f.cost...)}.Normalised()
 		if s.Claims = &claims; err != nil {
 			return s, misuse(err)
@@ -116,7 +116,7 @@ func (f lessonFlags) submission(w workspace, args []string) (s ingest.Submission
 	return s, nil
 }
 
-func (a *app) reportCapture(w workspace, c ingest.Capture, gated bool) {
+func (a *cli) reportCapture(w workspace, c ingest.Capture, gated bool) {
 	switch {
 	case a.json:
 		printJSON(c)
@@ -138,8 +138,8 @@ func (a *app) reportCapture(w workspace, c ingest.Capture, gated bool) {
 
 // mayShare refuses --share from an agent's shell, where nobody need have seen the lesson.
 func mayShare() bool {
-	if claude.CalledByAnAgent() {
+	if hosts.CalledByAnAgent() {
 		warn(errors.New(`an agent's lesson stays private until "mull lesson share" is run`))
 	}
-	return !claude.CalledByAnAgent()
+	return !hosts.CalledByAnAgent()
 }

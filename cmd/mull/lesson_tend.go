@@ -11,12 +11,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"mull/internal/host/agent"
+	"mull/internal/app"
+	"mull/internal/host/budget"
 	"mull/internal/lessons"
 	"mull/internal/lessons/ingest"
 	"mull/internal/lessons/lint"
 	"mull/internal/project/config"
-	"mull/internal/stores"
 	"mull/internal/text"
 	"mull/internal/text/hint"
 )
@@ -32,7 +32,7 @@ func (f *modelFlags) register(cmd *cobra.Command, modelSetting, costSetting stri
 	cmd.Flags().Float64Var(&f.maxCost, "max-cost", 0, "stop at this many `DOLLARS` (default: the setting "+costSetting+")")
 }
 
-func (f *modelFlags) apply(cmd *cobra.Command, asker *agent.Asker) error {
+func (f *modelFlags) apply(cmd *cobra.Command, asker *budget.Asker) error {
 	setting, _ := config.Lookup(config.Model)
 	if _, err := setting.Parse(f.model); f.model != "" && err != nil {
 		return misuse(err)
@@ -44,15 +44,15 @@ func (f *modelFlags) apply(cmd *cobra.Command, asker *agent.Asker) error {
 }
 
 // freshProjects updates the index, and returns the projects in scope.
-func (w workspace) freshProjects(ctx context.Context) ([]stores.Set, error) {
+func (w workspace) freshProjects(ctx context.Context) ([]*app.App, error) {
 	scope, err := w.freshScope(ctx, w.historyScope())
 	if err != nil {
 		return nil, err
 	}
-	return w.stores().In(scope.Project).Each(ctx, scope.All)
+	return w.In(scope.Project).Each(ctx, scope.All)
 }
 
-func (a *app) ingestCommand() *cobra.Command {
+func (a *cli) ingestCommand() *cobra.Command {
 	var noModel, share bool
 	var model modelFlags
 	cmd := &cobra.Command{
@@ -66,19 +66,19 @@ need no model. Then, unless --no-model is given, a model reads the rest, newest 
 	cmd.RunE = a.with(func(w workspace, _ []string) error {
 		ctx, stop := untilSignalled()
 		defer stop()
-		asker, report := ingest.NewAsker(w.stores()), ingest.NewReport()
+		asker, report := w.IngestAsker(), ingest.NewReport()
 		if err := model.apply(cmd, asker); err != nil {
 			return err
 		}
 		share = share && mayShare()
-		if _, err := agent.Find(); err != nil && !noModel {
+		if _, err := w.Host.Find(); err != nil && !noModel {
 			noModel = true
 			warn(errors.New("claude is not on PATH, so no model is asked"))
 		}
 		projects, err := w.freshProjects(ctx)
 		for i := 0; i < len(projects) && err == nil; i++ {
 			warn(projects[i].Lessons.Scan().Problems...)
-			if err = ingest.FromHistory(ctx, projects[i], report); err == nil && !noModel {
+			if err = projects[i].Ingest().FromHistory(ctx, report); err == nil && !noModel {
 				err = ingestWithModel(ctx, projects[i], asker, report)
 			}
 			if err == nil && share {
@@ -91,12 +91,12 @@ need no model. Then, unless --no-model is given, a model reads the rest, newest 
 	return cmd
 }
 
-func ingestWithModel(ctx context.Context, s stores.Set, asker *agent.Asker, report *ingest.Report) error {
+func ingestWithModel(ctx context.Context, s *app.App, asker *budget.Asker, report *ingest.Report) error {
 	line := newProgress("")
 	defer line.clear()
 	asker.Project = s.Project.Identity
-	err := ingest.WithModel(ctx, s, asker, report, func(done, total int) {
-		line.say(fmt.Sprintf("Asking %s: %d of %d sessions and commits read, %s", asker.Model, done, total, agent.Dollars(asker.SpentUSD)))
+	err := s.Ingest().WithModel(ctx, asker, report, func(done, total int) {
+		line.say(fmt.Sprintf("Asking %s: %d of %d sessions and commits read, %s", asker.Model, done, total, text.Dollars(asker.SpentUSD)))
 	})
 	if err != nil && hint.Of(err) == "" {
 		return hint.Add(err, "nothing is lost: the next ingest goes on from here")
@@ -104,7 +104,7 @@ func ingestWithModel(ctx context.Context, s stores.Set, asker *agent.Asker, repo
 	return err
 }
 
-func (a *app) reportIngest(w workspace, r *ingest.Report, withModel bool, err error) {
+func (a *cli) reportIngest(w workspace, r *ingest.Report, withModel bool, err error) {
 	if a.json {
 		printJSON(r)
 		return
@@ -124,17 +124,17 @@ func (a *app) reportIngest(w workspace, r *ingest.Report, withModel bool, err er
 		printWrapped("Refused ", why)
 	}
 	if withModel && (r.Read > 0 || r.CostUSD > 0 || err == nil) {
-		fmt.Printf("The model read %d sessions and commits, for %s.\n", r.Read, agent.Dollars(r.CostUSD))
+		fmt.Printf("The model read %d sessions and commits, for %s.\n", r.Read, text.Dollars(r.CostUSD))
 	}
 	if r.Unread > 0 && err == nil {
 		fmt.Printf("The cost cap left %d older ones for the next run.\n", r.Unread)
 	}
 	if len(r.Shared) > 0 {
-		printText("Review and commit " + w.shortPath(w.lessons.SharedDir()) + " for the team to get them.")
+		printText("Review and commit " + w.shortPath(w.Lessons.SharedDir()) + " for the team to get them.")
 	}
 }
 
-func (a *app) lintCommand() *cobra.Command {
+func (a *cli) lintCommand() *cobra.Command {
 	var fix bool
 	cmd := &cobra.Command{Use: "lint", Short: "Find broken, stale and repeated lessons; exit 1 if there are any", Args: cobra.NoArgs}
 	cmd.Flags().BoolVar(&fix, "fix", false, "mend what is certain: moved files and pages, and exact copies")
@@ -149,10 +149,10 @@ func (a *app) lintCommand() *cobra.Command {
 		projects, err := w.freshProjects(ctx)
 		for _, s := range projects {
 			if fix {
-				fixed, fixErr := lint.Fix(s.Lessons, lint.Lint(ctx, s, s.Lessons.Scan(), time.Now()))
+				fixed, fixErr := lint.Fix(s.Lessons, lint.Lint(ctx, s.History, s.Lessons, s.Lessons.Scan(), time.Now()))
 				result.Fixed, err = append(result.Fixed, fixed...), cmp.Or(err, fixErr)
 			}
-			result.Issues = append(result.Issues, lint.Lint(ctx, s, s.Lessons.Scan(), time.Now())...)
+			result.Issues = append(result.Issues, lint.Lint(ctx, s.History, s.Lessons, s.Lessons.Scan(), time.Now())...)
 		}
 		if result.Total = len(result.Issues); a.json {
 			printJSON(result)
@@ -192,7 +192,7 @@ func (w workspace) printIssues(fixed, issues []lint.Issue) {
 	}
 }
 
-func (a *app) improveCommand() *cobra.Command {
+func (a *cli) improveCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "improve", Short: "Show what recurs that no lesson covers, and a better format.yaml", Args: cobra.NoArgs}
 	limit := addLimit(cmd)
 	cmd.RunE = a.with(func(w workspace, _ []string) error {
@@ -205,7 +205,7 @@ func (a *app) improveCommand() *cobra.Command {
 		}
 		listing := projects[0].Lessons.Scan()
 		warn(listing.Problems...)
-		advice, err := lint.Improve(ctx, projects[0], listing, time.Now())
+		advice, err := lint.Improve(ctx, projects[0].History, projects[0].Lessons, listing, time.Now())
 		if err != nil {
 			return err
 		} else if a.json {

@@ -39,7 +39,7 @@ func flagRows(flags *pflag.FlagSet, margin string) (rows string) {
 }
 
 func TestTheManualListsEveryCommand(t *testing.T) {
-	root := new(app).rootCommand()
+	root := new(cli).rootCommand()
 	page := "Every command takes:\n\n" + flagRows(root.PersistentFlags(), "")
 	for _, cmd := range everyCommand(root) {
 		if cmd.Hidden || cmd.Name() == "help" || cmd.HasParent() && cmd.Parent().Name() == "completion" {
@@ -60,13 +60,13 @@ func TestTheHelpFitsOneScreenAndNamesEveryCommand(t *testing.T) {
 	out, err := NewHome(t, binary).Command(binary, "--help").Output()
 	help := string(out)
 	Equal(t, "it fits 80 by 24", err == nil && strings.Count(help, "\n") < 24 && !regexp.MustCompile(`.{81}`).MatchString(help), true)
-	for _, cmd := range new(app).rootCommand().Commands() {
+	for _, cmd := range new(cli).rootCommand().Commands() {
 		if !cmd.Hidden && cmd.Name() != "help" {
 			Contains(t, help, " "+cmd.Name())
 		}
 	}
 	h := NewHome(t, binary)
-	for _, cmd := range everyCommand(new(app).rootCommand()) {
+	for _, cmd := range everyCommand(new(cli).rootCommand()) {
 		if path := cmd.CommandPath(); !cmd.Hidden && !strings.Contains(path, "completion") {
 			out, err := h.Command(binary, append(strings.Fields(path)[1:], "--help")...).Output()
 			Equal(t, "what is too wide in the help of "+path, fmt.Sprint(err, regexp.MustCompile(`.{81,}`).FindAllString(string(out), -1)), "<nil> []")

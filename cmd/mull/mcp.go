@@ -9,7 +9,7 @@ import (
 	"mull/internal/integrate/mcp"
 )
 
-func (a *app) mcpCommand() *cobra.Command {
+func (a *cli) mcpCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "mcp", Short: "Serve recall, search, seeds and lessons to any agent", Args: cobra.NoArgs,
 		Long:    "Run a Model Context Protocol server on stdin and stdout. An agent starts it, once it is registered.",

@@ -156,14 +156,14 @@ func TestMCPSharesATaskWithTheHooks(t *testing.T) {
 	h.Run("history", "index")
 	_, err := h.Hook(string(jsondoc.Empty.Set("hook_event_name", "UserPromptSubmit").Set("session_id", now.ID).Set("cwd", h.Project).Set("prompt", "speed up the checkout page")))
 	h.Must(err)
-	journal := h.Everything(".local/state/mull/journal")
+	journal := h.Everything(".local/state/mull/activity/journal")
 
 	a := connectMCP(h.WithEnv("CLAUDE_CODE_SESSION_ID="+now.ID), "claude-code")
 	a.call("check_progress", `{"calls": 7}`)
 	Contains(t, a.recall(), "Past task")
 	Contains(t, a.recall(), "Nothing is recalled beyond")
 	Contains(t, a.call("check_progress", `{}`), "7 of ")
-	Equal(t, "journal", h.Everything(".local/state/mull/journal"), journal)
+	Equal(t, "journal", h.Everything(".local/state/mull/activity/journal"), journal)
 
 	h.Session("other", 0, "> rename the coupon module\nedit src/coupon.ts")
 	Contains(t, a.call("choose_path", `{"strategy": "Test-First"}`), "Recorded test-first", "speed up")

@@ -18,7 +18,7 @@ import (
 func isTerminal(file *os.File) bool { return term.IsTerminal(file.Fd()) }
 
 // wantsJSON follows cc-reflection, whose callers read JSON from a pipe.
-func (a *app) wantsJSON() bool { return a.json || !a.short && !isTerminal(os.Stdout) }
+func (a *cli) wantsJSON() bool { return a.json || !a.short && !isTerminal(os.Stdout) }
 
 func printJSON(value any)     { fmt.Printf("%s\n", jsondoc.Indent(value)) }
 func printJSONLine(value any) { fmt.Printf("%s\n", jsondoc.Marshal(value)) }
@@ -113,8 +113,8 @@ func printSeedTable(entries []*seeds.Entry, jobs map[string]expand.Job, now time
 }
 
 // printSeeds prints a listing, or none if it is empty and for a person.
-func (a *app) printSeeds(w workspace, entries []*seeds.Entry, none string) {
-	now, jobs := time.Now(), expand.Jobs(w.dirs.State)
+func (a *cli) printSeeds(w workspace, entries []*seeds.Entry, none string) {
+	now, jobs := time.Now(), expand.Jobs(w.Dirs.State)
 	switch {
 	case a.wantsJSON():
 		docs := make([]jsondoc.Doc, 0, len(entries))

@@ -12,20 +12,20 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"mull/internal/app"
 	"mull/internal/history"
 	"mull/internal/recall"
-	"mull/internal/stores"
 	"mull/internal/text"
 	"mull/internal/text/hint"
 )
 
 // freshProject updates the index for this one project, and returns its stores.
-func (w workspace) freshProject(ctx context.Context) (stores.Set, error) {
-	scope, err := w.freshScope(ctx, w.stores().Scope())
-	return w.stores().In(scope.Project), err
+func (w workspace) freshProject(ctx context.Context) (*app.App, error) {
+	scope, err := w.freshScope(ctx, w.Scope())
+	return w.In(scope.Project), err
 }
 
-func (a *app) recallCommand() *cobra.Command {
+func (a *cli) recallCommand() *cobra.Command {
 	var asOf, session, mute, unmute string
 	cmd := &cobra.Command{
 		Use: "recall TEXT", Short: "Preview what a prompt would be given", Args: cobra.ArbitraryArgs,
@@ -51,15 +51,15 @@ func (a *app) recallCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		memory, err := recall.Refresh(ctx, s)
-		_, mutedErr := recall.Muted(s)
+		memory, err := s.Recall().Refresh(ctx)
+		_, mutedErr := s.Recall().Muted()
 		if warn(err, mutedErr); len(args) == 0 {
 			return a.mute(s, memory, mute+unmute, mute != "")
 		}
 		if q.Session, err = wholeSessionID(ctx, s, session); err != nil {
 			return err
 		}
-		a.printAnswer(recall.Ask(ctx, s, memory, q))
+		a.printAnswer(s.Recall().Ask(ctx, memory, q))
 		return nil
 	})
 	return cmd
@@ -78,7 +78,7 @@ func parseMoment(written string) (time.Time, error) {
 }
 
 // wholeSessionID takes one that the index does not have for a session that has only just begun.
-func wholeSessionID(ctx context.Context, s stores.Set, id string) (whole string, err error) {
+func wholeSessionID(ctx context.Context, s *app.App, id string) (whole string, err error) {
 	if id == "" {
 		return "", nil
 	}
@@ -94,8 +94,8 @@ func wholeSessionID(ctx context.Context, s stores.Set, id string) (whole string,
 	return whole, err
 }
 
-func (a *app) mute(s stores.Set, memory *recall.Memory, id string, mute bool) error {
-	what, err := recall.Mute(s, memory, id, mute)
+func (a *cli) mute(s *app.App, memory *recall.Memory, id string, mute bool) error {
+	what, err := s.Recall().Mute(memory, id, mute)
 	switch {
 	case err != nil:
 	case a.json:
@@ -108,7 +108,7 @@ func (a *app) mute(s stores.Set, memory *recall.Memory, id string, mute bool) er
 	return err
 }
 
-func (a *app) printAnswer(answer recall.Answer) {
+func (a *cli) printAnswer(answer recall.Answer) {
 	if a.json {
 		printJSON(answer)
 		return

@@ -112,7 +112,7 @@ func TestWhichPromptsRecallATask(t *testing.T) {
 			t.Errorf("%q should recall %q, and got %q", prompt, file, reply)
 		}
 	}
-	Equal(t, "failures", s.Read(stateDir+"/hook.log"), "")
+	Equal(t, "failures", s.Read(stateDir+"/activity/hook.log"), "")
 }
 
 func TestASessionsFilesCountOnlyForARelatedPrompt(t *testing.T) {
@@ -144,7 +144,7 @@ func TestOnlyLessonsThatBearOnThePromptAreRecalled(t *testing.T) {
 	Equal(t, "after the briefing", briefed.prompt(prompt), told{})
 	s.Run("recall", "--mute", "whole-cents")
 	Equal(t, "muted", s.other("third").prompt(prompt), told{})
-	Lacks(t, s.Everything(stateDir+"/muted"), "cents")
+	Lacks(t, s.Everything(stateDir+"/decisions"), "cents")
 }
 
 func TestRecallIsShortAndKeepsNoSecret(t *testing.T) {
@@ -178,7 +178,7 @@ func TestRecallWithoutASoundMemory(t *testing.T) {
 		Equal(t, "locked, and with none", s.prompt(couponPrompt), told{})
 		return nil
 	}))
-	Equal(t, "failures", s.Read(stateDir+"/hook.log"), "")
+	Equal(t, "failures", s.Read(stateDir+"/activity/hook.log"), "")
 }
 
 func TestWhatIsRuledOutIsNotRecalled(t *testing.T) {

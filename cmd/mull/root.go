@@ -11,17 +11,16 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"mull/internal/history"
-	"mull/internal/lessons"
+	"mull/internal/app"
 	"mull/internal/project"
 	"mull/internal/project/config"
-	"mull/internal/stores"
+	"mull/internal/system/clock"
 	"mull/internal/text/hint"
 	"mull/seeds"
 )
 
-// app holds the flags that every command takes.
-type app struct {
+// cli holds the flags that every command takes.
+type cli struct {
 	project, baseDir string
 	all, json, yes   bool
 	check, short     bool
@@ -29,19 +28,14 @@ type app struct {
 
 // workspace is what a command works on.
 type workspace struct {
-	dirs    config.Dirs
-	config  config.Config
-	project project.Project
-	store   *seeds.Store
-	scope   seeds.Scope
-	history *history.Store
-	lessons *lessons.Store
+	*app.App
+	scope seeds.Scope
 }
 
-func (a *app) dirs() (config.Dirs, error) { return config.Locate(a.baseDir) }
+func (a *cli) dirs() (config.Dirs, error) { return config.Locate(a.baseDir) }
 
 // open finds the project and its store. conversation is the session behind Ctrl+G, if any.
-func (a *app) open(conversation string) (workspace, error) {
+func (a *cli) open(conversation string) (workspace, error) {
 	dirs, err := a.dirs()
 	if err != nil {
 		return workspace{}, err
@@ -56,28 +50,24 @@ func openWorkspace(dirs config.Dirs, projectDir, conversation string) (workspace
 	if err != nil {
 		return workspace{}, hint.Add(err, "name the project with --project DIR")
 	}
-	store, settings := seeds.Open(dirs.Store, dirs.State), config.Load(dirs).In(found.Identity)
-	return workspace{dirs, settings, found, store, store.Scope(found, conversation), history.Open(dirs, settings), lessons.Open(dirs.State, found)}, nil
-}
-
-func (w workspace) stores() stores.Set {
-	return stores.Set{Dirs: w.dirs, Config: w.config, Project: w.project, Seeds: w.store, History: w.history, Lessons: w.lessons}
+	a := app.New(dirs, found, clock.System())
+	return workspace{a, a.Seeds.Scope(found, conversation)}, nil
 }
 
 // with adapts a function of a workspace to cobra, warning of damaged settings first.
-func (a *app) with(run func(w workspace, args []string) error) func(*cobra.Command, []string) error {
+func (a *cli) with(run func(w workspace, args []string) error) func(*cobra.Command, []string) error {
 	return func(_ *cobra.Command, args []string) error {
 		w, err := a.open("")
 		if err != nil {
 			return err
 		}
-		defer w.history.Close()
-		warn(w.config.Problems...)
+		defer w.History.Close()
+		warn(w.Config.Problems...)
 		return run(w, args)
 	}
 }
 
-func (a *app) rootCommand() *cobra.Command {
+func (a *cli) rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:     "mull [FILE]",
 		Short:   "Turn what a coding agent noticed into a checked plan",

@@ -11,12 +11,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"mull/internal/history"
-	"mull/internal/search"
 	"mull/internal/text"
 	"mull/internal/text/hint"
 )
 
-func (a *app) searchCommand() *cobra.Command {
+func (a *cli) searchCommand() *cobra.Command {
 	var phrase, lessonsOnly bool
 	cmd := &cobra.Command{
 		Use: "search WORDS", Short: "Search lessons, seeds, sessions and commits", Args: cobra.ArbitraryArgs,
@@ -40,7 +39,7 @@ func (a *app) searchCommand() *cobra.Command {
 		if lessonsOnly {
 			query.Kinds = []string{history.LessonHit}
 		}
-		hits, stale, err := search.Find(ctx, w.stores(), query)
+		hits, stale, err := w.Search(ctx, query)
 		if w.tellOfRepair(); err != nil {
 			return err
 		} else if stale != nil {

@@ -16,7 +16,7 @@ import (
 	"mull/seeds"
 )
 
-func (a *app) seedCommand() *cobra.Command {
+func (a *cli) seedCommand() *cobra.Command {
 	cmd := group("seed", "Write, list and change seeds",
 		`  mull seed write "Totals drift" "Artifact: a Money type." --anchor cart.ts:41
   mull seed list all
@@ -29,7 +29,7 @@ func (a *app) seedCommand() *cobra.Command {
 		&cobra.Command{
 			Use: "list-all [FILTER]", Short: "List every project's seeds, by default all of them", Args: cobra.MaximumNArgs(1),
 			RunE: a.with(func(w workspace, args []string) error {
-				w.scope.All, w.config = true, w.config.With(config.Filter, string(seeds.FilterAll))
+				w.scope.All, w.Config = true, w.Config.With(config.Filter, string(seeds.FilterAll))
 				return a.list(w, args)
 			}),
 		},
@@ -63,8 +63,8 @@ func argument(args []string, index int) string {
 	return ""
 }
 
-func (a *app) list(w workspace, args []string) error {
-	name := w.config.Get(config.Filter)
+func (a *cli) list(w workspace, args []string) error {
+	name := w.Config.Get(config.Filter)
 	if len(args) > 0 {
 		name = args[0]
 	}
@@ -72,7 +72,7 @@ func (a *app) list(w workspace, args []string) error {
 	if err != nil {
 		return misuse(err)
 	}
-	listing, err := w.store.Scan()
+	listing, err := w.Seeds.Scan()
 	if err != nil {
 		return err
 	}
@@ -85,9 +85,9 @@ func (a *app) list(w workspace, args []string) error {
 	return nil
 }
 
-func (a *app) get(w workspace, args []string) error {
-	seed, err := w.store.Get(argument(args, 0))
-	switch jobs := expand.Jobs(w.dirs.State); {
+func (a *cli) get(w workspace, args []string) error {
+	seed, err := w.Seeds.Get(argument(args, 0))
+	switch jobs := expand.Jobs(w.Dirs.State); {
 	case err != nil:
 		return a.null(err)
 	case a.wantsJSON():
@@ -99,7 +99,7 @@ func (a *app) get(w workspace, args []string) error {
 }
 
 // null is cc-reflection's answer when there is nothing to give.
-func (a *app) null(err error) error {
+func (a *cli) null(err error) error {
 	if a.wantsJSON() {
 		printJSONLine(nil)
 	}
@@ -107,7 +107,7 @@ func (a *app) null(err error) error {
 }
 
 // outcome reports a change to one seed.
-func (a *app) outcome(verb string, seed seeds.Seed, err error) error {
+func (a *cli) outcome(verb string, seed seeds.Seed, err error) error {
 	if a.wantsJSON() {
 		printJSONLine(jsondoc.Empty.Set("success", err == nil))
 	} else if err == nil {
@@ -116,19 +116,19 @@ func (a *app) outcome(verb string, seed seeds.Seed, err error) error {
 	return err
 }
 
-func (a *app) changeCommand(name, short, verb string, change func(*seeds.Store, string) (seeds.Seed, error)) *cobra.Command {
+func (a *cli) changeCommand(name, short, verb string, change func(*seeds.Store, string) (seeds.Seed, error)) *cobra.Command {
 	return &cobra.Command{Use: name + " ID", Short: short, Args: cobra.MaximumNArgs(1), RunE: a.with(func(w workspace, args []string) error {
-		seed, err := change(w.store, argument(args, 0))
+		seed, err := change(w.Seeds, argument(args, 0))
 		return a.outcome(verb, seed, err)
 	})}
 }
 
-func (a *app) restore(w workspace, args []string) error {
+func (a *cli) restore(w workspace, args []string) error {
 	if len(args) > 0 {
-		seed, err := w.store.Restore(args[0])
+		seed, err := w.Seeds.Restore(args[0])
 		return a.outcome("Restored", seed, err)
 	}
-	trash, err := w.store.Trash()
+	trash, err := w.Seeds.Trash()
 	if err != nil {
 		return err
 	}
@@ -137,10 +137,10 @@ func (a *app) restore(w workspace, args []string) error {
 	return nil
 }
 
-func (a *app) sweepCommand(name, short, field string, sweep seeds.Sweep) *cobra.Command {
+func (a *cli) sweepCommand(name, short, field string, sweep seeds.Sweep) *cobra.Command {
 	return &cobra.Command{Use: name, Short: short, Args: cobra.NoArgs, RunE: a.with(func(w workspace, _ []string) error {
-		ids, err := w.store.Sweep(w.scope, sweep)
-		listing, _ := w.store.Known()
+		ids, err := w.Seeds.Sweep(w.scope, sweep)
+		listing, _ := w.Seeds.Known()
 		warn(listing.Damaged...)
 		switch count := text.Count(len(ids), "seed"); {
 		case a.wantsJSON():
@@ -154,39 +154,39 @@ func (a *app) sweepCommand(name, short, field string, sweep seeds.Sweep) *cobra.
 	})}
 }
 
-func (a *app) conclude(w workspace, args []string) error {
+func (a *cli) conclude(w workspace, args []string) error {
 	if strings.TrimSpace(argument(args, 1)) == "" {
 		return hint.Add(errors.New("no conclusion was given"), "usage: mull seed conclude ID TEXT [RESULT-PATH]")
 	}
-	seed, err := w.store.Conclude(args[0], args[1], argument(args, 2))
+	seed, err := w.Seeds.Conclude(args[0], args[1], argument(args, 2))
 	return a.outcome("Concluded", seed, err)
 }
 
-func (a *app) writeResult(w workspace, args []string) error {
+func (a *cli) writeResult(w workspace, args []string) error {
 	if len(args) < 2 || strings.TrimSpace(strings.Join(args[1:], "")) == "" {
 		return hint.Add(errors.New("no plan was given"), "usage: mull seed write-result ID TEXT")
 	}
-	seed, err := w.store.WriteResult(args[0], strings.Join(args[1:], " "))
+	seed, err := w.Seeds.WriteResult(args[0], strings.Join(args[1:], " "))
 	switch {
 	case err != nil:
 		return err
 	case a.wantsJSON():
-		printJSONLine(jsondoc.Empty.Set("path", w.store.PlanPath(seed.ID)))
+		printJSONLine(jsondoc.Empty.Set("path", w.Seeds.PlanPath(seed.ID)))
 	default:
-		printText("Saved " + w.store.PlanPath(seed.ID))
+		printText("Saved " + w.Seeds.PlanPath(seed.ID))
 	}
 	return nil
 }
 
-func (a *app) readResult(w workspace, args []string) error {
+func (a *cli) readResult(w workspace, args []string) error {
 	// A plan outlives its seed, so a whole id is tried as it stands.
-	result, err := w.store.ReadResult(argument(args, 0))
+	result, err := w.Seeds.ReadResult(argument(args, 0))
 	if errors.Is(err, seeds.ErrNoPlan) {
 		var seed seeds.Seed
-		if seed, err = w.store.Get(argument(args, 0)); err != nil {
+		if seed, err = w.Seeds.Get(argument(args, 0)); err != nil {
 			return a.null(err)
 		}
-		result, err = w.store.ReadResult(seed.ID)
+		result, err = w.Seeds.ReadResult(seed.ID)
 	}
 	switch {
 	case errors.Is(err, seeds.ErrNoPlan) && !a.wantsJSON():

@@ -73,7 +73,7 @@ func (f *contentFlags) readFile() (seeds.Content, error) {
 	return content, nil
 }
 
-func (a *app) writeCommand() *cobra.Command {
+func (a *cli) writeCommand() *cobra.Command {
 	var flags contentFlags
 	cmd := &cobra.Command{
 		Use:   "write TITLE [WHY [PATH START END]...]",
@@ -95,7 +95,7 @@ code of interest starts and ends. Put -- before an argument that looks like a fl
 }
 
 func writeSeed(w workspace, flags contentFlags, args []string) (seeds.Seed, error) {
-	if !w.config.Bool(config.Enabled) {
+	if !w.Config.Bool(config.Enabled) {
 		return seeds.Seed{}, hint.Add(errDisabled, "run: mull config set enabled true")
 	}
 	content := seeds.Content{Title: argument(args, 0), Rationale: argument(args, 1)}
@@ -116,23 +116,23 @@ func writeSeed(w workspace, flags contentFlags, args []string) (seeds.Seed, erro
 	}
 	content.Kind = cmp.Or(flags.kind, content.Kind)
 	content.Anchors = append(content.Anchors, flags.parsedAnchors()...)
-	seed, err := w.store.Write(w.scope, content, w.config.Number(config.TTLHours))
+	seed, err := w.Seeds.Write(w.scope, content, w.Config.Number(config.TTLHours))
 	if err == nil {
 		w.takeFromInbox(flags.file)
 	}
-	listing, _ := w.store.Known()
+	listing, _ := w.Seeds.Known()
 	warn(listing.Damaged...)
 	return seed, err
 }
 
 // takeFromInbox frees the name, since the agent's Write tool will not replace a file that it has not read.
 func (w workspace) takeFromInbox(file string) {
-	if file != "" && filepath.Dir(project.Resolve(w.project.Dir, file)) == project.RealPath(w.dirs.Inbox()) {
+	if file != "" && filepath.Dir(project.Resolve(w.Project.Dir, file)) == project.RealPath(w.Dirs.Inbox()) {
 		_ = os.Remove(file)
 	}
 }
 
-func (a *app) reportWritten(verb string, seed seeds.Seed, err error) error {
+func (a *cli) reportWritten(verb string, seed seeds.Seed, err error) error {
 	result := jsondoc.Empty.Set("success", err == nil)
 	switch {
 	case a.wantsJSON() && err == nil:
@@ -158,7 +158,7 @@ func reason(err error) string {
 	return err.Error()
 }
 
-func (a *app) editCommand() *cobra.Command {
+func (a *cli) editCommand() *cobra.Command {
 	var flags contentFlags
 	var title, rationale string
 	cmd := &cobra.Command{
@@ -170,7 +170,7 @@ func (a *app) editCommand() *cobra.Command {
 	cmd.Flags().StringVar(&rationale, "rationale", "", "the new rationale")
 	given := cmd.Flags().Changed
 	cmd.RunE = a.with(func(w workspace, args []string) error {
-		seed, err := w.store.Get(args[0])
+		seed, err := w.Seeds.Get(args[0])
 		content := seed.Content()
 		if err == nil && !slices.ContainsFunc([]string{"file", "kind", "anchor", "title", "rationale"}, given) {
 			return a.editInEditor(w, seed)
@@ -191,23 +191,23 @@ func (a *app) editCommand() *cobra.Command {
 			}
 		}
 		if err == nil {
-			seed, err = w.store.Edit(w.scope, seed.ID, content)
+			seed, err = w.Seeds.Edit(w.scope, seed.ID, content)
 		}
 		return a.reportWritten("Saved", seed, err)
 	})
 	return cmd
 }
 
-func (a *app) editInEditor(w workspace, seed seeds.Seed) error {
+func (a *cli) editInEditor(w workspace, seed seeds.Seed) error {
 	if !isTerminal(os.Stdin) {
 		return misuse(hint.Add(errors.New("there is no terminal for an editor"), "give --title, --rationale, --kind, --anchor or --file"))
 	}
-	command, err := editor.Find(w.config.Get(config.Editor), seed.Path)
+	command, err := editor.Find(w.Config.Get(config.Editor), seed.Path)
 	if err != nil {
 		return err
 	}
-	changed, err := command.Revise(editor.OpenDrafts(w.dirs.State), "seed", seed.Content().Text(), func(edited []byte) (err error) {
-		seed, err = w.store.EditAsText(w.scope, seed.ID, edited)
+	changed, err := command.Revise(editor.OpenDrafts(w.Dirs.State), "seed", seed.Content().Text(), func(edited []byte) (err error) {
+		seed, err = w.Seeds.EditAsText(w.scope, seed.ID, edited)
 		return err
 	})
 	if changed {

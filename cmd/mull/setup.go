@@ -17,13 +17,13 @@ import (
 	"mull/internal/text/hint"
 )
 
-func (a *app) machine() (setup.Machine, error) {
+func (a *cli) machine() (setup.Machine, error) {
 	dirs, dirsErr := a.dirs()
 	program, programErr := os.Executable()
 	return setup.Machine{Dirs: dirs, Program: program}, cmp.Or(dirsErr, programErr)
 }
 
-func (a *app) setupCommand() *cobra.Command {
+func (a *cli) setupCommand() *cobra.Command {
 	var dryRun, refresh, withServer bool
 	var oldTool string
 	cmd := &cobra.Command{
@@ -78,7 +78,7 @@ With codex or cursor, only register mull's MCP server in that agent.`,
 	return cmd
 }
 
-func (a *app) register(machine setup.Machine, agent string, dryRun bool) error {
+func (a *cli) register(machine setup.Machine, agent string, dryRun bool) error {
 	host, known := map[string]setup.Host{"codex": machine.Codex(), "cursor": machine.Cursor()}[strings.ToLower(agent)]
 	if !known {
 		return misuse(hint.Add(fmt.Errorf("setup takes codex or cursor, not %q", agent), `for Claude Code run "mull setup", with --mcp for the server`))
@@ -90,7 +90,7 @@ func (a *app) register(machine setup.Machine, agent string, dryRun bool) error {
 	return a.carryOut(machine, plan, dryRun, "mull is set up in "+host.Name+"; nothing to change.", "Done. Restart "+host.Name+" to get mull's tools.")
 }
 
-func (a *app) uninstallCommand() *cobra.Command {
+func (a *cli) uninstallCommand() *cobra.Command {
 	var dryRun bool
 	cmd := &cobra.Command{Use: "uninstall", Short: "Take mull out of your agents, keeping all data", Args: cobra.NoArgs}
 	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "show the changes and make none")
@@ -113,7 +113,7 @@ func (a *app) uninstallCommand() *cobra.Command {
 }
 
 // carryOut shows a plan, asks, and applies it.
-func (a *app) carryOut(machine setup.Machine, plan *setup.Plan, dryRun bool, unchanged, done string) error {
+func (a *cli) carryOut(machine setup.Machine, plan *setup.Plan, dryRun bool, unchanged, done string) error {
 	say := func(line string) {
 		if !a.json {
 			printText(line)
@@ -178,7 +178,7 @@ func printPlanChanges(plan *setup.Plan) {
 	}
 }
 
-func (a *app) canAsk() bool {
+func (a *cli) canAsk() bool {
 	return !a.yes && !a.json && isTerminal(os.Stdin) && isTerminal(os.Stderr)
 }
 
@@ -194,14 +194,14 @@ func confirmed(prompt string, agreeing ...string) bool {
 	return err == nil && slices.Contains(agreeing, strings.ToLower(strings.TrimSpace(answer)))
 }
 
-func (a *app) doctorCommand() *cobra.Command {
+func (a *cli) doctorCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "doctor", Short: "Check each link from Ctrl+G to a plan", Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return a.doctor(cmd) },
 	}
 }
 
-func (a *app) doctor(cmd *cobra.Command) error {
+func (a *cli) doctor(cmd *cobra.Command) error {
 	machine, machineErr := a.machine()
 	found, projectErr := project.Find(a.project)
 	if err := cmp.Or(machineErr, projectErr); err != nil {

@@ -7,18 +7,16 @@ import (
 	"os"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/charmbracelet/x/ansi"
 	"github.com/charmbracelet/x/term"
 	"github.com/spf13/cobra"
 
 	"mull/internal/app/stats"
-	"mull/internal/app/suggest"
 	"mull/internal/text"
 )
 
-func (a *app) statsCommand() *cobra.Command {
+func (a *cli) statsCommand() *cobra.Command {
 	var days uint
 	var badges string
 	cmd := &cobra.Command{Use: "stats", Short: "Show corrections over time, relapses, and what mull costs", Args: cobra.NoArgs}
@@ -31,7 +29,7 @@ func (a *app) statsCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		report, err := stats.Measure(ctx, w.stores().In(scope.Project), scope.All, int(min(days, 100_000)), time.Now())
+		report, err := w.In(scope.Project).Stats(ctx, scope.All, int(min(days, 100_000)))
 		if w.tellOfRepair(); err != nil && report.Sessions == 0 {
 			return err
 		} else if a.json {
@@ -52,13 +50,13 @@ func (a *app) statsCommand() *cobra.Command {
 }
 
 // suggestChecks does not wait for the next session, since the report has just said that a rule is not sticking.
-func (a *app) suggestChecks(ctx context.Context, w workspace, r stats.Report) {
+func (a *cli) suggestChecks(ctx context.Context, w workspace, r stats.Report) {
 	var done []string
 	for _, rule := range r.Relapses {
 		if !rule.NotSticking || slices.Contains(done, rule.Project) {
 			continue
 		}
-		written, err := suggest.Refresh(ctx, w.stores().In(rule.Project))
+		written, err := w.In(rule.Project).Suggest().Refresh(ctx)
 		warn(err)
 		if done = append(done, rule.Project); len(written) > 0 && !a.json {
 			printText("\nSuggested " + text.Count(len(written), "seed") + `, which "mull" shows.`)
@@ -73,7 +71,7 @@ func (w workspace) printStats(r stats.Report) {
 	}
 	width, _, _ := term.GetSize(os.Stdout.Fd())
 	sheet := stats.Sheet{
-		Width: min(widest, cmp.Or(width, usualWidth)), ASCII: w.config.ASCII(), Shorten: w.shortPath, Bold: style(ansi.Style{}.Bold()), Dim: style(ansi.Style{}.Faint()),
+		Width: min(widest, cmp.Or(width, usualWidth)), ASCII: w.Config.ASCII(), Shorten: w.shortPath, Bold: style(ansi.Style{}.Bold()), Dim: style(ansi.Style{}.Faint()),
 		Accent: style(ansi.Style{}.ForegroundColor(ansi.Green)), Warn: style(ansi.Style{}.ForegroundColor(ansi.Yellow)),
 	}
 	lines, rules := slices.Concat(sheet.Chart(r), []string{""}, sheet.RelapseHeading(r)), r.Tracked()

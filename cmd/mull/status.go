@@ -57,27 +57,27 @@ type seedCounts struct {
 	Plans     int `json:"plans_waiting"`
 }
 
-func (a *app) statusCommand() *cobra.Command {
+func (a *cli) statusCommand() *cobra.Command {
 	return &cobra.Command{Use: "status", Short: "Show the sources, the index and what it holds", Args: cobra.NoArgs, RunE: a.with(a.status)}
 }
 
-func (a *app) status(w workspace, _ []string) error {
+func (a *cli) status(w workspace, _ []string) error {
 	var s status
 	if err := w.readHistory(func(ix *history.Index, scope history.Scope) error {
-		if s.Status = w.history.Status(ix, scope); !scope.All {
+		if s.Status = w.History.Status(ix, scope); !scope.All {
 			s.Project = scope.Project
 		}
 		return nil
 	}); err != nil {
 		return err
 	}
-	projects, projectsErr := w.stores().Each(context.Background(), a.all)
+	projects, projectsErr := w.Each(context.Background(), a.all)
 	for _, each := range projects {
 		s.Lessons.add(each.Lessons.Scan().Lessons)
 	}
-	listing, err := w.store.Scan()
-	measured, recallErr := stats.MeasureRecall(context.Background(), w.stores(), history.Scope{Project: s.Project, All: a.all}, time.Time{})
-	s.Recall, err = recallStatus{w.config.In(s.Project).Get(config.Recall), measured}, cmp.Or(err, projectsErr, recallErr)
+	listing, err := w.Seeds.Scan()
+	measured, recallErr := w.Meter().MeasureRecall(context.Background(), history.Scope{Project: s.Project, All: a.all}, time.Time{})
+	s.Recall, err = recallStatus{w.Config.In(s.Project).Get(config.Recall), measured}, cmp.Or(err, projectsErr, recallErr)
 	for _, entry := range listing.Select(w.scope, seeds.FilterActive, time.Now()) {
 		if s.Seeds.Active++; entry.Undecided() {
 			s.Seeds.Suggested++
@@ -98,7 +98,7 @@ func (w workspace) printStatus(s status) {
 	line := func(label string, parts ...string) {
 		printWrapped(fmt.Sprintf("%-9s", label), strings.Join(parts, ", "))
 	}
-	about := []string{cmp.Or(w.dirs.Tilde(s.Project), "all "+fmt.Sprint(s.Projects))}
+	about := []string{cmp.Or(w.Dirs.Tilde(s.Project), "all "+fmt.Sprint(s.Projects))}
 	if s.Excluded {
 		about = append(about, "kept out of history by include or exclude")
 	} else if !s.LastActive.IsZero() {
@@ -123,21 +123,21 @@ func (w workspace) printStatus(s status) {
 	for _, words := range s.Recall.Lines() {
 		line("", words)
 	}
-	line("Index", w.dirs.Tilde(s.Index.Path), text.Bytes(s.Index.Bytes), "last updated "+text.Ago(time.Since(s.Index.Updated)))
+	line("Index", w.Dirs.Tilde(s.Index.Path), text.Bytes(s.Index.Bytes), "last updated "+text.Ago(time.Since(s.Index.Updated)))
 	if s.Skipped.Total() > 0 {
 		line("Skipped", describeSkipped(s.Skipped))
 	}
 
 	rows := [][]string{{"SOURCE", "HAS", "WHERE"}}
 	for _, source := range s.Sources {
-		has, where := text.Count(source.Sessions, "session"), fmt.Sprintf("%s (%s in all)", w.dirs.Tilde(source.Path), text.Count(source.Files, "file"))
+		has, where := text.Count(source.Sessions, "session"), fmt.Sprintf("%s (%s in all)", w.Dirs.Tilde(source.Path), text.Count(source.Files, "file"))
 		switch {
 		case source.Path == "" && source.Name == "git":
 			has, where = text.Count(s.Commits, "commit"), "the repository's branches"
 		case source.Path == "":
 			where = "checkpoints in the repository"
 		case !source.Found:
-			where = w.dirs.Tilde(source.Path)
+			where = w.Dirs.Tilde(source.Path)
 		}
 		if !source.Found && source.Sessions == 0 {
 			has = "not found"

@@ -10,17 +10,17 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"mull/internal/app"
 	"mull/internal/history"
-	"mull/internal/host/claude"
+	"mull/internal/host/hosts"
 	"mull/internal/recall"
-	"mull/internal/stores"
 	"mull/internal/text"
 )
 
-func (a *app) taskCommand() *cobra.Command {
+func (a *cli) taskCommand() *cobra.Command {
 	var session string
 	cmd := group("task", "Explain what recall did for a task, or record its outcome", "  mull task why\n  mull task trace 3f2a9c1e\n  mull task outcome fail")
-	verb := func(use, short string, before int, run func(context.Context, stores.Set, recall.Which, []string) error) *cobra.Command {
+	verb := func(use, short string, before int, run func(context.Context, *app.App, recall.Which, []string) error) *cobra.Command {
 		child := &cobra.Command{Use: use, Short: short, Long: short + ". With no TASK it is the last one.", Args: cobra.RangeArgs(before, before+1)}
 		child.Flags().StringVar(&session, "session", "", "take the last task of the session with this `ID`")
 		child.RunE = a.with(func(w workspace, args []string) error {
@@ -32,7 +32,7 @@ func (a *app) taskCommand() *cobra.Command {
 			}
 			which := recall.Which{Task: argument(args, before), Session: session}
 			if which == (recall.Which{}) {
-				which.Session = claude.CurrentSession()
+				which.Session = hosts.CurrentSession()
 			}
 			return run(ctx, s, which, args)
 		})
@@ -51,8 +51,8 @@ func printRows(rows [][2]string) {
 	}
 }
 
-func (a *app) explainTask(ctx context.Context, s stores.Set, which recall.Which, _ []string) error {
-	why, err := recall.Explain(ctx, s, which)
+func (a *cli) explainTask(ctx context.Context, s *app.App, which recall.Which, _ []string) error {
+	why, err := s.Recall().Explain(ctx, which)
 	if err == nil && a.json {
 		printJSON(why)
 	} else if err == nil {
@@ -61,8 +61,8 @@ func (a *app) explainTask(ctx context.Context, s stores.Set, which recall.Which,
 	return err
 }
 
-func (a *app) traceTask(ctx context.Context, s stores.Set, which recall.Which, _ []string) error {
-	trace, err := recall.FindTrace(ctx, s, which)
+func (a *cli) traceTask(ctx context.Context, s *app.App, which recall.Which, _ []string) error {
+	trace, err := s.Recall().FindTrace(ctx, which)
 	if err != nil {
 		return err
 	} else if a.json {
@@ -95,12 +95,12 @@ func (a *app) traceTask(ctx context.Context, s stores.Set, which recall.Which, _
 	return nil
 }
 
-func (a *app) declareOutcome(ctx context.Context, s stores.Set, which recall.Which, args []string) error {
+func (a *cli) declareOutcome(ctx context.Context, s *app.App, which recall.Which, args []string) error {
 	outcome, err := recall.ParseOutcome(args[0])
 	if err != nil {
 		return misuse(err)
 	}
-	task, err := recall.Declare(ctx, s, which, history.Declaration{Outcome: outcome})
+	task, err := s.Recall().Declare(ctx, which, history.Declaration{Outcome: outcome})
 	if err == nil && a.json {
 		printJSON(task)
 	} else if err == nil {

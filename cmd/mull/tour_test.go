@@ -56,7 +56,7 @@ func (t tour) do(args ...string) gjson.Result {
 	if !gjson.ValidBytes(out) {
 		t.T.Fatalf("mull %q printed no JSON:\n%s%s", args, out, &stderr)
 	}
-	command, _ := findCommand(new(app).rootCommand(), args)
+	command, _ := findCommand(new(cli).rootCommand(), args)
 	t.note("json "+command.CommandPath()+" ", gjson.ParseBytes(out))
 	return gjson.ParseBytes(out)
 }

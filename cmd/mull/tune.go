@@ -11,7 +11,8 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	"github.com/spf13/cobra"
 
-	"mull/internal/host/agent"
+	"mull/internal/host"
+	"mull/internal/host/budget"
 	"mull/internal/instructions/tune"
 	"mull/internal/project/config"
 	"mull/internal/text"
@@ -35,9 +36,9 @@ func (f *targetFlags) register(cmd *cobra.Command) {
 
 func (f *targetFlags) targets(w workspace) ([]tune.Target, error) {
 	if f.config != "" {
-		return tune.ReadTargets(f.config, w.dirs.Home)
+		return tune.ReadTargets(f.config, w.Dirs.Home)
 	}
-	return tune.SavedTargets(w.stores())
+	return w.Tune().SavedTargets()
 }
 
 func (f *targetFlags) target(cmd *cobra.Command, w workspace, file string) (t tune.Target, err error) {
@@ -50,11 +51,11 @@ func (f *targetFlags) target(cmd *cobra.Command, w workspace, file string) (t tu
 	case f.config != "" && file == "":
 		t = targets[0]
 	default:
-		if t, err = tune.Choose(w.stores(), targets, file); err != nil {
+		if t, err = w.Tune().Choose(targets, file); err != nil {
 			return t, err
 		}
 	}
-	asker := agent.Asker{Call: agent.Call{Model: t.Model}, BudgetUSD: t.MaxCostUSD}
+	asker := budget.Asker{Call: budget.Call{Model: t.Model}, BudgetUSD: t.MaxCostUSD}
 	if err := f.apply(cmd, &asker); err != nil {
 		return t, err
 	}
@@ -70,7 +71,7 @@ type tuneFlags struct {
 	dryRun, noCommit bool
 }
 
-func (a *app) tuneCommand() *cobra.Command {
+func (a *cli) tuneCommand() *cobra.Command {
 	var f tuneFlags
 	cmd := &cobra.Command{
 		Use: "tune [FILE]", Short: "Improve an instruction file from your corrections", Args: cobra.MaximumNArgs(1),
@@ -88,7 +89,7 @@ leave each. With no FILE it is the saved target, else the project's instruction 
 			return hint.Add(errors.New("nothing was changed, since there is no terminal to review the edits on"), "add --yes, --dry-run or --json")
 		}
 		target, proposal, err := a.propose(cmd, w, &f, argument(args, 0))
-		if errors.Is(err, agent.ErrOverBudget) && !f.dryRun {
+		if errors.Is(err, host.ErrOverBudget) && !f.dryRun {
 			return keepProposal(w, proposal, proposal.Edits, err)
 		} else if err != nil {
 			return err
@@ -99,13 +100,13 @@ leave each. With no FILE it is the saved target, else the project's instruction 
 		}
 		var applied tune.Applied
 		if len(taken) > 0 && !onlyShows {
-			if applied, err = proposal.Apply(context.Background(), w.stores(), taken, !f.noCommit); err != nil {
+			if applied, err = proposal.Apply(context.Background(), w.Tune(), taken, !f.noCommit); err != nil {
 				return keepProposal(w, proposal, taken, err)
 			}
 		}
 		a.reportTuning(w, proposal, applied)
 		if !target.Saved && f.edits == "" && !f.dryRun && a.canAsk() && askDefaultNo("Save "+text.Line(w.shortPath(target.Path))+" as this project's target, for a bare \"mull tune\"?") {
-			return tune.Save(w.stores(), target)
+			return w.Tune().Save(target)
 		}
 		return nil
 	})
@@ -118,14 +119,14 @@ func keepProposal(w workspace, p *tune.Proposal, edits []tune.Edit, cause error)
 	if p.Batches == 0 || len(edits) == 0 {
 		return cause
 	}
-	command, err := p.Keep(w.stores(), edits)
+	command, err := p.Keep(w.Tune(), edits)
 	if err != nil {
 		return cause
 	}
 	return hint.Add(cause, "the edits are kept for: %s", command)
 }
 
-func (a *app) propose(cmd *cobra.Command, w workspace, f *tuneFlags, file string) (t tune.Target, p *tune.Proposal, err error) {
+func (a *cli) propose(cmd *cobra.Command, w workspace, f *tuneFlags, file string) (t tune.Target, p *tune.Proposal, err error) {
 	var edits []tune.Edit
 	if f.edits != "" {
 		data, name, err := readInput(f.edits)
@@ -136,7 +137,7 @@ func (a *app) propose(cmd *cobra.Command, w workspace, f *tuneFlags, file string
 		if err != nil {
 			return t, nil, fmt.Errorf("cannot read %s: %w", name, err)
 		}
-		if targets, err := f.targets(w); err == nil && file == "" && madeFor != "" && !tune.Expected(w.stores(), targets, madeFor) {
+		if targets, err := f.targets(w); err == nil && file == "" && madeFor != "" && !w.Tune().Expected(targets, madeFor) {
 			return t, nil, hint.Add(fmt.Errorf("%s is for %s, which is outside this project", name, madeFor), "name the file to change: mull tune --edits %s FILE", f.edits)
 		}
 		file = cmp.Or(file, madeFor)
@@ -153,23 +154,23 @@ func (a *app) propose(cmd *cobra.Command, w workspace, f *tuneFlags, file string
 	if err != nil {
 		return t, nil, err
 	}
-	line, full := newProgress(""), t.WithDefaults(w.config)
-	p, err = tune.Propose(ctx, w.stores().In(scope.Project), tune.Request{Target: full, Scope: scope, Unattended: a.yes && !isTerminal(os.Stdin), Step: func(batch, batches int) {
+	line, full := newProgress(""), t.WithDefaults(w.Config)
+	p, err = w.In(scope.Project).Tune().Propose(ctx, tune.Request{Target: full, Scope: scope, Unattended: a.yes && !isTerminal(os.Stdin), Step: func(batch, batches int) {
 		line.say(fmt.Sprintf("Asking %s about %s (%d of %d)", full.Model, w.shortPath(t.Path), batch, batches))
 	}})
 	if line.clear(); p != nil {
 		warn(p.Problems...)
 	}
 	if err != nil && p != nil && p.Batches > 0 {
-		err = hint.Add(fmt.Errorf("nothing was changed: %w", err), "%s", cmp.Or(hint.Of(err), "the attempt cost "+agent.Dollars(p.CostUSD)))
+		err = hint.Add(fmt.Errorf("nothing was changed: %w", err), "%s", cmp.Or(hint.Of(err), "the attempt cost "+text.Dollars(p.CostUSD)))
 	}
 	return t, p, err
 }
 
 // review shows each edit, and returns those that the user takes.
-func (a *app) review(w workspace, p *tune.Proposal, t tune.Target, takeAll bool) (taken []tune.Edit) {
+func (a *cli) review(w workspace, p *tune.Proposal, t tune.Target, takeAll bool) (taken []tune.Edit) {
 	if p.Model != "" && p.Batches == 0 {
-		printWrapped("", "There is no evidence from "+t.WithDefaults(w.config).Lookback()+", so no model was asked. --days looks further back.")
+		printWrapped("", "There is no evidence from "+t.WithDefaults(w.Config).Lookback()+", so no model was asked. --days looks further back.")
 	} else if p.Model != "" {
 		printWrapped("", p.Overview())
 	}
@@ -192,7 +193,7 @@ func (a *app) review(w workspace, p *tune.Proposal, t tune.Target, takeAll bool)
 	return taken
 }
 
-func (a *app) reportTuning(w workspace, p *tune.Proposal, applied tune.Applied) {
+func (a *cli) reportTuning(w workspace, p *tune.Proposal, applied tune.Applied) {
 	switch {
 	case a.json:
 		printJSON(struct {

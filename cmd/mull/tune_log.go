@@ -9,20 +9,19 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"mull/internal/host/agent"
 	"mull/internal/instructions/tune"
 	"mull/internal/instructions/tunelog"
 	"mull/internal/project/config"
 	"mull/internal/text"
 )
 
-func (a *app) undoTuneCommand() *cobra.Command {
+func (a *cli) undoTuneCommand() *cobra.Command {
 	var dryRun, noCommit bool
 	cmd := &cobra.Command{Use: "undo [FILE]", Short: "Put back a file as it was before its last tuning", Args: cobra.MaximumNArgs(1)}
 	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "say what would be put back")
 	cmd.Flags().BoolVar(&noCommit, "no-commit", false, "do not commit the file, though its tuning was committed")
 	cmd.RunE = a.with(func(w workspace, args []string) error {
-		undone, err := tune.Undo(context.Background(), w.stores(), argument(args, 0), !noCommit, dryRun)
+		undone, err := w.Tune().Undo(context.Background(), argument(args, 0), !noCommit, dryRun)
 		switch what := fmt.Sprintf("%s as it was before %s.", w.shortPath(undone.Target), when(undone.Time)); {
 		case err != nil:
 		case a.json:
@@ -37,11 +36,11 @@ func (a *app) undoTuneCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) tuneHistoryCommand() *cobra.Command {
+func (a *cli) tuneHistoryCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "history [FILE]", Short: "List the tunings that were applied", Args: cobra.MaximumNArgs(1)}
 	limit := addLimit(cmd)
 	cmd.RunE = a.with(func(w workspace, args []string) error {
-		runs, err := tune.Runs(w.stores(), argument(args, 0), a.all)
+		runs, err := w.Tune().Runs(argument(args, 0), a.all)
 		if err != nil {
 			return err
 		}
@@ -55,7 +54,7 @@ func (a *app) tuneHistoryCommand() *cobra.Command {
 				if run.Undone {
 					run.Commit = "undone"
 				}
-				rows = append(rows, []string{when(run.Time), w.shortPath(run.Target), fmt.Sprintf("%+d", run.BytesAfter-run.BytesBefore), agent.Dollars(run.CostUSD), text.ShortID(run.Commit), strings.Join(edits, ", ")})
+				rows = append(rows, []string{when(run.Time), w.shortPath(run.Target), fmt.Sprintf("%+d", run.BytesAfter-run.BytesBefore), text.Dollars(run.CostUSD), text.ShortID(run.Commit), strings.Join(edits, ", ")})
 			}
 			printTable(rows)
 		})
@@ -64,7 +63,7 @@ func (a *app) tuneHistoryCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) tuneConfigCommand() *cobra.Command {
+func (a *cli) tuneConfigCommand() *cobra.Command {
 	var f targetFlags
 	var save bool
 	cmd := &cobra.Command{
@@ -81,17 +80,17 @@ func (a *app) tuneConfigCommand() *cobra.Command {
 			targets[0], err = f.target(cmd, w, argument(args, 0))
 		}
 		if err == nil && save {
-			err = tune.Save(w.stores(), targets[0])
+			err = w.Tune().Save(targets[0])
 		}
 		if err != nil {
 			return err
 		}
 		for i, t := range targets {
-			targets[i] = t.WithDefaults(w.config)
+			targets[i] = t.WithDefaults(w.Config)
 		}
 		printList(a, limit, targets, `No target is saved, so "mull tune" takes the project's instruction file. --save saves one.`, w.printTargets)
-		if _, path, _ := w.config.Own(config.TuneTargets); f.config == "" && !a.wantsJSON() {
-			printText("\nTargets are kept as " + config.TuneTargets + " in " + w.dirs.Tilde(path) + ".")
+		if _, path, _ := w.Config.Own(config.TuneTargets); f.config == "" && !a.wantsJSON() {
+			printText("\nTargets are kept as " + config.TuneTargets + " in " + w.Dirs.Tilde(path) + ".")
 		}
 		return nil
 	})
@@ -108,7 +107,7 @@ func (w workspace) printTargets(targets []tune.Target) {
 		for _, source := range slices.Concat(t.Transcripts, t.Context) {
 			evidence = append(evidence, cmp.Or(source.Label, source.Type))
 		}
-		rows = append(rows, []string{w.dirs.Tilde(t.Path), cmp.Or(t.Goal, "own prompt"), t.Model, fmt.Sprint(t.LookbackDays), agent.Dollars(t.MaxCostUSD), strings.Join(evidence, ", ")})
+		rows = append(rows, []string{w.Dirs.Tilde(t.Path), cmp.Or(t.Goal, "own prompt"), t.Model, fmt.Sprint(t.LookbackDays), text.Dollars(t.MaxCostUSD), strings.Join(evidence, ", ")})
 	}
 	printTable(rows)
 }

@@ -89,7 +89,7 @@ func TestTuneShowsAppliesListsAndUndoes(t *testing.T) {
 	p.says(1, "tune", "no terminal", "--yes")
 	p.says(0, "tune --dry-run --yes", "+"+tunedRule, floatsQuote+" (session "+scripted.IDFor("a")[:8], "AGENTS.md is unchanged")
 	p.rulesAre(agentsRules)
-	Lacks(t, p.Everything(stateDir, "shop"), "mull/tune", tunedRule)
+	Lacks(t, p.Everything(stateDir, "shop"), "mull/kept/tune", tunedRule)
 
 	p.says(0, "tune --yes --model opus --max-cost 0.5", "opus read 2 corrections in 2 sessions, for $0.01", "Made 1 edit in AGENTS.md")
 	p.rulesAre(withCents)
@@ -136,9 +136,9 @@ func TestABadReplyChangesNothingAndSaysWhy(t *testing.T) {
 	Equal(t, "runs", p.Run("tune", "history").Get("#").Int(), 0)
 
 	model.Then(proposes(testsEdit), proposes())
-	p.says(1, "tune --yes --max-cost 0.015", "cost cap is reached", "mull tune --edits ~/"+stateDir+"/tune/unapplied.json")
+	p.says(1, "tune --yes --max-cost 0.015", "cost cap is reached", "mull tune --edits ~/"+stateDir+"/kept/tune/unapplied.json")
 	p.rulesAre(agentsRules)
-	p.says(0, "tune --yes --edits "+p.Path(stateDir+"/tune/unapplied.json"), "Made 1 edit")
+	p.says(0, "tune --yes --edits "+p.Path(stateDir+"/kept/tune/unapplied.json"), "Made 1 edit")
 	p.Run("config", "set", "daily_max_cost_usd", "0.01")
 	p.says(1, "tune --yes", "today's cap")
 }
@@ -214,7 +214,7 @@ func TestTuneKeepsLinksModesAndChangesMadeMeanwhile(t *testing.T) {
 	p.says(1, "tune --yes", "changed meanwhile", "unapplied.json")
 	p.rulesAre(withCents + "- Mine.\n")
 	p.Must(os.Chmod(p.Path(agentsFile), 0o444))
-	p.says(1, "tune --yes --edits "+p.Path(stateDir+"/tune/unapplied.json"), "read-only")
+	p.says(1, "tune --yes --edits "+p.Path(stateDir+"/kept/tune/unapplied.json"), "read-only")
 	Equal(t, "runs", p.Run("tune", "history").Get("#").Int(), 1)
 }
 
@@ -295,6 +295,6 @@ func TestTheLessonsTabReviewsATuning(t *testing.T) {
 	p.rulesAre(withCents)
 	term.Press(Ctrl('z'), "AGENTS.md is as it was")
 	p.rulesAre(agentsRules)
-	backups, _ := filepath.Glob(p.Path(stateDir + "/tune/backups/*"))
+	backups, _ := filepath.Glob(p.Path(stateDir + "/kept/tune/backups/*"))
 	Equal(t, "backups", len(backups), 1)
 }

@@ -17,7 +17,7 @@ import (
 
 // upgradeCommand runs the copy of install.sh that installing left in the state folder,
 // so that fetching and building are written once.
-func (a *app) upgradeCommand() *cobra.Command {
+func (a *cli) upgradeCommand() *cobra.Command {
 	var from string
 	var dryRun bool
 	cmd := &cobra.Command{Use: "upgrade", Short: "Reinstall from where mull came from, and refresh its setup", Args: cobra.NoArgs}
@@ -28,7 +28,7 @@ func (a *app) upgradeCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		kept := filepath.Join(machine.Dirs.State, "install")
+		kept := machine.Dirs.Paths().Installer()
 		remembered, err := os.ReadFile(filepath.Join(kept, "source"))
 		if err != nil {
 			return hint.Add(errors.New("this mull was not installed by install.sh, so it has no source to go back to"), "run install.sh once")

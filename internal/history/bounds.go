@@ -38,7 +38,7 @@ func (s *Store) bounds() (bounds, error) {
 		}
 		return expanded
 	}
-	return bounds{patterns(config.Include), patterns(config.Exclude), int(s.settings.Number(config.RetentionDays)), time.Now()}, nil
+	return bounds{patterns(config.Include), patterns(config.Exclude), int(s.settings.Number(config.RetentionDays)), s.clock.Now()}, nil
 }
 
 func (b bounds) allows(p place) bool {

@@ -70,7 +70,7 @@ func (u *update) readCheckpoints(repo git.Repo) error {
 func (u *update) readCheckpointed(project string, checkpoints []*transcript.Checkpoint, known bool, objects *git.Objects, send func(batch)) error {
 	longest := checkpoints[len(checkpoints)-1]
 	s := source{key: keyOf(fromEntire, longest.Session), project: keyOf(project)}
-	r := longest.Open(objects)
+	r := longest.Open(u.store.transcripts, objects)
 	d := u.newDigest(place{Project: project}, longest.Session, r)
 	readable := false
 	err := d.read(r, s, func(b batch) {

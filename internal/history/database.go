@@ -120,7 +120,7 @@ func (s *Store) connected(ctx context.Context, locked bool, use func(*Index) err
 
 // create builds the index aside, so that an empty or half-made one always means damage.
 func (s *Store) create(ctx context.Context) error {
-	fresh := s.path("index.new")
+	fresh := s.paths.NewIndex()
 	removeDatabase(fresh)
 	removeDatabase(s.Path())
 	if err := os.WriteFile(fresh, nil, safefile.FileMode); err != nil {

@@ -7,10 +7,8 @@ import (
 	"strconv"
 	"time"
 
-	"mull/internal/files/jsondoc"
-	"mull/internal/files/safefile"
 	"mull/internal/project"
-	"mull/internal/text/hint"
+	"mull/internal/project/decisions"
 )
 
 // Strategies are the ways of going about a task.
@@ -37,9 +35,9 @@ func taskID(session, started int64) string {
 }
 
 func (s *Store) readDeclarations() (map[string]Declaration, error) {
-	path, declared := s.path("declared.json"), map[string]Declaration{}
-	if err := jsondoc.ReadFile(path, &declared); err != nil {
-		return nil, hint.Add(err, "restore or remove that file")
+	declared := map[string]Declaration{}
+	if err := s.decisions.Read(decisions.Declared, &declared); err != nil {
+		return nil, err
 	}
 	return declared, nil
 }
@@ -63,15 +61,15 @@ func (s *Store) Declare(ctx context.Context, task Task, d Declaration) error {
 		}
 		earlier := ix.declared[task.ID]
 		if d.Outcome != "" {
-			earlier.Outcome, earlier.Judged = d.Outcome, time.Now().UTC()
+			earlier.Outcome, earlier.Judged = d.Outcome, s.clock.Now().UTC()
 		}
 		put(&ix.declared, task.ID, Declaration{earlier.Outcome, cmp.Or(d.Strategy, earlier.Strategy), earlier.Judged})
-		if err := safefile.Write(s.path("declared.json"), jsondoc.Marshal(ix.declared)); err != nil {
+		if err := s.decisions.Write(decisions.Declared, ix.declared); err != nil {
 			return err
 		}
 		ix.change(func() {
 			ix.sumUp(keyOf(task.Session))
-			ix.setMeta("declared", strconv.FormatInt(time.Now().UnixNano(), 10))
+			ix.setMeta("declared", strconv.FormatInt(s.clock.Now().UnixNano(), 10))
 		})
 		return nil
 	})

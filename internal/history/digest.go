@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"mull/internal/history/cue"
-	"mull/internal/host/claude"
+	"mull/internal/host"
 	"mull/internal/host/transcript"
 	"mull/internal/text/redact"
 )
@@ -43,11 +43,11 @@ type message struct {
 
 // progress is what a digest carries from one update to the next.
 type progress struct {
-	Cursor   transcript.Cursor   `json:"cursor"`
-	Place    place               `json:"place"`
-	Dialogue transcript.Dialogue `json:"dialogue"`
-	Pending  []*pendingCall      `json:"pending,omitempty"`
-	Failing  []*failure          `json:"failing,omitempty"`
+	Cursor   transcript.Cursor `json:"cursor"`
+	Place    place             `json:"place"`
+	Dialogue Dialogue          `json:"dialogue"`
+	Pending  []*pendingCall    `json:"pending,omitempty"`
+	Failing  []*failure        `json:"failing,omitempty"`
 	// Unclosed are the fixes of the turn under way, whose closing words are yet to come.
 	Unclosed    []int64           `json:"unclosed,omitempty"`
 	Todos       []transcript.Todo `json:"todos,omitempty"`
@@ -103,7 +103,7 @@ func (d *digest) follow(event transcript.Event) {
 		d.record = &facts{key: key, time: at, line: event.Line}
 		d.batch.records = append(d.batch.records, d.record)
 	}
-	var meaning transcript.Meaning
+	var meaning Meaning
 	if !event.Subagent {
 		meaning = d.Dialogue.Follow(event)
 		d.followTodos(event.Todos)
@@ -126,7 +126,7 @@ func (d *digest) follow(event transcript.Event) {
 	}
 }
 
-func (d *digest) heard(event transcript.Event, meaning transcript.Meaning, about Detail) {
+func (d *digest) heard(event transcript.Event, meaning Meaning, about Detail) {
 	if event.Subagent {
 		return
 	}
@@ -143,13 +143,13 @@ func (d *digest) heard(event transcript.Event, meaning transcript.Meaning, about
 	}
 	d.record.messages = append(d.record.messages, m)
 	if meaning.Correction {
-		words := keep(claude.BeforeOwnText(m.text), signalLength)
+		words := keep(host.BeforeOwnText(m.text), signalLength)
 		about.Rule = cue.StatesRule(words)
 		d.signal(event, Signal{Kind: Correction, Text: words, Reply: keep(redact.Tail(d.Dialogue.Reply, replyLength), replyLength), Detail: about})
 	}
 }
 
-func (d *digest) stopped(event transcript.Event, meaning transcript.Meaning) {
+func (d *digest) stopped(event transcript.Event, meaning Meaning) {
 	kind, words, about := Interrupt, "Interrupted the agent", Detail{}
 	if event.Kind == transcript.Rejection {
 		kind, words = Rejection, "Rejected a tool call"

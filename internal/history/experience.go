@@ -56,7 +56,7 @@ func (ix *Index) Version(scope Scope) string {
 }
 
 // DerivedDir is for copies of what the index holds. It is emptied whenever anything is removed from the index.
-func (s *Store) DerivedDir() string { return s.path("derived") }
+func (s *Store) DerivedDir() string { return s.paths.Derived() }
 
 // ErrorOf words a diagnostic from a project's root as an error signal has it, and gives its signature.
 func ErrorOf(root, diagnostic string) (words, signature string) {

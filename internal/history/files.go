@@ -26,7 +26,7 @@ func (u *update) candidates() (candidates []*candidate) {
 			c.born = min(born, file.Modified) // a copy keeps the older time
 		}
 		if json.Unmarshal([]byte(u.state(keyOf(file.Path))), &c.from) != nil {
-			header, skipped, err := transcript.Peek(file.Path)
+			header, skipped, err := u.store.transcripts.Peek(file.Path)
 			if err != nil {
 				u.problem(file.Path, err)
 				continue
@@ -105,7 +105,7 @@ func (u *update) fileJobs() (jobs []job) {
 }
 
 func (u *update) readFile(c *candidate, s source, send func(batch)) error {
-	file, resumed, err := transcript.Open(c.Path, c.from.Cursor)
+	file, resumed, err := u.store.transcripts.Open(c.Path, c.from.Cursor)
 	if err != nil {
 		return err
 	}

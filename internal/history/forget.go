@@ -9,8 +9,7 @@ import (
 	"strconv"
 	"time"
 
-	"mull/internal/files/jsondoc"
-	"mull/internal/files/safefile"
+	"mull/internal/project/decisions"
 	"mull/internal/text/hint"
 )
 
@@ -27,8 +26,8 @@ type forgotten struct {
 }
 
 func (s *Store) readForgotten() (f forgotten, err error) {
-	if err := jsondoc.ReadFile(s.path("forgotten.json"), &f); err != nil {
-		return f, hint.Add(err, "the index is not updated until you restore that file; removing it lets forgotten sessions return")
+	if err := s.decisions.Read(decisions.Forgotten, &f); err != nil {
+		return f, err
 	}
 	slices.Sort(f.Sessions)
 	slices.Sort(f.Records)
@@ -75,8 +74,8 @@ func (s *Store) Forget(ctx context.Context, scope Scope, id string) (removed For
 		if id == "" {
 			sessions = column[int64](ix, "SELECT key FROM sessions WHERE ?1 IN ('', project)", scope.only())
 			// A commit may be dated ahead of this clock.
-			newest := ix.number("SELECT coalesce(max(time), 0) FROM commits WHERE ?1 IN ('', project) AND time < ?2", scope.only(), time.Now().Add(time.Minute).UnixMilli())
-			put(&f.Until, projectName(scope.only()), max(time.Now().UnixMilli(), int64(newest), f.Until[projectName(scope.only())]))
+			newest := ix.number("SELECT coalesce(max(time), 0) FROM commits WHERE ?1 IN ('', project) AND time < ?2", scope.only(), s.clock.Now().Add(time.Minute).UnixMilli())
+			put(&f.Until, projectName(scope.only()), max(s.clock.Now().UnixMilli(), int64(newest), f.Until[projectName(scope.only())]))
 		} else {
 			f.Records = append(f.Records, column[int64](ix, "SELECT key FROM records WHERE session = ?", keyOf(id))...)
 		}
@@ -88,7 +87,7 @@ func (s *Store) Forget(ctx context.Context, scope Scope, id string) (removed For
 		}
 		f.Sessions = slices.Compact(slices.Sorted(slices.Values(append(f.Sessions, sessions...))))
 		// First, so that whatever stops the rest, nothing is read again.
-		if err := safefile.Write(s.path("forgotten.json"), jsondoc.Marshal(f)); err != nil {
+		if err := s.decisions.Write(decisions.Forgotten, f); err != nil {
 			return err
 		}
 		ix.change(func() {

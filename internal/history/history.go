@@ -18,21 +18,40 @@ import (
 	sqlite3 "modernc.org/sqlite/lib"
 
 	"mull/internal/files/safefile"
+	"mull/internal/host/hosts"
+	"mull/internal/host/transcript"
 	"mull/internal/project/config"
+	"mull/internal/project/decisions"
+	"mull/internal/project/state"
+	"mull/internal/system/clock"
 	"mull/internal/text/hint"
 )
 
 // Store is the index's place on disk. It is safe for concurrent use.
 type Store struct {
-	dirs     config.Dirs
-	settings config.Config
-	idle     idleReader
+	dirs        config.Dirs
+	settings    config.Config
+	clock       clock.Clock
+	paths       state.Folder
+	decisions   decisions.Store
+	transcripts transcript.Library
+	idle        idleReader
 }
 
 // Open touches no file.
-func Open(dirs config.Dirs, settings config.Config) *Store {
-	return &Store{dirs: dirs, settings: settings}
+func Open(dirs config.Dirs, settings config.Config, now clock.Clock) *Store {
+	return &Store{
+		dirs:        dirs,
+		settings:    settings,
+		clock:       now,
+		paths:       dirs.Paths(),
+		decisions:   decisions.Open(dirs.Paths(), ""),
+		transcripts: hosts.Transcripts(dirs),
+	}
 }
+
+// Transcripts returns the library that the index is read from.
+func (s *Store) Transcripts() transcript.Library { return s.transcripts }
 
 // BoundMemory is for a process whose job is an update: it collects garbage seldom, but before the heap is large.
 func BoundMemory() {
@@ -43,13 +62,11 @@ func BoundMemory() {
 // Close is for a process about to end. Otherwise the connection kept between reads soon closes by itself.
 func (s *Store) Close() { s.idle.close() }
 
-func (s *Store) path(name string) string { return filepath.Join(s.dirs.State, "history", name) }
-
 // Path is the index's file.
-func (s *Store) Path() string { return s.path("index.db") }
+func (s *Store) Path() string { return s.paths.Index() }
 
 // DerivedLock is the lock to hold while making something from history, so that it cannot outlive a forgetting.
-func (s *Store) DerivedLock() string { return s.path("derived.lock") }
+func (s *Store) DerivedLock() string { return s.paths.DerivedLock() }
 
 type patienceKey struct{}
 
@@ -78,7 +95,7 @@ func (s *Store) write(ctx context.Context, change func(*Index) error) error {
 		waiting, cancel = context.WithTimeout(ctx, patience)
 		defer cancel()
 	}
-	return s.explain(safefile.LockedUntil(waiting, s.path("lock"), func() error {
+	return s.explain(safefile.LockedUntil(waiting, s.paths.IndexLock(), func() error {
 		s.idle.close() // the last connection to close empties the WAL into the index
 		err := errDamaged
 		if isGone(s.repairNote()) {

@@ -27,7 +27,7 @@ func newStore(t testing.TB) *Store {
 	t.Helper()
 	dir := t.TempDir()
 	dirs := config.Dirs{State: dir + "/state", Claude: dir + "/claude", Store: dir + "/store", Config: dir + "/config"}
-	return Open(dirs, config.Load(dirs))
+	return Open(dirs, config.Load(dirs), nil)
 }
 
 func (s *Store) index(t testing.TB, transcript string) {
@@ -102,7 +102,7 @@ func TestPiecesAddUpToTheWhole(t *testing.T) {
 
 func TestALongLivedReaderFollowsOtherProcesses(t *testing.T) {
 	reader := newStore(t)
-	other := Open(reader.dirs, reader.settings)
+	other := Open(reader.dirs, reader.settings, nil)
 	expect := func(word string, want bool) {
 		t.Helper()
 		if got := reader.stories(t); strings.Contains(got, word) != want {

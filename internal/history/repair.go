@@ -14,14 +14,14 @@ import (
 	"mull/internal/text"
 )
 
-func (s *Store) copyPath() string    { return s.path("index.copy") }
-func (s *Store) damagedPath() string { return s.path("index.damaged") }
+func (s *Store) copyPath() string    { return s.paths.IndexCopy() }
+func (s *Store) damagedPath() string { return s.paths.DamagedIndex() }
 
 func (s *Store) damagedCopies() (paths []string) {
 	entries, _ := os.ReadDir(filepath.Dir(s.Path()))
 	for _, entry := range entries {
 		if strings.HasPrefix(entry.Name(), filepath.Base(s.damagedPath())) {
-			paths = append(paths, s.path(entry.Name()))
+			paths = append(paths, filepath.Join(s.paths.History(), entry.Name()))
 		}
 	}
 	return paths
@@ -46,7 +46,7 @@ func (s *Store) keepCopy(ix *Index) {
 }
 
 // repairNote names the damaged file and the cause, for as long as its salvage is not over.
-func (s *Store) repairNote() string { return s.path("repairing") }
+func (s *Store) repairNote() string { return s.paths.RepairNote() }
 
 // repair sets a damaged index aside and builds a new one, or takes up a repair that was killed. The caller holds the lock.
 func (s *Store) repair(ctx context.Context, cause error) error {
@@ -57,7 +57,7 @@ func (s *Store) repair(ctx context.Context, cause error) error {
 	ctx = context.WithoutCancel(ctx)
 	note, _ := os.ReadFile(s.repairNote())
 	name, damage, begun := strings.Cut(string(note), "\n")
-	damaged := s.path(filepath.Base(name))
+	damaged := filepath.Join(s.paths.History(), filepath.Base(name))
 	if !begun {
 		damaged, damage = safefile.UnusedName(s.damagedPath()+".", ""), damageOf(cause)
 		if err := safefile.Write(s.repairNote(), []byte(filepath.Base(damaged)+"\n"+damage)); err != nil {
@@ -92,7 +92,7 @@ func (s *Store) repair(ctx context.Context, cause error) error {
 	}
 	return s.connected(ctx, true, func(ix *Index) error {
 		notice := fmt.Sprintf("the index was damaged (%s), so it was set aside as %s and rebuilt. %s", damage, damaged, rescue.report())
-		if err := errors.Join(safefile.Write(s.path("notice"), []byte(notice)), os.Remove(s.repairNote())); err != nil {
+		if err := errors.Join(safefile.Write(s.paths.RepairNotice(), []byte(notice)), os.Remove(s.repairNote())); err != nil {
 			return err
 		}
 		u, err := s.newUpdate(Request{Scope: Scope{All: true}})
@@ -110,11 +110,11 @@ func damageOf(err error) string {
 
 // TakeNotice returns, once, what the user has yet to be told of a repair.
 func (s *Store) TakeNotice() error {
-	notice, err := safefile.Read(s.path("notice"), safefile.MB)
+	notice, err := safefile.Read(s.paths.RepairNotice(), safefile.MB)
 	if err != nil {
 		return nil //nolint:nilerr // There is nothing to tell.
 	}
-	_ = os.Remove(s.path("notice"))
+	_ = os.Remove(s.paths.RepairNotice())
 	return errors.New(string(notice))
 }
 

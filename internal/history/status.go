@@ -67,7 +67,7 @@ func (s *Store) Status(ix *Index, scope Scope) Status {
 	var count int
 	ix.each("SELECT kind, count(*) FROM signals WHERE ?1 IN ('', project) GROUP BY kind", only, of(&kind, &count), func() { status.Signals[kind] = count })
 
-	for _, place := range transcript.Places(s.dirs.Home, s.dirs.Claude) {
+	for _, place := range s.transcripts.Places() {
 		files, _ := place.Find()
 		if last := len(status.Sources) - 1; last >= 0 && status.Sources[last].Name == string(place.Agent) {
 			status.Sources[last].Files += len(files)
@@ -97,7 +97,7 @@ func (s *Store) Survey() ([]FoundProject, error) {
 	byDir := map[string]FoundProject{}
 	var dirs []string
 	for _, file := range u.files {
-		if header, _, _ := transcript.Peek(file.Path); header.Dir != "" && !header.Subagent {
+		if header, _, _ := u.store.transcripts.Peek(file.Path); header.Dir != "" && !header.Subagent {
 			byDir[header.Dir], dirs = byDir[header.Dir].plus(FoundProject{Sessions: 1, Last: time.Unix(0, file.Modified)}), append(dirs, header.Dir)
 		}
 	}

@@ -22,7 +22,7 @@ func (s *Store) Tell(ctx context.Context, scope Scope, records []transcript.Told
 		lines.WriteString(record.Line())
 	}
 	// The file lasts only while it is read, so that the index is all that there is to forget.
-	path := s.path("derived/" + records[0].Session + ".jsonl")
+	path := s.paths.ToldTranscript(records[0].Session)
 	u.files = append(u.files, transcript.Found{Path: path, Size: int64(lines.Len())})
 	return s.write(ctx, func(ix *Index) error {
 		if err := safefile.Write(path, []byte(lines.String())); err != nil {

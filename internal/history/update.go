@@ -7,7 +7,6 @@ import (
 	"io/fs"
 	"os"
 	"strconv"
-	"time"
 
 	"mull/internal/host/transcript"
 )
@@ -106,7 +105,7 @@ func (s *Store) newUpdate(request Request) (*update, error) {
 		return nil, err
 	}
 	u := &update{Request: request, store: s, bounds: bounds, grown: map[int64]bool{}}
-	for _, place := range transcript.Places(s.dirs.Home, s.dirs.Claude) {
+	for _, place := range s.transcripts.Places() {
 		files, problems := place.Find()
 		u.files, u.report.Problems = append(u.files, files...), append(u.report.Problems, problems...)
 	}
@@ -143,7 +142,7 @@ func (u *update) run() (err error) {
 	}
 	u.markLost()
 	u.prune()
-	u.setMeta("updated", strconv.FormatInt(time.Now().UnixMilli(), 10))
+	u.setMeta("updated", strconv.FormatInt(u.store.clock.Now().UnixMilli(), 10))
 	u.report.Sessions = len(u.grown)
 	return nil
 }

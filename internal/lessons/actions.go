@@ -228,7 +228,7 @@ func (c *Change) Delete(id string) (Lesson, error) {
 		page, err = c.store.Read(l)
 	}
 	if err == nil {
-		err = safefile.Backup(filepath.Join(c.store.state, "backups"), l.Path, []byte(page.Text()))
+		err = safefile.Backup(c.store.paths.Backups(), l.Path, []byte(page.Text()))
 	}
 	if err == nil {
 		err = c.Remove(id)

@@ -8,7 +8,6 @@ import (
 
 	"mull/internal/files/jsondoc"
 	"mull/internal/files/safefile"
-	"mull/internal/project"
 	"mull/internal/system/parallel"
 )
 
@@ -27,7 +26,7 @@ type cached struct {
 }
 
 func (s *Store) cachePath() string {
-	return filepath.Join(s.state, "cache", "lessons-"+cacheFormat, project.Hash(s.Project.Root)+".json")
+	return s.paths.LessonsCache(s.Project.Root)
 }
 
 // openCache starts to read it, so that the folders can be listed meanwhile.

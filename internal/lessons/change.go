@@ -44,7 +44,9 @@ func (s *Store) ForPerson(change func(*Change) error) (Undo, error) { return s.c
 // Unreviewed makes a change that nobody has seen. What it does to a shared lesson stays private until that is shared again.
 func (s *Store) Unreviewed(change func(*Change) error) (Undo, error) { return s.change(false, change) }
 
-func (s *Store) locked(work func() error) error { return safefile.Locked(s.PrivateDir()+".lock", work) }
+func (s *Store) locked(work func() error) error {
+	return safefile.Locked(s.paths.LessonsLock(s.Project.Identity), work)
+}
 
 func (s *Store) change(reviewed bool, change func(*Change) error) (Undo, error) {
 	c := &Change{store: s, reviewed: reviewed, today: DateOf(time.Now()), wordings: map[string]Wording{}}
@@ -151,7 +153,7 @@ func (c *Change) keepOutdated(private string, l Lesson) error {
 	if err != nil || l.Path == private {
 		return nil //nolint:nilerr // There is none.
 	}
-	return safefile.Backup(filepath.Join(c.store.state, "backups"), private, data)
+	return safefile.Backup(c.store.paths.Backups(), private, data)
 }
 
 // mask hides the secrets in every part of a page.

@@ -12,6 +12,9 @@ import (
 
 	"mull/internal/files/safefile"
 	"mull/internal/project"
+	"mull/internal/project/decisions"
+	"mull/internal/project/state"
+	"mull/internal/system/clock"
 	"mull/internal/text"
 	"mull/internal/text/hint"
 )
@@ -28,15 +31,21 @@ const MaxPageSize = safefile.MB
 // Store is one project's lessons. It holds nothing open, and is safe for concurrent use.
 type Store struct {
 	Project project.Project
-	state   string
+	paths   state.Folder
+	clock   clock.Clock
 }
 
 // Open touches no file.
-func Open(stateDir string, p project.Project) *Store { return &Store{p, stateDir} }
+func Open(paths state.Folder, p project.Project, now clock.Clock) *Store {
+	return &Store{Project: p, paths: paths, clock: now}
+}
+
+// Decisions returns what the user has decided in the project.
+func (s *Store) Decisions() decisions.Store { return decisions.Open(s.paths, s.Project.Identity) }
 
 // PrivateDir holds the private lessons, and what mull remembers about making them.
 func (s *Store) PrivateDir() string {
-	return filepath.Join(s.state, "lessons", project.Hash(s.Project.Identity))
+	return s.paths.PrivateLessons(s.Project.Identity)
 }
 
 // SharedDir holds the lessons that are in the repository.
@@ -49,10 +58,10 @@ func (s *Store) FormatPath() string { return filepath.Join(s.Project.Root, Folde
 const identityFile = ".project"
 
 // Projects returns the identities of those that have private lessons.
-func Projects(stateDir string) (identities []string) {
-	folders, _ := os.ReadDir(filepath.Join(stateDir, "lessons"))
+func Projects(paths state.Folder) (identities []string) {
+	folders, _ := os.ReadDir(paths.Lessons())
 	for _, folder := range folders {
-		if identity, err := os.ReadFile(filepath.Join(stateDir, "lessons", folder.Name(), identityFile)); err == nil {
+		if identity, err := os.ReadFile(filepath.Join(paths.Lessons(), folder.Name(), identityFile)); err == nil {
 			identities = append(identities, string(identity))
 		}
 	}

@@ -12,7 +12,6 @@ import (
 	"mull/internal/lessons"
 	"mull/internal/project/config"
 	"mull/internal/recall/given"
-	"mull/internal/stores"
 	"mull/internal/system/parallel"
 	"mull/internal/text"
 	"mull/internal/text/redact"
@@ -54,11 +53,11 @@ func (a Answer) Found() string {
 }
 
 // Ask records nothing.
-func Ask(ctx context.Context, s stores.Set, m *Memory, q Query) Answer {
-	return ask(ctx, s, func() *Memory { return m }, q)
+func (s Recaller) Ask(ctx context.Context, m *Memory, q Query) Answer {
+	return s.ask(ctx, func() *Memory { return m }, q)
 }
 
-func ask(ctx context.Context, s stores.Set, memory func() *Memory, q Query) Answer {
+func (s Recaller) ask(ctx context.Context, memory func() *Memory, q Query) Answer {
 	a, mode := Answer{Lessons: []lessons.Lesson{}, Tasks: []Task{}}, s.Config.In(s.Project.Identity).Get(config.Recall)
 	if q.Prompt, a.Silent = request(q.Prompt); a.Silent != "" {
 		return a
@@ -71,7 +70,7 @@ func ask(ctx context.Context, s stores.Set, memory func() *Memory, q Query) Answ
 	if q.Replay {
 		here.declaredLater = s.History.DeclaredAfter(q.Now)
 	}
-	muted, _ := Muted(s) // "mull recall" reports a damaged list
+	muted, _ := s.Muted() // "mull recall" reports a damaged list
 	files := here.pointers()
 	chances := here.chances(files)
 	matches := here.without(muted, here.matches(chances))
@@ -81,7 +80,7 @@ func ask(ctx context.Context, s stores.Set, memory func() *Memory, q Query) Answ
 		a.Silent = "recall is off in this project"
 		return a
 	}
-	has := given.Open(s.Dirs.State, s.Project.Identity, q.Session).Contents()
+	has := given.Open(s.Paths, s.Project.Identity, q.Session).Contents()
 	fresh := func(id string) bool { return q.Replay || !has(id) }
 	reply := reply{Answer: &a, now: q.Now}
 	reply.addLessons(ctx, s.Lessons, listing.Format, here.bearing(listing, files, func(l lessons.Lesson) bool {

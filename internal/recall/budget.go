@@ -49,7 +49,7 @@ type Progress struct {
 // Progress counts the current task. An agent with no hooks says how many calls it has made.
 func (s Session) Progress(calls int) (p Progress, err error) {
 	err = s.update(func(task *underWay) {
-		task.catchUp(s.Transcript)
+		task.catchUp(s.History.Transcripts(), s.Transcript)
 		task.HookCalls = max(task.HookCalls, calls)
 		p.Used, p.Budget = task.used(), task.Budget
 		p.Percent, _ = task.fullest()
@@ -66,7 +66,7 @@ func (s Session) Stopped() (remark Remark, err error) {
 		return remark, nil
 	}
 	err = s.update(func(task *underWay) {
-		task.catchUp(s.Transcript)
+		task.catchUp(s.History.Transcripts(), s.Transcript)
 		task.Stopped = time.Now()
 		if used := task.used(); s.Config.Bool(config.Recap) && used.Calls > task.Recapped {
 			percent, _ := task.fullest()

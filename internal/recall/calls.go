@@ -86,7 +86,7 @@ func (s Session) Called(ctx context.Context, c Call) (remark Remark, err error) 
 	err = s.update(func(task *underWay) {
 		key, now := callKey(c.Tool, c.Input), time.Now()
 		if failed || watching {
-			task.catchUp(s.Transcript)
+			task.catchUp(s.History.Transcripts(), s.Transcript)
 		}
 		task.wake() // a Stop hook may have sent the agent back to work
 		if task.HookCalls++; changes {
@@ -139,8 +139,8 @@ func (s Session) knownFix(ctx context.Context, diagnostic string) (Remark, error
 	if !known {
 		return Remark{}, nil
 	}
-	muted, err := Muted(s.Set)
-	if slices.Contains(muted, fix.ID) || given.Open(s.Dirs.State, s.Project.Identity, s.ID).Contents()(fix.ID) {
+	muted, err := s.Muted()
+	if slices.Contains(muted, fix.ID) || given.Open(s.Paths, s.Project.Identity, s.ID).Contents()(fix.ID) {
 		return Remark{}, err
 	}
 	words := fix.Line(time.Now())

@@ -19,7 +19,7 @@ func (s Session) Consult(ctx context.Context, prompt string) (Answer, error) {
 	if withheld {
 		return Answer{Silent: "it is withheld, to measure recall"}, err
 	}
-	a := Ask(ctx, s.Set, s.memory(ctx), Query{Prompt: prompt, Session: s.ID, Now: time.Now()})
+	a := s.Ask(ctx, s.memory(ctx), Query{Prompt: prompt, Session: s.ID, Now: time.Now()})
 	if a.Text == "" {
 		return a, err
 	}
@@ -30,5 +30,5 @@ func (s Session) Consult(ctx context.Context, prompt string) (Answer, error) {
 	for _, t := range a.Tasks {
 		items = append(items, t.ID)
 	}
-	return a, errors.Join(err, given.Open(s.Dirs.State, s.Project.Identity, s.ID).Record(given.Recall, a.Text, items))
+	return a, errors.Join(err, given.Open(s.Paths, s.Project.Identity, s.ID).Record(given.Recall, a.Text, items, s.Clock.Now()))
 }

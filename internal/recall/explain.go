@@ -12,8 +12,8 @@ import (
 
 	"mull/internal/history"
 	"mull/internal/project"
+	"mull/internal/project/state"
 	"mull/internal/recall/journal"
-	"mull/internal/stores"
 	"mull/internal/text"
 	"mull/internal/text/hint"
 )
@@ -35,16 +35,16 @@ type Trace struct {
 }
 
 // FindTrace reads the index, which should be up to date.
-func FindTrace(ctx context.Context, s stores.Set, which Which) (trace Trace, err error) {
+func (s Recaller) FindTrace(ctx context.Context, which Which) (trace Trace, err error) {
 	err = s.History.Read(ctx, func(ix *history.Index) error {
-		task, err := findTask(ix, s.Scope(), which)
+		task, err := findTask(ix, s.scope(), which)
 		if err != nil {
 			return err
 		}
 		session, err := ix.Session(task.Session)
 		story := ix.Story(session)
 		at := slices.IndexFunc(story.Tasks, func(t history.Task) bool { return t.ID == task.ID })
-		trace = Trace{Task: task, Recall: append([]journal.Entry{}, OfTasks(s.Dirs.State, story)[at]...), Steps: append([]history.Step{}, ix.Steps(task)...)}
+		trace = Trace{Task: task, Recall: append([]journal.Entry{}, OfTasks(s.Paths, story)[at]...), Steps: append([]history.Step{}, ix.Steps(task)...)}
 		trace.Signals = slices.DeleteFunc(story.Signals, func(s history.Signal) bool { return !s.Time.After(task.Started) || s.Time.After(task.Ended) })
 		return err
 	})
@@ -79,8 +79,8 @@ func findTask(ix *history.Index, scope history.Scope, which Which) (history.Task
 }
 
 // OfTasks returns the journal's entries for each of a story's tasks.
-func OfTasks(stateDir string, story history.Story) [][]journal.Entry {
-	return journal.Assign(journal.BySession(journal.Read(stateDir, story.Project, story.Started.Add(-time.Minute)))(story.ID), history.Starts(story.Tasks))
+func OfTasks(paths state.Folder, story history.Story) [][]journal.Entry {
+	return journal.Assign(journal.BySession(journal.Read(paths, story.Project, story.Started.Add(-time.Minute)))(story.ID), history.Starts(story.Tasks))
 }
 
 // AdviceIn returns that of a prompt's entry, or nil.
@@ -104,11 +104,11 @@ type Why struct {
 }
 
 // Explain returns the recommendation for a task or, with none named, the last that was made in the session or the project.
-func Explain(ctx context.Context, s stores.Set, which Which) (Why, error) {
-	trace, err := FindTrace(ctx, s, which)
+func (s Recaller) Explain(ctx context.Context, which Which) (Why, error) {
+	trace, err := s.FindTrace(ctx, which)
 	entries := trace.Recall
 	if which.Task == "" {
-		entries = slices.DeleteFunc(journal.Read(s.Dirs.State, s.Project.Identity, time.Now().AddDate(0, -3, 0)), func(e journal.Entry) bool {
+		entries = slices.DeleteFunc(journal.Read(s.Paths, s.Project.Identity, time.Now().AddDate(0, -3, 0)), func(e journal.Entry) bool {
 			return which.Session != "" && e.Session != project.Hash(which.Session) && e.Session != project.Hash(trace.Session)
 		})
 	} else if err != nil {
@@ -160,9 +160,9 @@ func (a Advice) Rows() [][2]string {
 }
 
 // Beats tells a session's story with what recall did in it.
-func Beats(stateDir string, story history.Story) []history.Beat {
+func Beats(paths state.Folder, story history.Story) []history.Beat {
 	beats := story.Beats()
-	for i, entries := range OfTasks(stateDir, story) {
+	for i, entries := range OfTasks(paths, story) {
 		for _, e := range entries {
 			beat := history.Beat{Time: e.Time, Kind: history.Kind(e.Label()), Label: e.Label(), Text: e.Describe()}
 			if advice := AdviceIn(e); advice != nil && advice.Novel && len(e.Lessons) == 0 {
@@ -180,14 +180,14 @@ func Beats(stateDir string, story history.Story) []history.Beat {
 }
 
 // Declare records a task's outcome or strategy, and returns the task.
-func Declare(ctx context.Context, s stores.Set, which Which, d history.Declaration) (history.Task, error) {
-	trace, err := FindTrace(ctx, s, which)
+func (s Recaller) Declare(ctx context.Context, which Which, d history.Declaration) (history.Task, error) {
+	trace, err := s.FindTrace(ctx, which)
 	if err == nil {
 		err = s.History.Declare(ctx, trace.Task, d)
 	}
 	if err == nil {
-		trace, err = FindTrace(ctx, s, Which{trace.ID, trace.Session})
-		_, _ = Refresh(ctx, s) // or the next update does
+		trace, err = s.FindTrace(ctx, Which{trace.ID, trace.Session})
+		_, _ = s.Refresh(ctx) // or the next update does
 	}
 	return trace.Task, err
 }

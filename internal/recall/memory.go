@@ -14,7 +14,6 @@ import (
 	"maps"
 	"math"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"syscall"
@@ -23,8 +22,6 @@ import (
 
 	"mull/internal/files/safefile"
 	"mull/internal/history"
-	"mull/internal/project"
-	"mull/internal/stores"
 )
 
 // memoryFormat must change whenever what is in a memory, or how words are cut, does.
@@ -63,12 +60,14 @@ type pastTask struct {
 	detail string
 }
 
-func memoryPath(s stores.Set) string {
-	return filepath.Join(s.History.DerivedDir(), "recall-"+project.Hash(s.Project.Identity))
+func (s Recaller) memoryPath() string {
+	return s.Paths.RecallMemory(s.Project.Identity)
 }
 
 // Load returns the memory as it was last refreshed, and whether there is one.
-func Load(s stores.Set) (*Memory, bool) { return parse(safefile.Read(memoryPath(s), 1024*safefile.MB)) }
+func (s Recaller) Load() (*Memory, bool) {
+	return parse(safefile.Read(s.memoryPath(), 1024*safefile.MB))
+}
 
 // mapFile spares the copying of a large memory. Nothing unmaps it, and mull never writes such a file in place.
 func mapFile(path string) ([]byte, error) {
@@ -94,20 +93,20 @@ func parse(data []byte, err error) (*Memory, bool) {
 }
 
 // Refresh rebuilds the memory if the index has changed, and returns it.
-func Refresh(ctx context.Context, s stores.Set) (m *Memory, err error) {
+func (s Recaller) Refresh(ctx context.Context) (m *Memory, err error) {
 	var version string
-	if err := s.History.Read(ctx, func(ix *history.Index) error { version = ix.Version(s.Scope()); return nil }); err != nil {
+	if err := s.History.Read(ctx, func(ix *history.Index) error { version = ix.Version(s.scope()); return nil }); err != nil {
 		return &Memory{}, err
 	}
-	if m, ok := Load(s); ok && hasVersion(memoryPath(s), version) {
+	if m, ok := s.Load(); ok && hasVersion(s.memoryPath(), version) {
 		return m, nil
 	}
 	m = &Memory{}
 	return m, safefile.Locked(s.History.DerivedLock(), func() error {
-		if err := s.History.Read(ctx, func(ix *history.Index) error { version, *m = ix.Version(s.Scope()), build(ix, s.Scope()); return nil }); err != nil {
+		if err := s.History.Read(ctx, func(ix *history.Index) error { version, *m = ix.Version(s.scope()), build(ix, s.scope()); return nil }); err != nil {
 			return err
 		}
-		return safefile.Write(memoryPath(s), m.encode([]byte(memoryFormat+version+"\n")))
+		return safefile.Write(s.memoryPath(), m.encode([]byte(memoryFormat+version+"\n")))
 	})
 }
 

@@ -2,40 +2,28 @@ package recall
 
 import (
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 
-	"mull/internal/files/jsondoc"
-	"mull/internal/files/safefile"
 	"mull/internal/lessons"
 	"mull/internal/project"
-	"mull/internal/stores"
+	"mull/internal/project/decisions"
 	"mull/internal/text/hint"
 )
 
-// mutedPath is outside the index, since a rebuild must not undo the user's decision.
-func mutedPath(s stores.Set) string {
-	return filepath.Join(s.Dirs.State, "muted", project.Hash(s.Project.Identity)+".json")
-}
-
 // Muted returns the ids of the tasks, fixes and lessons that are never recalled in the project.
-func Muted(s stores.Set) (ids []string, err error) {
-	if err := jsondoc.ReadFile(mutedPath(s), &ids); err != nil {
-		return nil, hint.Add(err, "restore or remove that file")
-	}
-	return ids, nil
+func (s Recaller) Muted() (ids []string, err error) {
+	err = s.Lessons.Decisions().Read(decisions.Muted, &ids)
+	return ids, err
 }
 
 // Mute stops a task, fix or lesson from being recalled, or lets it be again, and says which it is.
-func Mute(s stores.Set, m *Memory, id string, mute bool) (what string, err error) {
+func (s Recaller) Mute(m *Memory, id string, mute bool) (what string, err error) {
 	key, what, found := m.name(s, id)
-	err = safefile.Locked(mutedPath(s)+".lock", func() error {
-		ids, err := Muted(s)
+	var ids []string
+	err = s.Lessons.Decisions().Change(decisions.Muted, &ids, func() error {
 		switch {
-		case err != nil:
-			return err
 		case mute && !found:
 			return hint.Add(fmt.Errorf("no task, fix or lesson has the id %q", id), `"mull task trace" shows the ids of what was recalled`)
 		case !mute && !slices.Contains(ids, key):
@@ -44,7 +32,7 @@ func Mute(s stores.Set, m *Memory, id string, mute bool) (what string, err error
 		if ids = slices.DeleteFunc(ids, func(other string) bool { return other == key }); mute {
 			ids = append(ids, key)
 		}
-		return safefile.Write(mutedPath(s), jsondoc.Marshal(ids))
+		return nil
 	})
 	return what, err
 }
@@ -61,7 +49,7 @@ func (m *Memory) without(muted []string, matches []match) []match {
 }
 
 // name returns an id as it is kept, with a few words on what has it.
-func (m *Memory) name(s stores.Set, id string) (key, what string, found bool) {
+func (m *Memory) name(s Recaller, id string) (key, what string, found bool) {
 	for i, past := range m.tasks {
 		if past.detail != "" && m.taskID(i) == id {
 			return id, "the task " + strconv.Quote(m.task(i).Prompt), true

@@ -7,23 +7,20 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
-	"path/filepath"
 	"time"
 
 	"mull/internal/files/jsondoc"
 	"mull/internal/files/safefile"
 	"mull/internal/history/shell"
 	"mull/internal/host/transcript"
-	"mull/internal/project"
 	"mull/internal/project/config"
 	"mull/internal/recall/given"
 	"mull/internal/recall/journal"
-	"mull/internal/stores"
 )
 
 // Session is an agent's running session. Its methods record what they say.
 type Session struct {
-	stores.Set
+	Recaller
 	ID string
 	// Transcript is Claude Code's, if it is known.
 	Transcript string
@@ -68,11 +65,11 @@ type underWay struct {
 }
 
 func (s Session) statePath() string {
-	return filepath.Join(given.SessionsDir(s.Dirs.State), project.Hash(s.ID)+".task")
+	return s.Paths.SessionTask(s.ID)
 }
 
 func (s Session) update(change func(*underWay)) error {
-	return safefile.Locked(given.SessionsDir(s.Dirs.State)+".lock", func() error {
+	return safefile.Locked(s.Paths.SessionsLock(), func() error {
 		var task underWay
 		if data, err := safefile.Read(s.statePath(), safefile.MB); err != nil || json.Unmarshal(data, &task) != nil {
 			task = s.newTask(Amount{})
@@ -100,13 +97,13 @@ func (s Session) memory(ctx context.Context) *Memory {
 	const small = 16 * safefile.MB
 	m, ok := &Memory{}, false
 	if s.Fleeting {
-		m, ok = parse(mapFile(memoryPath(s.Set)))
+		m, ok = parse(mapFile(s.memoryPath()))
 	}
 	if !ok {
-		m, ok = Load(s.Set)
+		m, ok = s.Load()
 	}
 	if info, err := os.Stat(s.History.Path()); !ok && err == nil && info.Size() < small && !safefile.Held(s.History.DerivedLock()) {
-		m, _ = Refresh(ctx, s.Set)
+		m, _ = s.Refresh(ctx)
 	}
 	// What exclude or retention_days has just ruled out is still there until the next update.
 	if !s.History.HasBounds(m.bounds) {
@@ -117,9 +114,9 @@ func (s Session) memory(ctx context.Context) *Memory {
 
 func (s Session) record(kind given.Kind, said string, items []string, entry journal.Entry) (err error) {
 	if said != "" {
-		entry.Tokens, err = given.Tokens(said), given.Open(s.Dirs.State, s.Project.Identity, s.ID).Record(kind, said, items)
+		entry.Tokens, err = given.Tokens(said), given.Open(s.Paths, s.Project.Identity, s.ID).Record(kind, said, items, s.Clock.Now())
 	}
-	return errors.Join(err, journal.Add(s.Dirs.State, s.Project.Identity, s.ID, entry))
+	return errors.Join(err, journal.Add(s.Paths, s.Project.Identity, s.ID, entry, s.Clock.Now()))
 }
 
 // Prompt starts a task, unless it only continues one, and returns what is recalled for it.
@@ -127,7 +124,7 @@ func (s Session) Prompt(ctx context.Context, prompt string) (Answer, Remark, err
 	if _, why := request(prompt); why != "" {
 		return Answer{Silent: why}, Remark{}, s.resume(why == isCommand)
 	}
-	a := ask(ctx, s.Set, func() *Memory { return s.memory(ctx) }, Query{Prompt: prompt, Session: s.ID, Now: time.Now()})
+	a := s.ask(ctx, func() *Memory { return s.memory(ctx) }, Query{Prompt: prompt, Session: s.ID, Now: time.Now()})
 	entry, task := journal.Entry{Kind: journal.Prompt, Advice: jsondoc.Marshal(a.Advice)}, s.newTask(a.Budget)
 	var items []string
 	for _, l := range a.Lessons {
@@ -166,9 +163,9 @@ func (t *underWay) wake() {
 }
 
 // catchUp counts what is new in the transcript.
-func (t *underWay) catchUp(path string) {
+func (t *underWay) catchUp(library transcript.Library, path string) {
 	const limit = 8 * safefile.MB
-	_ = t.Cursor.Follow(path, limit, func(event transcript.Event) { // with no transcript, the hooks' own count stands
+	_ = library.Follow(path, &t.Cursor, limit, func(event transcript.Event) { // with no transcript, the hooks' own count stands
 		switch {
 		case event.Kind == transcript.Usage:
 			t.Tokens += int(event.Tokens.Output)

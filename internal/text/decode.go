@@ -6,35 +6,58 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"strings"
-	"unicode/utf16"
 	"unicode/utf8"
 
+	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
-// Decode returns data as UTF-8 with LF line ends and no byte order mark.
-// It reads UTF-16 when a mark announces it, and refuses to guess other encodings.
+// Decode returns a file that a person saved as UTF-8 text, with LF line ends and no byte order mark.
 func Decode(data []byte) ([]byte, error) {
-	if bytes.HasPrefix(data, []byte{0xff, 0xfe}) || bytes.HasPrefix(data, []byte{0xfe, 0xff}) {
-		decoded, err := unicode.UTF16(unicode.LittleEndian, unicode.ExpectBOM).NewDecoder().Bytes(data)
-		if err != nil {
-			return nil, fmt.Errorf("invalid UTF-16: %w", err)
-		}
-		data = decoded
+	decoded, err := DecodeKeepingLineEnds(data)
+	if err != nil || bytes.IndexByte(decoded, '\r') < 0 {
+		return decoded, err
 	}
-	data = bytes.TrimLeft(data, "\ufeff")
-	if bytes.IndexByte(data, 0) >= 0 {
+	decoded = bytes.ReplaceAll(decoded, []byte("\r\n"), []byte("\n"))
+	return bytes.ReplaceAll(decoded, []byte("\r"), []byte("\n")), nil
+}
+
+// DecodeKeepingLineEnds is Decode for a file that will be edited, and then saved with EncodeLike.
+// It is the one place where bytes become text, and it guesses no encoding.
+func DecodeKeepingLineEnds(data []byte) ([]byte, error) {
+	decoded, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	switch {
+	case err != nil:
+		return nil, err
+	case bytes.IndexByte(decoded, 0) >= 0:
 		return nil, errors.New("it holds NUL bytes, so it is not UTF-8 text")
+	case !utf8.Valid(decoded):
+		return nil, fmt.Errorf("line %d is not UTF-8; save the file as UTF-8", firstInvalidLine(decoded))
 	}
-	if !utf8.Valid(data) {
-		return nil, fmt.Errorf("line %d is not UTF-8; save the file as UTF-8", firstInvalidLine(data))
+	return decoded, nil
+}
+
+// markedEncodings are those that write a byte order mark.
+var markedEncodings = []encoding.Encoding{
+	unicode.UTF8BOM,
+	unicode.UTF16(unicode.LittleEndian, unicode.UseBOM),
+	unicode.UTF16(unicode.BigEndian, unicode.UseBOM),
+}
+
+// EncodeLike returns edited text in the encoding that its original was saved in, with the same mark.
+func EncodeLike(original, edited []byte) []byte {
+	for _, candidate := range markedEncodings {
+		// An encoder writes its mark before the first character, and only then. Neither call can fail.
+		space, _ := candidate.NewEncoder().Bytes([]byte(" "))
+		spaces, _ := candidate.NewEncoder().Bytes([]byte("  "))
+		mark := space[:2*len(space)-len(spaces)]
+		if bytes.HasPrefix(original, mark) {
+			encoded, _ := candidate.NewEncoder().Bytes(edited)
+			return append(mark, bytes.TrimPrefix(encoded, mark)...)
+		}
 	}
-	if bytes.IndexByte(data, '\r') >= 0 {
-		data = bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))
-		data = bytes.ReplaceAll(data, []byte("\r"), []byte("\n"))
-	}
-	return data, nil
+	return edited
 }
 
 func firstInvalidLine(data []byte) int {
@@ -46,52 +69,4 @@ func firstInvalidLine(data []byte) int {
 		}
 	}
 	return number
-}
-
-// UTF16Len counts characters the way Claude Code does.
-func UTF16Len(s string) int {
-	length := 0
-	for _, r := range s {
-		length += utf16.RuneLen(r)
-	}
-	return length
-}
-
-// Clip shortens s to at most limit runes, ending in an ellipsis if it was cut.
-func Clip(s string, limit int) string {
-	if utf8.RuneCountInString(s) <= limit {
-		return s
-	}
-	return string([]rune(s)[:max(0, limit-1)]) + "…"
-}
-
-// Count writes a number with its noun: "1 seed", "2 seeds".
-func Count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	if strings.HasSuffix(noun, "x") {
-		noun += "e"
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
-
-// Some lists the first items, and counts the rest.
-func Some(items []string, most int) string {
-	if len(items) <= most {
-		return strings.Join(items, ", ")
-	}
-	return fmt.Sprintf("%s and %d more", strings.Join(items[:most], ", "), len(items)-most)
-}
-
-// Bytes writes a size: "12 KB", "3.4 MB", "350 MB".
-func Bytes(n int64) string {
-	size, units := float64(n)/1024, []string{"KB", "MB", "GB"}
-	for ; size >= 1000 && len(units) > 1; units = units[1:] {
-		size /= 1024
-	}
-	if size < 10 {
-		return fmt.Sprintf("%.1f %s", size, units[0])
-	}
-	return fmt.Sprintf("%.0f %s", size, units[0])
 }

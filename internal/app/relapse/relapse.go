@@ -16,7 +16,7 @@ import (
 	"mull/internal/instructions/tunelog"
 	"mull/internal/lessons"
 	"mull/internal/project"
-	"mull/internal/stores"
+	"mull/internal/project/state"
 	"mull/internal/text"
 )
 
@@ -62,16 +62,23 @@ type subject struct {
 	lintRules []string
 }
 
+// Tracker follows the rules of one project.
+type Tracker struct {
+	Project project.Project
+	Paths   state.Folder
+	History *history.Store
+}
+
 // Find returns the project's rules, in the order of Compare.
-func Find(ctx context.Context, s stores.Set, listing lessons.Listing) ([]Rule, error) {
-	tuned, logErr := tunedRules(s)
-	rules := append(lessonRules(s, listing), tuned...)
+func (s Tracker) Find(ctx context.Context, listing lessons.Listing) ([]Rule, error) {
+	tuned, logErr := s.tunedRules()
+	rules := append(s.lessonRules(listing), tuned...)
 	if len(rules) == 0 {
 		return nil, logErr
 	}
 	var past record
 	err := s.History.Read(ctx, func(ix *history.Index) error {
-		past = newRecord(ix.Signals(s.Scope(), history.Correction, history.Error, history.Revert), ix.Sessions(s.Scope(), time.Time{}))
+		past = newRecord(ix.Signals(history.Scope{Project: s.Project.Identity}, history.Correction, history.Error, history.Revert), ix.Sessions(history.Scope{Project: s.Project.Identity}, time.Time{}))
 		return nil
 	})
 	for i := range rules {
@@ -89,7 +96,7 @@ func Compare(a, b Rule) int {
 // Counts reports whether a session has a part in the rates. A fork that has added nothing, or one with no date, would only blur them.
 func Counts(s history.Session) bool { return s.Messages > 0 && s.Started.Unix() != 0 }
 
-func lessonRules(s stores.Set, listing lessons.Listing) (rules []Rule) {
+func (s Tracker) lessonRules(listing lessons.Listing) (rules []Rule) {
 	for _, l := range listing.Lessons {
 		if section, _ := listing.Format.Of(l); l.Status != lessons.Active || section.Plays(lessons.OpenWork) {
 			continue
@@ -111,8 +118,8 @@ func lessonRules(s stores.Set, listing lessons.Listing) (rules []Rule) {
 var bullet = text.Pattern(`^(?:[-*+]|\d+[.)]) +`)
 
 // tunedRules leaves out those that have since been taken out by hand.
-func tunedRules(s stores.Set) (rules []Rule, err error) {
-	runs, err := tunelog.Open(s.Dirs.State).Runs()
+func (s Tracker) tunedRules() (rules []Rule, err error) {
+	runs, err := tunelog.Open(s.Paths).Runs()
 	files := map[string]string{}
 	for _, tuned := range tunelog.Rules(runs) {
 		if tuned.Project != s.Project.Identity {

@@ -11,7 +11,6 @@ import (
 
 	"mull/internal/history"
 	"mull/internal/recall/journal"
-	"mull/internal/stores"
 	"mull/internal/text"
 )
 
@@ -76,12 +75,12 @@ func (c *Comparison) conclude() {
 }
 
 // MeasureRecall joins the journal with the index's tasks.
-func MeasureRecall(ctx context.Context, s stores.Set, scope history.Scope, since time.Time) (r Recall, err error) {
+func (s Meter) MeasureRecall(ctx context.Context, scope history.Scope, since time.Time) (r Recall, err error) {
 	identity := scope.Project
 	if scope.All {
 		identity = ""
 	}
-	entries := journal.Read(s.Dirs.State, identity, since)
+	entries := journal.Read(s.Dirs.Paths(), identity, since)
 	if len(entries) == 0 {
 		return r, nil
 	}

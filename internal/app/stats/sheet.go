@@ -13,7 +13,6 @@ import (
 
 	"mull/internal/app/relapse"
 	"mull/internal/history"
-	"mull/internal/host/agent"
 	"mull/internal/text"
 )
 
@@ -180,7 +179,7 @@ func (s Sheet) Totals(r Report) (lines []string) {
 		row(label, words)
 		label = ""
 	}
-	row("mull", fmt.Sprintf("cost %s in %s%s", agent.Dollars(r.Cost.ModelUSD), text.Count(r.Cost.Calls, "model call"), breakdown(r.Cost.ByPurpose, agent.Dollars)))
+	row("mull", fmt.Sprintf("cost %s in %s%s", text.Dollars(r.Cost.ModelUSD), text.Count(r.Cost.Calls, "model call"), breakdown(r.Cost.ByPurpose, text.Dollars)))
 	if r.Cost.InjectedTokens > 0 {
 		row("", fmt.Sprintf("added about %s tokens to sessions%s", text.Amount(int64(r.Cost.InjectedTokens)), breakdown(r.Cost.ByKind, func(n int) string { return text.Amount(int64(n)) })))
 	}

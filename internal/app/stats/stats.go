@@ -13,13 +13,14 @@ import (
 	"mull/internal/app/relapse"
 	"mull/internal/files/safefile"
 	"mull/internal/history"
-	"mull/internal/host/agent"
+	"mull/internal/host/budget"
 	"mull/internal/host/transcript"
 	"mull/internal/instructions/tunelog"
 	"mull/internal/lessons"
 	"mull/internal/project"
+	"mull/internal/project/config"
 	"mull/internal/recall/given"
-	"mull/internal/stores"
+	"mull/internal/system/clock"
 	"mull/seeds"
 )
 
@@ -85,8 +86,19 @@ type Cost struct {
 	ByKind         map[given.Kind]int `json:"injected_tokens_by_kind"`
 }
 
+// Meter has what the figures are taken from.
+type Meter struct {
+	Dirs    config.Dirs
+	Project project.Project
+	Seeds   *seeds.Store
+	History *history.Store
+	Budget  budget.Budget
+	Clock   clock.Clock
+}
+
 // Measure covers the project or all, over the last days or all time. What cannot be read is in the error, and the rest still counts.
-func Measure(ctx context.Context, s stores.Set, all bool, days int, now time.Time) (Report, error) {
+func (s Meter) Measure(ctx context.Context, projects []*lessons.Store, all bool, days int) (Report, error) {
+	now := s.Clock.Now()
 	r, scope := Report{Days: days, Relapses: []relapse.Rule{}, Files: []File{}}, history.Scope{Project: s.Project.Identity, All: all}
 	var since time.Time
 	if days > 0 {
@@ -101,18 +113,18 @@ func Measure(ctx context.Context, s stores.Set, all bool, days int, now time.Tim
 		return nil
 	})
 	r.countSessions(sessions)
-	projects, err := s.Each(ctx, all)
+	var err error
 	for _, each := range projects {
-		listing := each.Lessons.Scan()
-		rules, rulesErr := relapse.Find(ctx, each, listing)
+		listing := each.Scan()
+		rules, rulesErr := relapse.Tracker{Project: each.Project, Paths: s.Dirs.Paths(), History: s.History}.Find(ctx, listing)
 		r.Relapses, err = append(r.Relapses, rules...), errors.Join(err, rulesErr)
 		r.countLessons(listing)
 	}
 	slices.SortStableFunc(r.Relapses, relapse.Compare)
 	var recallErr error
-	r.Recall, recallErr = MeasureRecall(ctx, s, scope, since)
+	r.Recall, recallErr = s.MeasureRecall(ctx, scope, since)
 	r.measureFiles(s)
-	r.countCost(s.Dirs.State, r.Project, since)
+	r.countCost(s.Budget, r.Project, since)
 	return r, errors.Join(historyErr, err, recallErr, r.countSeeds(s, all, since, now))
 }
 
@@ -146,7 +158,7 @@ func (r *Report) countLessons(listing lessons.Listing) {
 	}
 }
 
-func (r *Report) countSeeds(s stores.Set, all bool, since, now time.Time) error {
+func (r *Report) countSeeds(s Meter, all bool, since, now time.Time) error {
 	listing, err := s.Seeds.Scan()
 	scope := s.Seeds.Scope(s.Project, "")
 	scope.All = all
@@ -164,14 +176,14 @@ func (r *Report) countSeeds(s stores.Set, all bool, since, now time.Time) error 
 	return err
 }
 
-func (r *Report) measureFiles(s stores.Set) {
+func (r *Report) measureFiles(s Meter) {
 	var paths []string
 	for _, name := range append(slices.Clone(project.InstructionFiles), ".claude/CLAUDE.md", "CLAUDE.local.md") {
 		paths = append(paths, project.RealPath(filepath.Join(s.Project.Root, name)))
 	}
 	paths = append(paths, project.RealPath(filepath.Join(s.Dirs.Claude, "CLAUDE.md")))
 	tuned := map[string]int{}
-	runs, _ := tunelog.Open(s.Dirs.State).Runs() // the relapses report a damaged log
+	runs, _ := tunelog.Open(s.Dirs.Paths()).Runs() // the relapses report a damaged log
 	for _, run := range runs {
 		if !run.Undone {
 			tuned[run.Target] += run.BytesAfter - run.BytesBefore
@@ -188,15 +200,15 @@ func (r *Report) measureFiles(s stores.Set) {
 	}
 }
 
-func (r *Report) countCost(stateDir, identity string, since time.Time) {
+func (r *Report) countCost(spending budget.Budget, identity string, since time.Time) {
 	r.Cost = Cost{ByPurpose: map[string]float64{}, ByKind: map[given.Kind]int{}}
-	for _, call := range agent.Calls(stateDir, since) {
+	for _, call := range spending.Calls(since) {
 		if identity == "" || call.Project == identity {
 			r.Cost.Calls, r.Cost.ModelUSD = r.Cost.Calls+1, r.Cost.ModelUSD+call.CostUSD
 			r.Cost.ByPurpose[call.Purpose] += call.CostUSD
 		}
 	}
-	for _, entry := range given.Entries(stateDir, identity, since) {
+	for _, entry := range given.Entries(spending.State, identity, since) {
 		r.Cost.InjectedTokens += entry.Tokens()
 		r.Cost.ByKind[entry.Kind] += entry.Tokens()
 	}

@@ -4,33 +4,44 @@ package suggest
 import (
 	"context"
 	"errors"
-	"path/filepath"
 	"slices"
 	"time"
 
 	"mull/internal/app/relapse"
-	"mull/internal/files/jsondoc"
 	"mull/internal/files/safefile"
 	"mull/internal/history"
+	"mull/internal/lessons"
+	"mull/internal/project"
 	"mull/internal/project/config"
-	"mull/internal/stores"
-	"mull/internal/text/hint"
+	"mull/internal/project/decisions"
+	"mull/internal/system/clock"
 	"mull/seeds"
 )
 
 // mostWaiting is for each project.
 const mostWaiting = 3
 
+// Suggester suggests the seeds of one project.
+type Suggester struct {
+	Project  project.Project
+	Config   config.Config
+	Seeds    *seeds.Store
+	History  *history.Store
+	Lessons  *lessons.Store
+	Relapses relapse.Tracker
+	Clock    clock.Clock
+}
+
 // Refresh fills the project's free places, and returns the new seeds.
-func Refresh(ctx context.Context, s stores.Set) (written []seeds.Seed, err error) {
+func (s Suggester) Refresh(ctx context.Context) (written []seeds.Seed, err error) {
 	if !s.Config.Bool(config.Suggestions) || !s.Config.Bool(config.Enabled) {
 		return nil, nil
 	}
-	err = safefile.Locked(s.History.DerivedLock(), func() (err error) { written, err = fill(ctx, s); return err })
+	err = safefile.Locked(s.History.DerivedLock(), func() (err error) { written, err = s.fill(ctx); return err })
 	return written, err
 }
 
-func fill(ctx context.Context, s stores.Set) (written []seeds.Seed, err error) {
+func (s Suggester) fill(ctx context.Context) (written []seeds.Seed, err error) {
 	listing, err := s.Seeds.Scan()
 	if err != nil {
 		return nil, err
@@ -46,7 +57,7 @@ func fill(ctx context.Context, s stores.Set) (written []seeds.Seed, err error) {
 	if free <= 0 {
 		return nil, nil
 	}
-	rules, _ := relapse.Find(ctx, s, s.Lessons.Scan()) // mull stats reports what cannot be read
+	rules, _ := s.Relapses.Find(ctx, s.Lessons.Scan()) // mull stats reports what cannot be read
 	var candidates []candidate
 	if err := s.History.Read(ctx, func(ix *history.Index) error {
 		candidates = find(ix, s.Project.Identity, rules)
@@ -54,8 +65,8 @@ func fill(ctx context.Context, s stores.Set) (written []seeds.Seed, err error) {
 	}); err != nil || len(candidates) == 0 {
 		return nil, err
 	}
-	offered, err := readOffered(s)
-	if err != nil {
+	var offered offered
+	if err := s.Lessons.Decisions().Read(decisions.Dismissed, &offered); err != nil {
 		return nil, err
 	}
 	var chosen []candidate
@@ -74,7 +85,7 @@ func fill(ctx context.Context, s stores.Set) (written []seeds.Seed, err error) {
 			return written, err
 		}
 		offered = append(offered, c.marks...)
-		if err := safefile.Write(offeredPath(s), jsondoc.Marshal(offered)); err != nil {
+		if err := s.Lessons.Decisions().Write(decisions.Dismissed, offered); err != nil {
 			return written, err
 		}
 	}
@@ -87,13 +98,4 @@ type offered []string
 
 func (o offered) has(c candidate) bool {
 	return slices.ContainsFunc(c.marks, func(mark string) bool { return slices.Contains(o, mark) })
-}
-
-func offeredPath(s stores.Set) string { return filepath.Join(s.Dirs.State, "suggested.json") }
-
-func readOffered(s stores.Set) (marks offered, err error) {
-	if err := jsondoc.ReadFile(offeredPath(s), &marks); err != nil {
-		return nil, hint.Add(err, "nothing is suggested until you restore that file; removing it lets dismissed suggestions return")
-	}
-	return marks, nil
 }

@@ -94,7 +94,7 @@ func runHook(home, program string, payload jsondoc.Doc) (took time.Duration, rep
 	took, _ = time.Since(start), held.Close()
 	_, _ = io.Copy(io.Discard, alive)
 	// A hook hides its failures, and a failing one would look quick.
-	if log, readErr := os.ReadFile(filepath.Join(home, ".local/state/mull/hook.log")); readErr == nil {
+	if log, readErr := os.ReadFile(filepath.Join(home, ".local/state/mull/activity/hook.log")); readErr == nil {
 		err = fmt.Errorf("the hook failed: %s", log)
 	}
 	return took, reply, err

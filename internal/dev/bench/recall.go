@@ -93,7 +93,7 @@ func (p past) index() error {
 
 // timePrompts sends prompts from all over the history again, each in its own session.
 func (p past) timePrompts(table io.Writer, target string) error {
-	if err := os.RemoveAll(filepath.Join(p.home, ".local/state/mull/sessions")); err != nil {
+	if err := os.RemoveAll(filepath.Join(p.home, ".local/state/mull/activity/sessions")); err != nil {
 		return err
 	}
 	return p.timeRow(table, "UserPromptSubmit", target, true, func(run int) jsondoc.Doc {

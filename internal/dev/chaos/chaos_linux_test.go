@@ -148,6 +148,6 @@ func (s *storm) checkEveryFileOpens() {
 	}))
 	sessions, corrections := s.Run("history", "sessions").Get("#").Int(), s.Run("history", "signals", "--kind", "correction").Get("#").Int()
 	Equal(s.T, "corrections, of which each session has one", corrections, sessions)
-	Lacks(s.T, s.Read("disk/state/mull/hook.log"), "panic", "goroutine ")
+	Lacks(s.T, s.Read("disk/state/mull/activity/hook.log"), "panic", "goroutine ")
 	s.Git("fsck")
 }

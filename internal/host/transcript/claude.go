@@ -6,8 +6,6 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
-
-	"mull/internal/host/claude"
 )
 
 // claudeFormat reads Claude Code's records, in the shapes of versions 2.0 and 2.1.
@@ -187,7 +185,7 @@ func (f *claudeFormat) user(r claudeRecord, header *Header, emit func(Event)) {
 	if strings.HasPrefix(words, "<command-name>") && r.origin == "" {
 		return
 	}
-	header.Own = header.Own || !f.Spoken && claude.IsOwnPrompt(words)
+	header.Own = header.Own || !f.Spoken && IsOwnPrompt(words)
 	f.message(r.base, words, channel, emit)
 }
 

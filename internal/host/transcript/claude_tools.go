@@ -81,7 +81,9 @@ func claudeCall(event Event, b claudeBlock) Event {
 		switch {
 		case (name == "file_path" || name == "notebook_path") && event.Category != MCP:
 			event.Paths = []string{v.text()}
-		case name == "command" && event.Category == Shell, name == "skill" && b.tool == "Skill":
+		case name == "skill" && b.tool == "Skill":
+			event.Skill = v.text()
+		case name == "command" && event.Category == Shell:
 			event.Command = v.text()
 		case name == "run_in_background":
 			event.Background = v.isTrue()

@@ -82,7 +82,7 @@ func (c *Checkpoint) Describe(objects *git.Objects) error {
 }
 
 // Open reads the checkpoint's transcript.
-func (c *Checkpoint) Open(objects *git.Objects) *Reader {
+func (c *Checkpoint) Open(_ Library, objects *git.Objects) *Reader {
 	parts := make([]io.Reader, len(c.transcript))
 	for i, blob := range c.transcript {
 		parts[i] = &linePart{source: objects.Stream(blob.ID)}

@@ -98,19 +98,7 @@ type Event struct {
 	Text    string
 	Channel Channel
 
-	CallID, Tool string
-	Category     Category
-	Command      string
-	Paths        []string
-	// Background is set for a command whose result says only that it has started.
-	Background bool
-	Todos      []Todo
-
-	// Output is a function because most output is never looked at, and decoding it is most of the work.
-	Output func() string
-	Failed bool
-	// HiddenFailure is the agent's own finding that a pipe hid a failing check.
-	HiddenFailure bool
+	ToolCall
 
 	Tokens Tokens
 }

@@ -37,7 +37,7 @@ func openRegular(path string) (*os.File, int64, error) {
 
 // Open reads a file on from a cursor. If it has been rewritten since, resumed is
 // false and it is read from its start.
-func Open(path string, from Cursor) (f *File, resumed bool, err error) {
+func (l Library) Open(path string, from Cursor) (f *File, resumed bool, err error) {
 	file, size, err := openRegular(path)
 	if err != nil {
 		return nil, false, err
@@ -98,8 +98,8 @@ func (f *File) Close() {
 }
 
 // Peek reads as little of a file as tells whose it is. Dir is empty if no record names a folder yet.
-func Peek(path string) (Header, Skipped, error) {
-	f, _, err := Open(path, Cursor{})
+func (l Library) Peek(path string) (Header, Skipped, error) {
+	f, _, err := l.Open(path, Cursor{})
 	if err != nil {
 		return Header{}, Skipped{}, err
 	}

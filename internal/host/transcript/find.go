@@ -20,7 +20,8 @@ type Place struct {
 }
 
 // Places returns where each agent keeps them, whether or not it is installed.
-func Places(home, claudeDir string) []Place {
+func (l Library) Places() []Place {
+	home, claudeDir := l.Home, l.ClaudeDir
 	places := []Place{{Claude, filepath.Join(claudeDir, "projects")}}
 	if home == "" {
 		return places

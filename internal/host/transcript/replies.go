@@ -16,8 +16,8 @@ type Said struct {
 }
 
 // Replies returns those of the main conversation, redacted, and each cut to limit characters.
-func Replies(path string, limit int) (replies []Said, err error) {
-	file, _, err := Open(path, Cursor{})
+func (l Library) Replies(path string, limit int) (replies []Said, err error) {
+	file, _, err := l.Open(path, Cursor{})
 	if err != nil {
 		return nil, err
 	}

@@ -40,7 +40,7 @@ func (*toldFormat) decode(line string, header *Header, emit func(Event)) bool {
 	} else {
 		event.Kind, event.CallID, event.Tool, event.Category, event.Paths = Call, id, "edit", Edit, told.Edited
 		emit(event)
-		emit(Event{Kind: Result, Record: id, UUID: id, Time: told.Time, Dir: header.Dir, CallID: id})
+		emit(Event{Kind: Result, Record: id, UUID: id, Time: told.Time, Dir: header.Dir, ToolCall: ToolCall{CallID: id}})
 	}
 	return true
 }

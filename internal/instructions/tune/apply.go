@@ -17,7 +17,6 @@ import (
 	"mull/internal/files/safefile"
 	"mull/internal/instructions/tunelog"
 	"mull/internal/project"
-	"mull/internal/stores"
 	"mull/internal/system/git"
 	"mull/internal/text"
 	"mull/internal/text/hint"
@@ -32,8 +31,8 @@ type Applied struct {
 }
 
 // Apply writes some of the proposal's edits, after a backup, and commits that one file if it was clean.
-func (p *Proposal) Apply(ctx context.Context, s stores.Set, taken []Edit, commit bool) (applied Applied, err error) {
-	d, log := p.Document, tunelog.Open(s.Dirs.State)
+func (p *Proposal) Apply(ctx context.Context, s Tuner, taken []Edit, commit bool) (applied Applied, err error) {
+	d, log := p.Document, tunelog.Open(s.Dirs.Paths())
 	result, err := d.result(taken)
 	if err != nil {
 		return applied, err
@@ -67,7 +66,7 @@ func (p *Proposal) Apply(ctx context.Context, s stores.Set, taken []Edit, commit
 }
 
 // owner is the project whose sessions will show whether a file's rules hold: its own, if mull was run from a folder above it.
-func owner(s stores.Set, path string) string {
+func owner(s Tuner, path string) string {
 	if worktree, found := git.FindWorktree(filepath.Dir(path)); found && project.Within(s.Project.Root, worktree.Top) {
 		return worktree.Main
 	}
@@ -154,13 +153,13 @@ func (a *Applied) write(ctx context.Context, before, after []byte, commit bool, 
 }
 
 // Runs returns those of a file or, with none named, of the project, or of all, the newest first.
-func Runs(s stores.Set, file string, all bool) ([]tunelog.Run, error) {
-	runs, err := tunelog.Open(s.Dirs.State).Runs()
+func (s Tuner) Runs(file string, all bool) ([]tunelog.Run, error) {
+	runs, err := tunelog.Open(s.Dirs.Paths()).Runs()
 	slices.Reverse(runs)
 	return slices.DeleteFunc(runs, func(run tunelog.Run) bool { return !concerns(run, s, file, all) }), err
 }
 
-func concerns(run tunelog.Run, s stores.Set, file string, all bool) bool {
+func concerns(run tunelog.Run, s Tuner, file string, all bool) bool {
 	if file != "" {
 		return run.Target == project.RealPath(absolute(file, s.Dirs.Home, ""))
 	}
@@ -168,8 +167,8 @@ func concerns(run tunelog.Run, s stores.Set, file string, all bool) bool {
 }
 
 // Undo puts back the bytes from before the last run of a file, or of the project. A committed run is undone by another commit.
-func Undo(ctx context.Context, s stores.Set, file string, commit, dryRun bool) (undone Applied, err error) {
-	log := tunelog.Open(s.Dirs.State)
+func (s Tuner) Undo(ctx context.Context, file string, commit, dryRun bool) (undone Applied, err error) {
+	log := tunelog.Open(s.Dirs.Paths())
 	err = log.Locked(func() error {
 		runs, err := log.Runs()
 		at := len(runs) - 1
@@ -185,7 +184,7 @@ func Undo(ctx context.Context, s stores.Set, file string, commit, dryRun bool) (
 			return err
 		}
 		if !bytes.Equal(now, before) {
-			if err := safefile.Backup(filepath.Join(s.Dirs.State, "backups"), undone.Target, now); err != nil {
+			if err := safefile.Backup(s.Dirs.Paths().Backups(), undone.Target, now); err != nil {
 				return err
 			}
 			if err := undone.write(ctx, now, before, commit && undone.Commit != "", "Undo the last tuning of "+filepath.Base(undone.Target)); err != nil {
@@ -220,13 +219,13 @@ func (a Applied) Committed() string {
 
 // Keep saves the edits, without their quotes, in the place of the last that could not be applied.
 // It returns the command that applies them.
-func (p *Proposal) Keep(s stores.Set, edits []Edit) (command string, err error) {
+func (p *Proposal) Keep(s Tuner, edits []Edit) (command string, err error) {
 	edits = slices.Clone(edits)
 	for i := range edits {
 		edits[i].Evidence, edits[i].Reason = nil, ""
 	}
-	path := filepath.Join(string(tunelog.Open(s.Dirs.State)), "unapplied.json")
-	if command = "mull tune --edits " + s.Dirs.Tilde(path); !Expected(s, nil, p.Target) {
+	path := s.Dirs.Paths().UnappliedEdits()
+	if command = "mull tune --edits " + s.Dirs.Tilde(path); !s.Expected(nil, p.Target) {
 		command += " " + s.Dirs.Tilde(p.Target)
 	}
 	return command, safefile.Write(path, jsondoc.Indent(map[string]any{"target": p.Target, "edits": edits}))

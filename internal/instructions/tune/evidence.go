@@ -11,9 +11,8 @@ import (
 
 	"mull/internal/history"
 	"mull/internal/history/cue"
-	"mull/internal/host/claude"
+	"mull/internal/host"
 	"mull/internal/host/transcript"
-	"mull/internal/stores"
 	"mull/internal/text"
 	"mull/internal/text/redact"
 )
@@ -31,14 +30,18 @@ type evidence struct {
 	problems          []error
 }
 
-func gather(ctx context.Context, s stores.Set, scope history.Scope, t Target, now time.Time) (e evidence, err error) {
+func gather(ctx context.Context, s Tuner, scope history.Scope, t Target, now time.Time) (e evidence, err error) {
 	sources := t.Transcripts
 	if t.TranscriptSource.Type == "command" {
 		t.TranscriptSource.MaxBytes = cmp.Or(t.TranscriptSource.MaxBytes, max(t.MaxSessionBytes, 4*t.MaxHistoryBytes))
 		sources = append([]Source{t.TranscriptSource}, sources...)
 	} else {
 		since := now.Add(-time.Duration(t.LookbackDays * 24 * float64(time.Hour)))
-		err = s.History.Read(ctx, func(ix *history.Index) error { e = evidence{}; e.fromHistory(ix, scope, since, t); return nil })
+		err = s.History.Read(ctx, func(ix *history.Index) error {
+			e = evidence{}
+			e.fromHistory(s.History.Transcripts(), ix, scope, since, t)
+			return nil
+		})
 	}
 	for i, source := range slices.Concat(sources, t.Context) {
 		notes, problem := reading{source, t.Path, s.Dirs.Home, t.LookbackDays, now}.read(ctx)
@@ -74,7 +77,7 @@ func heading(session string, at time.Time, kind string) string {
 }
 
 // fromHistory takes the corrections first, those that are alike together so that one batch has them, and then the other messages.
-func (e *evidence) fromHistory(ix *history.Index, scope history.Scope, since time.Time, t Target) {
+func (e *evidence) fromHistory(library transcript.Library, ix *history.Index, scope history.Scope, since time.Time, t Target) {
 	const messageLength = 600
 	room := t.MaxHistoryBytes
 	take := func(x exhibit) bool {
@@ -105,7 +108,7 @@ func (e *evidence) fromHistory(ix *history.Index, scope history.Scope, since tim
 		if room < messageLength {
 			return
 		}
-		for _, x := range sessionExhibits(ix, session, since, t.Goal != behaviour, messageLength) {
+		for _, x := range sessionExhibits(library, ix, session, since, t.Goal != behaviour, messageLength) {
 			if !seen[Quote{Session: x.Session, Line: x.Line}] {
 				take(x)
 			}
@@ -114,14 +117,14 @@ func (e *evidence) fromHistory(ix *history.Index, scope history.Scope, since tim
 }
 
 // sessionExhibits are the user's messages and, if wanted, the reply that each was last given.
-func sessionExhibits(ix *history.Index, session history.Session, since time.Time, withReplies bool, length int) (exhibits []exhibit) {
+func sessionExhibits(library transcript.Library, ix *history.Index, session history.Session, since time.Time, withReplies bool, length int) (exhibits []exhibit) {
 	var replies []transcript.Said
 	if withReplies && session.Transcript != "" && !session.SourceLost {
-		replies, _ = transcript.Replies(session.Transcript, length) // the messages alone still tell much
+		replies, _ = library.Replies(session.Transcript, length) // the messages alone still tell much
 	}
 	messages := ix.Messages(session.ID)
 	for i, m := range messages {
-		words := text.Line(redact.Clip(claude.BeforeOwnText(m.Text), length))
+		words := text.Line(redact.Clip(host.BeforeOwnText(m.Text), length))
 		if m.Time.Before(since) || words == "" || !m.Typed || cue.IsAcknowledgement(words) {
 			continue
 		}

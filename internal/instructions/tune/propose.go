@@ -12,9 +12,9 @@ import (
 
 	"mull/internal/files/jsondoc"
 	"mull/internal/history"
-	"mull/internal/host/agent"
+	"mull/internal/host"
+	"mull/internal/host/budget"
 	"mull/internal/project/config"
-	"mull/internal/stores"
 	"mull/internal/text"
 	"mull/internal/text/hint"
 	"mull/internal/text/redact"
@@ -66,7 +66,7 @@ func (e Edit) Heading() string {
 
 // Overview says what the model was given, what that cost, and what it made of it.
 func (p *Proposal) Overview() string {
-	return strings.TrimSpace(fmt.Sprintf("%s read %s in %s, for %s. %s", p.Model, text.Count(p.Corrections, "correction"), text.Count(p.Sessions, "session"), agent.Dollars(p.CostUSD), p.Summary))
+	return strings.TrimSpace(fmt.Sprintf("%s read %s in %s, for %s. %s", p.Model, text.Count(p.Corrections, "correction"), text.Count(p.Sessions, "session"), text.Dollars(p.CostUSD), p.Summary))
 }
 
 func newProposal(t Target) (*Proposal, error) {
@@ -117,8 +117,8 @@ type Request struct {
 }
 
 // Propose gathers the evidence and asks the model. It writes nothing but the cost. With no evidence it asks nothing, and Batches is 0.
-// If the last reply overshoots the cap, the error is agent.ErrOverBudget and the edits are there to be kept.
-func Propose(ctx context.Context, s stores.Set, r Request) (*Proposal, error) {
+// If the last reply overshoots the cap, the error is host.ErrOverBudget and the edits are there to be kept.
+func (s Tuner) Propose(ctx context.Context, r Request) (*Proposal, error) {
 	t := r.Target
 	p, err := newProposal(t)
 	if err != nil {
@@ -136,18 +136,17 @@ func Propose(ctx context.Context, s stores.Set, r Request) (*Proposal, error) {
 		given = append(given, x.Quote)
 	}
 	p.Sessions = sessionsIn(given)
-	asker := &agent.Asker{StateDir: s.Dirs.State, BudgetUSD: t.MaxCostUSD, Call: agent.Call{Purpose: "tune", Model: t.Model, Project: s.Project.Identity, Unattended: r.Unattended}}
-	if left := s.Config.Number(config.DailyCost) - agent.SpentUnattended(s.Dirs.State, time.Now(), ""); r.Unattended && left <= 0 {
-		return p, hint.Add(errors.New("today's cap for unattended runs is spent"), "to raise it: mull config set %s NUMBER", config.DailyCost)
-	} else if r.Unattended {
-		asker.BudgetUSD = min(asker.BudgetUSD, left)
-	}
+	call := budget.Call{Purpose: budget.Tune, Model: t.Model, Project: s.Project.Identity, Unattended: r.Unattended}
+	asker := s.Budget.Asker(s.Model, call, t.MaxCostUSD)
 	edits, err := p.consult(ctx, asker, r, e)
+	if errors.Is(err, budget.ErrDaySpent) {
+		err = hint.Add(errors.New("today's cap for unattended runs is spent"), "to raise it: mull config set %s NUMBER", config.DailyCost)
+	}
 	if p.CostUSD = asker.SpentUSD; err != nil {
 		return p, err
 	}
 	if err = p.admit(edits, func(edit *Edit) error { return e.support(edit, t.Goal) }); err == nil && asker.SpentUSD > asker.BudgetUSD {
-		err = hint.Add(fmt.Errorf("%w (%s of %s)", agent.ErrOverBudget, agent.Dollars(asker.SpentUSD), agent.Dollars(asker.BudgetUSD)), "--max-cost raises it")
+		err = asker.OverBudget()
 	}
 	return p, err
 }
@@ -173,20 +172,20 @@ func (e evidence) support(edit *Edit, goal string) error {
 	return nil
 }
 
-func answerSchema() agent.Schema {
-	passage := agent.String("Copied exactly from the file")
-	return agent.Object(map[string]agent.Schema{
-		"summary": agent.String("What you found, in a sentence or two"),
-		"edits": agent.Array(agent.Object(map[string]agent.Schema{
-			"type": agent.String("The kind of edit", strengthen, add, remove, merge), "section": agent.String("The heading that it is under"), "reason": agent.String("Why"),
-			"old_text": passage, "after_text": passage, "merge_sources": agent.Array(passage), "new_text": agent.String("Literal Markdown"),
-			"evidence": agent.Array(agent.String("Copied exactly from the evidence")),
+func answerSchema() host.Schema {
+	passage := host.String("Copied exactly from the file")
+	return host.Object(map[string]host.Schema{
+		"summary": host.String("What you found, in a sentence or two"),
+		"edits": host.Array(host.Object(map[string]host.Schema{
+			"type": host.String("The kind of edit", strengthen, add, remove, merge), "section": host.String("The heading that it is under"), "reason": host.String("Why"),
+			"old_text": passage, "after_text": passage, "merge_sources": host.Array(passage), "new_text": host.String("Literal Markdown"),
+			"evidence": host.Array(host.String("Copied exactly from the evidence")),
 		}, "section", "reason", "old_text", "after_text", "merge_sources", "new_text", "evidence")),
 	}, "summary")
 }
 
 // consult shows every batch the file as it is, and the edits so far, which it may back with more quotes.
-func (p *Proposal) consult(ctx context.Context, asker *agent.Asker, r Request, e evidence) (edits []Edit, err error) {
+func (p *Proposal) consult(ctx context.Context, asker *budget.Asker, r Request, e evidence) (edits []Edit, err error) {
 	const smallestBatch = 10_000
 	content, background := redact.Text(p.Document.text), join(e.context)
 	texts := batches(e.exhibits, max(smallestBatch, r.Target.MaxSessionBytes-len(content)-len(background)))
@@ -201,7 +200,7 @@ func (p *Proposal) consult(ctx context.Context, asker *agent.Asker, r Request, e
 			Summary string
 			Edits   []Edit
 		}
-		if err := asker.Ask(ctx, agent.Question{Instructions: prompt("edits"), Input: input, Schema: answerSchema()}, &answer); err != nil {
+		if err := asker.Ask(ctx, host.Question{Instructions: prompt("edits"), Input: input, Schema: answerSchema()}, &answer); err != nil {
 			return nil, err
 		} else if answer.Edits == nil {
 			return nil, errors.New(`the model's reply is malformed: it has no "edits"`)

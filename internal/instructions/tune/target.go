@@ -15,7 +15,6 @@ import (
 	"mull/internal/files/safefile"
 	"mull/internal/project"
 	"mull/internal/project/config"
-	"mull/internal/stores"
 	"mull/internal/system/git"
 	"mull/internal/text/hint"
 )
@@ -61,7 +60,7 @@ type Source struct {
 }
 
 // SavedTargets returns those in the user's config.
-func SavedTargets(s stores.Set) ([]Target, error) {
+func (s Tuner) SavedTargets() ([]Target, error) {
 	list, path, err := s.Config.Own(config.TuneTargets)
 	if err != nil || !list.Exists() {
 		return nil, err
@@ -171,7 +170,7 @@ func (t Target) Lookback() string {
 }
 
 // Choose returns the target for a file or, with none named, the project's.
-func Choose(s stores.Set, targets []Target, file string) (Target, error) {
+func (s Tuner) Choose(targets []Target, file string) (Target, error) {
 	if file = absolute(file, s.Dirs.Home, ""); file != "" {
 		for _, saved := range targets {
 			for _, t := range []Target{saved, saved.inWorktree(s.Project)} {
@@ -201,8 +200,8 @@ func Choose(s stores.Set, targets []Target, file string) (Target, error) {
 }
 
 // Expected reports whether a file is the project's or a saved target, which is as far as a proposal's own word is taken.
-func Expected(s stores.Set, targets []Target, file string) bool {
-	t, _ := Choose(s, targets, file)
+func (s Tuner) Expected(targets []Target, file string) bool {
+	t, _ := s.Choose(targets, file)
 	return t.Saved || project.Within(s.Project.Root, project.RealPath(t.Path)) && !strings.Contains(project.RealPath(t.Path), "/.git/")
 }
 
@@ -231,7 +230,7 @@ func instructionFile(root string) (Target, error) {
 }
 
 // Save makes a target the project's first in the user's config. Its other fields there stay.
-func Save(s stores.Set, t Target) error {
+func (s Tuner) Save(t Target) error {
 	if _, err := Read(t.Path); err != nil {
 		return err
 	}

@@ -15,7 +15,6 @@ import (
 	. "mull/internal/dev/testkit"
 	"mull/internal/project"
 	"mull/internal/project/config"
-	"mull/internal/stores"
 )
 
 func replacing(old, fresh string) Edit { return Edit{Type: strengthen, OldText: old, NewText: fresh} }
@@ -126,7 +125,7 @@ func render(lines []line, newline string) (s string) {
 
 func TestEditsChangeOnlyTheirAnchorsAndUndoRestoresTheBytes(t *testing.T) {
 	dir := project.RealPath(t.TempDir())
-	s, path := stores.Set{Dirs: config.Dirs{State: dir + "/state"}}, filepath.Join(dir, "AGENTS.md")
+	s, path := Tuner{Dirs: config.Dirs{State: dir + "/state"}}, filepath.Join(dir, "AGENTS.md")
 	rapid.Check(t, func(t *rapid.T) {
 		ends := rapid.SampledFrom([][]string{{"\n"}, {"\r\n"}, {"\n", "\r\n"}}).Draw(t, "line ends")
 		lines := make([]line, rapid.IntRange(2, 6).Draw(t, "lines"))
@@ -165,7 +164,7 @@ func TestEditsChangeOnlyTheirAnchorsAndUndoRestoresTheBytes(t *testing.T) {
 		}
 		_, err = p.Apply(t.Context(), s, p.Edits, false)
 		expect(err, after)
-		_, err = Undo(t.Context(), s, path, false, false)
+		_, err = s.Undo(t.Context(), path, false, false)
 		expect(err, before)
 	})
 }

@@ -12,6 +12,7 @@ import (
 
 	"mull/internal/files/jsondoc"
 	"mull/internal/files/safefile"
+	"mull/internal/project/state"
 	"mull/internal/text/hint"
 )
 
@@ -52,20 +53,20 @@ type Source struct {
 	Line    int    `json:"line"`
 }
 
-// Log is the folder that holds all this.
-type Log string
+// Log is the record of all runs.
+type Log struct{ paths state.Folder }
 
 // Open touches no file.
-func Open(stateDir string) Log { return Log(filepath.Join(stateDir, "tune")) }
+func Open(paths state.Folder) Log { return Log{paths} }
 
-func (l Log) path() string { return filepath.Join(string(l), "runs.json") }
+func (l Log) path() string { return l.paths.TuneRuns() }
 
 // BackupsDir holds the copies.
-func (l Log) BackupsDir() string { return filepath.Join(string(l), "backups") }
+func (l Log) BackupsDir() string { return l.paths.TuneBackups() }
 
 // Locked runs a change to a target, and to the log.
 func (l Log) Locked(change func() error) error {
-	return safefile.Locked(filepath.Join(string(l), "lock"), change)
+	return safefile.Locked(l.paths.TuneLock(), change)
 }
 
 // Runs returns them, oldest first.

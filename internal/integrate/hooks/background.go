@@ -9,13 +9,13 @@ import (
 	"syscall"
 	"time"
 
+	"mull/internal/app"
 	"mull/internal/files/safefile"
 	"mull/internal/history"
 	"mull/internal/host/claude"
-	"mull/internal/learn"
 	"mull/internal/project"
 	"mull/internal/project/config"
-	"mull/internal/stores"
+	"mull/internal/system/clock"
 )
 
 // These make the hook's program the background process: for the project in a folder, after an event.
@@ -61,17 +61,17 @@ func update(dirs config.Dirs, dir string) error {
 	history.BoundMemory()
 	ctx, cancel := context.WithTimeout(context.Background(), patience)
 	defer cancel()
-	defer safefile.RemoveOlder(sessionsDir(dirs), sessionMemory)
+	defer safefile.RemoveOlder(dirs.Paths().Sessions(), sessionMemory)
 	found, err := project.Find(dir)
 	if err != nil {
 		return err
 	}
-	s := stores.Open(dirs, config.Load(dirs), found)
+	s := app.New(dirs, found, clock.System())
 	defer s.History.Close()
-	err = learn.CatchUp(ctx, s)
+	err = s.CatchUp(ctx)
 	// Not after every turn, which would pay for the same task again and again.
 	if _ = os.Stdout.Close(); os.Getenv(eventVariable) != claude.Stop {
-		err = errors.Join(err, learn.WithModel(ctx, s))
+		err = errors.Join(err, s.IngestUnattended(ctx))
 	}
 	return err
 }

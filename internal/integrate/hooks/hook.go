@@ -12,7 +12,6 @@ import (
 	"io"
 	"os"
 	"os/signal"
-	"path/filepath"
 	"runtime/debug"
 	"slices"
 	"strings"
@@ -23,6 +22,7 @@ import (
 
 	"mull/internal/files/jsondoc"
 	"mull/internal/files/safefile"
+	"mull/internal/host"
 	"mull/internal/host/claude"
 	"mull/internal/project/config"
 	"mull/internal/text"
@@ -39,7 +39,7 @@ const (
 
 // Run answers the payload on in. The caller must exit 0 afterwards: Claude Code reads 2 as "block the prompt".
 func Run(in io.Reader, out io.Writer) {
-	if config.HooksDisabled() || os.Getenv(claude.RunVariable) != "" {
+	if config.HooksDisabled() || os.Getenv(host.RunVariable) != "" {
 		return
 	}
 	dirs, err := config.Locate("")
@@ -125,7 +125,7 @@ func logFailure(dirs config.Dirs, err error) {
 	if err == nil {
 		return
 	}
-	path := filepath.Join(dirs.State, "hook.log")
+	path := dirs.Paths().HookLog()
 	if info, statErr := os.Stat(path); statErr == nil && info.Size() > maxLogSize {
 		_ = os.Rename(path, path+".1")
 	}

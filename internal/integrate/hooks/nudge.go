@@ -2,15 +2,15 @@ package hooks
 
 import (
 	"encoding/json"
-	"path/filepath"
 	"strings"
 	"time"
 
 	"mull/internal/files/jsondoc"
 	"mull/internal/files/safefile"
+	"mull/internal/history"
 	"mull/internal/host/claude"
+	"mull/internal/host/hosts"
 	"mull/internal/host/transcript"
-	"mull/internal/project"
 	"mull/internal/project/config"
 	"mull/internal/recall/given"
 	"mull/internal/text"
@@ -40,7 +40,7 @@ const (
 
 // pressure is what the nudge remembers of one session. Losing it costs at most one extra nudge.
 type pressure struct {
-	transcript.Watch
+	history.Watch
 	// Turns are counted twice, because a transcript may be off or lag, and a hook may be new to a session.
 	TranscriptTurns int `json:"transcript_turns"`
 	HookTurns       int `json:"hook_turns"`
@@ -51,11 +51,9 @@ type pressure struct {
 	Forked bool `json:"forked,omitempty"`
 }
 
-func sessionsDir(dirs config.Dirs) string { return given.SessionsDir(dirs.State) }
-
 func updatePressure(dirs config.Dirs, session string, change func(*pressure)) error {
-	path := filepath.Join(sessionsDir(dirs), project.Hash(session))
-	return safefile.Locked(sessionsDir(dirs)+".lock", func() error {
+	path := dirs.Paths().SessionPressure(session)
+	return safefile.Locked(dirs.Paths().SessionsLock(), func() error {
 		var p pressure
 		if data, err := safefile.Read(path, safefile.MB); err != nil || json.Unmarshal(data, &p) != nil {
 			p = pressure{}
@@ -78,7 +76,7 @@ func nudge(dirs config.Dirs, mode, identity string, payload claude.HookPayload) 
 	}
 	// An error here silences the nudge, since one that cannot be remembered would come every turn.
 	err = updatePressure(dirs, payload.SessionID, func(p *pressure) {
-		p.absorb(payload)
+		p.absorb(hosts.Transcripts(dirs), payload)
 		if words := wordsFor(mode, payload); p.due() && words != "" {
 			said = words
 			p.coolDown()
@@ -87,15 +85,15 @@ func nudge(dirs config.Dirs, mode, identity string, payload claude.HookPayload) 
 	if said == "" || err != nil {
 		return "", err
 	}
-	return said, given.Open(dirs.State, identity, payload.SessionID).Record(given.Nudge, said, nil)
+	return said, given.Open(dirs.Paths(), identity, payload.SessionID).Record(given.Nudge, said, nil, time.Now())
 }
 
 func (p *pressure) turns() int { return max(p.TranscriptTurns, p.HookTurns) }
 
-func (p *pressure) absorb(payload claude.HookPayload) {
-	activity, err := p.Advance(payload.TranscriptPath)
+func (p *pressure) absorb(library transcript.Library, payload claude.HookPayload) {
+	activity, err := p.Advance(library, payload.TranscriptPath)
 	if p.Forked && err == nil {
-		activity, p.Forked = transcript.Activity{}, false
+		activity, p.Forked = history.Activity{}, false
 	}
 	p.TranscriptTurns += activity.Prompts
 	if p.turns() >= p.BuildsFrom {

@@ -6,13 +6,13 @@ import (
 	"time"
 
 	"mull/expand"
+	"mull/internal/app"
 	"mull/internal/host/claude"
-	"mull/internal/learn"
 	"mull/internal/lessons"
 	"mull/internal/project"
 	"mull/internal/project/config"
 	"mull/internal/recall/given"
-	"mull/internal/stores"
+	"mull/internal/system/clock"
 	"mull/internal/system/parallel"
 	"mull/internal/text"
 	"mull/seeds"
@@ -24,10 +24,10 @@ func startSession(dirs config.Dirs, settings config.Config, payload claude.HookP
 	if err != nil {
 		return reply, err
 	}
-	s := stores.Open(dirs, settings, found)
+	s := app.New(dirs, found, clock.System())
 	timer.Reset(catchUp + deadline)
 	// A revert that was made outside any session belongs in this very briefing.
-	if settings.Bool(config.Briefing) && learn.Behind(s) {
+	if settings.Bool(config.Briefing) && s.Behind() {
 		// A clone or a pull may have brought many pages too, which can be parsed during the wait.
 		parsed := parallel.Start(s.Lessons.Scan)
 		logFailure(dirs, updateInBackground(payload, catchUp))
@@ -35,7 +35,7 @@ func startSession(dirs config.Dirs, settings config.Config, payload claude.HookP
 	} else {
 		defer func() { logFailure(dirs, updateInBackground(payload, 0)) }()
 	}
-	told := given.Open(dirs.State, found.Identity, payload.SessionID)
+	told := given.Open(dirs.Paths(), found.Identity, payload.SessionID)
 	if payload.Source == "compact" {
 		told.Reset()
 	}
@@ -55,7 +55,7 @@ func startSession(dirs config.Dirs, settings config.Config, payload claude.HookP
 	return reply, nil
 }
 
-func brief(s stores.Set, told given.Session, payload claude.HookPayload) (reply claude.HookReply, news []string) {
+func brief(s *app.App, told given.Session, payload claude.HookPayload) (reply claude.HookReply, news []string) {
 	listing := s.Lessons.Scan()
 	ctx, cancel := context.WithTimeout(context.Background(), deadline/4)
 	defer cancel()
@@ -70,11 +70,11 @@ func brief(s stores.Set, told given.Session, payload claude.HookPayload) (reply 
 	if payload.Source == "resume" && told.Contents()(briefing.Text) {
 		return reply, news
 	}
-	logFailure(s.Dirs, told.Record(given.Briefing, briefing.Text, append(briefing.Lessons, briefing.Text)))
+	logFailure(s.Dirs, told.Record(given.Briefing, briefing.Text, append(briefing.Lessons, briefing.Text), s.Clock.Now()))
 	return claude.TellModel(payload.Event, briefing.Text), news
 }
 
-func unseen(s stores.Set, payload claude.HookPayload) (news []string) {
+func unseen(s *app.App, payload claude.HookPayload) (news []string) {
 	scope := s.Seeds.Scope(s.Project, payload.SessionID)
 	newSeeds, plans, err := s.Seeds.Unseen(scope)
 	if logFailure(s.Dirs, err); newSeeds > 0 {

@@ -6,12 +6,13 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"mull/internal/app"
 	"mull/internal/host/claude"
 	"mull/internal/host/transcript"
 	"mull/internal/project"
 	"mull/internal/project/config"
 	"mull/internal/recall"
-	"mull/internal/stores"
+	"mull/internal/system/clock"
 )
 
 // callIn reads a PostToolUse or PostToolUseFailure payload, whose shape depends on the tool.
@@ -48,7 +49,7 @@ func duringTask(dirs config.Dirs, settings config.Config, payload claude.HookPay
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), deadline*3/4)
 	defer cancel()
-	session := recall.Session{Set: stores.Open(dirs, settings, found), ID: payload.SessionID, Transcript: payload.TranscriptPath, Fleeting: true}
+	session := recall.Session{Recaller: app.New(dirs, found, clock.System()).Recall(), ID: payload.SessionID, Transcript: payload.TranscriptPath, Fleeting: true}
 	var remark recall.Remark
 	switch {
 	case isCall:

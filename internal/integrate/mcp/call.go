@@ -12,12 +12,11 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"mull/internal/app"
 	"mull/internal/files/safefile"
 	"mull/internal/history"
-	"mull/internal/host/claude"
-	"mull/internal/learn"
+	"mull/internal/host/hosts"
 	"mull/internal/recall"
-	"mull/internal/stores"
 	"mull/internal/text"
 	"mull/internal/text/redact"
 )
@@ -25,6 +24,7 @@ import (
 // call is one use of a tool, by a session in a project.
 type call struct {
 	recall.Session
+	app    *app.App
 	server *server
 	// hooked is set if Claude Code's hooks start this session's tasks.
 	hooked bool
@@ -32,17 +32,17 @@ type call struct {
 	toolUse string
 }
 
-func (s *server) identify(request *sdk.CallToolRequest, set stores.Set) call {
-	c := call{Session: recall.Session{Set: set, ID: s.madeUp}, server: s}
+func (s *server) identify(request *sdk.CallToolRequest, set *app.App) call {
+	c := call{Session: recall.Session{Recaller: set.Recall(), ID: s.madeUp}, app: set, server: s}
 	thread, _ := request.Params.Meta["threadId"].(string)
 	switch client := request.ClientInfo(); {
 	case thread != "": // Codex, which passes no such variable to its servers
 		c.ID = thread
 	case client != nil && strings.Contains(strings.ToLower(client.Name), "cursor"): // it may have been started from another agent's shell
-	case claude.CurrentSession() != "":
+	case hosts.CurrentSession() != "":
 		// The variable goes stale at /clear and /resume, which the server outlives.
-		c.ID = cmp.Or(claude.ParentSession(s.dirs.Claude).ID, claude.CurrentSession())
-		c.Transcript = claude.Session{ID: c.ID}.Transcript(s.dirs.Claude)
+		c.ID = cmp.Or(hosts.Default(s.dirs).ParentSession().ID, hosts.CurrentSession())
+		c.Transcript = hosts.Default(s.dirs).TranscriptOf(c.ID)
 		c.hooked = !s.started[c.ID] && c.HasTask()
 		c.toolUse, _ = request.Params.Meta["claudecode/toolUseId"].(string)
 	}
@@ -60,7 +60,7 @@ func (c call) known() string {
 // catchUp leaves the index as it is if another process is at work on it, or it cannot be updated.
 func (c call) catchUp(ctx context.Context) {
 	const patience = 5 * time.Second
-	warn(learn.CatchUp(history.WithPatience(ctx, patience), c.Set))
+	warn(c.app.CatchUp(history.WithPatience(ctx, patience)))
 }
 
 // catchUpToCall is for what concerns the current task: a transcript lags, and its last task may still be the one before.
@@ -69,7 +69,7 @@ func (c call) catchUpToCall(ctx context.Context) {
 	// The id alone will not do: a "call-started" record with it is written ahead of the conversation.
 	record := []byte(`"id":"` + c.toolUse + `"`)
 	for deadline := time.Now().Add(patience); c.toolUse != "" && ctx.Err() == nil && time.Now().Before(deadline); time.Sleep(pause) {
-		if bytes.Contains(tail(claude.Session{ID: c.ID}.Transcript(c.Dirs.Claude)), record) {
+		if bytes.Contains(tail(hosts.Default(c.app.Dirs).TranscriptOf(c.ID)), record) {
 			break
 		}
 	}

@@ -17,10 +17,11 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"mull/internal/app"
 	"mull/internal/host/transcript"
 	"mull/internal/project"
 	"mull/internal/project/config"
-	"mull/internal/stores"
+	"mull/internal/system/clock"
 	"mull/internal/text"
 	"mull/internal/text/hint"
 	"mull/internal/text/redact"
@@ -93,7 +94,7 @@ func (s *server) answer(request *sdk.CallToolRequest, folder string, run func(ca
 	if !settings.Bool(config.Enabled) {
 		return "", errors.New(`the user has turned mull off (its setting "enabled" is false)`)
 	}
-	set := stores.Open(s.dirs, settings, found)
+	set := app.New(s.dirs, found, clock.System())
 	defer set.History.Close()
 	return run(s.identify(request, set))
 }

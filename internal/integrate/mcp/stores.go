@@ -12,7 +12,6 @@ import (
 	"mull/internal/lessons"
 	"mull/internal/lessons/ingest"
 	"mull/internal/project/config"
-	"mull/internal/search"
 	"mull/internal/text"
 	"mull/internal/text/redact"
 	"mull/seeds"
@@ -26,7 +25,7 @@ func (c call) search(ctx context.Context, args searchArgs) (string, error) {
 		return "", errors.New(`"query" is empty`)
 	}
 	c.catchUp(ctx)
-	hits, stale, err := search.Find(ctx, c.Set, history.Query{Scope: c.Scope(), Text: args.Query, Limit: most})
+	hits, stale, err := c.app.Search(ctx, history.Query{Scope: c.app.Scope(), Text: args.Query, Limit: most})
 	warn(stale)
 	var lines []string
 	for _, hit := range hits {
@@ -46,7 +45,7 @@ func (c call) search(ctx context.Context, args searchArgs) (string, error) {
 func (c call) body(hit history.Hit) string {
 	switch hit.Kind {
 	case history.SeedHit:
-		seed, _ := c.Seeds.Get(hit.ID)
+		seed, _ := c.app.Seeds.Get(hit.ID)
 		return seed.Rationale
 	case history.LessonHit:
 		if lesson, err := c.Lessons.Scan().Get(hit.ID); err == nil {
@@ -64,7 +63,7 @@ func (c call) writeSeed(_ context.Context, args seedArgs) (string, error) {
 			content.Anchors = append(content.Anchors, seeds.ParseAnchor(anchor))
 		}
 	}
-	seed, err := c.Seeds.Write(c.Seeds.Scope(c.Project, c.ID), content, c.Config.Number(config.TTLHours))
+	seed, err := c.app.Seeds.Write(c.app.Seeds.Scope(c.Project, c.ID), content, c.Config.Number(config.TTLHours))
 	if err != nil {
 		return "", err
 	}
@@ -77,12 +76,12 @@ func (c call) listSeeds(_ context.Context, args listArgs) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	listing, err := c.Seeds.Scan()
+	listing, err := c.app.Seeds.Scan()
 	if err != nil {
 		return "", err
 	}
 	now := time.Now()
-	entries := listing.Select(c.Seeds.Scope(c.Project, c.ID), filter, now)
+	entries := listing.Select(c.app.Seeds.Scope(c.Project, c.ID), filter, now)
 	var lines []string
 	for _, entry := range entries[:min(len(entries), most)] {
 		lines = append(lines, fmt.Sprintf("- %s, %s: %s", entry.ShortID(), text.Ago(entry.Age(now)), short(entry.Title, 160)))
@@ -106,7 +105,7 @@ func (c call) addLesson(ctx context.Context, args lessonArgs) (string, error) {
 	page.SetText(args.Rule, args.Why)
 	page.Section, page.Paths = args.Section, args.Paths
 	c.catchUpToCall(ctx)
-	capture, err := ingest.Submit(ctx, c.Set, ingest.Submission{Page: page, Claims: &claims, Session: c.known()})
+	capture, err := c.app.Ingest().Submit(ctx, ingest.Submission{Page: page, Claims: &claims, Session: c.known()})
 	if err != nil || capture.Lesson == nil {
 		return capture.Report(), err
 	}

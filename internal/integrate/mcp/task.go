@@ -89,7 +89,7 @@ func (c call) declare(ctx context.Context, d history.Declaration, edited []strin
 	} else if err := c.tell(ctx, edited); err != nil {
 		return "", err
 	}
-	task, err := recall.Declare(ctx, c.Set, recall.Which{Session: c.ID}, d)
+	task, err := c.app.Recall().Declare(ctx, recall.Which{Session: c.ID}, d)
 	if errors.Is(err, history.ErrNoSession) || errors.Is(err, recall.ErrNoTask) {
 		return "", noTask
 	}
@@ -103,7 +103,7 @@ func (c call) tell(ctx context.Context, edited []string) error {
 		record.Time, record.Prompt, record.Edited = time.Now(), "", edited
 		c.server.told = append(c.server.told, record)
 	}
-	return c.History.Tell(ctx, c.Scope(), c.server.told)
+	return c.History.Tell(ctx, c.app.Scope(), c.server.told)
 }
 
 func (c call) explain(ctx context.Context, args explainArgs) (string, error) {
@@ -112,7 +112,7 @@ func (c call) explain(ctx context.Context, args explainArgs) (string, error) {
 	if which.Task == "" {
 		which.Session = c.ID
 	}
-	why, err := recall.Explain(ctx, c.Set, which)
+	why, err := c.app.Recall().Explain(ctx, which)
 	if err != nil && which.Task == "" {
 		return "Nothing has been recalled in this session yet. Call recall first.", nil
 	} else if err != nil {

@@ -71,7 +71,7 @@ var (
 )
 
 // wiredDir names the projects that have blocks, for an upgrade to refresh.
-func (m Machine) wiredDir() string { return filepath.Join(m.Dirs.State, "wired") }
+func (m Machine) wiredDir() string { return m.Dirs.Paths().Wired() }
 
 // eachInstructionFile plans an edit of each, once however many of the names lead to it. content is nil for no file.
 func (p *Plan) eachInstructionFile(root string, edit func(name string, content *string) (string, error)) {

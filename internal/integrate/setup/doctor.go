@@ -17,7 +17,7 @@ import (
 	"mull/editor"
 	"mull/internal/files/jsondoc"
 	"mull/internal/files/safefile"
-	"mull/internal/host/agent"
+	"mull/internal/host/claude"
 	"mull/internal/project"
 	"mull/internal/project/config"
 	"mull/internal/text"
@@ -58,7 +58,7 @@ func (m Machine) Doctor(ctx context.Context, p project.Project) []Check {
 
 func checkClaude(ctx context.Context) Check {
 	const name = "Claude Code"
-	version, err := agent.Probe(ctx)
+	version, err := claude.Probe(ctx)
 	if err != nil {
 		return broken(name, err, "reinstall Claude Code")
 	}

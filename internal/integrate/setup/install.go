@@ -8,7 +8,7 @@ import (
 	"mull/editor"
 	"mull/internal/files/jsondoc"
 	"mull/internal/files/safefile"
-	"mull/internal/host/agent"
+	"mull/internal/host/hosts"
 	"mull/internal/project"
 	"mull/internal/project/config"
 )
@@ -61,7 +61,7 @@ func (m Machine) Install(manner Manner) (*Plan, error) {
 	if p.refresh {
 		p.refreshBlocks()
 	}
-	if _, err := agent.Find(); err != nil {
+	if _, err := hosts.Default(m.Dirs).Find(); err != nil {
 		p.note("Claude Code is not on PATH yet. It will find mull when you install it.")
 	}
 	return p, nil

@@ -200,7 +200,7 @@ type made struct {
 	Section bool `json:"section"`
 }
 
-func (m Machine) madePath() string { return filepath.Join(m.Dirs.State, "servers.json") }
+func (m Machine) madePath() string { return m.Dirs.Paths().ServersRecord() }
 
 func (m Machine) readMade() map[string]made {
 	byPath := map[string]made{}

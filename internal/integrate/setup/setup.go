@@ -100,7 +100,7 @@ func (p *Plan) Apply() error {
 	if len(p.steps) == 0 {
 		return nil
 	}
-	return safefile.Locked(filepath.Join(p.machine.Dirs.State, "setup.lock"), func() error {
+	return safefile.Locked(p.machine.Dirs.Paths().SetupLock(), func() error {
 		for _, step := range p.steps {
 			if err := step(); err != nil {
 				return err
@@ -137,7 +137,7 @@ func (p *Plan) replace(path string, before, after *string) error {
 }
 
 // BackupsDir holds a copy of each file from before mull changed it.
-func (m Machine) BackupsDir() string { return filepath.Join(m.Dirs.State, "backups") }
+func (m Machine) BackupsDir() string { return m.Dirs.Paths().Backups() }
 
 // readOptional returns nil for a file that is not there.
 func readOptional(path string) (*string, error) {
@@ -170,7 +170,7 @@ type record struct {
 }
 
 func (m Machine) recordPath() string {
-	return filepath.Join(m.Dirs.State, "setup", project.Hash(project.RealPath(m.Dirs.Claude))+".json")
+	return m.Dirs.Paths().SetupRecord(m.Dirs.Claude)
 }
 
 // IsSetUp reports whether setup has been run, and not undone.

@@ -75,13 +75,13 @@ func unread(ix *history.Index, scope history.Scope, format lessons.Format, read 
 }
 
 // gather takes units until a batch is full, and returns their exhibits, oldest first. Those in until go no further than that.
-func gather(ix *history.Index, scope history.Scope, units []unit, read, until map[string]int64) (taken []unit, exhibits []exhibit) {
+func gather(library transcript.Library, ix *history.Index, scope history.Scope, units []unit, read, until map[string]int64) (taken []unit, exhibits []exhibit) {
 	reverts := ix.Signals(scope, history.Revert)
 	size := 0
 	for _, u := range units {
 		more := []exhibit{commitExhibit(u.commit, reverts)}
 		if u.commit.ID == "" {
-			more, u.upTo = sessionExhibits(ix.Story(u.session), read[u.mark], cmp.Or(until[u.mark], u.upTo))
+			more, u.upTo = sessionExhibits(library, ix.Story(u.session), read[u.mark], cmp.Or(until[u.mark], u.upTo))
 		}
 		if size += sizeOf(more); size > batchSize && len(taken) > 0 {
 			break
@@ -115,10 +115,10 @@ func commitExhibit(c history.Commit, reverts []history.Signal) exhibit {
 }
 
 // sessionExhibits covers what happened between two times, up to a size, and returns the time that it got to.
-func sessionExhibits(story history.Story, after, until int64) (exhibits []exhibit, upTo int64) {
+func sessionExhibits(library transcript.Library, story history.Story, after, until int64) (exhibits []exhibit, upTo int64) {
 	var replies []transcript.Said
 	if story.Transcript != "" && !story.SourceLost {
-		replies, _ = transcript.Replies(story.Transcript, replyLength) // what is in the index still tells much
+		replies, _ = library.Replies(story.Transcript, replyLength) // what is in the index still tells much
 	}
 	tasks := tasksOf(story)
 	for i, task := range tasks {

@@ -12,7 +12,6 @@ import (
 	"mull/internal/history"
 	"mull/internal/lessons"
 	"mull/internal/project"
-	"mull/internal/stores"
 )
 
 // made is what the free ingest remembers of a finding: a hash of it, one of the text that it wrote, and whether it was over.
@@ -31,7 +30,7 @@ type freeRun struct {
 }
 
 // FromHistory turns reverts, recurring errors and unfinished work into private lessons, with no model.
-func FromHistory(ctx context.Context, s stores.Set, report *Report) error {
+func (s Ingester) FromHistory(ctx context.Context, report *Report) error {
 	return safefile.Locked(s.History.DerivedLock(), func() error {
 		format, book := s.Lessons.Format(), ledgerOf(s.Lessons, freeLedger)
 		r := freeRun{store: s.Lessons, known: map[string]made{}, report: report}
@@ -41,8 +40,8 @@ func FromHistory(ctx context.Context, s stores.Set, report *Report) error {
 		var findings []finding
 		var over map[string]bool
 		if err := s.History.Read(ctx, func(ix *history.Index) error {
-			findings = find(ix, s.Scope(), format)
-			over = r.workOver(ix, s.Scope(), findings)
+			findings = find(ix, s.scope(), format)
+			over = r.workOver(ix, s.scope(), findings)
 			return nil
 		}); err != nil {
 			return err
@@ -183,10 +182,10 @@ func Share(store *lessons.Store, report *Report) error {
 }
 
 // RawBriefing is what history alone gives, with no page read or written.
-func RawBriefing(ctx context.Context, s stores.Set, budget lessons.Budget, now time.Time) (lessons.Briefing, error) {
+func (s Ingester) RawBriefing(ctx context.Context, budget lessons.Budget, now time.Time) (lessons.Briefing, error) {
 	listing := lessons.Listing{Format: s.Lessons.Format()}
 	var findings []finding
-	err := s.History.Read(ctx, func(ix *history.Index) error { findings = find(ix, s.Scope(), listing.Format); return nil })
+	err := s.History.Read(ctx, func(ix *history.Index) error { findings = find(ix, s.scope(), listing.Format); return nil })
 	for _, f := range findings {
 		if section, ok := listing.Format.For(f.role); ok {
 			f.page.ID, f.page.Section, f.page.More = f.page.Key, section.Folder, false

@@ -3,34 +3,29 @@ package ingest
 import (
 	"cmp"
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 
-	"mull/internal/files/jsondoc"
-	"mull/internal/files/safefile"
 	"mull/internal/lessons"
 	"mull/internal/project"
-	"mull/internal/text/hint"
+	"mull/internal/project/decisions"
 )
 
 // ledger is a file in which a kind of ingest remembers what it has done, so that a removed lesson does not return.
-type ledger string
-
-const freeLedger, modelLedger, writtenLedger = "from-history", "with-model", "written"
-
-func ledgerOf(store *lessons.Store, name string) ledger {
-	return ledger(filepath.Join(store.PrivateDir(), name+".json"))
+type ledger struct {
+	store decisions.Store
+	kind  decisions.Kind
 }
 
-func (l ledger) read(into any) error {
-	if err := jsondoc.ReadFile(string(l), into); err != nil {
-		return hint.Add(err, "restore that file, or remove it to have all history read again")
-	}
-	return nil
+var freeLedger, modelLedger, writtenLedger = decisions.IngestedFree, decisions.IngestedByModel, decisions.Written
+
+func ledgerOf(store *lessons.Store, kind decisions.Kind) ledger {
+	return ledger{store.Decisions(), kind}
 }
 
-func (l ledger) write(from any) error { return safefile.Write(string(l), jsondoc.Marshal(from)) }
+func (l ledger) read(into any) error { return l.store.Read(l.kind, into) }
+
+func (l ledger) write(from any) error { return l.store.Write(l.kind, from) }
 
 // Forget removes what an interrupted run had yet to save, if it may rest on the session or, with none named, on any history.
 // The lessons with these keys may then be made again, of the evidence that is left.

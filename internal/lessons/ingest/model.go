@@ -10,10 +10,8 @@ import (
 
 	"mull/internal/files/safefile"
 	"mull/internal/history"
-	"mull/internal/host/agent"
+	"mull/internal/host/budget"
 	"mull/internal/lessons"
-	"mull/internal/project/config"
-	"mull/internal/stores"
 	"mull/internal/text/hint"
 	"mull/internal/text/redact"
 )
@@ -31,9 +29,9 @@ type progress struct {
 
 // modelRun is one run of WithModel.
 type modelRun struct {
-	stores.Set
+	Ingester
 	progress
-	asker  *agent.Asker
+	asker  *budget.Asker
 	report *Report
 	book   ledger
 }
@@ -41,20 +39,14 @@ type modelRun struct {
 // ErrBusy means that another run is reading the same project.
 var ErrBusy = errors.New("another ingest of this project is running")
 
-// NewAsker has the model and the cost cap of the settings.
-func NewAsker(s stores.Set) *agent.Asker {
-	return &agent.Asker{StateDir: s.Dirs.State, BudgetUSD: s.Config.Number(config.IngestCost),
-		Call: agent.Call{Purpose: "ingest", Model: s.Config.Get(config.IngestModel), Project: s.Project.Identity}}
-}
-
 // WithModel has a model read what is new, in batches, until all is read or the budget is spent. step is told of each batch.
-func WithModel(ctx context.Context, s stores.Set, asker *agent.Asker, report *Report, step func(done, total int)) error {
-	r := &modelRun{Set: s, asker: asker, report: report, book: ledgerOf(s.Lessons, modelLedger), progress: progress{Read: map[string]int64{}}}
+func (s Ingester) WithModel(ctx context.Context, asker *budget.Asker, report *Report, step func(done, total int)) error {
+	r := &modelRun{Ingester: s, asker: asker, report: report, book: ledgerOf(s.Lessons, modelLedger), progress: progress{Read: map[string]int64{}}}
 	spent, started := asker.SpentUSD, false
 	defer func() { report.CostUSD += asker.SpentUSD - spent }()
 	waiting, cancel := context.WithTimeout(ctx, 100*time.Millisecond)
 	defer cancel()
-	err := safefile.LockedUntil(waiting, s.Lessons.PrivateDir()+".model.lock", func() error {
+	err := safefile.LockedUntil(waiting, s.Paths.IngestLock(s.Project.Identity), func() error {
 		started = true
 		if err := cmp.Or(r.book.read(&r.progress), r.savePending(ctx)); err != nil {
 			return err
@@ -74,8 +66,8 @@ func (r *modelRun) readAll(ctx context.Context, step func(done, total int)) erro
 		var units, taken []unit
 		var exhibits []exhibit
 		if err := r.History.Read(ctx, func(ix *history.Index) error {
-			units = unread(ix, r.Scope(), listing.Format, r.Read)
-			taken, exhibits = gather(ix, r.Scope(), r.next(units), r.Read, r.Triaged)
+			units = unread(ix, r.scope(), listing.Format, r.Read)
+			taken, exhibits = gather(r.History.Transcripts(), ix, r.scope(), r.next(units), r.Read, r.Triaged)
 			return nil
 		}); err != nil {
 			return err

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"mull/internal/host/agent"
+	"mull/internal/host"
 	"mull/internal/lessons"
 	"mull/internal/text"
 	"mull/internal/text/redact"
@@ -46,7 +46,7 @@ type written struct {
 	Cost      []string        `json:"cost"`
 }
 
-func citationsSchema() agent.Schema { return agent.Array(agent.String("A label from the evidence")) }
+func citationsSchema() host.Schema { return host.Array(host.String("A label from the evidence")) }
 
 func describeSections(format lessons.Format) string {
 	out := "# Sections\n\n"
@@ -60,7 +60,7 @@ func describeSections(format lessons.Format) string {
 	return redact.Text(out)
 }
 
-func triageQuestion(listing lessons.Listing, exhibits []exhibit) agent.Question {
+func triageQuestion(listing lessons.Listing, exhibits []exhibit) host.Question {
 	const room = 20_000
 	existing := "# Lessons\n\n"
 	for _, l := range listing.Lessons {
@@ -72,17 +72,17 @@ func triageQuestion(listing lessons.Listing, exhibits []exhibit) agent.Question 
 	for _, section := range listing.Format.Sections {
 		folders = append(folders, section.Folder)
 	}
-	return agent.Question{
+	return host.Question{
 		Instructions: triageInstructions, Input: describeSections(listing.Format) + "\n" + existing + "\n" + present(exhibits),
-		Schema: agent.Object(map[string]agent.Schema{"pages": agent.Array(agent.Object(map[string]agent.Schema{
-			"action":  agent.String("What to do", create, update, resolve),
-			"section": agent.String("Where a new lesson goes", folders...), "lesson": agent.String("The id of the lesson to update or resolve"),
-			"topic": agent.String("What the page should say, in a line"), "citations": citationsSchema(),
+		Schema: host.Object(map[string]host.Schema{"pages": host.Array(host.Object(map[string]host.Schema{
+			"action":  host.String("What to do", create, update, resolve),
+			"section": host.String("Where a new lesson goes", folders...), "lesson": host.String("The id of the lesson to update or resolve"),
+			"topic": host.String("What the page should say, in a line"), "citations": citationsSchema(),
 		}, "section", "lesson"))}),
 	}
 }
 
-func writeQuestion(listing lessons.Listing, choices []choice, exhibits []exhibit) agent.Question {
+func writeQuestion(listing lessons.Listing, choices []choice, exhibits []exhibit) host.Question {
 	pages := "# Pages\n"
 	for i, c := range choices {
 		pages += fmt.Sprintf("\n%d. In %s: %s\n", i+1, c.Section, text.Clip(text.Line(c.Topic), signalLength))
@@ -90,15 +90,15 @@ func writeQuestion(listing lessons.Listing, choices []choice, exhibits []exhibit
 			pages += "It says now: " + l.Title + ". " + l.Gist() + "\n"
 		}
 	}
-	return agent.Question{
+	return host.Question{
 		Instructions: writeInstructions, Input: describeSections(listing.Format) + "\n" + pages + "\n" + present(exhibits),
-		Schema: agent.Object(map[string]agent.Schema{"pages": agent.Array(agent.Object(map[string]agent.Schema{
-			"number": {"type": "integer", "minimum": 1}, "title": agent.String("The rule"), "summary": agent.String("What to do, and why"),
-			"fields":    agent.Array(agent.Object(map[string]agent.Schema{"name": agent.String("An entry field"), "text": agent.String("One sentence")})),
-			"paths":     agent.Array(agent.String("A file from the evidence")),
+		Schema: host.Object(map[string]host.Schema{"pages": host.Array(host.Object(map[string]host.Schema{
+			"number": {"type": "integer", "minimum": 1}, "title": host.String("The rule"), "summary": host.String("What to do, and why"),
+			"fields":    host.Array(host.Object(map[string]host.Schema{"name": host.String("An entry field"), "text": host.String("One sentence")})),
+			"paths":     host.Array(host.String("A file from the evidence")),
 			"citations": citationsSchema(),
-			"reuse":     agent.Array(agent.String("A reuse check that holds", ReuseChecks...)),
-			"cost":      agent.Array(agent.String("How it was costly to learn", CostChecks...)),
+			"reuse":     host.Array(host.String("A reuse check that holds", ReuseChecks...)),
+			"cost":      host.Array(host.String("How it was costly to learn", CostChecks...)),
 		}, "fields", "paths", "cost"))}),
 	}
 }

@@ -11,7 +11,6 @@ import (
 	"mull/internal/history"
 	"mull/internal/lessons"
 	"mull/internal/project"
-	"mull/internal/stores"
 	"mull/internal/system/git"
 )
 
@@ -46,14 +45,14 @@ func (c Capture) Report() string {
 }
 
 // Submit saves a lesson, if it passes the gate. The index should be up to date.
-func Submit(ctx context.Context, s stores.Set, sub Submission) (capture Capture, err error) {
+func (s Ingester) Submit(ctx context.Context, sub Submission) (capture Capture, err error) {
 	page, change := sub.Page, s.Lessons.ForPerson
 	page.Origin, page.Status, page.Sources = lessons.ByPerson, cmp.Or(page.Status, lessons.Active), slices.Clone(page.Sources)
-	ground(ctx, s, &page)
+	s.ground(ctx, &page)
 	if sub.Claims != nil {
 		// Only a person may vouch for a lesson, date it, or say what history made it from.
 		page.Origin, page.Promoted, page.Key, page.LastSeen, page.Created, page.Updated = lessons.ByAgent, "", "", "", "", ""
-		verdict := weigh(ctx, s, &page, *sub.Claims, sub.Session)
+		verdict := s.weigh(ctx, &page, *sub.Claims, sub.Session)
 		if page.Status, capture.Reason = verdict.Status, verdict.Reason; verdict.Status == "" {
 			capture.Result = "skipped"
 			return capture, nil
@@ -93,7 +92,7 @@ func Submit(ctx context.Context, s stores.Set, sub Submission) (capture Capture,
 }
 
 // weigh cites the writer's own session, if the page cites none that can be read, and judges the page.
-func weigh(ctx context.Context, s stores.Set, page *lessons.Page, claims Claims, current string) Verdict {
+func (s Ingester) weigh(ctx context.Context, page *lessons.Page, claims Claims, current string) Verdict {
 	var tasks []history.Task
 	if current == "" && len(page.Sessions()) == 0 {
 		return judge(claims, nil)
@@ -108,7 +107,7 @@ func weigh(ctx context.Context, s stores.Set, page *lessons.Page, claims Claims,
 }
 
 // ground spells out the page's commits, and puts its paths as seen from the root.
-func ground(ctx context.Context, s stores.Set, page *lessons.Page) {
+func (s Ingester) ground(ctx context.Context, page *lessons.Page) {
 	fromRoot := func(path string) string {
 		resolved := project.Resolve(s.Project.Dir, path)
 		if project.Within(s.Project.Root, resolved) && (filepath.IsAbs(path) || safefile.Exists(resolved) && !safefile.Exists(filepath.Join(s.Project.Root, path))) {

@@ -10,7 +10,6 @@ import (
 	"mull/internal/history"
 	"mull/internal/history/shell"
 	"mull/internal/lessons"
-	"mull/internal/stores"
 	"mull/internal/text"
 )
 
@@ -32,12 +31,12 @@ type Gap struct {
 }
 
 // Improve compares the lessons with history, and the format with the lessons.
-func Improve(ctx context.Context, s stores.Set, listing lessons.Listing, now time.Time) (Advice, error) {
+func Improve(ctx context.Context, past *history.Store, store *lessons.Store, listing lessons.Listing, now time.Time) (Advice, error) {
 	const fewestSessions = 2
 	var patterns []history.Pattern
-	err := s.History.Read(ctx, func(ix *history.Index) error {
-		errors := slices.DeleteFunc(ix.Signals(s.Scope(), history.Error), func(s history.Signal) bool { return shell.IsRoutine(s.Text) })
-		patterns = append(history.RecurringCorrections(ix.Signals(s.Scope(), history.Correction), fewestSessions), history.RecurringErrors(errors, fewestSessions)...)
+	err := past.Read(ctx, func(ix *history.Index) error {
+		errors := slices.DeleteFunc(ix.Signals(history.Scope{Project: store.Project.Identity}, history.Error), func(s history.Signal) bool { return shell.IsRoutine(s.Text) })
+		patterns = append(history.RecurringCorrections(ix.Signals(history.Scope{Project: store.Project.Identity}, history.Correction), fewestSessions), history.RecurringErrors(errors, fewestSessions)...)
 		return nil
 	})
 	advice := Advice{Uncovered: gaps(patterns, listing), Reasons: []string{}}
@@ -48,7 +47,7 @@ func Improve(ctx context.Context, s stores.Set, listing lessons.Listing, now tim
 			improved, advice.Reasons = more, append(advice.Reasons, "Corrections recur, and no section asks for them.")
 		}
 	}
-	advice.Diff = text.Diff(lessons.Folder+"/format.yaml", s.Lessons.Format().Source, improved)
+	advice.Diff = text.Diff(lessons.Folder+"/format.yaml", store.Format().Source, improved)
 	return advice, err
 }
 

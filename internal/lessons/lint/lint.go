@@ -14,7 +14,6 @@ import (
 	"mull/internal/files/yamldoc"
 	"mull/internal/history"
 	"mull/internal/lessons"
-	"mull/internal/stores"
 	"mull/internal/system/git"
 	"mull/internal/text"
 	"mull/internal/text/redact"
@@ -45,14 +44,17 @@ type linter struct {
 }
 
 // Lint looks at the open lessons. It reads the index, if there is one, only for what looks finished.
-func Lint(ctx context.Context, s stores.Set, listing lessons.Listing, now time.Time) []Issue {
+func Lint(ctx context.Context, past *history.Store, store *lessons.Store, listing lessons.Listing, now time.Time) []Issue {
 	open := slices.DeleteFunc(slices.Clone(listing.Lessons), func(l lessons.Lesson) bool { return !l.Open() })
-	repo := git.Repo{Dir: s.Project.Root}
-	l := &linter{Listing: listing, store: s.Lessons, checkout: s.Lessons.Checkout(ctx, open), now: now, issues: []Issue{}}
+	repo := git.Repo{Dir: store.Project.Root}
+	l := &linter{Listing: listing, store: store, checkout: store.Checkout(ctx, open), now: now, issues: []Issue{}}
 	l.renames = sync.OnceValue(func() map[string]string { return repo.Renames(ctx) })
 	l.branches = sync.OnceValue(func() []string { branches, _ := repo.Branches(ctx); return branches })
-	if s.History.Exists() {
-		_ = s.History.Read(ctx, func(ix *history.Index) error { l.commits = standingCommits(ix, s.Scope(), now); return nil })
+	if past.Exists() {
+		_ = past.Read(ctx, func(ix *history.Index) error {
+			l.commits = standingCommits(ix, history.Scope{Project: store.Project.Identity}, now)
+			return nil
+		})
 	}
 	l.brokenFiles()
 	for _, lesson := range open {

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"mull/internal/project/state"
 	"mull/internal/text/hint"
 )
 
@@ -36,9 +37,12 @@ func Locate(store string) (Dirs, error) {
 	}, errors.Join(claudeErr, storeErr)
 }
 
+// Paths names what is in the state folder.
+func (d Dirs) Paths() state.Folder { return state.Folder(d.State) }
+
 // Inbox is where an agent may write, unasked, a file for mull to take in. It cannot be
 // under Claude Code's own folder, where every write asks.
-func (d Dirs) Inbox() string { return filepath.Join(d.State, "inbox") }
+func (d Dirs) Inbox() string { return d.Paths().Inbox() }
 
 // xdg ignores a relative value, as the XDG specification asks.
 func xdg(variable, fallback string) string {

@@ -6,7 +6,6 @@ import (
 	"bytes"
 	"errors"
 	"os"
-	"path/filepath"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -14,6 +13,7 @@ import (
 	"mull/internal/files/jsondoc"
 	"mull/internal/files/safefile"
 	"mull/internal/project"
+	"mull/internal/project/state"
 )
 
 // Kind is a kind of text that a hook gives the model.
@@ -37,22 +37,22 @@ type Entry struct {
 }
 
 // Session is what one session has been given.
-type Session struct{ stateDir, project, id string }
-
-// Open touches no file.
-func Open(stateDir, identity, session string) Session {
-	return Session{stateDir, project.Hash(identity), session}
+type Session struct {
+	paths       state.Folder
+	project, id string
 }
 
-// SessionsDir holds what the hooks remember of each session.
-func SessionsDir(stateDir string) string { return filepath.Join(stateDir, "sessions") }
+// Open touches no file.
+func Open(paths state.Folder, identity, session string) Session {
+	return Session{paths, project.Hash(identity), session}
+}
 
-func log(stateDir string) jsondoc.MonthlyLog[Entry] {
-	return jsondoc.MonthlyLog[Entry](filepath.Join(stateDir, "given"))
+func log(paths state.Folder) jsondoc.MonthlyLog[Entry] {
+	return jsondoc.MonthlyLog[Entry](paths.GivenLog())
 }
 
 func (s Session) path() string {
-	return filepath.Join(SessionsDir(s.stateDir), project.Hash(s.id)+".given")
+	return s.paths.SessionGiven(s.id)
 }
 
 // Contents returns the test of whether the session has been given an item.
@@ -65,9 +65,8 @@ func (s Session) Contents() func(item string) bool {
 func (s Session) Reset() { _ = os.Remove(s.path()) }
 
 // Record notes a text, and the ids of the items in it.
-func (s Session) Record(kind Kind, text string, items []string) error {
-	now := time.Now()
-	err := log(s.stateDir).Append(now, Entry{now.UTC().Truncate(time.Millisecond), s.project, s.id, kind, utf8.RuneCountInString(text)})
+func (s Session) Record(kind Kind, text string, items []string, now time.Time) error {
+	err := log(s.paths).Append(now, Entry{now.UTC().Truncate(time.Millisecond), s.project, s.id, kind, utf8.RuneCountInString(text)})
 	if len(items) > 0 {
 		// As hashes, since a lesson's id holds the words of its title, which may have to be forgotten.
 		hashes := make([]string, len(items))
@@ -80,20 +79,20 @@ func (s Session) Record(kind Kind, text string, items []string) error {
 }
 
 // Forget removes what is known of a session or, with none named, of a project or, with neither, of all.
-func Forget(stateDir, identity, session string) error {
-	return log(stateDir).Remove(func(e Entry) bool {
+func Forget(paths state.Folder, identity, session string) error {
+	return log(paths).Remove(func(e Entry) bool {
 		doomed := session != "" && e.Session == session || session == "" && (identity == "" || e.Project == project.Hash(identity))
 		if doomed {
-			Session{stateDir: stateDir, id: e.Session}.Reset()
+			Session{paths: paths, id: e.Session}.Reset()
 		}
 		return doomed
 	})
 }
 
 // Entries returns those of a project, or of all for "", made at or after since.
-func Entries(stateDir, identity string, since time.Time) []Entry {
+func Entries(paths state.Folder, identity string, since time.Time) []Entry {
 	hash := project.Hash(identity)
-	return log(stateDir).Read(since, func(e Entry) bool { return !e.Time.Before(since) && (identity == "" || e.Project == hash) })
+	return log(paths).Read(since, func(e Entry) bool { return !e.Time.Before(since) && (identity == "" || e.Project == hash) })
 }
 
 // Tokens is a rough figure, for English and code.

@@ -5,13 +5,13 @@ package journal
 import (
 	"encoding/json"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
 	"mull/internal/files/jsondoc"
 	"mull/internal/project"
+	"mull/internal/project/state"
 )
 
 // Kind is a kind of entry.
@@ -44,25 +44,25 @@ type Entry struct {
 	Advice  json.RawMessage `json:"advice,omitempty"`
 }
 
-func log(stateDir string) jsondoc.MonthlyLog[Entry] {
-	return jsondoc.MonthlyLog[Entry](filepath.Join(stateDir, "journal"))
+func log(paths state.Folder) jsondoc.MonthlyLog[Entry] {
+	return jsondoc.MonthlyLog[Entry](paths.Journal())
 }
 
 // Add logs an entry of a project's session, now.
-func Add(stateDir, identity, session string, e Entry) error {
-	e.Time, e.Project, e.Session = time.Now().UTC().Truncate(time.Millisecond), project.Hash(identity), project.Hash(session)
-	return log(stateDir).Append(e.Time, e)
+func Add(paths state.Folder, identity, session string, e Entry, now time.Time) error {
+	e.Time, e.Project, e.Session = now.UTC().Truncate(time.Millisecond), project.Hash(identity), project.Hash(session)
+	return log(paths).Append(e.Time, e)
 }
 
 // Read returns the entries of a project, or of all for "", from a time on.
-func Read(stateDir, identity string, since time.Time) []Entry {
+func Read(paths state.Folder, identity string, since time.Time) []Entry {
 	hash := project.Hash(identity)
-	return log(stateDir).Read(since, func(e Entry) bool { return !e.Time.Before(since) && (identity == "" || e.Project == hash) })
+	return log(paths).Read(since, func(e Entry) bool { return !e.Time.Before(since) && (identity == "" || e.Project == hash) })
 }
 
 // Forget removes those of a session or, with none named, of a project or, with neither, all.
-func Forget(stateDir, identity, session string) error {
-	return log(stateDir).Remove(func(e Entry) bool {
+func Forget(paths state.Folder, identity, session string) error {
+	return log(paths).Remove(func(e Entry) bool {
 		return session != "" && e.Session == project.Hash(session) || session == "" && (identity == "" || e.Project == project.Hash(identity))
 	})
 }

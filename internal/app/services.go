@@ -1,0 +1,100 @@
+package app
+
+import (
+	"context"
+	"errors"
+
+	"mull/internal/app/relapse"
+	"mull/internal/app/stats"
+	"mull/internal/app/suggest"
+	"mull/internal/host/budget"
+	"mull/internal/instructions/tune"
+	"mull/internal/lessons"
+	"mull/internal/lessons/ingest"
+	"mull/internal/project/config"
+	"mull/internal/recall"
+)
+
+// Budget returns the ledger of costs, with the daily cap that all unattended work shares.
+func (a *App) Budget() budget.Budget {
+	return budget.Budget{State: a.Dirs.Paths(), Config: a.Config, Clock: a.Clock}
+}
+
+// Recall returns what answers a prompt or a failure from the project's past.
+func (a *App) Recall() recall.Recaller {
+	return recall.Recaller{
+		Project: a.Project,
+		Config:  a.Config,
+		Host:    a.Host,
+		Paths:   a.Dirs.Paths(),
+		History: a.History,
+		Lessons: a.Lessons,
+		Clock:   a.Clock,
+	}
+}
+
+// Ingest returns what makes the project's lessons.
+func (a *App) Ingest() ingest.Ingester {
+	return ingest.Ingester{
+		Project: a.Project,
+		Paths:   a.Dirs.Paths(),
+		History: a.History,
+		Lessons: a.Lessons,
+		Clock:   a.Clock,
+	}
+}
+
+// IngestAsker returns an asker with the model and the cost cap that the settings give an ingest.
+func (a *App) IngestAsker() *budget.Asker {
+	call := budget.Call{Purpose: budget.Ingest, Model: a.Config.Get(config.IngestModel), Project: a.Project.Identity}
+	return a.Budget().Asker(a.Host, call, a.Config.Number(config.IngestCost))
+}
+
+// Tune returns what edits instruction files from the project's history.
+func (a *App) Tune() tune.Tuner {
+	return tune.Tuner{
+		Dirs:    a.Dirs,
+		Config:  a.Config,
+		Project: a.Project,
+		History: a.History,
+		Model:   a.Host,
+		Budget:  a.Budget(),
+		Clock:   a.Clock,
+	}
+}
+
+// Suggest returns what turns the project's history into suggested seeds.
+func (a *App) Suggest() suggest.Suggester {
+	return suggest.Suggester{
+		Project:  a.Project,
+		Config:   a.Config,
+		Seeds:    a.Seeds,
+		History:  a.History,
+		Lessons:  a.Lessons,
+		Relapses: relapse.Tracker{Project: a.Project, Paths: a.Dirs.Paths(), History: a.History},
+		Clock:    a.Clock,
+	}
+}
+
+// Meter returns what takes the figures of mull stats.
+func (a *App) Meter() stats.Meter {
+	return stats.Meter{
+		Dirs:    a.Dirs,
+		Project: a.Project,
+		Seeds:   a.Seeds,
+		History: a.History,
+		Budget:  a.Budget(),
+		Clock:   a.Clock,
+	}
+}
+
+// Stats measures the project or all, over the last days or, for 0, all time.
+func (a *App) Stats(ctx context.Context, all bool, days int) (stats.Report, error) {
+	projects, listErr := a.Each(ctx, all)
+	var stores []*lessons.Store
+	for _, each := range projects {
+		stores = append(stores, each.Lessons)
+	}
+	report, err := a.Meter().Measure(ctx, stores, all, days)
+	return report, errors.Join(listErr, err)
+}

@@ -1,0 +1,38 @@
+package host
+
+import (
+	"context"
+	"errors"
+)
+
+// ErrOverBudget means that work has reached its cost cap.
+var ErrOverBudget = errors.New("the cost cap is reached")
+
+// Model puts single questions to the user's model, which gets no tools and sees no project.
+type Model interface {
+	// Ask decodes the model's answer into answer. It returns what was spent even if it fails.
+	// A host may check the cap only after a request, and so overshoot it by that one.
+	Ask(ctx context.Context, question Question, limits Limits, answer any) (Usage, error)
+}
+
+// Question is one call of a model. Its texts are never read as file names or commands.
+type Question struct {
+	Instructions string
+	Input        string
+	// Schema is the JSON schema of the answer, as any value that marshals to one.
+	Schema any
+}
+
+// Limits say which model answers, and for how much at most.
+type Limits struct {
+	Model     string
+	BudgetUSD float64
+}
+
+// Usage is what a call took.
+type Usage struct {
+	// Started is false if the host's program never ran, so that there is nothing to record.
+	Started bool
+	// CostUSD is the host's own estimate, and 0 if it gives none.
+	CostUSD float64
+}

@@ -1,0 +1,33 @@
+package host
+
+import (
+	"slices"
+	"strings"
+)
+
+// Whatever mull inserts starts with a lead. None is a slash command, and the
+// parenthesis is a syntax error to a shell, in case the box was in "!" mode.
+const (
+	PlanLead    = "Plan (from a seed): "
+	SeedLead    = "Note (from a seed): "
+	SessionLead = "Note (from a session): "
+	LessonLead  = "Note (from a lesson): "
+	RewriteLead = "Request (from a draft): "
+)
+
+var leads = []string{PlanLead, SeedLead, SessionLead, LessonLead, RewriteLead}
+
+// BeforeOwnText returns the part of a prompt that the person wrote: all up to the first line with a lead.
+func BeforeOwnText(prompt string) string {
+	length := 0
+	for line := range strings.Lines(prompt) {
+		if slices.ContainsFunc(leads, func(lead string) bool { return strings.HasPrefix(line, lead) }) {
+			break
+		}
+		length += len(line)
+	}
+	return strings.TrimSpace(prompt[:length])
+}
+
+// RunVariable is set, to the run's id, in the environment of every agent that mull starts.
+const RunVariable = "MULL_RUN"

@@ -1,0 +1,24 @@
+package state
+
+import "mull/internal/project"
+
+// Lessons has a folder for each project with private lessons.
+func (f Folder) Lessons() string { return f.path("lessons") }
+
+// PrivateLessons holds those of one project.
+func (f Folder) PrivateLessons(identity string) string {
+	return f.path("lessons", project.Hash(identity))
+}
+
+// LessonsLock is held while a project's lessons are changed.
+func (f Folder) LessonsLock(identity string) string { return f.PrivateLessons(identity) + ".lock" }
+
+// IngestLock is held while a model reads a project's history.
+func (f Folder) IngestLock(identity string) string {
+	return f.PrivateLessons(identity) + ".model.lock"
+}
+
+// LessonsCache holds the parsed pages as seen from one worktree.
+func (f Folder) LessonsCache(root string) string {
+	return f.path("cache", "lessons", project.Hash(root))
+}

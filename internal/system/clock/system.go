@@ -1,0 +1,6 @@
+package clock
+
+import "time"
+
+// System returns the clock that mull's programs run on.
+func System() Clock { return time.Now }
