@@ -54,14 +54,16 @@ func (a Answer) Found() string {
 
 // Ask records nothing.
 func (s Recaller) Ask(ctx context.Context, m *Memory, q Query) Answer {
+	request, whyNot := requestIn(s.Host.ReadPrompt(q.Prompt))
+	if whyNot != "" {
+		return Answer{Lessons: []lessons.Lesson{}, Tasks: []Task{}, Silent: whyNot}
+	}
+	q.Prompt = request
 	return s.ask(ctx, func() *Memory { return m }, q)
 }
 
 func (s Recaller) ask(ctx context.Context, memory func() *Memory, q Query) Answer {
 	a, mode := Answer{Lessons: []lessons.Lesson{}, Tasks: []Task{}}, s.Config.In(s.Project.Identity).Get(config.Recall)
-	if q.Prompt, a.Silent = request(q.Prompt); a.Silent != "" {
-		return a
-	}
 	shelved := parallel.Start(func() shelf { return shelve(s.Lessons.Scan()) })
 	if q.Branch == "" && (!q.Replay || q.Session == "") {
 		q.Branch = s.Lessons.Checkout(ctx, nil).Branch

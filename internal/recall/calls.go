@@ -11,6 +11,8 @@ import (
 
 	"mull/internal/files/safefile"
 	"mull/internal/history/shell"
+	"mull/internal/host"
+	"mull/internal/host/transcript"
 	"mull/internal/project"
 	"mull/internal/project/config"
 	"mull/internal/recall/given"
@@ -19,34 +21,38 @@ import (
 	"mull/internal/text"
 )
 
-// Call is a tool call that has ended.
-type Call struct {
-	// Input is a shell's command, or another tool's arguments.
-	Tool, Input, Output string
-	// Agent is a subagent's id, or "".
-	Agent           string
-	IsShell, IsEdit bool
-	// Failed is the tool's own word, and Hidden the agent's that a pipe hid a failing check.
-	Failed, Hidden bool
-	Duration       time.Duration
+// inputOf is what a call is known again by, and a shell's is judged by. A command that was sent to the background
+// goes by its arguments, since its start says nothing of how the same command fares when it is waited for.
+func inputOf(call host.ToolCall) string {
+	if call.Category == transcript.Shell && !call.Background {
+		return call.Command
+	}
+	return call.Arguments
+}
+
+func outputOf(call host.ToolCall) string {
+	if call.Output == nil {
+		return ""
+	}
+	return call.Output()
 }
 
 // judge reports whether the call failed, with its diagnostic, and whether it may have changed anything.
-func (c Call) judge() (failed bool, diagnostic string, changes bool) {
-	if !c.IsShell {
-		return c.Failed, text.Clip(c.Output, 500), c.IsEdit && !c.Failed
+func judge(c host.ToolCall) (failed bool, diagnostic string, changes bool) {
+	if c.Category != transcript.Shell {
+		return c.Failed, text.Clip(outputOf(c), 500), c.Category == transcript.Edit && !c.Failed
 	}
-	command := shell.Parse(c.Input)
-	if !c.Failed && !c.Hidden && !command.NeedsOutput() {
+	command := shell.Parse(inputOf(c))
+	if !c.Failed && !c.HiddenFailure && !command.NeedsOutput() {
 		return false, "", command.Changes
 	}
-	verdict := command.Judge(c.Output, c.Failed, c.Hidden)
+	verdict := command.Judge(outputOf(c), c.Failed, c.HiddenFailure)
 	return verdict.Failure, verdict.Diagnostic, command.Changes
 }
 
-// IsUneventful reports whether a call needs nothing from Session.Called, unless budgets are watched.
-func (c Call) IsUneventful() bool {
-	failed, _, changes := c.judge()
+// IsUneventful reports whether a call needs nothing from Session.AfterCall, unless budgets are watched.
+func IsUneventful(call host.ToolCall) bool {
+	failed, _, changes := judge(call)
 	return !failed && !changes
 }
 
@@ -73,9 +79,9 @@ func (t *underWay) changed(at time.Time, spared func(repeated) bool) {
 
 var measurement = text.Pattern(`\d+(?:\.\d+)? ?(?:m?s|seconds?)\b|0x[0-9a-f]+|\d\d:\d\d:\d\d(?:\.\d+)?`)
 
-// Called returns the known fix and the alerts that a call has earned.
-func (s Session) Called(ctx context.Context, c Call) (remark Remark, err error) {
-	failed, diagnostic, changes := c.judge()
+// AfterCall returns the known fix and the alerts that a call has earned.
+func (s Session) AfterCall(ctx context.Context, c host.ToolCall, subagent string) (remark Remark, err error) {
+	failed, diagnostic, changes := judge(c)
 	watching := s.Config.Bool(config.BudgetAlerts)
 	if !failed && !watching && !safefile.Exists(s.statePath()) {
 		return remark, nil
@@ -84,7 +90,7 @@ func (s Session) Called(ctx context.Context, c Call) (remark Remark, err error) 
 	var percent int
 	var spent string
 	err = s.update(func(task *underWay) {
-		key, now := callKey(c.Tool, c.Input), time.Now()
+		key, now := callKey(c.Tool, inputOf(c)), time.Now()
 		if failed || watching {
 			task.catchUp(s.History.Transcripts(), s.Transcript)
 		}
@@ -93,8 +99,8 @@ func (s Session) Called(ctx context.Context, c Call) (remark Remark, err error) 
 			task.changed(now, sameCall(key))
 		}
 		if failed {
-			how := project.Hash(measurement().ReplaceAllString(cmp.Or(diagnostic, c.Output), ""))
-			looping = s.failedAgain(ctx, task, repeated{key, c.Agent, c.IsEdit, how, 1, now}, c.Duration)
+			how := project.Hash(measurement().ReplaceAllString(cmp.Or(diagnostic, outputOf(c)), ""))
+			looping = s.failedAgain(ctx, task, repeated{key, subagent, c.Category == transcript.Edit, how, 1, now}, c.Duration)
 		} else {
 			task.Failing = slices.DeleteFunc(task.Failing, sameCall(key))
 		}
@@ -104,7 +110,7 @@ func (s Session) Called(ctx context.Context, c Call) (remark Remark, err error) 
 	})
 	var problems [3]error
 	if recalls := s.mode() != config.RecallOff; failed && recalls {
-		if c.IsShell && !withheld {
+		if c.Category == transcript.Shell && !withheld {
 			remark, problems[0] = s.knownFix(ctx, diagnostic)
 		}
 		if looping {

@@ -287,3 +287,9 @@ func (m *Memory) task(i int) (t Task) {
 func (m *Memory) taskID(i int) string {
 	return history.TaskID(m.sessions[m.tasks[i].session].id, time.UnixMilli(m.tasks[i].started))
 }
+
+// Update brings the memory up to date with the index.
+func (s Recaller) Update(ctx context.Context) error {
+	_, err := s.Refresh(ctx)
+	return err
+}

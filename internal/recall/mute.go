@@ -63,3 +63,17 @@ func (m *Memory) name(s Recaller, id string) (key, what string, found bool) {
 	}
 	return id, id, false
 }
+
+// Unmute drops ids from the muted list. It writes nothing if none of them is there.
+func (s Recaller) Unmute(ids []string) error {
+	isDropped := func(id string) bool { return slices.Contains(ids, id) }
+	muted, err := s.Muted()
+	if err != nil || !slices.ContainsFunc(muted, isDropped) {
+		return err
+	}
+	var latest []string
+	return s.Lessons.Decisions().Change(decisions.Muted, &latest, func() error {
+		latest = slices.DeleteFunc(latest, isDropped)
+		return nil
+	})
+}

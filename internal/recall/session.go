@@ -12,6 +12,7 @@ import (
 	"mull/internal/files/jsondoc"
 	"mull/internal/files/safefile"
 	"mull/internal/history/shell"
+	"mull/internal/host"
 	"mull/internal/host/transcript"
 	"mull/internal/project/config"
 	"mull/internal/recall/given"
@@ -22,7 +23,7 @@ import (
 type Session struct {
 	Recaller
 	ID string
-	// Transcript is Claude Code's, if it is known.
+	// Transcript is the session's file, if it is known.
 	Transcript string
 	// Fleeting is set in a process that ends after one answer, and so need free nothing.
 	Fleeting bool
@@ -119,12 +120,13 @@ func (s Session) record(kind given.Kind, said string, items []string, entry jour
 	return errors.Join(err, journal.Add(s.Paths, s.Project.Identity, s.ID, entry, s.Clock.Now()))
 }
 
-// Prompt starts a task, unless it only continues one, and returns what is recalled for it.
-func (s Session) Prompt(ctx context.Context, prompt string) (Answer, Remark, error) {
-	if _, why := request(prompt); why != "" {
-		return Answer{Silent: why}, Remark{}, s.resume(why == isCommand)
+// Prompted starts a task, unless it only continues one, and returns what is recalled for it.
+func (s Session) Prompted(ctx context.Context, prompt host.Prompt) (Answer, Remark, error) {
+	request, why := requestIn(prompt)
+	if why != "" {
+		return Answer{Silent: why}, Remark{}, s.resume(prompt.Kind == host.Command)
 	}
-	a := s.ask(ctx, func() *Memory { return s.memory(ctx) }, Query{Prompt: prompt, Session: s.ID, Now: time.Now()})
+	a := s.ask(ctx, func() *Memory { return s.memory(ctx) }, Query{Prompt: request, Session: s.ID, Now: time.Now()})
 	entry, task := journal.Entry{Kind: journal.Prompt, Advice: jsondoc.Marshal(a.Advice)}, s.newTask(a.Budget)
 	var items []string
 	for _, l := range a.Lessons {
@@ -176,7 +178,7 @@ func (t *underWay) catchUp(library transcript.Library, path string) {
 			t.changed(event.Time, func(r repeated) bool { return r.Edit })
 		default:
 			if t.Calls++; len(t.Failing) > 0 && (event.Category == transcript.Delegate || event.Category == transcript.Shell && shell.Parse(event.Command).Changes) {
-				t.changed(event.Time, sameCall(callKey("Bash", event.Command)))
+				t.changed(event.Time, sameCall(callKey(event.Tool, event.Command)))
 			}
 		}
 	})
