@@ -11,6 +11,7 @@ import (
 
 	"mull/internal/files/safefile"
 	"mull/internal/host/hosts"
+	"mull/internal/text"
 	"mull/internal/text/hint"
 )
 
@@ -27,44 +28,63 @@ func IsPromptFile(path string) bool {
 	return hosts.IsPromptFile(path) || codexName && filepath.Base(filepath.Dir(path)) == "editor"
 }
 
+func splitPrompt(file string) (preamble, draft string) {
+	firstLine, _, _ := strings.Cut(file, "\n")
+	_, afterMarker, found := strings.Cut(file, responseBlockEnd)
+	if !found || !strings.Contains(firstLine, responseBlockStart) {
+		return "", file
+	}
+	_, draft, _ = strings.Cut(afterMarker, "\n")
+	draft = strings.TrimPrefix(strings.TrimPrefix(draft, "\r"), "\n")
+	return file[:len(file)-len(draft)], draft
+}
+
 // Prompt is a prompt file. Nothing is written to it until the user asks.
 type Prompt struct {
 	Path   string
 	Drafts Drafts
 }
 
-// read splits the file so that preamble+draft is every byte of it.
-func (p Prompt) read() (preamble, draft string, err error) {
+// promptContent is a prompt file as it was read.
+type promptContent struct {
+	// preamble is what the host put above the user's draft.
+	preamble string
+	draft    string
+	// decodedFrom is the file's bytes if they were text, so that it can be saved in the same encoding.
+	decodedFrom []byte
+}
+
+// read takes a missing file for an empty one.
+func (p Prompt) read() (promptContent, error) {
 	data, err := safefile.Read(p.Path, maxPromptSize)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return "", "", fmt.Errorf("cannot read %s: %w", p.Path, err)
+		return promptContent{}, fmt.Errorf("cannot read %s: %w", p.Path, err)
 	}
-	whole := string(data)
-	draft = strings.TrimPrefix(whole, "\ufeff")
-	if _, afterMarker, found := strings.Cut(draft, responseBlockEnd); found && strings.HasPrefix(draft, responseBlockStart) {
-		_, draft, _ = strings.Cut(afterMarker, "\n")
-		draft = strings.TrimPrefix(strings.TrimPrefix(draft, "\r"), "\n")
+	var content promptContent
+	// A draft is never refused: one that is not text is carried along byte for byte.
+	if decoded, err := text.DecodeKeepingLineEnds(data); err == nil {
+		content.decodedFrom = data
+		data = decoded
 	}
-	return whole[:len(whole)-len(draft)], draft, nil
+	content.preamble, content.draft = splitPrompt(string(data))
+	return content, nil
+}
+
+// write saves the file with another draft.
+func (p Prompt) write(content promptContent, draft string) error {
+	edited := endParagraph(content.preamble) + draft
+	return safefile.Write(p.Path, text.EncodeLike(content.decodedFrom, []byte(edited)))
 }
 
 // Draft returns what the user has typed.
 func (p Prompt) Draft() (string, error) {
-	_, draft, err := p.read()
-	return draft, err
+	content, err := p.read()
+	return content.draft, err
 }
 
 // Append puts text below the draft. If that fails, the error names a file that holds the text.
 func (p Prompt) Append(text string) error {
-	preamble, draft, err := p.read()
-	if err == nil {
-		// The draft is still whole in the file, so failing to keep a copy loses nothing.
-		_, _ = p.Drafts.Keep(draft)
-		if strings.TrimSpace(draft) == "" {
-			draft = ""
-		}
-		err = p.write(preamble, endParagraph(draft)+text)
-	}
+	err := p.addParagraph(text)
 	if err == nil {
 		return nil
 	}
@@ -74,23 +94,29 @@ func (p Prompt) Append(text string) error {
 	return err
 }
 
-// Replace swaps the draft for another, after keeping a copy of it.
-func (p Prompt) Replace(text string) error {
-	preamble, draft, err := p.read()
+func (p Prompt) addParagraph(paragraph string) error {
+	content, err := p.read()
 	if err != nil {
 		return err
 	}
-	if _, err := p.Drafts.Rescue(draft); err != nil {
-		return hint.Add(err, "your draft is unchanged, since no copy of it could be kept")
+	if strings.TrimSpace(content.draft) == "" {
+		return p.write(content, paragraph)
 	}
-	return p.write(preamble, text)
+	// The draft is still whole in the file, so failing to keep a copy loses nothing.
+	_, _ = p.Drafts.Keep(content.draft)
+	return p.write(content, endParagraph(content.draft)+paragraph)
 }
 
-func (p Prompt) write(preamble, draft string) error {
-	if strings.Contains(preamble, responseBlockEnd) {
-		preamble = endParagraph(preamble)
+// Replace swaps the draft for another, after keeping a copy of it.
+func (p Prompt) Replace(text string) error {
+	content, err := p.read()
+	if err != nil {
+		return err
 	}
-	return safefile.Write(p.Path, []byte(preamble+draft))
+	if _, err := p.Drafts.Rescue(content.draft); err != nil {
+		return hint.Add(err, "your draft is unchanged, since no copy of it could be kept")
+	}
+	return p.write(content, text)
 }
 
 // endParagraph adds the line ends that make what follows a paragraph of its own.
@@ -113,7 +139,8 @@ func (p Prompt) Edit(editor Command) error {
 		return err
 	}
 	editErr := editor.Run(p.Path)
-	if after, _ := p.Draft(); after == before {
+	after, _ := p.Draft()
+	if after == before {
 		return editErr
 	}
 	_, _ = p.Drafts.Keep(before)

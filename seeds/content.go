@@ -38,27 +38,47 @@ func (s Seed) Content() Content {
 	return Content{Title: s.Title, Rationale: s.Rationale, Kind: s.Kind, OptionsHint: s.OptionsHint, Anchors: s.Anchors, parked: s.Parked}
 }
 
+// checked returns the content with its title and kind tidied, or says why it cannot be a seed.
 func (c Content) checked() (Content, error) {
-	c.Title = strings.TrimSpace(strings.TrimPrefix(c.Title, "\ufeff"))
+	// A parked draft is kept byte for byte, whatever it holds.
+	validRationale := c.parked || utf8.ValidString(c.Rationale)
+	validText := utf8.ValidString(c.Title) && validRationale
+	if validText {
+		c.Title = decodedTitle(c.Title)
+	}
+	c.Title = strings.TrimSpace(c.Title)
 	c.Kind = strings.ToLower(strings.TrimSpace(c.Kind))
 	switch {
 	case c.Title == "":
 		return c, ErrNoTitle
-	case !utf8.ValidString(c.Title) || !c.parked && !utf8.ValidString(c.Rationale):
+	case !validText:
 		return c, errors.New("the title or rationale is not UTF-8")
 	case strings.ContainsFunc(c.Title, unicode.IsControl):
-		return c, hint.Add(errors.New("the title holds a line break, tab or control character"), "keep it to one line; the rationale takes any text")
+		err := errors.New("the title holds a line break, tab or control character")
+		return c, hint.Add(err, "keep it to one line; the rationale takes any text")
 	case utf8.RuneCountInString(c.Title) > maxTitleLength:
-		return c, hint.Add(fmt.Errorf("the title is longer than %d characters", maxTitleLength), "move the rest into the rationale")
+		err := fmt.Errorf("the title is longer than %d characters", maxTitleLength)
+		return c, hint.Add(err, "move the rest into the rationale")
 	case c.Kind != "" && !slices.Contains(Kinds(), c.Kind):
 		return c, hint.Add(fmt.Errorf("there is no kind %q", c.Kind), "use one of %s", strings.Join(Kinds(), ", "))
 	}
 	for _, anchor := range c.Anchors {
-		if anchor.LineStart < 0 || anchor.LineEnd != 0 && anchor.LineEnd < anchor.LineStart {
+		endsBeforeItStarts := anchor.LineEnd != 0 && anchor.LineEnd < anchor.LineStart
+		if anchor.LineStart < 0 || endsBeforeItStarts {
 			return c, fmt.Errorf("the anchor %s has no valid line range", anchor)
 		}
 	}
 	return c, nil
+}
+
+// decodedTitle treats a title as the start of a file, since a shell may have cut it from one.
+// A title that is not text comes back as it is, for the caller to refuse.
+func decodedTitle(title string) string {
+	decoded, err := text.DecodeKeepingLineEnds([]byte(title))
+	if err != nil {
+		return title
+	}
+	return string(decoded)
 }
 
 // ParseContent reads a seed from a file: a JSON object with the store's field

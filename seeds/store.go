@@ -53,7 +53,7 @@ func (s *Store) Known() (listing Listing, ok bool) {
 	if known := s.known.Load(); known != nil {
 		return *known, true
 	}
-	entries, ok := loadCache(s.cacheFile, s.seedsDir())
+	entries, ok := s.listingCache().Load()
 	if !ok {
 		return Listing{}, false
 	}
@@ -87,7 +87,7 @@ func (s *Store) scan() (Listing, error) {
 	}
 	s.known.Store(&listing)
 	if !slices.Equal(before.entries, listing.entries) {
-		saveCache(s.cacheFile, s.seedsDir(), listing.entries)
+		s.saveCache(listing)
 	}
 	return listing, nil
 }
@@ -191,7 +191,7 @@ func (tx *transaction) publish() {
 	}
 	sortNewestFirst(known.entries)
 	tx.known.Store(&known)
-	saveCache(tx.cacheFile, tx.seedsDir(), known.entries)
+	tx.saveCache(known)
 }
 
 func (tx *transaction) put(path string, doc jsondoc.Doc) (Seed, error) {

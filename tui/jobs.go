@@ -69,7 +69,7 @@ func (m *model) doInEditor(file string, work func(editor.Command) error, then fu
 	}
 	m.jobs++
 	run := func() error { return work(command) }
-	return tea.Exec(lend{m.terminal, run}, func(err error) tea.Msg { return m.finished(err, then) })
+	return tea.Exec(cookedCommand{m.terminal, run}, func(err error) tea.Msg { return m.finished(err, then) })
 }
 
 func (m *model) finished(err error, then func() tea.Cmd) event {

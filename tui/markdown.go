@@ -3,7 +3,6 @@ package tui
 import (
 	"fmt"
 	"strings"
-	"sync"
 
 	"charm.land/glamour/v2"
 	glamourStyle "charm.land/glamour/v2/ansi"
@@ -12,18 +11,11 @@ import (
 	"github.com/alecthomas/chroma/v2/lexers"
 	"github.com/charmbracelet/x/ansi"
 
-	"mull/internal/lazyinit"
 	"mull/internal/text"
 )
 
 // maxRendered bounds the time that one Markdown text can take.
 const maxRendered = 60_000
-
-// languages is the only way to chroma's lexers, which are not ready before it.
-var languages = sync.OnceValue(func() *chroma.LexerRegistry {
-	lazyinit.Lexers()
-	return lexers.GlobalLexerRegistry
-})
 
 // markdown renders untrusted Markdown. Glamour does the prose. Fenced code is laid
 // out here, since Glamour would reflow it and fixes its colours once per process.
@@ -133,7 +125,7 @@ func (t *theme) codeBlock(source string, width int) []string {
 	}
 	var lexer chroma.Lexer
 	if language != "" {
-		lexer = languages().Get(language)
+		lexer = lexers.Get(language)
 	}
 	var wrapped []string
 	for _, line := range t.colorCode(lexer, dedent(lines)) {
@@ -148,7 +140,7 @@ func (t *theme) numberedCode(path string, first int, code []string, width int) [
 	for i, line := range code {
 		clean[i] = strings.ReplaceAll(text.Block(text.Clip(line, 4*maxProseWidth)), "\n", " ")
 	}
-	lines := t.colorCode(languages().Match(path), dedent(clean))
+	lines := t.colorCode(lexers.Match(path), dedent(clean))
 	digits := len(fmt.Sprint(first + len(lines)))
 	for i, line := range lines {
 		lines[i] = t.cut(t.dim.Render(fmt.Sprintf("%*d  ", digits, first+i))+line, width)

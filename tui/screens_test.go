@@ -264,7 +264,7 @@ func TestTheManualListsEveryKey(t *testing.T) {
 	Generated(t, "../docs/browser.md", "keys", table)
 }
 
-func TestCodeIsColouredThoughChromaStartsLate(t *testing.T) {
+func TestCodeIsColoured(t *testing.T) {
 	theme := newTheme(config.Config{}, nil)
 	Contains(t, theme.markdown("```go\nreturn x\n```", 40)[0], theme.colors.keyword+"mreturn")
 }

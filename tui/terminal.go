@@ -1,16 +1,13 @@
 package tui
 
 import (
-	"bytes"
 	"fmt"
 	"io"
 	"os"
 	"slices"
 	"strings"
-	"sync/atomic"
 
 	"github.com/charmbracelet/colorprofile"
-	"github.com/charmbracelet/x/ansi"
 	"github.com/charmbracelet/x/term"
 )
 
@@ -18,17 +15,16 @@ import (
 // frame until after the last child has gone, because in cooked mode a Ctrl+C would
 // also reach the Claude Code that started mull.
 type terminal struct {
-	*os.File
+	output *os.File
+	// cooked is the state in which mull found the terminal.
 	cooked *term.State
-	// painted is set from the first frame until Bubble Tea takes the screen over.
-	painted atomic.Bool
 }
 
 func openTerminal() (*terminal, error) {
-	t := &terminal{File: os.Stdout}
+	t := &terminal{output: os.Stdout}
 	var err error
-	if !term.IsTerminal(os.Stdout.Fd()) { // the chosen plan is being piped
-		t.File, err = os.OpenFile("/dev/tty", os.O_RDWR, 0)
+	if !term.IsTerminal(os.Stdout.Fd()) { // The chosen plan is being piped.
+		t.output, err = os.OpenFile("/dev/tty", os.O_RDWR, 0)
 	}
 	if err == nil {
 		t.cooked, err = term.MakeRaw(os.Stdin.Fd())
@@ -40,67 +36,43 @@ func openTerminal() (*terminal, error) {
 }
 
 func (t *terminal) size() (width, height int) {
-	width, height, err := term.GetSize(t.Fd())
+	width, height, err := term.GetSize(t.output.Fd())
 	if err != nil || width == 0 || height == 0 {
 		return 80, 24
 	}
 	return width, height
 }
 
-// paint shows the first frame without waiting for Bubble Tea's first tick.
-func (t *terminal) paint(content string, profile colorprofile.Profile) {
-	var frame bytes.Buffer
-	frame.WriteString(ansi.SetModeAltScreenSaveCursor + ansi.SetModeBracketedPaste + ansi.HideCursor + ansi.EraseEntireScreen)
-	styled := colorprofile.Writer{Forward: &frame, Profile: profile}
-	for row, line := range strings.Split(content, "\n") {
-		frame.WriteString(ansi.CursorPosition(1, row+1))
-		_, _ = styled.WriteString(strings.TrimRight(line, " "))
-	}
-	_, _ = t.File.Write(frame.Bytes())
-	t.painted.Store(true)
-}
-
-// Write drops Bubble Tea's first switch to the alternate screen, which paint has
-// made. A second one would blank the frame, and on some terminals lose the cursor.
-func (t *terminal) Write(p []byte) (int, error) {
-	enter := []byte(ansi.SetModeAltScreenSaveCursor)
-	if t.painted.Load() && bytes.Contains(p, enter) {
-		t.painted.Store(false)
-		_, err := t.File.Write(bytes.Replace(p, enter, nil, 1))
-		return len(p), err
-	}
-	return t.File.Write(p)
-}
-
 func (t *terminal) close() {
-	if t.painted.Load() {
-		_, _ = t.WriteString(ansi.ResetModeBracketedPaste + ansi.ResetModeAltScreenSaveCursor + ansi.ShowCursor)
-	}
 	_ = term.Restore(os.Stdin.Fd(), t.cooked)
-	if t.File != os.Stdout {
-		_ = t.Close()
+	if t.output != os.Stdout {
+		_ = t.output.Close()
 	}
 }
 
-// lend is a tea.ExecCommand that gives the terminal, as mull found it, to run.
-type lend struct {
+// cookedCommand is a tea.ExecCommand that runs a function with the terminal as mull found it.
+type cookedCommand struct {
 	terminal *terminal
 	run      func() error
 }
 
-func (l lend) Run() error {
-	_ = term.Restore(os.Stdin.Fd(), l.terminal.cooked)
+func (c cookedCommand) Run() error {
+	_ = term.Restore(os.Stdin.Fd(), c.terminal.cooked)
 	defer term.MakeRaw(os.Stdin.Fd()) //nolint:errcheck // Bubble Tea reports a terminal that is gone.
-	return l.run()
+	return c.run()
 }
 
-func (lend) SetStdin(io.Reader)  {}
-func (lend) SetStdout(io.Writer) {}
-func (lend) SetStderr(io.Writer) {}
+func (cookedCommand) SetStdin(io.Reader)  {}
+func (cookedCommand) SetStdout(io.Writer) {}
+func (cookedCommand) SetStderr(io.Writer) {}
 
-// colorProfile reads the environment only; full detection would run tmux.
+// colorProfile reads only the environment, because full detection would run tmux.
 func colorProfile(environment []string) colorprofile.Profile {
-	if slices.ContainsFunc(environment, func(pair string) bool { return strings.HasPrefix(pair, "NO_COLOR=") && pair != "NO_COLOR=" }) {
+	forbidsColor := func(pair string) bool {
+		name, value, _ := strings.Cut(pair, "=")
+		return name == "NO_COLOR" && value != ""
+	}
+	if slices.ContainsFunc(environment, forbidsColor) {
 		return colorprofile.ASCII
 	}
 	return max(colorprofile.ASCII, colorprofile.Env(environment))

@@ -8,7 +8,6 @@ import (
 	"context"
 	"errors"
 	"os"
-	"runtime/debug"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -54,21 +53,23 @@ func Run(ctx context.Context, options Options) (chosen string, err error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 
-	debug.SetGCPercent(400) // no collection before the first frame, unless the store must be read
 	m, err := newModel(ctx, options, terminal)
 	if err != nil {
 		return "", err
 	}
 	defer m.close()
 	m.resize(terminal.size())
-	profile := colorProfile(os.Environ())
-	terminal.paint(m.View().Content, profile)
-	// The searchable text of a large store is most of the heap, and need not be doubled.
-	debug.SetGCPercent(50)
 
-	_, err = tea.NewProgram(m, tea.WithContext(ctx), tea.WithoutSignalHandler(), tea.WithOutput(terminal),
-		tea.WithFPS(maxFPS), tea.WithColorProfile(profile)).Run()
-	if err != nil && (ctx.Err() == nil || errors.Is(err, tea.ErrProgramPanic)) {
+	program := tea.NewProgram(m,
+		tea.WithContext(ctx),
+		tea.WithoutSignalHandler(),
+		tea.WithOutput(terminal.output),
+		tea.WithFPS(maxFPS),
+		tea.WithColorProfile(colorProfile(os.Environ())),
+	)
+	_, err = program.Run()
+	endedByContext := ctx.Err() != nil && !errors.Is(err, tea.ErrProgramPanic)
+	if err != nil && !endedByContext {
 		return "", err
 	}
 	return m.chosen, m.exitErr

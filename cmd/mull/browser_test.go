@@ -261,12 +261,3 @@ func TestAFormsTextSurvivesWhenNothingCanBeSaved(t *testing.T) {
 	screen := term.Press(Esc, "the text is in", ".md\n")
 	Equal(t, "rescued", h.Read(regexp.MustCompile(`is in (\S+)`).FindStringSubmatch(screen)[1]), "a thought")
 }
-
-func TestChromaDoesNoWorkAtStartUp(t *testing.T) {
-	t.Parallel()
-	h := NewHome(t, binary).WithEnv("GODEBUG=inittrace=1")
-	trace, err := h.Command(binary, "--version").CombinedOutput()
-	h.Must(err)
-	Contains(t, string(trace), "init mull/")
-	Lacks(t, string(trace), "chroma/v2/lexers", "chroma/v2/styles")
-}
