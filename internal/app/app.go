@@ -25,13 +25,26 @@ type App struct {
 	Project project.Project
 	Clock   clock.Clock
 	Host    host.Host
+	// Actor is who is asking. It is a person unless the caller says otherwise.
+	Actor Actor
+	// Listener is told of progress, and of problems that do not stop the work.
+	Listener Listener
 
 	Seeds   *seeds.Store
 	History *history.Store
 	Lessons *lessons.Store
 }
 
-// New reads the settings, and opens no store.
+// Open returns the App of the project that dir is in. "" is the working directory.
+func Open(dirs config.Dirs, dir string, now clock.Clock) (*App, error) {
+	found, err := project.Find(dir)
+	if err != nil {
+		return nil, err
+	}
+	return New(dirs, found, now), nil
+}
+
+// New reads the settings and migrates an older state folder. It opens no store.
 func New(dirs config.Dirs, p project.Project, now clock.Clock) *App {
 	settings := config.Load(dirs).In(p.Identity)
 	return Of(dirs, settings, p, seeds.Open(dirs.Store, dirs.State), history.Open(dirs, settings, now), now)
@@ -40,18 +53,43 @@ func New(dirs config.Dirs, p project.Project, now clock.Clock) *App {
 // Of returns the App around stores that are open already.
 func Of(dirs config.Dirs, settings config.Config, p project.Project, store *seeds.Store, past *history.Store, now clock.Clock) *App {
 	return &App{
-		Dirs:    dirs,
-		Config:  settings,
-		Project: p,
-		Clock:   now,
-		Host:    hosts.Default(dirs),
-		Seeds:   store,
-		History: past,
-		Lessons: lessons.Open(dirs.Paths(), p, now),
+		Dirs:     dirs,
+		Config:   settings,
+		Project:  p,
+		Clock:    now,
+		Host:     hosts.Default(dirs),
+		Listener: silence{},
+		Seeds:    store,
+		History:  past,
+		Lessons:  lessons.Open(dirs.Paths(), p, now),
 	}
 }
 
-// Scope is the project's history.
+// Close is for a process about to end, or a caller that is done with the App.
+func (a *App) Close() { a.History.Close() }
+
+// Problems returns what the user should hear of before any command: damaged settings, and a failed migration.
+func (a *App) Problems() []error {
+	problems := slices.Clone(a.Config.Problems)
+	if err := a.Dirs.Paths().Migrate(a.Project.Identity); err != nil {
+		problems = append(problems, err)
+	}
+	return problems
+}
+
+// HistoryScope is the project's history, or that of all projects.
+func (a *App) HistoryScope(all bool) history.Scope {
+	return history.Scope{Project: a.Project.Identity, All: all}
+}
+
+// SeedScope is the project's seeds, or those of all projects.
+func (a *App) SeedScope(all bool) seeds.Scope {
+	scope := a.Seeds.Scope(a.Project, "")
+	scope.All = all
+	return scope
+}
+
+// Scope is the project's own history.
 func (a *App) Scope() history.Scope { return history.Scope{Project: a.Project.Identity} }
 
 // In returns the App as seen from the project with that identity.

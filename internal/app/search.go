@@ -13,60 +13,78 @@ import (
 	"mull/seeds"
 )
 
-// Search returns the best hits first. If the seeds or lessons cannot be brought up to date, that is in stale.
-func (s *App) Search(ctx context.Context, query history.Query) (hits []history.Hit, stale, err error) {
-	if stale = s.mirrorLessons(ctx, query.Scope); len(query.Kinds) == 0 || slices.Contains(query.Kinds, history.SeedHit) {
-		stale = errors.Join(stale, s.mirrorSeeds(ctx, query.Scope))
+// Search looks through lessons, seeds, sessions and commits with one ranking, and returns the best hits first.
+// It does not read new history. If the seeds or lessons cannot be brought up to date, that is in stale.
+func (a *App) Search(ctx context.Context, query history.Query) (hits []history.Hit, stale, err error) {
+	defer a.tellOfRepair()
+	stale = a.mirrorLessons(ctx, query.Scope)
+	if len(query.Kinds) == 0 || slices.Contains(query.Kinds, history.SeedHit) {
+		stale = errors.Join(stale, a.mirrorSeeds(ctx, query.Scope))
 	}
-	err = s.History.Read(ctx, func(ix *history.Index) error {
+	err = a.History.Read(ctx, func(ix *history.Index) error {
 		hits = ix.Search(query)
 		return nil
 	})
 	return hits, stale, err
 }
 
-func (s *App) mirrorLessons(ctx context.Context, where history.Scope) error {
-	projects, err := s.Each(ctx, where.All)
-	versions, found := map[string]int64{}, map[string]lessons.Lesson{}
+// mirrorLessons brings the index's searchable copies of the lessons up to date.
+func (a *App) mirrorLessons(ctx context.Context, scope history.Scope) error {
+	projects, listErr := a.Each(ctx, scope.All)
+	versions := map[string]int64{}
+	byID := map[string]lessons.Lesson{}
 	for _, each := range projects {
-		for _, l := range each.Lessons.Scan().Lessons {
+		for _, lesson := range each.Lessons.Scan().Lessons {
 			sum := fnv.New64a()
-			_, _ = sum.Write([]byte(l.Version))
-			versions[l.ID], found[l.ID] = int64(sum.Sum64()), l
+			_, _ = sum.Write([]byte(lesson.Version))
+			versions[lesson.ID] = int64(sum.Sum64())
+			byID[lesson.ID] = lesson
 		}
 	}
-	return errors.Join(err, s.History.Mirror(ctx, history.LessonHit, where, versions, func(id string) (history.Document, bool) {
-		page, err := s.Lessons.Read(found[id])
-		if page.Title != "" && !page.Open() {
-			page.Title += " (" + string(page.Status) + ")"
-		}
-		return history.Document{Title: page.Title, Text: strings.Join(slices.Concat([]string{page.Prose()}, page.Tags, page.Paths), "\n"), Time: page.Evidenced().Time()}, err == nil
-	}))
+	err := a.History.Mirror(ctx, history.LessonHit, scope, versions, func(id string) (history.Document, bool) {
+		page, err := a.Lessons.Read(byID[id])
+		return lessonDocument(page), err == nil
+	})
+	return errors.Join(listErr, err)
 }
 
-func (s *App) mirrorSeeds(ctx context.Context, where history.Scope) error {
-	scope := s.Seeds.Scope(s.Project, "")
-	scope.All = where.All
-	listing, err := s.Seeds.Scan()
+func lessonDocument(page lessons.Page) history.Document {
+	title := page.Title
+	if title != "" && !page.Open() {
+		title += " (" + string(page.Status) + ")"
+	}
+	parts := slices.Concat([]string{page.Prose()}, page.Tags, page.Paths)
+	return history.Document{Title: title, Text: strings.Join(parts, "\n"), Time: page.Evidenced().Time()}
+}
+
+// mirrorSeeds does the same for the seeds.
+func (a *App) mirrorSeeds(ctx context.Context, scope history.Scope) error {
+	listing, err := a.Seeds.Scan()
 	if err != nil {
 		return err
 	}
-	versions, entries := map[string]int64{}, map[string]*seeds.Entry{}
-	for _, entry := range listing.Select(scope, seeds.FilterAll, time.Now()) {
-		versions[entry.ID], entries[entry.ID] = int64(entry.Version), entry
+	versions := map[string]int64{}
+	byID := map[string]*seeds.Entry{}
+	for _, entry := range listing.Select(a.SeedScope(scope.All), seeds.FilterAll, a.Clock.Now()) {
+		versions[entry.ID] = int64(entry.Version)
+		byID[entry.ID] = entry
 	}
-	return s.History.Mirror(ctx, history.SeedHit, where, versions, func(id string) (history.Document, bool) {
-		if entries[id] == nil {
+	return a.History.Mirror(ctx, history.SeedHit, scope, versions, func(id string) (history.Document, bool) {
+		if byID[id] == nil {
 			return history.Document{}, false
 		}
-		seed, err := entries[id].Load()
-		parts := []string{seed.Rationale, seed.OptionsHint}
-		for _, expansion := range seed.Expansions {
-			parts = append(parts, expansion.Conclusion)
-		}
-		for _, anchor := range seed.Anchors {
-			parts = append(parts, anchor.Path)
-		}
-		return history.Document{Title: seed.Title, Text: strings.Join(parts, "\n"), Time: time.UnixMilli(seed.Since)}, err == nil
+		seed, err := byID[id].Load()
+		return seedDocument(seed), err == nil
 	})
+}
+
+func seedDocument(seed seeds.Seed) history.Document {
+	parts := []string{seed.Rationale, seed.OptionsHint}
+	for _, expansion := range seed.Expansions {
+		parts = append(parts, expansion.Conclusion)
+	}
+	for _, anchor := range seed.Anchors {
+		parts = append(parts, anchor.Path)
+	}
+	return history.Document{Title: seed.Title, Text: strings.Join(parts, "\n"), Time: time.UnixMilli(seed.Since)}
 }

@@ -1,15 +1,11 @@
 package app
 
 import (
-	"context"
-	"errors"
-
 	"mull/internal/app/relapse"
 	"mull/internal/app/stats"
 	"mull/internal/app/suggest"
 	"mull/internal/host/budget"
 	"mull/internal/instructions/tune"
-	"mull/internal/lessons"
 	"mull/internal/lessons/ingest"
 	"mull/internal/project/config"
 	"mull/internal/recall"
@@ -86,15 +82,4 @@ func (a *App) Meter() stats.Meter {
 		Budget:  a.Budget(),
 		Clock:   a.Clock,
 	}
-}
-
-// Stats measures the project or all, over the last days or, for 0, all time.
-func (a *App) Stats(ctx context.Context, all bool, days int) (stats.Report, error) {
-	projects, listErr := a.Each(ctx, all)
-	var stores []*lessons.Store
-	for _, each := range projects {
-		stores = append(stores, each.Lessons)
-	}
-	report, err := a.Meter().Measure(ctx, stores, all, days)
-	return report, errors.Join(listErr, err)
 }

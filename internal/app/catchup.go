@@ -8,8 +8,6 @@ import (
 
 	"mull/internal/files/safefile"
 	"mull/internal/history"
-	"mull/internal/host"
-	"mull/internal/host/budget"
 	"mull/internal/lessons/ingest"
 	"mull/internal/project/config"
 	"mull/internal/system/git"
@@ -66,18 +64,4 @@ func (s *App) gitStamp() string {
 func (s *App) Behind() bool {
 	seen, _ := os.ReadFile(s.stampPath())
 	return s.automatic() && string(seen) != s.gitStamp()
-}
-
-// IngestUnattended runs the ingest that the setting auto_ingest allows, within what is left of today's caps.
-func (s *App) IngestUnattended(ctx context.Context) error {
-	if _, err := s.Host.Find(); !s.Config.Bool(config.AutoIngest) || err != nil {
-		return nil //nolint:nilerr // With no claude there is only the free ingest.
-	}
-	asker := s.IngestAsker()
-	asker.Unattended = true
-	err := s.Ingest().WithModel(ctx, asker, ingest.NewReport(), func(int, int) {})
-	if errors.Is(err, host.ErrOverBudget) || errors.Is(err, budget.ErrDaySpent) || errors.Is(err, ingest.ErrBusy) {
-		return nil
-	}
-	return err
 }

@@ -1,0 +1,120 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+
+	"mull/internal/lessons"
+	"mull/internal/lessons/ingest"
+)
+
+// NewLesson is a lesson as its writer hands it in.
+type NewLesson struct {
+	Page lessons.Page
+	// Claims are the writer's answers to the gate, and nil if it gave none.
+	Claims *ingest.Claims
+	// Share asks for it to go in the repository, and Separate keeps it apart from a near-duplicate.
+	Share    bool
+	Separate bool
+}
+
+// Gated reports whether a lesson must pass the gate: an agent's always must, and so must any that makes claims.
+func (a *App) Gated(lesson NewLesson) bool { return a.Actor.IsAgent || lesson.Claims != nil }
+
+// AddLesson saves a lesson, if it passes the gate. The gate reads the index, which should be up to date.
+func (a *App) AddLesson(ctx context.Context, lesson NewLesson) (ingest.Capture, error) {
+	submission := ingest.Submission{
+		Page:     lesson.Page,
+		Session:  a.Actor.Session,
+		Share:    lesson.Share && a.mayShare(),
+		Separate: lesson.Separate,
+	}
+	if a.Gated(lesson) {
+		submission.Claims = cmp.Or(lesson.Claims, &ingest.Claims{})
+	}
+	return a.Ingest().Submit(ctx, submission)
+}
+
+// ReadLesson returns the lesson with this id, slug or path, with its text.
+func (a *App) ReadLesson(id string) (lessons.Page, error) {
+	lesson, err := a.Lessons.Scan().Get(id)
+	if err != nil {
+		return lessons.Page{}, err
+	}
+	return a.Lessons.Read(lesson)
+}
+
+// RewriteLesson replaces a lesson's whole page. An agent's change to a shared lesson stays private.
+func (a *App) RewriteLesson(lesson lessons.Lesson, page []byte) (lessons.Lesson, lessons.Undo, error) {
+	apply := a.Lessons.ForPerson
+	if a.Actor.IsAgent {
+		apply = a.Lessons.Unreviewed
+	}
+	var saved lessons.Lesson
+	undo, err := apply(func(c *lessons.Change) (err error) {
+		saved, err = c.Rewrite(lesson, page)
+		return err
+	})
+	return saved, undo, err
+}
+
+// LessonAction is something that can be done to one lesson, such as (*lessons.Change).Promote.
+type LessonAction func(c *lessons.Change, id string) (lessons.Lesson, error)
+
+// ChangeLessons does the same to each lesson, or to none if one is not found. It returns those that it changed.
+func (a *App) ChangeLessons(ids []string, action LessonAction) ([]lessons.Lesson, lessons.Undo, error) {
+	var changed []lessons.Lesson
+	undo, err := a.Lessons.ForPerson(func(c *lessons.Change) error {
+		found, err := distinctLessons(c, ids)
+		if err != nil {
+			return err
+		}
+		for _, lesson := range found {
+			after, err := action(c, lesson.ID)
+			if err != nil {
+				return err
+			}
+			changed = append(changed, after)
+		}
+		return nil
+	})
+	return changed, undo, err
+}
+
+func distinctLessons(c *lessons.Change, ids []string) ([]lessons.Lesson, error) {
+	var found []lessons.Lesson
+	for _, id := range ids {
+		lesson, err := c.Get(id)
+		if err != nil {
+			return nil, err
+		}
+		if !slices.ContainsFunc(found, func(other lessons.Lesson) bool { return other.ID == lesson.ID }) {
+			found = append(found, lesson)
+		}
+	}
+	return found, nil
+}
+
+// MergeLessons gives a lesson the evidence of others, which it supersedes. On a failure nothing changes.
+func (a *App) MergeLessons(id string, others []string) (lessons.Lesson, error) {
+	var merged lessons.Lesson
+	undo, err := a.Lessons.ForPerson(func(c *lessons.Change) (err error) {
+		merged, err = c.Get(id)
+		if err != nil {
+			return err
+		}
+		for _, other := range others {
+			merged, err = c.Merge(merged.ID, other)
+			if err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return merged, errors.Join(err, undo())
+	}
+	return merged, nil
+}
