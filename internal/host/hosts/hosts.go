@@ -4,11 +4,17 @@ package hosts
 import (
 	"cmp"
 	"os"
+	"slices"
+	"strings"
 
 	"mull/internal/host"
 	"mull/internal/host/claude"
+	"mull/internal/host/codex"
 	"mull/internal/project/config"
 )
+
+// otherAgentVariables are set in the shells of the coding agents that mull does not live in.
+var otherAgentVariables = []string{"GEMINI_CLI", "CURSOR_AGENT"}
 
 // Default returns the host that mull lives in.
 func Default(dirs config.Dirs) host.Host { return claude.New(dirs.Claude) }
@@ -20,11 +26,25 @@ func IsPromptFile(path string) bool { return claude.Host{}.IsPromptFile(path) }
 func StartedMull() bool { return claude.StartedMull() }
 
 // CurrentSession returns the id of the session whose agent runs this command, or "".
-func CurrentSession() string {
-	return cmp.Or(os.Getenv("CLAUDE_CODE_SESSION_ID"), os.Getenv("CODEX_THREAD_ID"))
-}
+func CurrentSession() string { return cmp.Or(claude.CurrentSession(), codex.CurrentSession()) }
 
 // CalledByAnAgent reports whether a coding agent's shell runs this command.
 func CalledByAnAgent() bool {
-	return cmp.Or(CurrentSession(), os.Getenv("CLAUDECODE"), os.Getenv("GEMINI_CLI"), os.Getenv("CURSOR_AGENT")) != ""
+	if CurrentSession() != "" || claude.InAgentShell() {
+		return true
+	}
+	return slices.ContainsFunc(otherAgentVariables, func(name string) bool { return os.Getenv(name) != "" })
+}
+
+// CallerOf returns the session behind an MCP call, given the client's name and the call's metadata.
+func CallerOf(dirs config.Dirs, client string, meta map[string]any) host.Caller {
+	if thread := codex.CallingSession(meta); thread != "" {
+		return host.Caller{Session: thread}
+	}
+	// Cursor may have been started from another agent's shell, and then has that agent's variables.
+	isCursor := strings.Contains(strings.ToLower(client), "cursor")
+	if isCursor || CurrentSession() == "" {
+		return host.Caller{}
+	}
+	return claude.New(dirs.Claude).Caller(CurrentSession(), meta)
 }

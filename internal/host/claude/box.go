@@ -1,0 +1,49 @@
+package claude
+
+import (
+	"os"
+	"strings"
+
+	"mull/internal/project"
+	"mull/internal/text"
+)
+
+var (
+	imagePlaceholder = text.Pattern(`\[Image #\d+\]`)
+	// mention matches an @ at the start of a word, with the word or the quoted name that follows it.
+	mention = text.Pattern(`(^|[\s。、？！])@("[^"\n]+"|\S+)`)
+)
+
+// MaxPromptLength is the longest text that Claude Code's box does not cut.
+func (Host) MaxPromptLength() int { return 10_000 }
+
+// Images returns each "[Image #n]" of a draft.
+func (Host) Images(draft string) []string { return imagePlaceholder().FindAllString(draft, -1) }
+
+// QuoteMentions puts in backticks each @ word that would make Claude Code attach a file.
+func (Host) QuoteMentions(prompt, root, typed string) string {
+	return mention().ReplaceAllStringFunc(prompt, func(match string) string {
+		before, word, _ := strings.Cut(match, "@")
+		path := mentionedPath(word)
+		if path == "" || strings.Contains(typed, "@"+path) || !mayAttach(root, path) {
+			return match
+		}
+		return before + "`@" + word + "`"
+	})
+}
+
+// mentionedPath takes the quotes, the sentence's punctuation and any #lines off a mention.
+func mentionedPath(word string) string {
+	word = strings.TrimPrefix(word, `"`)
+	word = strings.TrimRight(word, `".,;:!?)]'`)
+	path, _, _ := strings.Cut(word, "#")
+	return path
+}
+
+func mayAttach(root, path string) bool {
+	if strings.HasPrefix(path, "~") || project.IsSecret(path) {
+		return true
+	}
+	_, err := os.Lstat(project.Resolve(root, path))
+	return err == nil
+}
