@@ -28,6 +28,8 @@ func (s Scope) only() string {
 // Request says what to update.
 type Request struct {
 	Scope
+	// Transcripts, if set, are the only files that are looked at, with those of their subagents.
+	Transcripts []string
 	// Verify also checks every page of the index for damage.
 	Verify bool
 	// Progress, if set, is told of the bytes read so far, on the caller's goroutine.
