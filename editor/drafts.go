@@ -10,6 +10,7 @@ import (
 	"mull/internal/files/safefile"
 	"mull/internal/project"
 	"mull/internal/project/state"
+	"mull/internal/system/clock"
 )
 
 const (
@@ -35,19 +36,21 @@ func (d Drafts) Keep(text string) (string, error) {
 		return "", nil
 	}
 	suffix := "-" + project.Hash(text) + ".md"
-	name := time.Now().UTC().Format(draftTimeLayout) + suffix
+	name := clock.System().Now().UTC().Format(draftTimeLayout) + suffix
 	earlier, _ := os.ReadDir(d.dir)
 	// Making room first spares the new draft, whatever the clock says.
 	safefile.KeepNewest(d.dir, keptDrafts-1)
-	if err := safefile.Write(filepath.Join(d.dir, name), []byte(text)); err != nil {
+	path := filepath.Join(d.dir, name)
+	if err := safefile.Write(path, []byte(text)); err != nil {
 		return "", err
 	}
+	// Earlier copies of the same text go, so that the list shows it once.
 	for _, file := range earlier {
 		if strings.HasSuffix(file.Name(), suffix) && file.Name() != name {
 			_ = os.Remove(filepath.Join(d.dir, file.Name()))
 		}
 	}
-	return filepath.Join(d.dir, name), nil
+	return path, nil
 }
 
 // Holds reports whether path is one of the listed drafts.
@@ -60,8 +63,11 @@ func (d Drafts) Rescue(text string) (string, error) {
 		return path, nil
 	}
 	file, tempErr := os.CreateTemp("", "mull-recovered-*.md")
-	if tempErr != nil || file.Close() != nil {
-		return "", err
+	if tempErr == nil {
+		tempErr = file.Close()
+	}
+	if tempErr != nil {
+		return "", err // The first failure is the one that the user can mend.
 	}
 	return file.Name(), safefile.Write(file.Name(), []byte(text))
 }
@@ -75,7 +81,7 @@ func (d Drafts) List() []Draft {
 		kept, nameErr := time.Parse(draftTimeLayout, stamp)
 		data, err := safefile.Read(filepath.Join(d.dir, file.Name()), maxPromptSize)
 		if nameErr == nil && err == nil {
-			drafts = append(drafts, Draft{string(data), kept})
+			drafts = append(drafts, Draft{Text: string(data), Kept: kept})
 		}
 	}
 	return drafts

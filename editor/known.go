@@ -4,11 +4,12 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"mull/internal/text"
 )
 
 // knownEditor is an editor that mull can find by itself and knows how to wait for.
@@ -37,16 +38,34 @@ var knownEditors = []knownEditor{
 	{program: "hx", title: "Helix"},
 	{program: "micro", title: "micro"},
 	{program: "emacs", title: "Emacs"},
-	{"code", "VS Code", wait, gotoFlag, "Visual Studio Code.app/Contents/Resources/app/bin/code"},
-	{"code-insiders", "VS Code Insiders", wait, gotoFlag, ""},
-	{"codium", "VSCodium", wait, gotoFlag, ""},
-	{"cursor", "Cursor", wait, gotoFlag, "Cursor.app/Contents/Resources/app/bin/cursor"},
-	{"zed", "Zed", wait, colonLine, "Zed.app/Contents/MacOS/cli"},
-	{"zeditor", "Zed", wait, colonLine, ""},
-	{"windsurf", "Windsurf", wait, gotoFlag, "Windsurf.app/Contents/Resources/app/bin/windsurf"},
-	{"antigravity", "Antigravity", wait, gotoFlag, "Antigravity.app/Contents/Resources/app/bin/antigravity"},
-	{"agy", "Antigravity (agy)", wait, gotoFlag, ""},
-	{"subl", "Sublime Text", wait, colonLine, "Sublime Text.app/Contents/SharedSupport/bin/subl"},
+	{
+		program: "code", title: "VS Code", waitFlags: wait, openAt: gotoFlag,
+		macApp: "Visual Studio Code.app/Contents/Resources/app/bin/code",
+	},
+	{program: "code-insiders", title: "VS Code Insiders", waitFlags: wait, openAt: gotoFlag},
+	{program: "codium", title: "VSCodium", waitFlags: wait, openAt: gotoFlag},
+	{
+		program: "cursor", title: "Cursor", waitFlags: wait, openAt: gotoFlag,
+		macApp: "Cursor.app/Contents/Resources/app/bin/cursor",
+	},
+	{
+		program: "zed", title: "Zed", waitFlags: wait, openAt: colonLine,
+		macApp: "Zed.app/Contents/MacOS/cli",
+	},
+	{program: "zeditor", title: "Zed", waitFlags: wait, openAt: colonLine},
+	{
+		program: "windsurf", title: "Windsurf", waitFlags: wait, openAt: gotoFlag,
+		macApp: "Windsurf.app/Contents/Resources/app/bin/windsurf",
+	},
+	{
+		program: "antigravity", title: "Antigravity", waitFlags: wait, openAt: gotoFlag,
+		macApp: "Antigravity.app/Contents/Resources/app/bin/antigravity",
+	},
+	{program: "agy", title: "Antigravity (agy)", waitFlags: wait, openAt: gotoFlag},
+	{
+		program: "subl", title: "Sublime Text", waitFlags: wait, openAt: colonLine,
+		macApp: "Sublime Text.app/Contents/SharedSupport/bin/subl",
+	},
 	{program: "gvim", title: "gVim", waitFlags: []string{"-f", "--nofork"}},
 	{program: "mvim", title: "MacVim", waitFlags: []string{"-f", "--nofork"}},
 }
@@ -63,35 +82,46 @@ func Installed() []Choice {
 	var found []Choice
 	for _, editor := range knownEditors {
 		if _, err := exec.LookPath(editor.program); err == nil {
-			found = append(found, Choice{editor.title, editor.program})
+			found = append(found, Choice{Title: editor.title, Setting: editor.program})
 			continue
 		}
 		app := filepath.Join("/Applications", editor.macApp)
 		if info, err := os.Stat(app); err == nil && !info.IsDir() {
 			quoted, _ := syntax.Quote(app, syntax.LangPOSIX)
-			found = append(found, Choice{editor.title, quoted})
+			found = append(found, Choice{Title: editor.title, Setting: quoted})
 		}
 	}
 	return found
 }
 
+// known returns what mull knows of the editor, if anything.
+func (c Command) known() (knownEditor, bool) {
+	program := strings.TrimSuffix(c.Name(), filepath.Ext(c.Name()))
+	for _, editor := range knownEditors {
+		isItsApp := editor.macApp != "" && strings.HasSuffix(c.words[0], editor.macApp)
+		if editor.program == program || isItsApp {
+			return editor, true
+		}
+	}
+	return knownEditor{}, false
+}
+
+// lineArgument is how vi is told the line to open at, such as "+12".
+var lineArgument = text.Pattern(`^\+\d+$`)
+
 // arguments returns what follows the program's name when it is to edit args.
 func (c Command) arguments(args []string) []string {
 	own := slices.Clone(c.words[1:])
-	program := strings.TrimSuffix(c.Name(), filepath.Ext(c.Name()))
-	at := slices.IndexFunc(knownEditors, func(e knownEditor) bool {
-		return e.program == program || e.macApp != "" && strings.HasSuffix(c.words[0], e.macApp)
-	})
-	if at < 0 {
+	editor, isKnown := c.known()
+	if !isKnown {
 		return append(own, args...)
 	}
-	editor := knownEditors[at]
 	isWaitFlag := func(arg string) bool { return slices.Contains(editor.waitFlags, arg) }
 	if len(editor.waitFlags) > 0 && !slices.ContainsFunc(slices.Concat(own, args), isWaitFlag) {
 		own = append(own, editor.waitFlags[0])
 	}
-	if editor.openAt != nil && len(args) == 2 && regexp.MustCompile(`^\+\d+$`).MatchString(args[0]) {
-		args = editor.openAt(args[1], args[0][1:])
+	if editor.openAt != nil && len(args) == 2 && lineArgument().MatchString(args[0]) {
+		args = editor.openAt(args[1], strings.TrimPrefix(args[0], "+"))
 	}
 	return append(own, args...)
 }

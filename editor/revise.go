@@ -29,10 +29,13 @@ func (c Command) Revise(drafts Drafts, name, text string, save func([]byte) erro
 	if string(edited) == text {
 		return false, editErr
 	}
-	if err = save(edited); err != nil {
-		if kept, _ := drafts.Rescue(string(edited)); kept != "" {
-			err = hint.Add(err, "your edit is kept in %s", kept)
-		}
+	err = save(edited)
+	if err == nil {
+		return true, nil
 	}
-	return err == nil, err
+	kept, _ := drafts.Rescue(string(edited))
+	if kept == "" {
+		return false, err
+	}
+	return false, hint.Add(err, "your edit is kept in %s", kept)
 }

@@ -36,17 +36,20 @@ func (c Command) Run(args ...string) error {
 	if tty, err := foregroundTerminal(); err == nil {
 		defer tty.Close()
 		defer takeBack(tty)
-		system.Foreground, system.Ctty = true, int(tty.Fd())
+		system.Foreground = true
+		system.Ctty = int(tty.Fd())
 		if !isTerminal(os.Stdout) && isTerminal(os.Stdin) {
-			files[1] = tty
+			files[1] = tty // mull's own output is being piped.
 		}
 	}
+	// A signal that would end mull ends the editor, which is in another group and would not get it.
 	endings := make(chan os.Signal, 1)
 	signal.Notify(endings, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGINT)
 	defer close(endings)
 	defer signal.Stop(endings)
 
-	process, err := os.StartProcess(c.words[0], c.argv(args), &os.ProcAttr{Env: c.environment(args), Files: files, Sys: system})
+	attributes := &os.ProcAttr{Env: c.environment(args), Files: files, Sys: system}
+	process, err := os.StartProcess(c.words[0], c.argv(args), attributes)
 	if err != nil {
 		return c.startError(err)
 	}
@@ -73,9 +76,9 @@ func (c Command) wait(pid int) error {
 			// No shell is there to type "fg" into, so Ctrl+Z would strand the terminal.
 			_ = syscall.Kill(-pid, syscall.SIGCONT)
 		case status.Signaled():
-			return &ExitError{c.Name(), signalExitBase + int(status.Signal())}
+			return &ExitError{Editor: c.Name(), Code: signalExitBase + int(status.Signal())}
 		case status.ExitStatus() != 0:
-			return &ExitError{c.Name(), status.ExitStatus()}
+			return &ExitError{Editor: c.Name(), Code: status.ExitStatus()}
 		default:
 			return nil
 		}
@@ -98,6 +101,7 @@ func (c Command) startError(err error) error {
 	return withSettingHint(fmt.Errorf("cannot start %s: %w", c.words[0], safefile.Cause(err)))
 }
 
+// foregroundTerminal opens the terminal, if mull is in its foreground and so may hand it on.
 func foregroundTerminal() (*os.File, error) {
 	tty, err := os.OpenFile("/dev/tty", os.O_RDWR, 0)
 	if err != nil {
@@ -115,6 +119,7 @@ func isTerminal(file *os.File) bool {
 	return err == nil
 }
 
+// takeBack makes mull the terminal's foreground again.
 func takeBack(tty *os.File) {
 	// A background process that claims the terminal is stopped unless it ignores this.
 	signal.Ignore(syscall.SIGTTOU)

@@ -29,13 +29,22 @@ type Content struct {
 	OptionsHint string
 	Anchors     []Anchor
 
-	parked, suggested bool
-	source            jsondoc.Doc // the JSON it was read from, for the fields that mull does not know
+	parked    bool
+	suggested bool
+	// source is the JSON that the content was read from, kept for the fields that mull does not know.
+	source jsondoc.Doc
 }
 
 // Content returns what was written in the seed.
 func (s Seed) Content() Content {
-	return Content{Title: s.Title, Rationale: s.Rationale, Kind: s.Kind, OptionsHint: s.OptionsHint, Anchors: s.Anchors, parked: s.Parked}
+	return Content{
+		Title:       s.Title,
+		Rationale:   s.Rationale,
+		Kind:        s.Kind,
+		OptionsHint: s.OptionsHint,
+		Anchors:     s.Anchors,
+		parked:      s.Parked,
+	}
 }
 
 // checked returns the content with its title and kind tidied, or says why it cannot be a seed.
@@ -129,7 +138,11 @@ func parseJSONContent(data []byte) (Content, error) {
 		}
 	}
 	return Content{
-		Title: doc.Get("title").Str, Rationale: doc.Get("rationale").Str, Kind: doc.Get("kind").Str,
-		OptionsHint: doc.Get("options_hint").Str, Anchors: parseAnchors(doc.Get("anchors")), source: doc,
+		Title:       doc.Get("title").Str,
+		Rationale:   doc.Get("rationale").Str,
+		Kind:        doc.Get("kind").Str,
+		OptionsHint: doc.Get("options_hint").Str,
+		Anchors:     parseAnchors(doc.Get("anchors")),
+		source:      doc,
 	}, nil
 }

@@ -21,7 +21,7 @@ var (
 func (c Content) Text() string {
 	var out strings.Builder
 	line := func(label, value string) {
-		if value != strings.TrimSpace(value) || strings.ContainsFunc(value, unicode.IsControl) || unquoted(value) != value {
+		if needsQuotes(value) {
 			value = strconv.Quote(value)
 		}
 		fmt.Fprintln(&out, strings.TrimRight(label+": "+value, " "))
@@ -45,27 +45,12 @@ func (c Content) Text() string {
 	return out.String() + "\n" + c.Rationale + "\n"
 }
 
+// parseTextContent reads the form that Text writes, and Markdown with or without front matter.
 func parseTextContent(source string) (Content, error) {
 	var c Content
-	var strays []string // labelled by the writer as something that mull has no field for
-	rest := strings.TrimSpace(source)
-	if match := frontMatter().FindStringSubmatch(rest); match != nil {
-		for line := range strings.SplitSeq(match[1], "\n") {
-			if !c.takeLabelled(yamlQuotes().ReplaceAllString(line, "$1 $2$3")) {
-				strays = append(strays, line)
-			}
-		}
-		rest = strings.TrimSpace(match[2])
-	}
+	rest, unknownFields := c.takeFrontMatter(strings.TrimSpace(source))
 	if c.Title == "" {
-		var first string
-		if first, rest, _ = strings.Cut(rest, "\n"); !c.takeLabelled(first) {
-			c.Title = strings.TrimSpace(headingMark().ReplaceAllString(first, ""))
-			// Markdown wants a blank line under a heading, even before labels.
-			if labelBelowHeading().MatchString(rest) {
-				rest = strings.TrimSpace(rest)
-			}
-		}
+		rest = c.takeFirstLine(rest)
 	}
 	// The labelled lines end at the first line that has no label.
 	for rest != "" {
@@ -75,15 +60,47 @@ func parseTextContent(source string) (Content, error) {
 		}
 		rest = after
 	}
-	parts := []string{c.Rationale, strings.TrimLeft(rest, "\n"), strings.Join(strays, "\n")}
-	c.Rationale = strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "\n\n")
-	c.Anchors = slices.DeleteFunc(c.Anchors, func(a Anchor) bool { return a == Anchor{} })
 	if c.Title == "" {
 		return Content{}, ErrNoTitle
 	}
+	// What mull has no field for goes at the end of the rationale, so that nothing written is lost.
+	parts := []string{c.Rationale, strings.TrimLeft(rest, "\n"), strings.Join(unknownFields, "\n")}
+	parts = slices.DeleteFunc(parts, func(part string) bool { return part == "" })
+	c.Rationale = strings.Join(parts, "\n\n")
+	c.Anchors = slices.DeleteFunc(c.Anchors, func(a Anchor) bool { return a == Anchor{} })
 	return c, nil
 }
 
+// takeFrontMatter reads the front matter, if there is any, into the content.
+func (c *Content) takeFrontMatter(source string) (rest string, unknownFields []string) {
+	match := frontMatter().FindStringSubmatch(source)
+	if match == nil {
+		return source, nil
+	}
+	for line := range strings.SplitSeq(match[1], "\n") {
+		withoutQuotes := yamlQuotes().ReplaceAllString(line, "$1 $2$3")
+		if !c.takeLabelled(withoutQuotes) {
+			unknownFields = append(unknownFields, line)
+		}
+	}
+	return strings.TrimSpace(match[2]), unknownFields
+}
+
+// takeFirstLine reads the first line as the title, unless it has a label.
+func (c *Content) takeFirstLine(source string) (rest string) {
+	first, rest, _ := strings.Cut(source, "\n")
+	if c.takeLabelled(first) {
+		return rest
+	}
+	c.Title = strings.TrimSpace(headingMark().ReplaceAllString(first, ""))
+	// Markdown wants a blank line under a heading, even before labels.
+	if labelBelowHeading().MatchString(rest) {
+		return strings.TrimSpace(rest)
+	}
+	return rest
+}
+
+// takeLabelled reads a line such as "Kind: product" into the content, and reports whether it was one.
 func (c *Content) takeLabelled(line string) bool {
 	label, value, found := strings.Cut(line, ":")
 	if !found {
@@ -91,7 +108,8 @@ func (c *Content) takeLabelled(line string) bool {
 	}
 	value = unquoted(strings.TrimSpace(value))
 	last := len(c.Anchors) - 1
-	switch label = strings.ToLower(strings.TrimSpace(label)); {
+	label = strings.ToLower(strings.TrimSpace(label))
+	switch {
 	case label == "title" && c.Title == "":
 		c.Title = value
 	case label == "kind":
@@ -112,10 +130,21 @@ func (c *Content) takeLabelled(line string) bool {
 	return true
 }
 
+// needsQuotes reports whether a value would not read back the same from a labelled line.
+func needsQuotes(value string) bool {
+	padded := value != strings.TrimSpace(value)
+	return padded || strings.ContainsFunc(value, unicode.IsControl) || unquoted(value) != value
+}
+
 // unquoted undoes Text's quoting. Quotes that were not needed are the writer's own, and stay.
 func unquoted(value string) string {
-	if inside, err := strconv.Unquote(value); err == nil && value[0] == '"' &&
-		(strings.Contains(value, `\`) || inside != strings.TrimSpace(inside)) {
+	inside, err := strconv.Unquote(value)
+	if err != nil || value[0] != '"' {
+		return value
+	}
+	hasEscapes := strings.Contains(value, `\`)
+	padded := inside != strings.TrimSpace(inside)
+	if hasEscapes || padded {
 		return inside
 	}
 	return value

@@ -2,7 +2,6 @@ package seeds
 
 import (
 	"fmt"
-	"slices"
 	"time"
 
 	"mull/internal/text/hint"
@@ -31,7 +30,11 @@ func (e *Entry) Age(now time.Time) time.Duration { return now.Sub(time.UnixMilli
 
 // Outdated reports whether the seed is past its time to live, archived or not.
 func (e *Entry) Outdated(now time.Time) bool {
-	return e.TTLHours > 0 && !e.Parked && !e.PlanWaiting && !e.Undecided() && e.Age(now).Hours() > e.TTLHours
+	waitsForTheUser := e.Parked || e.PlanWaiting || e.Undecided()
+	if waitsForTheUser {
+		return false
+	}
+	return e.TTLHours > 0 && e.Age(now).Hours() > e.TTLHours
 }
 
 // Freshness returns the seed's stage at the given time.
@@ -69,31 +72,9 @@ var stagesOf = map[Filter][]Freshness{
 func ParseFilter(name string) (Filter, error) {
 	if name == Asleep.String() {
 		return FilterOutdated, nil
-	} else if stagesOf[Filter(name)] == nil {
+	}
+	if stagesOf[Filter(name)] == nil {
 		return "", hint.Add(fmt.Errorf("there is no filter %q", name), "use active, outdated, archived or all")
 	}
 	return Filter(name), nil
-}
-
-// Listing is the store at one moment.
-type Listing struct {
-	entries []*Entry // newest first
-	// Damaged has an error for each file that could not be read as a seed.
-	Damaged []error
-}
-
-// Select returns the seeds in scope that pass the filter, by stage and then newest
-// first. The entries are shared and must not be changed.
-func (l Listing) Select(scope Scope, filter Filter, now time.Time) []*Entry {
-	var byStage [Archived + 1][]*Entry
-	stages := stagesOf[filter]
-	for _, entry := range l.entries {
-		if !scope.Contains(entry) {
-			continue
-		}
-		if stage := entry.Freshness(now); slices.Contains(stages, stage) {
-			byStage[stage] = append(byStage[stage], entry)
-		}
-	}
-	return slices.Concat(byStage[:]...)
 }

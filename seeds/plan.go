@@ -35,7 +35,8 @@ func (s *Store) ReadResult(id string) (string, error) {
 	data, err := safefile.Read(s.PlanPath(id), maxSeedSize)
 	if errors.Is(err, fs.ErrNotExist) {
 		return "", fmt.Errorf("%w for %s", ErrNoPlan, id)
-	} else if err == nil {
+	}
+	if err == nil {
 		data, err = text.Decode(data)
 	}
 	if err != nil {
@@ -44,16 +45,20 @@ func (s *Store) ReadResult(id string) (string, error) {
 	return string(data), nil
 }
 
-// ReadPlan returns a seed's latest plan.
+// ReadPlan returns a seed's latest plan, without the file's heading.
 func (s *Store) ReadPlan(id string) (string, error) {
-	result, err := s.ReadResult(id)
-	if _, plan, found := strings.Cut(result, resultRule); found && strings.HasPrefix(result, resultHeading) {
-		result = plan
+	plan, err := s.ReadResult(id)
+	if err != nil {
+		return "", err
 	}
-	if result = strings.TrimSpace(result); err == nil && result == "" {
-		err = fmt.Errorf("%w for %s", ErrNoPlan, id)
+	if _, below, found := strings.Cut(plan, resultRule); found && strings.HasPrefix(plan, resultHeading) {
+		plan = below
 	}
-	return result, err
+	plan = strings.TrimSpace(plan)
+	if plan == "" {
+		return "", fmt.Errorf("%w for %s", ErrNoPlan, id)
+	}
+	return plan, nil
 }
 
 // Conclude records what an investigation found. resultPath may be empty.
@@ -70,14 +75,18 @@ func (tx *transaction) withConclusion(seed Seed, doc jsondoc.Doc, conclusion, re
 	if list := doc.Get("expansions"); list.Type == gjson.Null {
 		doc = doc.Set("expansions", []Expansion{})
 	} else if !list.IsArray() {
-		return "", hint.Add(&damageError{seed.Path, errors.New(`its "expansions" is not a list`)}, "fix or remove that field")
+		damage := &damageError{seed.Path, errors.New(`its "expansions" is not a list`)}
+		return "", hint.Add(damage, "fix or remove that field")
 	}
-	return doc.Set("expansions.-1", Expansion{timestamp(tx.now()), conclusion, resultPath}), nil
+	expansion := Expansion{Timestamp: timestamp(tx.now()), Conclusion: conclusion, ResultPath: resultPath}
+	return doc.Set("expansions.-1", expansion), nil
 }
 
 // WriteResult stores a plan and changes nothing else about the seed. An earlier plan is kept.
 func (s *Store) WriteResult(id, plan string) (Seed, error) {
-	return s.update(id, func(tx *transaction, seed Seed) (jsondoc.Doc, error) { return tx.writePlan(seed, plan) })
+	return s.update(id, func(tx *transaction, seed Seed) (jsondoc.Doc, error) {
+		return tx.writePlan(seed, plan)
+	})
 }
 
 // SavePlan stores a plan with its conclusion, and marks it as waiting. An earlier plan is kept.
@@ -87,10 +96,15 @@ func (s *Store) SavePlan(id, plan, conclusion string) (Seed, error) {
 		if err != nil {
 			return "", err
 		}
-		// A revision that concludes the same is no new finding.
-		if last := len(seed.Expansions) - 1; last >= 0 && seed.Expansions[last].Conclusion == conclusion && doc.Get("expansions").IsArray() {
+		last := len(seed.Expansions) - 1
+		concludesTheSame := last >= 0 && seed.Expansions[last].Conclusion == conclusion
+		if concludesTheSame && doc.Get("expansions").IsArray() {
+			// Such a revision is no new finding, so the last one points at it.
 			doc = doc.Set(resultPathField(last), s.PlanPath(seed.ID))
-		} else if doc, err = tx.withConclusion(seed, doc, conclusion, s.PlanPath(seed.ID)); err != nil {
+		} else {
+			doc, err = tx.withConclusion(seed, doc, conclusion, s.PlanPath(seed.ID))
+		}
+		if err != nil {
 			return "", err
 		}
 		return doc.Set("plan_status", PlanWaiting), nil
@@ -112,27 +126,42 @@ func (s *Store) MarkPlan(id string, status PlanStatus) (Seed, error) {
 	return s.set(id, "plan_status", status)
 }
 
-// writePlan returns the seed with its earlier conclusions pointing at the kept plan.
+// writePlan writes the plan's file. It returns the seed's JSON as keepEarlierPlan leaves it.
 func (tx *transaction) writePlan(seed Seed, plan string) (jsondoc.Doc, error) {
-	doc, path := seed.doc, tx.PlanPath(seed.ID)
-	result := fmt.Sprintf("%s**Seed ID:** %s\n**Expanded At:** %s\n%s\n%s\n", resultHeading, seed.ID, timestamp(tx.now()), resultRule, plan)
+	facts := fmt.Sprintf("**Seed ID:** %s\n**Expanded At:** %s\n", seed.ID, timestamp(tx.now()))
+	result := resultHeading + facts + resultRule + "\n" + plan + "\n"
 	if len(result) > maxSeedSize {
 		return "", fmt.Errorf("the plan is larger than the limit of %d MB", maxSeedSize/safefile.MB)
 	}
-	if earlier, err := os.ReadFile(path); err == nil {
-		kept := safefile.UnusedName(strings.TrimSuffix(path, "md"), ".md")
-		if err := safefile.WriteStaged(tx.stagingDir(), kept, earlier); err != nil {
-			return "", err
-		}
-		for i, expansion := range seed.Expansions {
-			if expansion.ResultPath == path && doc.Get("expansions").IsArray() {
-				doc = doc.Set(resultPathField(i), kept)
-			}
-		}
-	} else if !errors.Is(err, fs.ErrNotExist) {
+	doc, err := tx.keepEarlierPlan(seed)
+	if err != nil {
+		return "", err
+	}
+	return doc, safefile.WriteStaged(tx.stagingDir(), tx.PlanPath(seed.ID), []byte(result))
+}
+
+// keepEarlierPlan copies the seed's plan, if it has one, to a name of its own.
+// It returns the seed's JSON with the earlier conclusions pointing at the copy.
+func (tx *transaction) keepEarlierPlan(seed Seed) (jsondoc.Doc, error) {
+	path := tx.PlanPath(seed.ID)
+	earlier, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return seed.doc, nil
+	}
+	if err != nil {
 		return "", &damageError{path, safefile.Cause(err)}
 	}
-	return doc, safefile.WriteStaged(tx.stagingDir(), path, []byte(result))
+	kept := safefile.UnusedName(strings.TrimSuffix(path, "md"), ".md")
+	if err := safefile.WriteStaged(tx.stagingDir(), kept, earlier); err != nil {
+		return "", err
+	}
+	doc := seed.doc
+	for i, expansion := range seed.Expansions {
+		if expansion.ResultPath == path && doc.Get("expansions").IsArray() {
+			doc = doc.Set(resultPathField(i), kept)
+		}
+	}
+	return doc, nil
 }
 
 func resultPathField(index int) string { return fmt.Sprintf("expansions.%d.result_path", index) }

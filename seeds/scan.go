@@ -1,7 +1,6 @@
 package seeds
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -20,7 +19,8 @@ func scanFolder(dir string, known []*Entry) (Listing, error) {
 	sessions, err := os.ReadDir(dir)
 	if errors.Is(err, fs.ErrNotExist) {
 		return Listing{}, nil
-	} else if err != nil {
+	}
+	if err != nil {
 		return Listing{}, fmt.Errorf("cannot read %s: %w", dir, safefile.Cause(err))
 	}
 	byPath := make(map[string]*Entry, len(known))
@@ -29,7 +29,9 @@ func scanFolder(dir string, known []*Entry) (Listing, error) {
 	}
 
 	sessions = slices.DeleteFunc(sessions, func(e fs.DirEntry) bool { return e.Type().IsRegular() })
-	parts := parallel.Map(sessions, func(session fs.DirEntry) Listing { return scanSession(filepath.Join(dir, session.Name()), byPath) })
+	parts := parallel.Map(sessions, func(session fs.DirEntry) Listing {
+		return scanSession(filepath.Join(dir, session.Name()), byPath)
+	})
 
 	var listing Listing
 	for _, part := range parts {
@@ -78,43 +80,19 @@ func scanFile(path string, known map[string]*Entry) (*Entry, error) {
 	}
 	seed, err := readSeed(path)
 	seed.Version = version
+	// The entry is copied, since a pointer into the seed would keep its whole text in memory.
 	return new(seed.Entry), err
 }
 
-// versionOf mixes what an edit in place changes with what a rename changes.
+// versionOf mixes a file's time, size and mode, which an edit in place changes,
+// with its inode, which changes when another file is renamed over it.
 func versionOf(info fs.FileInfo) uint64 {
 	const prime = 1099511628211
-	version := (uint64(info.ModTime().UnixNano())*prime+uint64(info.Size()))*prime + uint64(info.Mode())
+	version := uint64(info.ModTime().UnixNano())
+	version = version*prime + uint64(info.Size())
+	version = version*prime + uint64(info.Mode())
 	if stat, ok := info.Sys().(*syscall.Stat_t); ok {
 		version = version*prime + stat.Ino
 	}
 	return version
-}
-
-var errCopy = errors.New("it has the same id as")
-
-// dropCopies keeps one file per id, preferring the one named after it, and reports the others.
-func (l *Listing) dropCopies() {
-	originals := make(map[string]*Entry, len(l.entries))
-	for _, entry := range l.entries {
-		if originals[entry.ID] == nil || strings.HasSuffix(entry.Path, filepath.Join(entry.SessionID, entry.ID+".json")) {
-			originals[entry.ID] = entry
-		}
-	}
-	l.entries = slices.DeleteFunc(l.entries, func(entry *Entry) bool {
-		original := originals[entry.ID]
-		if entry != original {
-			l.Damaged = append(l.Damaged, &damageError{entry.Path, fmt.Errorf("%w %s", errCopy, original.Path)})
-		}
-		return entry != original
-	})
-}
-
-func sortNewestFirst(entries []*Entry) {
-	slices.SortFunc(entries, func(a, b *Entry) int {
-		if a.Since != b.Since {
-			return cmp.Compare(b.Since, a.Since)
-		}
-		return strings.Compare(b.ID, a.ID)
-	})
 }

@@ -17,8 +17,9 @@ import (
 // Scope is the part of the store that a command works on, and where it files new seeds.
 type Scope struct {
 	// All widens lists, dedupe and bulk changes to every project.
-	All     bool
-	hashes  []string // the project's own hash first
+	All bool
+	// hashes are all that the project's seeds may carry. The first is the one given to new seeds.
+	hashes  []string
 	session string
 	project project.Project
 }
@@ -28,9 +29,15 @@ type Scope struct {
 func (s *Store) Scope(p project.Project, conversation string) Scope {
 	hashes := p.Hashes()
 	session := cmp.Or(
-		os.Getenv("CLAUDE_SESSION_ID"), os.Getenv("CC_DICE_SESSION_ID"), os.Getenv("CC_REFLECTION_SESSION_ID"),
-		conversation, os.Getenv("CLAUDE_CODE_SESSION_ID"))
+		// These three are cc-reflection's ways to name a session, in its order.
+		os.Getenv("CLAUDE_SESSION_ID"),
+		os.Getenv("CC_DICE_SESSION_ID"),
+		os.Getenv("CC_REFLECTION_SESSION_ID"),
+		conversation,
+		os.Getenv("CLAUDE_CODE_SESSION_ID"),
+	)
 	if session == "" {
+		// cc-reflection's hook leaves the id of the project's latest session here.
 		pointer, _ := safefile.Read(filepath.Join(s.dir, "sessions", hashes[0], "current"), safefile.MB)
 		session = strings.TrimSpace(string(pointer))
 	}
@@ -52,9 +59,7 @@ func (sc Scope) Contains(e *Entry) bool {
 // sessionFolder returns the folder for a new seed: the one that the session id
 // names, exactly or as a unique prefix, or else a new one.
 func (s *Store) sessionFolder(session string) (string, error) {
-	const longestName = 255
-	if session != filepath.Base(session) || !filepath.IsLocal(session) || session == "." ||
-		len(session) > longestName || strings.ContainsFunc(session, unicode.IsControl) {
+	if !isFolderName(session) {
 		return "", hint.Add(fmt.Errorf("the session id %q cannot name a folder", session),
 			"check CLAUDE_SESSION_ID and CC_REFLECTION_SESSION_ID")
 	}
@@ -71,5 +76,14 @@ func (s *Store) sessionFolder(session string) (string, error) {
 	if len(longer) > 1 {
 		return "", hint.Add(fmt.Errorf("the session id %q starts %d sessions", session, len(longer)), "give the whole id")
 	}
-	return append(longer, session)[0], nil
+	if len(longer) == 1 {
+		return longer[0], nil
+	}
+	return session, nil
+}
+
+func isFolderName(name string) bool {
+	const longestName = 255
+	isOneName := name == filepath.Base(name) && filepath.IsLocal(name) && name != "."
+	return isOneName && len(name) <= longestName && !strings.ContainsFunc(name, unicode.IsControl)
 }

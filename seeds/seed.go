@@ -32,14 +32,17 @@ type Entry struct {
 	Path    string
 	Version uint64
 	// Since is when the seed was written or last woken, in Unix milliseconds.
-	Since         int64
-	TTLHours      float64 // 0 means that it never falls asleep
-	ProjectHash   string
-	SessionID     string
-	DedupeKey     string
-	Archived      bool
-	Parked        bool // a draft that the user put aside
-	Suggested     bool // made from history, unasked
+	Since int64
+	// TTLHours is how long the seed stays awake. With 0 it never falls asleep.
+	TTLHours    float64
+	ProjectHash string
+	SessionID   string
+	DedupeKey   string
+	Archived    bool
+	// Parked is set for a draft that the user put aside.
+	Parked bool
+	// Suggested is set for a seed that mull made from history, unasked.
+	Suggested     bool
 	PlanWaiting   bool
 	PlanDismissed bool
 	PlanInserted  bool
@@ -75,7 +78,12 @@ func (e *Entry) ShortID() string { return e.ID[strings.LastIndexByte(e.ID, '-')+
 
 // OffersPlan reports whether a saved plan, if there is one, stands for the seed when it is
 // inserted as it is. A dismissed plan does not, and for a parked draft only a waiting one.
-func (e *Entry) OffersPlan() bool { return e.PlanWaiting || !e.PlanDismissed && !e.Parked }
+func (e *Entry) OffersPlan() bool {
+	if e.PlanWaiting {
+		return true
+	}
+	return !e.PlanDismissed && !e.Parked
+}
 
 // MarshalJSON gives the seed as it is stored.
 func (s Seed) MarshalJSON() ([]byte, error) { return s.doc.MarshalJSON() }
@@ -91,14 +99,14 @@ func (s Seed) Listed(now time.Time) jsondoc.Doc {
 
 func readSeed(path string) (Seed, error) {
 	data, err := safefile.Read(path, maxSeedSize)
-	var doc jsondoc.Doc
-	if err == nil {
-		doc, err = jsondoc.Parse(data)
+	if err != nil {
+		return Seed{}, &damageError{path, err}
 	}
-	var seed Seed
-	if err == nil {
-		seed, err = parseSeed(doc)
+	doc, err := jsondoc.Parse(data)
+	if err != nil {
+		return Seed{}, &damageError{path, err}
 	}
+	seed, err := parseSeed(doc)
 	if err != nil {
 		return Seed{}, &damageError{path, err}
 	}
@@ -106,6 +114,7 @@ func readSeed(path string) (Seed, error) {
 	return seed, nil
 }
 
+// damageError names a file of the store that cannot be read.
 type damageError struct {
 	path  string
 	cause error
@@ -117,7 +126,7 @@ func (e *damageError) Unwrap() error { return e.cause }
 func parseSeed(doc jsondoc.Doc) (Seed, error) {
 	fields := gjson.Parse(string(doc)).Map()
 	// Entries outlive the document, and a substring would keep all of it in memory.
-	own := func(name string) string { return strings.Clone(fields[name].String()) }
+	copied := func(name string) string { return strings.Clone(fields[name].String()) }
 	written, ok := timeOfID(fields["id"].Str)
 	if !ok {
 		return Seed{}, errors.New(`its "id" is missing or not of the form seed-TIME-LETTERS`)
@@ -127,9 +136,14 @@ func parseSeed(doc jsondoc.Doc) (Seed, error) {
 	}
 	seed := Seed{
 		Entry: Entry{
-			ID: own("id"), Title: own("title"), Kind: own("kind"),
-			Since: written, TTLHours: fields["ttl_hours"].Float(),
-			ProjectHash: own("project_hash"), SessionID: own("session_id"), DedupeKey: own("dedupe_key"),
+			ID:            copied("id"),
+			Title:         copied("title"),
+			Kind:          copied("kind"),
+			Since:         written,
+			TTLHours:      fields["ttl_hours"].Float(),
+			ProjectHash:   copied("project_hash"),
+			SessionID:     copied("session_id"),
+			DedupeKey:     copied("dedupe_key"),
 			Archived:      fields["status"].Str == "archived",
 			Parked:        fields["origin"].Str == originDraft,
 			Suggested:     fields["origin"].Str == originSuggested,
@@ -146,8 +160,11 @@ func parseSeed(doc jsondoc.Doc) (Seed, error) {
 		seed.Since = max(written, woken.UnixMilli())
 	}
 	for _, item := range fields["expansions"].Array() {
-		seed.Expansions = append(seed.Expansions,
-			Expansion{item.Get("timestamp").Str, item.Get("conclusion").String(), item.Get("result_path").Str})
+		seed.Expansions = append(seed.Expansions, Expansion{
+			Timestamp:  item.Get("timestamp").Str,
+			Conclusion: item.Get("conclusion").String(),
+			ResultPath: item.Get("result_path").Str,
+		})
 	}
 	seed.Expanded = len(seed.Expansions) > 0
 	return seed, nil
@@ -160,7 +177,8 @@ func timeOfID(id string) (int64, bool) {
 	rest, isSeed := strings.CutPrefix(id, "seed-")
 	digits, suffix, _ := strings.Cut(rest, "-")
 	millis, err := strconv.ParseUint(digits, 10, 63)
-	return int64(millis), isSeed && err == nil && suffix != "" && strings.Trim(suffix, idAlphabet) == ""
+	validSuffix := suffix != "" && strings.Trim(suffix, idAlphabet) == ""
+	return int64(millis), isSeed && err == nil && validSuffix
 }
 
 func timestamp(t time.Time) string { return t.UTC().Format(timeLayout) }

@@ -24,20 +24,29 @@ type Source struct {
 
 // Citing returns the content with its sources in history. A suggested seed is one that nobody asked for.
 func (c Content) Citing(sources []Source, suggested bool) Content {
-	c.source, c.suggested = jsondoc.Empty.Set("sources", sources), suggested
+	c.source = jsondoc.Empty.Set("sources", sources)
+	c.suggested = suggested
 	return c
 }
 
 // Sources returns the places in history that the seed was made from.
 func (s Seed) Sources() (sources []Source) {
 	for _, item := range s.doc.Get("sources").Array() {
-		sources = append(sources, Source{item.Get("session").Str, item.Get("uuid").Str, int(item.Get("line").Int()), item.Get("commit").Str})
+		sources = append(sources, Source{
+			Session: item.Get("session").Str,
+			UUID:    item.Get("uuid").Str,
+			Line:    int(item.Get("line").Int()),
+			Commit:  item.Get("commit").Str,
+		})
 	}
 	return sources
 }
 
 // Undecided reports whether the seed is a suggestion that the user has neither taken up nor put away.
-func (e *Entry) Undecided() bool { return e.Suggested && !e.Archived && (!e.Expanded || e.PlanWaiting) }
+func (e *Entry) Undecided() bool {
+	takenUp := e.Expanded && !e.PlanWaiting
+	return e.Suggested && !e.Archived && !takenUp
+}
 
 // Purge removes for good the seeds from history that pass the test, from the trash too, with their plans.
 func (s *Store) Purge(doomed func(Seed) bool) (ids []string, err error) {
@@ -52,19 +61,28 @@ func (s *Store) Purge(doomed func(Seed) bool) (ids []string, err error) {
 			if err != nil || !seed.doc.Get("sources").Exists() || !doomed(seed) {
 				continue
 			}
-			for _, path := range append(tx.planFiles(seed.ID), seed.Path) {
-				if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
-					return fmt.Errorf("cannot delete %s: %w", path, safefile.Cause(err))
-				}
+			if err := tx.removeForGood(seed); err != nil {
+				return err
 			}
-			_ = os.Remove(filepath.Dir(seed.Path)) // succeeds only when it is empty
-			tx.changed[seed.Path], ids = nil, append(ids, seed.ID)
+			ids = append(ids, seed.ID)
 		}
 		return nil
 	})
 	return ids, err
 }
 
+func (tx *transaction) removeForGood(seed Seed) error {
+	for _, path := range append(tx.planFiles(seed.ID), seed.Path) {
+		if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return fmt.Errorf("cannot delete %s: %w", path, safefile.Cause(err))
+		}
+	}
+	_ = os.Remove(filepath.Dir(seed.Path)) // This succeeds only if the folder is empty.
+	tx.changed[seed.Path] = nil
+	return nil
+}
+
+// planFiles returns a seed's latest plan and the earlier ones that were kept.
 func (s *Store) planFiles(id string) (paths []string) {
 	dir := filepath.Dir(s.PlanPath(id))
 	names, _ := fs.Glob(os.DirFS(dir), id+"-result*.md")

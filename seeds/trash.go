@@ -18,7 +18,8 @@ const trashDays = 30
 // Delete moves a seed to the trash, where it waits 30 days. Its plans stay in the store.
 func (s *Store) Delete(id string) (deleted Seed, err error) {
 	err = s.change(func(tx *transaction) error {
-		if deleted, err = tx.get(id); err != nil {
+		deleted, err = tx.get(id)
+		if err != nil {
 			return err
 		}
 		tx.expireTrash()
@@ -41,6 +42,7 @@ func (tx *transaction) discard(seed Seed) error {
 	return nil
 }
 
+// samePlaceIn returns where a seed's file goes in the trash or the seeds folder.
 func samePlaceIn(dir string, e Entry) string {
 	return filepath.Join(dir, filepath.Base(filepath.Dir(e.Path)), e.ID+".json")
 }
@@ -58,7 +60,7 @@ func (s *Store) Restore(id string) (restored Seed, err error) {
 }
 
 // restore returns the last seed that it restored.
-func (tx *transaction) restore(ids ...string) (seed Seed, err error) {
+func (tx *transaction) restore(ids ...string) (last Seed, err error) {
 	live, liveErr := tx.scan()
 	trash, trashErr := tx.Trash()
 	if err := errors.Join(liveErr, trashErr); err != nil {
@@ -68,25 +70,35 @@ func (tx *transaction) restore(ids ...string) (seed Seed, err error) {
 		entry, err := trash.find(id)
 		if errors.Is(err, errNoMatch) {
 			return Seed{}, hint.Add(fmt.Errorf("%w in the trash", err), `"mull seed restore" lists what it holds`)
-		} else if err != nil {
-			return Seed{}, err
-		}
-		place := samePlaceIn(tx.seedsDir(), *entry)
-		_, statErr := os.Lstat(place)
-		if _, findErr := live.find(entry.ID); findErr == nil || statErr == nil {
-			return Seed{}, fmt.Errorf("the store already has a file for %s", entry.ID)
-		}
-		if seed, err = entry.Load(); err == nil {
-			seed, err = tx.put(place, seed.doc)
-		}
-		if err == nil {
-			err = os.Remove(entry.Path)
 		}
 		if err != nil {
 			return Seed{}, err
 		}
+		last, err = tx.moveBack(entry, live)
+		if err != nil {
+			return Seed{}, err
+		}
 	}
-	return seed, nil
+	return last, nil
+}
+
+// moveBack moves one seed out of the trash. It overwrites nothing.
+func (tx *transaction) moveBack(deleted *Entry, live Listing) (Seed, error) {
+	place := samePlaceIn(tx.seedsDir(), *deleted)
+	_, findErr := live.find(deleted.ID)
+	_, statErr := os.Lstat(place)
+	if findErr == nil || statErr == nil {
+		return Seed{}, fmt.Errorf("the store already has a file for %s", deleted.ID)
+	}
+	seed, err := deleted.Load()
+	if err != nil {
+		return Seed{}, err
+	}
+	seed, err = tx.put(place, seed.doc)
+	if err != nil {
+		return Seed{}, err
+	}
+	return seed, os.Remove(deleted.Path)
 }
 
 func (tx *transaction) expireTrash() {
@@ -100,6 +112,6 @@ func (tx *transaction) expireTrash() {
 				_ = os.Remove(filepath.Join(dir, file.Name()))
 			}
 		}
-		_ = os.Remove(dir) // succeeds only when it is empty
+		_ = os.Remove(dir) // This succeeds only if the folder is empty.
 	}
 }

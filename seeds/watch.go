@@ -49,25 +49,32 @@ func (s *Store) Watch(ctx context.Context) <-chan struct{} {
 }
 
 func (s *Store) newWatcher() (*fsnotify.Watcher, error) {
-	if known, _ := s.Known(); runtime.GOOS != "linux" && len(known.entries) > kqueueBudget {
+	known, _ := s.Known()
+	if runtime.GOOS != "linux" && len(known.entries) > kqueueBudget {
 		return nil, errors.New("too many seeds to watch")
 	}
 	watcher, err := fsnotify.NewWatcher()
 	if err != nil {
 		return nil, err
 	}
-	err = watcher.Add(s.seedsDir())
-	sessions, _ := os.ReadDir(s.seedsDir())
-	for _, session := range sessions {
-		if err == nil {
-			err = watchSession(watcher, filepath.Join(s.seedsDir(), session.Name()))
-		}
-	}
-	if err != nil {
+	if err := s.watchFolders(watcher); err != nil {
 		_ = watcher.Close()
 		return nil, err
 	}
 	return watcher, nil
+}
+
+func (s *Store) watchFolders(watcher *fsnotify.Watcher) error {
+	if err := watcher.Add(s.seedsDir()); err != nil {
+		return err
+	}
+	sessions, _ := os.ReadDir(s.seedsDir())
+	for _, session := range sessions {
+		if err := watchSession(watcher, filepath.Join(s.seedsDir(), session.Name())); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func watchSession(watcher *fsnotify.Watcher, path string) error {
@@ -93,8 +100,10 @@ func (s *Store) relay(ctx context.Context, watcher *fsnotify.Watcher, signal fun
 			if event.Name == s.seedsDir() && event.Has(fsnotify.Remove|fsnotify.Rename) {
 				return
 			}
-			if event.Has(fsnotify.Create) && filepath.Dir(event.Name) == s.seedsDir() && watchSession(watcher, event.Name) != nil {
-				return
+			if event.Has(fsnotify.Create) && filepath.Dir(event.Name) == s.seedsDir() {
+				if err := watchSession(watcher, event.Name); err != nil {
+					return
+				}
 			}
 			if settled == nil {
 				settled = time.After(settleTime)

@@ -25,35 +25,47 @@ var (
 
 // Write adds a seed, unless the scope already has one with the same title and anchors.
 func (s *Store) Write(scope Scope, content Content, ttlHours float64) (written Seed, err error) {
-	if content, err = content.checked(); err != nil {
+	content, err = content.checked()
+	if err != nil {
 		return Seed{}, err
 	}
-	content.Anchors = fromRoot(content.Anchors, scope.project)
+	content.Anchors = relativeToRoot(content.Anchors, scope.project)
 	err = s.change(func(tx *transaction) error {
-		if written, err = tx.findDuplicate(scope, content.dedupeKey(), ""); err != nil {
-			return err
-		}
-		session, err := tx.sessionFolder(scope.session)
-		if err != nil {
-			return err
-		}
-		now := tx.now()
-		id := fmt.Sprintf("seed-%d-%s", now.UnixMilli(), randomSuffix())
-		doc := jsondoc.Empty.Set("id", id).Set("title", content.Title)
-		doc = setUnlessEmpty(doc, "rationale", content.Rationale).Set("anchors", anchorDocs(content.Anchors))
-		doc = setUnlessEmpty(doc, "options_hint", content.OptionsHint).
-			Set("ttl_hours", ttlHours).Set("created_at", timestamp(now)).Set("dedupe_key", content.dedupeKey()).
-			Set("session_id", session).Set("project_hash", scope.hashes[0])
-		doc = setUnlessEmpty(doc, "kind", content.Kind)
-		if content.parked {
-			doc = doc.Set("origin", originDraft)
-		} else if content.suggested {
-			doc = doc.Set("origin", originSuggested)
-		}
-		written, err = tx.put(filepath.Join(tx.seedsDir(), session, id+".json"), content.withExtraFields(doc))
+		written, err = tx.add(scope, content, ttlHours)
 		return err
 	})
 	return written, err
+}
+
+// add writes a new seed, with its fields in cc-reflection's order. With ErrDuplicate it returns the seed in the way.
+func (tx *transaction) add(scope Scope, content Content, ttlHours float64) (Seed, error) {
+	if duplicate, err := tx.findDuplicate(scope, content.dedupeKey(), ""); err != nil {
+		return duplicate, err
+	}
+	session, err := tx.sessionFolder(scope.session)
+	if err != nil {
+		return Seed{}, err
+	}
+	now := tx.now()
+	id := fmt.Sprintf("seed-%d-%s", now.UnixMilli(), randomSuffix())
+
+	doc := jsondoc.Empty.Set("id", id)
+	doc = doc.Set("title", content.Title)
+	doc = setUnlessEmpty(doc, "rationale", content.Rationale)
+	doc = doc.Set("anchors", anchorDocs(content.Anchors))
+	doc = setUnlessEmpty(doc, "options_hint", content.OptionsHint)
+	doc = doc.Set("ttl_hours", ttlHours)
+	doc = doc.Set("created_at", timestamp(now))
+	doc = doc.Set("dedupe_key", content.dedupeKey())
+	doc = doc.Set("session_id", session)
+	doc = doc.Set("project_hash", scope.hashes[0])
+	doc = setUnlessEmpty(doc, "kind", content.Kind)
+	if content.parked {
+		doc = doc.Set("origin", originDraft)
+	} else if content.suggested {
+		doc = doc.Set("origin", originSuggested)
+	}
+	return tx.put(filepath.Join(tx.seedsDir(), session, id+".json"), content.withExtraFields(doc))
 }
 
 // Park keeps a draft as a seed that never falls asleep. Parking it again finds the same seed.
@@ -85,16 +97,19 @@ func (s *Store) Edit(scope Scope, id string, content Content) (Seed, error) {
 		return Seed{}, err
 	}
 	return s.update(id, func(tx *transaction, seed Seed) (jsondoc.Doc, error) {
-		doc, before := seed.doc, seed.Content()
+		doc := seed.doc
+		before := seed.Content()
 		content.parked = seed.Parked
 		content.Anchors = keepStored(content.Anchors, seed.Anchors)
 		if !slices.Equal(content.Anchors, seed.Anchors) {
-			content.Anchors = fromRoot(content.Anchors, scope.project)
+			content.Anchors = relativeToRoot(content.Anchors, scope.project)
 			doc = doc.Set("anchors", anchorDocs(content.Anchors))
 		}
 		for _, field := range []struct{ name, before, after string }{
-			{"title", before.Title, content.Title}, {"rationale", before.Rationale, content.Rationale},
-			{"options_hint", before.OptionsHint, content.OptionsHint}, {"kind", before.Kind, content.Kind},
+			{"title", before.Title, content.Title},
+			{"rationale", before.Rationale, content.Rationale},
+			{"options_hint", before.OptionsHint, content.OptionsHint},
+			{"kind", before.Kind, content.Kind},
 		} {
 			if field.after != field.before {
 				doc = setUnlessEmpty(doc, field.name, field.after)
@@ -102,6 +117,7 @@ func (s *Store) Edit(scope Scope, id string, content Content) (Seed, error) {
 		}
 		if key := content.dedupeKey(); key != before.dedupeKey() {
 			if !scope.Contains(&seed.Entry) {
+				// A seed of another project is compared with that project's seeds.
 				scope = Scope{hashes: []string{seed.ProjectHash}, session: seed.SessionID}
 			}
 			if _, err := tx.findDuplicate(scope, key, seed.ID); err != nil {
@@ -119,7 +135,8 @@ func keepStored(edited, stored []Anchor) []Anchor {
 	for i := range edited {
 		for _, original := range stored {
 			visible := original
-			if visible.stored = ""; edited[i] == visible {
+			visible.stored = ""
+			if edited[i] == visible {
 				edited[i] = original
 			}
 		}
@@ -141,7 +158,8 @@ func (tx *transaction) findDuplicate(scope Scope, key, exceptID string) (Seed, e
 		if entry.Freshness(tx.now()) >= Asleep {
 			verb = "wake"
 		}
-		return Seed{Entry: *entry}, hint.Add(fmt.Errorf("%w: %s", ErrDuplicate, entry.ID), "run: mull seed %s %s", verb, entry.ShortID())
+		err := fmt.Errorf("%w: %s", ErrDuplicate, entry.ID)
+		return Seed{Entry: *entry}, hint.Add(err, "run: mull seed %s %s", verb, entry.ShortID())
 	}
 	return Seed{}, nil
 }
@@ -167,10 +185,13 @@ func (c Content) dedupeKey() string {
 
 // storeFields are set by the store, never copied from a file that a seed is written from.
 var storeFields = []string{
-	"id", "title", "rationale", "anchors", "options_hint", "kind", "created_at", "dedupe_key", "session_id", "project_hash",
-	"status", "expansions", "origin", "woken_at", "plan_status", "background", "is_outdated", "freshness_tier",
+	"id", "title", "rationale", "anchors", "options_hint", "kind",
+	"created_at", "dedupe_key", "session_id", "project_hash",
+	"status", "expansions", "origin", "woken_at", "plan_status", "background",
+	"is_outdated", "freshness_tier",
 }
 
+// withExtraFields copies into doc the fields of the content's source that mull does not know.
 func (c Content) withExtraFields(doc jsondoc.Doc) jsondoc.Doc {
 	gjson.Parse(string(c.source)).ForEach(func(name, value gjson.Result) bool {
 		if !slices.Contains(storeFields, name.Str) {

@@ -1,27 +1,6 @@
 package seeds
 
-import (
-	"time"
-
-	"mull/internal/files/jsondoc"
-)
-
-// Archive puts a seed away.
-func (s *Store) Archive(id string) (Seed, error) { return s.set(id, "status", "archived") }
-
-// Unarchive brings a seed back at the age that it has.
-func (s *Store) Unarchive(id string) (Seed, error) { return s.set(id, "status", "active") }
-
-func (s *Store) set(id, field string, value any) (Seed, error) {
-	return s.update(id, func(_ *transaction, seed Seed) (jsondoc.Doc, error) { return seed.doc.Set(field, value), nil })
-}
-
-// Wake makes a seed fresh again, and unarchives it. Its id stays.
-func (s *Store) Wake(id string) (Seed, error) {
-	return s.update(id, func(_ *transaction, seed Seed) (jsondoc.Doc, error) {
-		return seed.doc.Set("status", "active").Set("woken_at", timestamp(s.now())), nil
-	})
-}
+import "time"
 
 // Sweep is a change to many seeds at once.
 type Sweep struct {
@@ -72,9 +51,12 @@ func (s *Store) Sweep(scope Scope, sweep Sweep) (ids []string, err error) {
 		}
 		for _, entry := range sweep.Targets(listing, scope, s.now()) {
 			seed, err := entry.Load()
-			if err == nil && sweep.deletes {
+			if err != nil {
+				return err
+			}
+			if sweep.deletes {
 				err = tx.discard(seed)
-			} else if err == nil {
+			} else {
 				_, err = tx.put(seed.Path, seed.doc.Set("status", "archived"))
 			}
 			if err != nil {
@@ -96,10 +78,10 @@ func (s *Store) Unsweep(sweep Sweep, ids []string) error {
 		}
 		for _, id := range ids {
 			seed, err := tx.get(id)
-			if err == nil {
-				_, err = tx.put(seed.Path, seed.doc.Set("status", "active"))
-			}
 			if err != nil {
+				return err
+			}
+			if _, err := tx.put(seed.Path, seed.doc.Set("status", "active")); err != nil {
 				return err
 			}
 		}
