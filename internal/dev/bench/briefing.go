@@ -2,11 +2,9 @@ package main
 
 import (
 	"bytes"
-	"context"
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"text/tabwriter"
@@ -55,18 +53,6 @@ func benchBriefing(b bench, lessons int) error {
 		fmt.Fprintf(table, "%s\t%.1f\n", row.name, median(samples, 0))
 	}
 	return table.Flush()
-}
-
-func gitIn(home, root string) func(stdin string, args ...string) (string, error) {
-	return func(stdin string, args ...string) (string, error) {
-		cmd := exec.CommandContext(context.Background(), "git", append([]string{"-C", root, "-c", "user.name=b", "-c", "user.email=b@example.com"}, args...)...)
-		cmd.Env, cmd.Stdin = []string{"HOME=" + home, "PATH=" + os.Getenv("PATH")}, strings.NewReader(stdin)
-		out, err := cmd.CombinedOutput()
-		if err != nil {
-			err = fmt.Errorf("git %s: %w\n%s", args[0], err, out)
-		}
-		return string(out), err
-	}
 }
 
 func writeLessons(home, root string, count int) error {

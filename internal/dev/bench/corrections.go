@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 )
 
 // message is a record of a transcript, as a label or a signal names it.
@@ -57,16 +56,6 @@ func readLabels(path string) (labels []label, err error) {
 		return nil, fmt.Errorf("cannot read the labels in %s: %w", path, err)
 	}
 	return labels, nil
-}
-
-// linkCorpus takes a folder that has Claude Code's projects folder in it, or is one.
-func linkCorpus(home, corpus string) error {
-	projects, err := filepath.Abs(corpus)
-	if _, statErr := os.Stat(filepath.Join(projects, "projects")); statErr == nil {
-		projects = filepath.Join(projects, "projects")
-	}
-	claudeDir := filepath.Join(home, ".claude")
-	return errors.Join(err, os.Mkdir(claudeDir, 0o700), os.Symlink(projects, filepath.Join(claudeDir, "projects")))
 }
 
 // score leaves out the messages labelled "failure" or "unsure", which may count either way.

@@ -15,6 +15,7 @@ import (
 
 	"mull/internal/files/jsondoc"
 	"mull/internal/files/safefile"
+	"mull/internal/project/state"
 )
 
 const hookRuns = 101
@@ -93,9 +94,20 @@ func runHook(home, program string, payload jsondoc.Doc) (took time.Duration, rep
 	reply, err = cmd.Output()
 	took, _ = time.Since(start), held.Close()
 	_, _ = io.Copy(io.Discard, alive)
-	// A hook hides its failures, and a failing one would look quick.
-	if log, readErr := os.ReadFile(filepath.Join(home, ".local/state/mull/activity/hook.log")); readErr == nil {
-		err = fmt.Errorf("the hook failed: %s", log)
+	return took, reply, errors.Join(err, hookFailure(home))
+}
+
+// hookFailure returns what a hook has logged. A hook hides its failures, and a failing one would look quick.
+func hookFailure(home string) error {
+	// The second is where earlier releases keep the log, so that they can be measured too.
+	for _, path := range []string{stateIn(home).HookLog(), filepath.Join(string(stateIn(home)), "hook.log")} {
+		if log, err := os.ReadFile(path); err == nil {
+			return fmt.Errorf("the hook failed: %s", log)
+		}
 	}
-	return took, reply, err
+	return nil
+}
+
+func stateIn(home string) state.Folder {
+	return state.Folder(filepath.Join(home, ".local/state/mull"))
 }

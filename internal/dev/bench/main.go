@@ -29,6 +29,7 @@ var sections = []section{
 	{"browser", benchBrowser},
 	{"hooks", benchHooks},
 	{"history", benchHistory},
+	{"turns", benchTurns},
 	{"recall", benchRecall},
 	{"corrections", benchCorrections},
 	{"stats", benchStats},

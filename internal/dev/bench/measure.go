@@ -6,9 +6,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"syscall"
 	"time"
@@ -122,13 +120,14 @@ func drainUntilQuiet(output <-chan chunk) {
 	}
 }
 
-// peakMemory is 0 where there is no /proc.
-func peakMemory(pid int) float64 {
+// peakMemory is in MB, and 0 where there is no /proc.
+func peakMemory(pid int) float64 { return memoryOf(pid, "VmHWM") }
+
+// memoryOf returns one of the figures in a process's status, in MB.
+func memoryOf(pid int, figure string) float64 {
 	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
-	match := regexp.MustCompile(`VmHWM:\s+(\d+)`).FindSubmatch(status)
-	if match == nil {
-		return 0
-	}
-	kilobytes, _ := strconv.ParseFloat(string(match[1]), 64)
+	_, rest, _ := strings.Cut(string(status), figure+":")
+	var kilobytes float64
+	_, _ = fmt.Sscan(rest, &kilobytes)
 	return kilobytes / 1024
 }
