@@ -1,7 +1,10 @@
+//go:build chaos
+
 package chaos
 
 import (
 	"encoding/json"
+	"flag"
 	"fmt"
 	"io/fs"
 	"math/rand/v2"
@@ -15,9 +18,18 @@ import (
 	"time"
 
 	. "mull/internal/dev/testkit"
+	"mull/internal/files/safefile"
+	"mull/internal/project/state"
+	"mull/internal/system/clock"
 )
 
-const killSignal = "signal: killed"
+var seed = flag.Uint64("seed", 1, "decides what goes wrong, and when")
+
+const (
+	killSignal = "signal: killed"
+	// killRounds gives some sixty kills.
+	killRounds = 8
+)
 
 var diskFaults = []string{"no space left", "read-only"}
 
@@ -36,8 +48,9 @@ type weather struct {
 
 type storm struct {
 	*Home
-	users           []user
-	numbers         atomic.Int32
+	users []user
+	// acts counts those that have been handed out.
+	acts            int
 	kills, refusals atomic.Int32
 	// By user: the numbers of what was acknowledged, and how long it last took.
 	done [][]int
@@ -48,43 +61,54 @@ type storm struct {
 func (s *storm) round(w weather) {
 	var group sync.WaitGroup
 	for i, u := range s.users {
+		first, second := s.acts+1, s.acts+2
+		s.acts += 2
 		group.Go(func() {
 			s.T.Run(u.name, func(t *testing.T) {
-				s.act(t, i, w)
-				s.act(t, i, w)
+				s.act(t, i, first, w)
+				s.act(t, i, second, w)
 			})
 		})
 	}
 	group.Wait()
 }
 
-func (s *storm) act(t *testing.T, i int, w weather) {
-	n := int(s.numbers.Add(1))
-	marker, jump := "MULL_CHAOS_TURN="+word(n), time.Duration(0)
+// diceFor gives each act its own, so that its luck does not depend on which user got there first.
+func diceFor(act int) *rand.Rand { return rand.New(rand.NewPCG(*seed, uint64(act))) }
+
+// act has user i do the act with number n.
+func (s *storm) act(t *testing.T, i, n int, w weather) {
+	dice := diceFor(n)
+	marker := "MULL_CHAOS_TURN=" + word(n)
+	var jump time.Duration
 	if w.clockJumps {
-		jump = []time.Duration{-400 * 24, -25, -1, 2, 49, 400 * 24}[rand.N(6)] * time.Hour
+		jump = []time.Duration{-400 * 24, -25, -1, 2, 49, 400 * 24}[dice.IntN(6)] * time.Hour
 	}
-	h := s.WithEnv(marker, clockVariable+"="+jump.String())
+	h := s.WithEnv(marker, clock.OffsetVariable+"="+jump.String())
 	h.T = t
-	if w.kills && rand.N(3) > 0 {
-		defer time.AfterFunc(rand.N(s.took[i]), func() {
+	if w.kills && dice.IntN(3) > 0 {
+		delay := time.Duration(dice.Float64() * float64(s.took[i]))
+		defer time.AfterFunc(delay, func() {
 			if killMull(marker) {
 				s.kills.Add(1)
 			}
 		}).Stop()
 	}
 	start := time.Now()
-	switch err := s.users[i].act(h, n); {
+	err := s.users[i].act(h, n)
+	switch {
 	case err == nil:
-		s.done[i], s.took[i] = append(s.done[i], n), time.Since(start)
+		s.done[i] = append(s.done[i], n)
+		s.took[i] = time.Since(start)
 	case !anyIn(err.Error(), w.excuses...) || anyIn(err.Error(), "goroutine ", "exit status 2"):
-		t.Errorf("in %+v, with the clock off by %s: %v", w, jump, err)
+		t.Errorf("act %d, in %+v, with the clock off by %s: %v", n, w, jump, err)
 	case !wasKilled(err):
 		s.refusals.Add(1)
 	}
 }
 
 func TestNothingAcknowledgedIsLost(t *testing.T) {
+	t.Logf("to meet the same faults again, run: make chaos SEED=%d", *seed)
 	h := NewHome(t, filepath.Join(os.Getenv(programsVariable), "mull"))
 	// Claude Code's own files, the transcripts and the prompt, are on another disk.
 	disk := mountDisk(h, h.Path("disk"))
@@ -97,17 +121,20 @@ func TestNothingAcknowledgedIsLost(t *testing.T) {
 	h.Git("commit", "-m", "Start")
 	h.Run("init")
 	s := &storm{Home: h, users: users(h.Seed("The seed that all conclude", "Why."))}
-	s.done, s.took = make([][]int, len(s.users)), slices.Repeat([]time.Duration{time.Second}, len(s.users))
+	s.done = make([][]int, len(s.users))
+	s.took = slices.Repeat([]time.Duration{time.Second}, len(s.users))
 
 	s.round(weather{})
-	for s.kills.Load() < 60 && !t.Failed() {
+	for range killRounds {
 		s.round(weather{kills: true, excuses: []string{killSignal}})
 	}
-	Contains(t, h.WithEnv(clockVariable+"=100h").Run("seed", "list", "outdated").Raw, "The seed that all conclude")
+	Equal(t, "programs were killed at their work", s.kills.Load() >= killRounds, true)
+	Contains(t, h.WithEnv(clock.OffsetVariable+"=100h").Run("seed", "list", "outdated").Raw, "The seed that all conclude")
 	s.round(weather{clockJumps: true})
 	s.round(weather{clockJumps: true})
 	if disk != nil {
-		for _, freePages := range []int{0, rand.N(8), 8 + rand.N(56), 64 + rand.N(192)} {
+		dice := diceFor(0)
+		for _, freePages := range []int{0, dice.IntN(8), 8 + dice.IntN(56), 64 + dice.IntN(192)} {
 			undo := disk.fill(freePages)
 			s.round(weather{excuses: diskFaults})
 			undo()
@@ -120,7 +147,7 @@ func TestNothingAcknowledgedIsLost(t *testing.T) {
 	}
 	s.round(weather{})
 
-	t.Logf("%d acts, %d kills, %d refusals", s.numbers.Load(), s.kills.Load(), s.refusals.Load())
+	t.Logf("%d acts, %d kills, %d refusals", s.acts, s.kills.Load(), s.refusals.Load())
 	s.checkEveryFileOpens()
 	for i, u := range s.users {
 		if u.kept != nil {
@@ -146,8 +173,14 @@ func (s *storm) checkEveryFileOpens() {
 		}
 		return err
 	}))
-	sessions, corrections := s.Run("history", "sessions").Get("#").Int(), s.Run("history", "signals", "--kind", "correction").Get("#").Int()
+	sessions := s.Run("history", "sessions").Get("#").Int()
+	corrections := s.Run("history", "signals", "--kind", "correction").Get("#").Int()
 	Equal(s.T, "corrections, of which each session has one", corrections, sessions)
-	Lacks(s.T, s.Read("disk/state/mull/activity/hook.log"), "panic", "goroutine ")
+	paths := state.Folder(s.Path("disk/state/mull"))
+	Lacks(s.T, s.Read(paths.HookLog()), "panic", "goroutine ")
+	Equal(s.T, "the index is on the disk that failed", safefile.Exists(paths.Index()), true)
+	for _, usual := range []string{".local", ".config", ".claude/reflections"} {
+		Equal(s.T, "mull wrote to "+usual+", where nothing failed", safefile.Exists(s.Path(usual)), false)
+	}
 	s.Git("fsck")
 }

@@ -1,3 +1,5 @@
+//go:build chaos
+
 package chaos
 
 import (
@@ -5,23 +7,19 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"strconv"
-	"strings"
 	"syscall"
 	"testing"
 
 	"golang.org/x/sys/unix"
 
 	. "mull/internal/dev/testkit"
-	"mull/internal/files/jsondoc"
 )
 
-const programsVariable, clockVariable = "MULL_CHAOS_PROGRAMS", "MULL_CHAOS_CLOCK"
+const programsVariable = "MULL_CHAOS_PROGRAMS"
 
 // TestMain builds mull, and runs the tests again in namespaces where they may mount a disk of their own.
 func TestMain(m *testing.M) {
@@ -30,7 +28,7 @@ func TestMain(m *testing.M) {
 	}
 	dir, err := os.MkdirTemp("", "mull-chaos-")
 	if err == nil {
-		err = buildWithAClock(dir)
+		_, err = Build(dir, "chaos")
 	}
 	if err == nil {
 		err = runAgain(dir)
@@ -45,59 +43,20 @@ func TestMain(m *testing.M) {
 func runAgain(programs string) error {
 	again := func(attributes *syscall.SysProcAttr) error {
 		cmd := exec.CommandContext(context.Background(), os.Args[0], os.Args[1:]...)
-		cmd.Env, cmd.Stdout, cmd.Stderr, cmd.SysProcAttr = append(os.Environ(), programsVariable+"="+programs), os.Stdout, os.Stderr, attributes
+		cmd.Env = append(os.Environ(), programsVariable+"="+programs)
+		cmd.Stdout, cmd.Stderr = os.Stdout, os.Stderr
+		cmd.SysProcAttr = attributes
 		return cmd.Run()
 	}
 	err := again(&syscall.SysProcAttr{
 		Cloneflags:  syscall.CLONE_NEWUSER | syscall.CLONE_NEWNS,
-		UidMappings: []syscall.SysProcIDMap{{HostID: os.Getuid(), Size: 1}}, GidMappings: []syscall.SysProcIDMap{{HostID: os.Getgid(), Size: 1}},
+		UidMappings: []syscall.SysProcIDMap{{HostID: os.Getuid(), Size: 1}},
+		GidMappings: []syscall.SysProcIDMap{{HostID: os.Getgid(), Size: 1}},
 	})
 	if _, ran := errors.AsType[*exec.ExitError](err); err == nil || ran {
 		return err
 	}
 	return again(nil)
-}
-
-// buildWithAClock builds mull from sources whose readings of the clock are moved by a variable. Go programs
-// ask the kernel directly, so nothing can be preloaded to fool them. Files still get the real time.
-func buildWithAClock(dir string) error {
-	root, err := filepath.Abs("../../..")
-	if err != nil {
-		return err
-	}
-	replaced := map[string]string{}
-	replace := func(path, source string) error {
-		replaced[path] = filepath.Join(dir, fmt.Sprint(len(replaced), "-", strings.ReplaceAll(path, "/", "_")))
-		return os.WriteFile(replaced[path], []byte(source), 0o600)
-	}
-	// A deadline is handed to the runtime, which keeps the real time.
-	moved := strings.NewReplacer("Deadline(time.Now", "Deadline(time.Now", "time.Now", "movedNow", "time.Since(", "movedNow().Sub(")
-	packageClause := regexp.MustCompile(`(?m)^package \w+`)
-	err = filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.IsDir() && path != root && entry.Name()[0] == '.' {
-			return fs.SkipDir
-		} else if err != nil || !strings.HasSuffix(path, ".go") || strings.HasSuffix(path, "_test.go") {
-			return err
-		}
-		data, err := os.ReadFile(path)
-		if source := moved.Replace(string(data)); err == nil && source != string(data) {
-			clock := packageClause.FindString(source) + `
-				import ("os"; "time")
-				func movedNow() time.Time { by, _ := time.ParseDuration(os.Getenv("` + clockVariable + `")); return time.Now().Add(by) }`
-			err = errors.Join(replace(path, source+"\nvar _ time.Time\n"), replace(filepath.Join(filepath.Dir(path), "moved_clock.go"), clock))
-		}
-		return err
-	})
-	overlay := filepath.Join(dir, "overlay.json")
-	if err = errors.Join(err, os.WriteFile(overlay, jsondoc.Marshal(map[string]any{"Replace": replaced}), 0o600)); err != nil {
-		return err
-	}
-	build := exec.CommandContext(context.Background(), "go", "build", "-overlay", overlay, "-o", dir+"/", "mull/cmd/...")
-	build.Env = append(os.Environ(), "CGO_ENABLED=0")
-	if out, err := build.CombinedOutput(); err != nil {
-		return fmt.Errorf("cannot build mull: %w\n%s", err, out)
-	}
-	return nil
 }
 
 // disk is a small file system that holds all that mull writes.
@@ -130,14 +89,21 @@ func (d *disk) makeReadOnly() (undo func()) {
 	return func() { d.Must(unix.Mount("", d.dir, "", unix.MS_REMOUNT, "")) }
 }
 
-// killMull ends every mull that has the variable, the hooks' detached updaters too, and reports whether there was one.
+// killMull ends every mull that has the variable, the hooks' updaters too, and reports whether there was one.
 func killMull(variable string) (killed bool) {
 	processes, _ := filepath.Glob("/proc/[0-9]*")
 	for _, process := range processes {
-		if program, _ := os.Readlink(process + "/exe"); filepath.Dir(program) == os.Getenv(programsVariable) {
-			environment, _ := os.ReadFile(process + "/environ")
-			pid, _ := strconv.Atoi(filepath.Base(process))
-			killed = bytes.Contains(environment, []byte(variable+"\x00")) && syscall.Kill(pid, syscall.SIGKILL) == nil || killed
+		program, _ := os.Readlink(process + "/exe")
+		if filepath.Dir(program) != os.Getenv(programsVariable) {
+			continue
+		}
+		environment, _ := os.ReadFile(process + "/environ")
+		if !bytes.Contains(environment, []byte(variable+"\x00")) {
+			continue
+		}
+		pid, _ := strconv.Atoi(filepath.Base(process))
+		if err := syscall.Kill(pid, syscall.SIGKILL); err == nil {
+			killed = true
 		}
 	}
 	return killed

@@ -1,3 +1,5 @@
+//go:build chaos
+
 package chaos
 
 import (
@@ -38,12 +40,12 @@ func wordsOf(text string) func(int) bool {
 	return func(n int) bool { return strings.Contains(text, word(n)) }
 }
 
-func users(seed string) []user {
+func users(seedID string) []user {
 	return []user{
 		{"seed write", func(h *Home, n int) error {
 			return mull(h, "seed", "write", "Seed "+word(n), strings.Repeat("Why. ", n%9*500))
 		}, listedBy("seed", "list", "all")},
-		{"seed conclude", func(h *Home, n int) error { return mull(h, "seed", "conclude", seed, word(n)) }, listedBy("seed", "get", seed)},
+		{"seed conclude", func(h *Home, n int) error { return mull(h, "seed", "conclude", seedID, word(n)) }, listedBy("seed", "get", seedID)},
 		{"lesson add", func(h *Home, n int) error {
 			return mull(h, "lesson", "add", "Rule "+word(n), "--separate", fmt.Sprint("--share=", n%2 == 0))
 		}, listedBy("lesson", "list")},

@@ -1,3 +1,5 @@
+//go:build !chaos
+
 package clock
 
 import "time"
