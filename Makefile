@@ -6,7 +6,7 @@ PLATFORMS ?= linux_amd64 linux_arm64 darwin_amd64 darwin_arm64
 DIST ?= dist
 GO_BUILD = CGO_ENABLED=0 go build -trimpath -ldflags='-s -w -X main.release=$(VERSION)'
 
-.PHONY: build dist demo test docs picture fuzz e2e lint bench clean
+.PHONY: build dist demo test race chaos docs picture fuzz e2e lint bench clean
 
 build:
 	$(GO_BUILD) -o bin/ ./cmd/...
@@ -25,11 +25,18 @@ dist:
 demo: build
 	@bin/mull demo
 
-# The race detector needs a C compiler; without one the same tests run plain.
-RACE = $(if $(filter 1,$(shell go env CGO_ENABLED)),-race)
-
+# Many tests wait on a terminal or a child, so more of them run at once than there are cores.
 test:
-	go test $(RACE) ./...
+	go test -parallel 6 ./...
+
+# The same tests, and the programs that they run, with the race detector. It needs a C compiler.
+race:
+	CGO_ENABLED=1 go test -race -timeout 20m -parallel 4 ./...
+
+SEED ?= 1
+
+chaos:
+	go test -tags chaos -count=1 ./internal/dev/chaos -seed $(SEED)
 
 docs:
 	UPDATE_DOCS=1 go test -p 1 -count=1 -run 'TheManual|TheInterface' ./...
@@ -37,7 +44,7 @@ docs:
 FUZZTIME ?= 1m
 
 fuzz:
-	@set -e; grep -r --include='*_test.go' -o '^func Fuzz[A-Za-z]*' cmd editor internal seeds | while IFS=': ' read -r file _ name; do \
+	@set -e; grep -r --include='*_test.go' -o '^func Fuzz[A-Za-z0-9_]*' */ | while IFS=': ' read -r file _ name; do \
 		echo $$name; go test -run '^$$' -fuzz "^$$name$$" -fuzztime $(FUZZTIME) ./$$(dirname $$file); \
 	done
 
@@ -55,6 +62,7 @@ e2e: $(CLAUDE_CODE_DIR)/installed
 
 lint:
 	go vet -tags e2e ./...
+	go vet -tags chaos ./internal/dev/chaos ./internal/system/clock
 	golangci-lint run
 	shellcheck install.sh .ci/run
 

@@ -38,6 +38,7 @@ func inParallel(count int, run func(i int) error) (succeeded int) {
 }
 
 func TestParallelWritersLoseAndRepeatNothing(t *testing.T) {
+	t.Parallel()
 	h, id := crowdedHome(t)
 	concluded := inParallel(20, func(i int) error { return h.Command(binary, "seed", "conclude", id, fmt.Sprint("finding ", i)).Run() })
 	Equal(t, "conclude calls that succeeded", concluded, 20)
@@ -48,16 +49,38 @@ func TestParallelWritersLoseAndRepeatNothing(t *testing.T) {
 	Equal(t, "seeds", h.Run("seed", "list").Get("#").Int(), 1001)
 }
 
+// homeWithLargeSeed has a seed of a megabyte, which takes a while to write.
+func homeWithLargeSeed(t *testing.T) (h *Home, id string) {
+	t.Helper()
+	h = NewHome(t, binary)
+	file := h.Write("big.md", "A large seed\n\n"+strings.Repeat("many words ", 100_000))
+	return h, h.Run("seed", "write", "--file", file).Get("seed.id").Str
+}
+
+func checkOneWholeSeed(h *Home) {
+	h.T.Helper()
+	files, _ := filepath.Glob(h.Path(".claude/reflections/seeds/*/*"))
+	if len(files) != 1 || !json.Valid([]byte(h.Read(files[0]))) {
+		h.T.Fatalf("the store holds %q, or a torn seed", files)
+	}
+}
+
+func TestAWriteThatIsCutShortLeavesNoTornFile(t *testing.T) {
+	t.Parallel()
+	h, id := homeWithLargeSeed(t)
+	out, err := h.Command("sh", "-c", `ulimit -f 200; mull seed conclude "$1" found`, "sh", id).CombinedOutput()
+	Equal(t, "it failed", err != nil, true)
+	Contains(t, string(out), "file too large")
+	checkOneWholeSeed(h)
+}
+
+// Wherever a kill lands, the same must hold. The test above is the one that always stops a write in its middle.
 func TestKilledWriterLeavesNoTornFile(t *testing.T) {
 	t.Parallel()
-	h := NewHome(t, binary)
-	id := h.Run("seed", "write", "--file", h.Write("big.md", "A large seed\n\n"+strings.Repeat("many words ", 100_000))).Get("seed.id").Str
+	h, id := homeWithLargeSeed(t)
 	staging := h.Path(".claude/reflections/tmp/mull")
-	acknowledged, caught := 0, 0
-	for attempt := 0; caught < 3; attempt++ {
-		if attempt == 100 {
-			t.Skip("this machine writes too fast to be caught in the middle")
-		}
+	acknowledged := 0
+	for range 5 {
 		h.Must(os.RemoveAll(staging))
 		cmd := h.Command(binary, "seed", "conclude", id, "found")
 		h.Must(cmd.Start())
@@ -72,13 +95,8 @@ func TestKilledWriterLeavesNoTornFile(t *testing.T) {
 		}
 		if <-ended == nil {
 			acknowledged++
-		} else {
-			caught++
 		}
-		files, _ := filepath.Glob(h.Path(".claude/reflections/seeds/*/*"))
-		if len(files) != 1 || !json.Valid([]byte(h.Read(files[0]))) {
-			t.Fatalf("after a kill the store holds %q, or a torn seed", files)
-		}
+		checkOneWholeSeed(h)
 	}
 	h.Run("seed", "conclude", id, "the lock was freed")
 	if got := int(h.Run("seed", "get", id).Get("expansions.#").Int()); got <= acknowledged {

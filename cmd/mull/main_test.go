@@ -23,7 +23,7 @@ var binary string
 func TestMain(m *testing.M) {
 	dir, err := os.MkdirTemp("", "mull-test-")
 	if err == nil {
-		binary, err = testkit.Build(dir)
+		binary, err = testkit.Build(dir, testkit.Patient)
 	}
 	if err != nil {
 		fmt.Fprintln(os.Stderr, err)

@@ -75,6 +75,7 @@ func TestTheHelpFitsOneScreenAndNamesEveryCommand(t *testing.T) {
 }
 
 func TestTheManualNamesOnlyWhatExists(t *testing.T) {
+	t.Parallel()
 	pages, _ := filepath.Glob("../../docs/*.md")
 	read := func(path string) string { data, _ := os.ReadFile(path); return string(data) }
 	anchorsOf := func(page string) (anchors string) {

@@ -30,7 +30,7 @@ func TestMain(m *testing.M) {
 	}
 	dir, err := os.MkdirTemp("", "mull-e2e-")
 	if err == nil {
-		binary, err = Build(dir)
+		binary, err = Build(dir, Patient)
 	}
 	if err == nil {
 		_, err = os.Stat(os.Getenv("CLAUDE_BIN"))

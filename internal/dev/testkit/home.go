@@ -12,7 +12,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime/debug"
 	"slices"
 	"strings"
 	"testing"
@@ -24,39 +23,6 @@ import (
 	"mull/internal/project"
 )
 
-// Patience is how long a test waits for a condition before it fails.
-const Patience = 40 * time.Second
-
-// Build compiles mull and mull-hook into dir, with the race detector if the caller has it.
-func Build(dir string) (string, error) {
-	args := []string{"build", "-o", dir + "/"}
-	if info, ok := debug.ReadBuildInfo(); ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
-		args = append(args, "-race")
-	}
-	if out, err := exec.CommandContext(context.Background(), "go", append(args, "mull/cmd/...")...).CombinedOutput(); err != nil {
-		return "", fmt.Errorf("cannot build mull: %w\n%s", err, out)
-	}
-	return filepath.Join(dir, "mull"), nil
-}
-
-// Tools links the few system programs that tests use into dir. A PATH of only that
-// folder keeps the machine's own claude and editors out of reach.
-func Tools(dir string) error {
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return err
-	}
-	for name := range strings.FieldsSeq("sh bash git cat cp mv rm mkdir ls ln touch chmod sleep stty sed grep head env dirname basename uname mktemp tar gzip awk") {
-		path, err := exec.LookPath(name)
-		if err == nil {
-			err = os.Symlink(path, filepath.Join(dir, name))
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
 // Home is a user's machine: a home folder with one project in it.
 type Home struct {
 	T       *testing.T
@@ -65,6 +31,12 @@ type Home struct {
 	Project string
 	Env     []string
 }
+
+const cartSource = `// prices
+export function total(items: number[]): number {
+  return round(sum(items.map(round)));
+}
+`
 
 // NewHome makes a home whose PATH holds mull, the Tools, and whatever Script adds.
 func NewHome(t *testing.T, mull string) *Home {
@@ -86,12 +58,17 @@ func NewHome(t *testing.T, mull string) *Home {
 	dir = project.RealPath(dir)
 	h := &Home{T: t, Mull: mull, Dir: dir, Project: filepath.Join(dir, "shop")}
 	h.Env = []string{
-		"HOME=" + dir, "TMPDIR=" + h.Path("tmp"), "PATH=" + h.Path("bin") + ":" + filepath.Dir(mull),
-		"TERM=xterm-256color", "LANG=C.UTF-8", "GORACE=atexit_sleep_ms=0 log_path=" + h.Path("race"), "GIT_CONFIG_NOSYSTEM=1",
+		"HOME=" + dir,
+		"TMPDIR=" + h.Path("tmp"),
+		"PATH=" + h.Path("bin") + ":" + filepath.Dir(mull),
+		"TERM=xterm-256color",
+		"LANG=C.UTF-8",
+		"GORACE=atexit_sleep_ms=0 log_path=" + h.Path("race"),
+		"GIT_CONFIG_NOSYSTEM=1",
 	}
 	h.Must(Tools(h.Path("bin")))
 	h.Write("tmp/.keep", "")
-	h.Write("shop/src/cart.ts", "// prices\nexport function total(items: number[]): number {\n  return round(sum(items.map(round)));\n}\n")
+	h.Write("shop/src/cart.ts", cartSource)
 	return h
 }
 
@@ -142,7 +119,8 @@ func (h *Home) Command(name string, args ...string) *exec.Cmd {
 		name = h.Path("bin/" + name)
 	}
 	cmd := exec.CommandContext(context.WithoutCancel(h.T.Context()), name, args...)
-	cmd.Dir, cmd.Env = h.Project, h.Env
+	cmd.Dir = h.Project
+	cmd.Env = h.Env
 	return cmd
 }
 
@@ -160,7 +138,7 @@ func (h *Home) Run(args ...string) gjson.Result {
 }
 
 // Hook runs the hook program on a payload, and returns what it printed once the updater
-// that it may have started has ended too.
+// that it may have started has ended too. Where hooks overlap, another's updater may still have its work.
 func (h *Home) Hook(payload string, command ...string) (string, error) {
 	// The updater inherits the pipe, which so stays open for as long as it lives.
 	alive, held, err := os.Pipe()
@@ -172,9 +150,11 @@ func (h *Home) Hook(payload string, command ...string) (string, error) {
 		command = []string{filepath.Join(filepath.Dir(h.Mull), "mull-hook")}
 	}
 	cmd := h.Command(command[0], command[1:]...)
-	cmd.Stdin, cmd.ExtraFiles = strings.NewReader(payload), []*os.File{held}
+	cmd.Stdin = strings.NewReader(payload)
+	cmd.ExtraFiles = []*os.File{held}
 	out, runErr := cmd.CombinedOutput()
-	_, _ = held.Close(), alive.SetReadDeadline(time.Now().Add(Patience))
+	_ = held.Close()
+	_ = alive.SetReadDeadline(time.Now().Add(Patience))
 	_, waitErr := io.Copy(io.Discard, alive)
 	return string(out), errors.Join(runErr, waitErr)
 }
@@ -210,8 +190,8 @@ func (h *Home) Seed(args ...string) string {
 func (h *Home) PlantSeed(suffix, titleJSON string, age time.Duration) string {
 	h.T.Helper()
 	id := fmt.Sprintf("seed-%d-%s", time.Now().Add(-age).UnixMilli(), suffix)
-	h.Write(".claude/reflections/seeds/by-hand/"+id+".json", fmt.Sprintf(
-		`{"id": %q, "title": %s, "anchors": [{}], "ttl_hours": 72, "session_id": "by-hand", "project_hash": %q}`, id, titleJSON, project.Hash(h.Project)))
+	const seed = `{"id": %q, "title": %s, "anchors": [{}], "ttl_hours": 72, "session_id": "by-hand", "project_hash": %q}`
+	h.Write(".claude/reflections/seeds/by-hand/"+id+".json", fmt.Sprintf(seed, id, titleJSON, project.Hash(h.Project)))
 	return id
 }
 
@@ -226,47 +206,10 @@ func (h *Home) Session(name string, age time.Duration, script string) scripted.S
 // Git runs git in the project, and returns its output.
 func (h *Home) Git(args ...string) string {
 	h.T.Helper()
-	out, err := h.Command("git", append([]string{"-c", "user.name=Test", "-c", "user.email=test@example.com", "-c", "init.defaultBranch=main"}, args...)...).CombinedOutput()
+	settings := []string{"-c", "user.name=Test", "-c", "user.email=test@example.com", "-c", "init.defaultBranch=main"}
+	out, err := h.Command("git", slices.Concat(settings, args)...).CombinedOutput()
 	if err != nil {
 		h.T.Fatalf("git %q: %v\n%s", args, err, out)
 	}
 	return strings.TrimSpace(string(out))
-}
-
-// Eventually waits until holds returns true.
-func Eventually(t *testing.T, describe func() string, holds func() bool) {
-	t.Helper()
-	for deadline := time.Now().Add(Patience); !holds(); time.Sleep(5 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			t.Fatalf("timed out: %s", describe())
-		}
-	}
-}
-
-// Equal fails the test, without stopping it, unless got is want.
-func Equal[T comparable](t *testing.T, what string, got, want T) {
-	t.Helper()
-	if got != want {
-		t.Errorf("%s:\n got %#v\nwant %#v", what, got, want)
-	}
-}
-
-// Contains fails the test, without stopping it, unless s holds every part.
-func Contains(t *testing.T, s string, parts ...string) {
-	t.Helper()
-	for _, part := range parts {
-		if !strings.Contains(s, part) {
-			t.Errorf("%q is missing from:\n%s", part, s)
-		}
-	}
-}
-
-// Lacks fails the test, without stopping it, if s holds any of the parts.
-func Lacks(t *testing.T, s string, parts ...string) {
-	t.Helper()
-	for _, part := range parts {
-		if strings.Contains(s, part) {
-			t.Errorf("%q should not be in:\n%s", part, s)
-		}
-	}
 }

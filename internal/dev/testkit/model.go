@@ -28,8 +28,9 @@ func Answer(object string) Reply {
 // The ways in which a call fails, as Claude Code reports them.
 var (
 	SchemaNeverMet = Result(`"subtype": "success", "result": "I would rather not."`)
-	APIError       = Result(`"subtype": "success", "is_error": true, "api_error_status": 529, "result": "API Error: 529 Overloaded", "total_cost_usd": 0`) + "exit 1"
-	OverBudget     = Result(`"subtype": "error_max_budget_usd", "is_error": true`) + "exit 1"
+	APIError       = Result(`"subtype": "success", "is_error": true, "api_error_status": 529, `+
+		`"result": "API Error: 529 Overloaded", "total_cost_usd": 0`) + "exit 1"
+	OverBudget = Result(`"subtype": "error_max_budget_usd", "is_error": true`) + "exit 1"
 )
 
 // KillCaller ends mull with no warning, while it waits for the answer.
@@ -89,8 +90,11 @@ func (m *Model) Calls() (calls []ModelCall) {
 	for i := range folders {
 		read := func(name string) string { return m.home.Read(fmt.Sprintf("model/call-%d/%s", i+1, name)) }
 		calls = append(calls, ModelCall{
-			Args:  strings.Split(strings.TrimSuffix(read("args"), "\x00"), "\x00"),
-			Input: read("input"), Instructions: read("instructions"), Dir: strings.TrimSpace(read("dir")), Env: read("env"),
+			Args:         strings.Split(strings.TrimSuffix(read("args"), "\x00"), "\x00"),
+			Input:        read("input"),
+			Instructions: read("instructions"),
+			Dir:          strings.TrimSpace(read("dir")),
+			Env:          read("env"),
 		})
 	}
 	return calls

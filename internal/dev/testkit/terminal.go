@@ -43,7 +43,7 @@ func OpenTerminal(t *testing.T, cmd *exec.Cmd, width, height int) *Terminal {
 	if err != nil {
 		t.Fatal(err)
 	}
-	term := &Terminal{screen, t, cmd, make(chan struct{})}
+	term := &Terminal{Pane: screen, t: t, cmd: cmd, exited: make(chan struct{})}
 	go func() {
 		_ = cmd.Wait()
 		close(term.exited)
@@ -61,7 +61,8 @@ func (term *Terminal) Pid() int { return term.cmd.Process.Pid }
 // Until waits for a condition on the screen, and returns that screen.
 func (term *Terminal) Until(what string, holds func(screen string) bool) (screen string) {
 	term.t.Helper()
-	Eventually(term.t, func() string { return fmt.Sprintf("waiting for %s; the screen is:\n%s", what, screen) }, func() bool {
+	describe := func() string { return fmt.Sprintf("waiting for %s; the screen is:\n%s", what, screen) }
+	Eventually(term.t, describe, func() bool {
 		screen = term.Text()
 		return holds(screen)
 	})
