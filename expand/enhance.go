@@ -13,8 +13,7 @@ import (
 
 const maxDraftLength = 100_000
 
-var imagePlaceholder = text.Pattern(`\[Image #\d+\]`)
-
+// original returns the draft that the request rewrites, or "" if it expands a seed.
 func (r Request) original() string {
 	if r.Enhance {
 		return r.Draft
@@ -24,20 +23,24 @@ func (r Request) original() string {
 
 func (r Request) checkDraft() error {
 	switch {
-	case r.Enhance && strings.TrimSpace(r.Draft) == "":
+	case !r.Enhance:
+		return nil
+	case strings.TrimSpace(r.Draft) == "":
 		return errors.New("there is no draft to enhance")
-	case r.Enhance && text.UTF16Len(r.Draft) > maxDraftLength:
+	case text.UTF16Len(r.Draft) > maxDraftLength:
 		return fmt.Errorf("the draft is longer than the limit of %d characters", maxDraftLength)
 	}
 	return nil
 }
 
-// lostImages returns the original's placeholders that the plan's text lacks. Without
-// its placeholder, Claude Code drops a picture.
+// images returns the placeholders of the pictures in the original.
+func (p *Plan) images() []string { return hostWithoutFiles().Images(p.Original) }
+
+// lostImages returns the original's placeholders that the plan's text lacks. The host would drop those pictures.
 func (p *Plan) lostImages() []string {
 	body := plancheck.WithoutConclusion(p.Text)
 	var lost []string
-	for _, image := range imagePlaceholder().FindAllString(p.Original, -1) {
+	for _, image := range p.images() {
 		if !strings.Contains(body, image) && !slices.Contains(lost, image) {
 			lost = append(lost, image)
 		}
@@ -45,21 +48,26 @@ func (p *Plan) lostImages() []string {
 	return lost
 }
 
-// Rewrite is the new draft: the conclusion is for the review only, and no image is left behind.
+// Rewrite returns the new draft. It has every image of the original, and no conclusion, which is for the review only.
 func (p *Plan) Rewrite() string {
 	return joinParagraphs(plancheck.WithoutConclusion(p.Text), strings.Join(p.lostImages(), " "))
 }
 
 func (p *Plan) rewriteInsertion(box Box) string {
+	// The rewrite takes the draft's place, and so has the whole box.
 	box.Draft = ""
-	lead, rewrite := host.RewriteLead, p.Rewrite()
-	if strings.IndexAny(rewrite, "#-`>") == 0 { // Markdown that needs the start of a line
-		lead += "\n"
+	rewrite := p.Rewrite()
+	if needsOwnLine(rewrite) {
+		rewrite = "\n" + rewrite
 	}
-	whole := quoteMentions(box.Root, p.Original, joinParagraphs(lead+rewrite, box.whereNote(), p.unverified()))
+	whole := joinParagraphs(host.RewriteLead+rewrite, box.whereNote(), p.unverified())
+	whole = hostWithoutFiles().QuoteMentions(whole, box.Root, p.Original)
 	if box.fits(whole) || p.Path == "" {
 		return whole
 	}
-	return joinParagraphs(host.RewriteLead+"It is too long for this box. Read it in full, then carry it out: "+p.Path,
-		strings.Join(imagePlaceholder().FindAllString(p.Original, -1), " "))
+	pointer := host.RewriteLead + "It is too long for this box. Read it in full, then carry it out: " + p.Path
+	return joinParagraphs(pointer, strings.Join(p.images(), " "))
 }
+
+// needsOwnLine reports whether markdown starts with a mark that works only at the start of a line.
+func needsOwnLine(markdown string) bool { return strings.IndexAny(markdown, "#-`>") == 0 }

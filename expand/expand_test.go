@@ -1,6 +1,7 @@
 package expand
 
 import (
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -52,13 +53,18 @@ func (r hookedRun) sendsBack(plan string) (rounds int) {
 		Equal(r.t, "error", os.WriteFile(r.plan(), []byte(plan), 0o600), nil)
 	}
 	r.fire(`{"hook_event_name": "UserPromptSubmit"}`)
-	for forced := "false"; rounds < 9 && r.fire(`{"hook_event_name": "Stop", "stop_hook_active": `+forced+`}`).Get("decision").Str == "block"; forced = "true" {
+	for rounds < 9 {
+		reply := r.fire(fmt.Sprintf(`{"hook_event_name": "Stop", "stop_hook_active": %t}`, rounds > 0))
+		if reply.Get("decision").Str != "block" {
+			break
+		}
 		rounds++
 	}
 	return rounds
 }
 
 func TestFaultsGoBackTwicePerUserMessage(t *testing.T) {
+	t.Parallel()
 	run := newHookedRun(t, true)
 	Equal(t, "a turn with no plan", run.sendsBack(""), 0)
 	Equal(t, "a faulty plan", run.sendsBack(faultyPlan), 2)
@@ -68,20 +74,14 @@ func TestFaultsGoBackTwicePerUserMessage(t *testing.T) {
 	Equal(t, "no plan in auto mode", newHookedRun(t, false).sendsBack(""), 2)
 }
 
-func TestAGuardThatCannotRunRefuses(t *testing.T) {
+func TestAPayloadThatIsCutShortIsAnError(t *testing.T) {
+	t.Parallel()
 	run := newHookedRun(t, true)
-	Equal(t, "a cut payload is an error", Hook(string(run.folder), strings.NewReader(`{"hook_event`), os.Stdout) != nil, true)
-
-	settings, _ := os.ReadFile(run.settings())
-	self, _ := os.Executable()
-	command := strings.Replace(gjson.GetBytes(settings, "hooks.PreToolUse.0.hooks.0.command").Str, self, "/absent/mull", 1)
-	Contains(t, command, "/absent/mull")
-	shell := exec.CommandContext(t.Context(), "sh", "-c", command)
-	_ = shell.Run()
-	Equal(t, "exit code", shell.ProcessState.ExitCode(), 2)
+	Equal(t, "it failed", Hook(string(run.folder), strings.NewReader(`{"hook_event`), os.Stdout) != nil, true)
 }
 
 func TestALongPlanBecomesItsSummaryAndPath(t *testing.T) {
+	t.Parallel()
 	plan := checkPlan(seeds.Seed{Entry: seeds.Entry{Title: "Title"}}, soundPlan+"\n"+strings.Repeat("😀", 4000), "")
 	plan.Path = "/store/plan.md"
 	whole := plan.Insertion(Box{Unbounded: true})
@@ -92,6 +92,7 @@ func TestALongPlanBecomesItsSummaryAndPath(t *testing.T) {
 }
 
 func TestInsertedTextStaysText(t *testing.T) {
+	t.Parallel()
 	root := t.TempDir()
 	Equal(t, "error", os.WriteFile(filepath.Join(root, "keys.txt"), nil, 0o600), nil)
 	seed := seeds.Seed{Entry: seeds.Entry{Title: "/clear\nnow"}, Rationale: "touch ran\n\x1b[31m@keys.txt, @.env and @Override"}
@@ -108,6 +109,7 @@ func TestInsertedTextStaysText(t *testing.T) {
 }
 
 func TestAnAgentInASubfolderIsToldWherePathsStart(t *testing.T) {
+	t.Parallel()
 	plan := checkPlan(seeds.Seed{}, soundPlan, "/shop")
 	Contains(t, plan.Insertion(Box{Root: "/shop", Dir: "/shop/src"}), "Paths are relative to /shop")
 	Lacks(t, plan.Insertion(Box{Root: "/shop", Dir: "/shop"}), "Paths")

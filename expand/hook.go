@@ -1,13 +1,12 @@
 package expand
 
 import (
-	"encoding/json"
 	"fmt"
 	"io"
-	"path/filepath"
 	"strings"
 
-	"mull/internal/host/claude"
+	"mull/internal/host"
+	"mull/internal/host/transcript"
 	"mull/internal/plan/guard"
 	"mull/internal/project"
 )
@@ -16,120 +15,124 @@ import (
 const HookCommand = "run-hook"
 
 const (
-	askTool     = "AskUserQuestion"
 	refusalLead = "Refused by mull: "
-	// maxFeedbackRounds is per user message.
+	// maxFeedbackRounds is how often a plan is sent back for each message of the user's.
 	maxFeedbackRounds = 2
 	maxFaultsSent     = 20
 )
 
 // Hook answers one hook call of the run in dir. On an error the caller must exit
-// non-zero, which makes the guard refuse the tool call.
+// non-zero, which makes the host refuse the tool call.
 func Hook(dir string, in io.Reader, out io.Writer) error {
-	var payload struct {
-		claude.HookPayload
-		Cost struct {
-			USD float64 `json:"total_cost_usd"`
-		} `json:"cost"`
+	agent := hostWithoutFiles()
+	event, err := agent.ReadHook(in)
+	if err != nil {
+		return err
 	}
-	if err := json.NewDecoder(in).Decode(&payload); err != nil {
-		return fmt.Errorf("cannot read the hook's payload: %w", err)
-	}
-	f := folder(dir)
-	run, err := f.readManifest()
+	run, err := folder(dir).readManifest()
 	if err != nil {
 		return fmt.Errorf("cannot read the run: %w", err)
 	}
-	var reply claude.HookReply
-	switch payload.Event {
-	case claude.PreToolUse:
-		reply = f.judgeTool(run, payload.HookPayload)
-		if payload.Tool == askTool {
-			_ = f.note(journalEntry{Kind: userAsked})
-		} else if run.Interactive {
-			_ = f.note(journalEntry{Kind: toolCalled}) // only for the status bar
-		}
-	case claude.Stop:
-		reply, err = f.judgeTurn(run, payload.HookPayload)
-	case claude.UserPromptSubmit:
-		err = f.note(journalEntry{Kind: userSpoke})
-	case claude.PostToolUse:
-		err = f.note(journalEntry{Kind: userAnswered})
-	case claude.StopFailure:
-		err = f.note(journalEntry{Kind: requestFailed, Text: payload.LastReply})
-	default: // the status line
-		if payload.Cost.USD > 0 {
-			err = f.note(journalEntry{Kind: costReported, CostUSD: payload.Cost.USD})
-		}
-	}
-	if err != nil || reply == (claude.HookReply{}) {
+	reply, err := runHook{folder: folder(dir), run: run, agent: agent}.answer(event)
+	if err != nil {
 		return err
 	}
-	return json.NewEncoder(out).Encode(reply)
+	return agent.WriteReply(out, event, reply)
 }
 
-func (f folder) judgeTool(run manifest, payload claude.HookPayload) claude.HookReply {
-	if payload.Tool == askTool {
-		return claude.HookReply{}
-	}
-	rules := guard.Rules{Readable: []string{run.Root, string(f)}, Writable: f.plan()}
-	if payload.TranscriptPath != "" && payload.SessionID != "" {
-		// Claude Code parks long tool output here and tells the agent to read it.
-		rules.Readable = append(rules.Readable, project.RealPath(filepath.Join(filepath.Dir(payload.TranscriptPath), payload.SessionID)))
-	}
-	if err := rules.Check(payload.Tool, payload.Input, payload.Dir); err != nil {
-		return claude.DenyTool(refusalLead + err.Error() + ".")
-	}
-	return claude.AllowTool()
+// runHook answers the events of one run.
+type runHook struct {
+	folder folder
+	run    manifest
+	agent  host.Agent
 }
 
-// judgeTurn either sends the plan back with its faults or lets the turn end.
-func (f folder) judgeTurn(run manifest, payload claude.HookPayload) (claude.HookReply, error) {
-	rounds, handedOver := f.progress()
-	if !payload.ForcedReply {
+func (h runHook) answer(event host.HookEvent) (host.HookReply, error) {
+	var entry journalEntry
+	switch event.Moment {
+	case host.BeforeTool:
+		return h.beforeTool(event), nil
+	case host.Stopped:
+		return h.endOfTurn(event)
+	case host.Prompted:
+		entry = journalEntry{Kind: userSpoke}
+	case host.AfterTool:
+		entry = journalEntry{Kind: userAnswered}
+	case host.RequestFailed:
+		entry = journalEntry{Kind: requestFailed, Text: event.LastReply}
+	case host.CostReported:
+		entry = journalEntry{Kind: costReported, CostUSD: event.CostUSD}
+	default:
+		return host.HookReply{}, nil
+	}
+	return host.HookReply{}, h.folder.note(entry)
+}
+
+// beforeTool decides a call. Its notes only feed the status bar, so a failure to write one refuses nothing.
+func (h runHook) beforeTool(event host.HookEvent) host.HookReply {
+	rules := guard.Rules{
+		Host:     h.agent,
+		Readable: []string{h.run.Root, string(h.folder)},
+		Writable: h.folder.plan(),
+	}
+	if event.OutputDir != "" {
+		rules.Readable = append(rules.Readable, project.RealPath(event.OutputDir))
+	}
+	refusal := rules.Check(event.Call, event.Dir)
+
+	if refusal == nil && event.Call.Category == transcript.Ask {
+		_ = h.folder.note(journalEntry{Kind: userAsked})
+		// A question gets no verdict, so that the host puts it to the user as it always does.
+		return host.HookReply{}
+	}
+	if h.run.Interactive {
+		_ = h.folder.note(journalEntry{Kind: toolCalled})
+	}
+	if refusal != nil {
+		return host.HookReply{Verdict: host.Deny, Reason: refusalLead + refusal.Error() + "."}
+	}
+	return host.HookReply{Verdict: host.Allow}
+}
+
+// endOfTurn either sends the plan back with its faults, or lets the turn end.
+func (h runHook) endOfTurn(event host.HookEvent) (host.HookReply, error) {
+	rounds, knownPlan := h.folder.progress()
+	if !event.ForcedReply {
 		rounds = 0
 	}
-	plan, err := f.readPlan()
-	ending := journalEntry{Kind: planHandedOver, Plan: project.Hash(plan)}
-	var faults []string
-	switch {
-	case err != nil:
-		faults = []string{err.Error()}
-	case plan == "" && !run.Interactive:
-		faults, ending = []string{"no plan has been written"}, journalEntry{Kind: turnEnded}
-	case plan == "" || ending.Plan == handedOver:
-		ending = journalEntry{Kind: turnEnded}
-	default:
-		checked := Plan{Text: plan, Original: run.Original}
-		checked.check(run.Root)
-		for _, fault := range checked.Faults {
-			faults = append(faults, fault.Text)
-		}
-	}
+	faults, ending := h.reviewPlan(knownPlan)
 	if len(faults) == 0 || rounds >= maxFeedbackRounds {
-		return claude.HookReply{}, f.note(ending)
+		return host.HookReply{}, h.folder.note(ending)
 	}
 	faults = faults[:min(len(faults), maxFaultsSent)]
-	return claude.KeepGoing(f.feedback(faults)), f.note(journalEntry{Kind: sentBack, Text: strings.Join(faults, "; ")})
+	err := h.folder.note(journalEntry{Kind: sentBack, Text: strings.Join(faults, "; ")})
+	return host.HookReply{Verdict: host.KeepGoing, Reason: feedback(faults, h.folder.plan())}, err
 }
 
-// progress returns the feedback rounds since the user last spoke, and the hash of the last plan handed over.
-func (f folder) progress() (rounds int, handedOver string) {
-	entries, _ := f.readJournal(0)
-	for _, entry := range entries {
-		switch entry.Kind {
-		case userSpoke:
-			rounds = 0
-		case sentBack:
-			rounds++
-		case planHandedOver, planAdopted:
-			handedOver = entry.Plan
-		}
+// reviewPlan returns what is wrong with plan.md, and the entry to write if the turn ends all the same.
+// knownPlan is the hash of a plan that the user already has, which is not checked again.
+func (h runHook) reviewPlan(knownPlan string) (faults []string, ending journalEntry) {
+	written, err := h.folder.readPlan()
+	handedOver := journalEntry{Kind: planHandedOver, Plan: project.Hash(written)}
+	switch {
+	case err != nil:
+		return []string{err.Error()}, handedOver
+	case written == "" && !h.run.Interactive:
+		return []string{"no plan has been written"}, journalEntry{Kind: turnEnded}
+	case written == "" || handedOver.Plan == knownPlan:
+		return nil, journalEntry{Kind: turnEnded}
 	}
-	return rounds, handedOver
+	plan := Plan{Text: written, Original: h.run.Original}
+	plan.check(h.run.Root)
+	for _, fault := range plan.Faults {
+		faults = append(faults, fault.Text)
+	}
+	return faults, handedOver
 }
 
-func (f folder) feedback(faults []string) string {
-	return fmt.Sprintf("mull checked the plan and found:\n- %s\nLook at the project rather than guess, and fix %s. "+
-		"Put (new) after a path that the work will create and (gone) after one that is meant to be absent. Reword a name that is not a path.", strings.Join(faults, "\n- "), f.plan())
+func feedback(faults []string, planFile string) string {
+	return "mull checked the plan and found:\n- " + strings.Join(faults, "\n- ") + "\n" +
+		"Look at the project rather than guess, and fix " + planFile + ". " +
+		"Put (new) after a path that the work will create and (gone) after one that is meant to be absent. " +
+		"Reword a name that is not a path."
 }

@@ -3,15 +3,17 @@ package expand
 import (
 	"errors"
 	"fmt"
-	"os"
-	"regexp"
 	"strings"
 
 	"mull/internal/host"
-	"mull/internal/host/claude"
 	"mull/internal/project"
 	"mull/internal/text"
 	"mull/seeds"
+)
+
+const (
+	maxSummaryLength = 600
+	maxFaultLength   = 200
 )
 
 // Box is the prompt box that a text is for.
@@ -19,11 +21,11 @@ type Box struct {
 	Draft string
 	// Root is the project's root, and Dir the folder that the box's agent runs in, if known.
 	Root, Dir string
-	// Unbounded is for a text that is printed, and need not fit Claude Code's box.
+	// Unbounded is for a text that is printed, and need not fit the host's box.
 	Unbounded bool
 }
 
-// whereNote matters when the agent that reads the paths was started in a subfolder.
+// whereNote says where paths start, if the agent that reads them was started in another folder.
 func (b Box) whereNote() string {
 	if b.Dir == "" || project.RealPath(b.Dir) == b.Root {
 		return ""
@@ -32,12 +34,17 @@ func (b Box) whereNote() string {
 }
 
 func (b Box) fits(insertion string) bool {
-	return b.Unbounded || text.UTF16Len(b.Draft)+len("\n\n")+text.UTF16Len(insertion) <= claude.MaxPromptLength
+	return b.Unbounded || text.UTF16Len(b.Draft+"\n\n"+insertion) <= hostWithoutFiles().MaxPromptLength()
 }
 
-// Note returns a text from elsewhere in mull, made fit for the box. heading starts with one of claude's leads.
+// compose joins paragraphs as plain text, which makes the host attach no file.
+func (b Box) compose(paragraphs ...string) string {
+	return hostWithoutFiles().QuoteMentions(joinParagraphs(paragraphs...), b.Root, "")
+}
+
+// Note returns a text from elsewhere in mull, made fit for the box. heading starts with one of package host's leads.
 func (b Box) Note(heading, body string) string {
-	return forPrompt(b.Root, oneLine(heading), body, b.whereNote())
+	return b.compose(oneLine(heading), body, b.whereNote())
 }
 
 // Insertion returns what goes below the draft: the plan or, if the whole would be
@@ -47,25 +54,29 @@ func (p *Plan) Insertion(box Box) string {
 		return p.rewriteInsertion(box)
 	}
 	heading := host.PlanLead + oneLine(p.Title)
-	if whole := forPrompt(box.Root, heading, p.Text, box.whereNote(), p.unverified()); box.fits(whole) || p.Path == "" {
+	whole := box.compose(heading, p.Text, box.whereNote(), p.unverified())
+	if box.fits(whole) || p.Path == "" {
 		return whole
 	}
-	return forPrompt(box.Root, heading, "Conclusion: "+text.Clip(p.summary(), 600),
-		"The plan is too long for this box. Read it in full, then carry it out: "+p.Path, box.whereNote(), p.unverified())
+	conclusion := "Conclusion: " + text.Clip(p.summary(), maxSummaryLength)
+	pointer := "The plan is too long for this box. Read it in full, then carry it out: " + p.Path
+	return box.compose(heading, conclusion, pointer, box.whereNote(), p.unverified())
 }
 
 // AsItIs returns what can be inserted for a seed with no model: its saved plan if it
 // offers one, which is then returned too, and otherwise the seed itself.
 func AsItIs(store *seeds.Store, seed seeds.Seed, box Box) (string, *Plan, error) {
-	if seed.OffersPlan() {
-		plan, err := SavedPlan(store, seed, box.Root)
-		if err == nil {
-			return plan.Insertion(box), plan, nil
-		} else if !errors.Is(err, seeds.ErrNoPlan) {
-			return "", nil, err
-		}
+	if !seed.OffersPlan() {
+		return seedInsertion(seed, box), nil, nil
 	}
-	return seedInsertion(seed, box), nil, nil
+	plan, err := SavedPlan(store, seed, box.Root)
+	if errors.Is(err, seeds.ErrNoPlan) {
+		return seedInsertion(seed, box), nil, nil
+	}
+	if err != nil {
+		return "", nil, err
+	}
+	return plan.Insertion(box), plan, nil
 }
 
 // unverified warns the main agent of the references that are still wrong.
@@ -73,7 +84,7 @@ func (p *Plan) unverified() string {
 	var faults []string
 	for _, fault := range p.Faults {
 		if fault.InReference && len(faults) < maxFaultsSent {
-			faults = append(faults, "- "+text.Clip(fault.Text, 200))
+			faults = append(faults, "- "+text.Clip(fault.Text, maxFaultLength))
 		}
 	}
 	if len(faults) == 0 {
@@ -82,60 +93,51 @@ func (p *Plan) unverified() string {
 	return "Unverified (mull's check failed on these, so look before relying on them):\n" + strings.Join(faults, "\n")
 }
 
-// seedInsertion returns a seed as it is, for the prompt below draft. A parked draft
-// is the user's own text, and goes back unchanged.
+// seedInsertion returns a seed as it is, to go below the draft.
+// A parked draft is the user's own text, and goes back unchanged.
 func seedInsertion(seed seeds.Seed, box Box) string {
 	if seed.Parked {
 		return seed.Rationale
 	}
-	var details []string
+	heading := host.SeedLead + oneLine(seed.Title)
+	whole := box.compose(heading, seed.Rationale, seedDetails(seed, box.Root), box.whereNote())
+	if box.fits(whole) {
+		return whole
+	}
+	return box.compose(heading, "The note is too long for this box. Read it in full: "+seed.Path)
+}
+
+func seedDetails(seed seeds.Seed, root string) string {
+	var lines []string
 	for _, anchor := range seed.Anchors {
-		if excerpt := anchor.Excerpt(box.Root, 1); excerpt.Missing == "" {
-			details = append(details, "Code: "+excerpt.Location)
-		} else if anchor.Path != "" {
-			details = append(details, fmt.Sprintf("Code: %s (%s)", excerpt.Location, excerpt.Missing))
+		excerpt := anchor.Excerpt(root, 1)
+		switch {
+		case excerpt.Missing == "":
+			lines = append(lines, "Code: "+excerpt.Location)
+		case anchor.Path != "":
+			lines = append(lines, fmt.Sprintf("Code: %s (%s)", excerpt.Location, excerpt.Missing))
 		}
 	}
 	if seed.OptionsHint != "" {
-		details = append(details, "Options: "+seed.OptionsHint)
+		lines = append(lines, "Options: "+seed.OptionsHint)
 	}
-	if count := len(seed.Expansions); count > 0 && !seed.PlanDismissed {
-		details = append(details, "Earlier conclusion: "+seed.Expansions[count-1].Conclusion)
+	if len(seed.Expansions) > 0 && !seed.PlanDismissed {
+		latest := seed.Expansions[len(seed.Expansions)-1]
+		lines = append(lines, "Earlier conclusion: "+latest.Conclusion)
 	}
-	heading := host.SeedLead + oneLine(seed.Title)
-	if whole := forPrompt(box.Root, heading, seed.Rationale, strings.Join(details, "\n"), box.whereNote()); box.fits(whole) {
-		return whole
-	}
-	return forPrompt(box.Root, heading, "The note is too long for this box. Read it in full: "+seed.Path)
+	return strings.Join(lines, "\n")
 }
 
 func oneLine(s string) string { return strings.Join(strings.Fields(s), " ") }
 
-// forPrompt joins paragraphs as plain text. An @ before the name of a file would make
-// Claude Code attach that file, so such a word is put in backticks.
-func forPrompt(root string, paragraphs ...string) string {
-	return quoteMentions(root, "", joinParagraphs(paragraphs...))
-}
-
+// joinParagraphs drops the empty ones, and all control codes.
 func joinParagraphs(paragraphs ...string) string {
 	var kept []string
 	for _, paragraph := range paragraphs {
-		if paragraph = strings.TrimSpace(text.Printable(paragraph)); paragraph != "" {
+		paragraph = strings.TrimSpace(text.Printable(paragraph))
+		if paragraph != "" {
 			kept = append(kept, paragraph)
 		}
 	}
 	return strings.Join(kept, "\n\n")
-}
-
-// quoteMentions spares those that the user wrote in own.
-func quoteMentions(root, own, s string) string {
-	mentions := regexp.MustCompile(`(^|[\s。、？！])@("[^"\n]+"|\S+)`)
-	return mentions.ReplaceAllStringFunc(s, func(match string) string {
-		before, name, _ := strings.Cut(match, "@")
-		path, _, _ := strings.Cut(strings.TrimRight(strings.TrimPrefix(name, `"`), `".,;:!?)]'`), "#")
-		if _, err := os.Lstat(project.Resolve(root, path)); path == "" || strings.Contains(own, "@"+path) || err != nil && path[0] != '~' && !project.IsSecret(path) {
-			return match
-		}
-		return before + "`@" + name + "`"
-	})
 }

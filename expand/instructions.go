@@ -6,6 +6,7 @@ import (
 	"strings"
 	"text/template"
 
+	"mull/internal/host"
 	"mull/internal/host/hosts"
 	"mull/internal/host/transcript"
 	"mull/internal/plan/guard"
@@ -28,24 +29,64 @@ const (
 	lastConclusions = 5
 )
 
+// material is what the templates fill in.
 type material struct {
-	Root, PlanPath, Commands       string
-	Interactive, Guarded, Revising bool
-	Parked                         bool
-	Seed, Conclusions, Draft       string
-	Excerpts                       []seeds.Excerpt
-	Turns                          []transcript.Turn
+	Root      string
+	PlanPath  string
+	Tools     host.ToolNames
+	Commands  string
+	ImageForm string
+
+	Interactive bool
+	Guarded     bool
+	Revising    bool
+
+	Seed        string
+	Parked      bool
+	Excerpts    []seeds.Excerpt
+	Conclusions string
+	Draft       string
+	Turns       []transcript.Turn
 }
 
-func writeInstructions(request Request, planPath string) (string, error) {
+func composeInstructions(request Request, planPath string) (string, error) {
+	name := "instructions.md"
+	if request.Enhance {
+		name = "instructions_enhance.md"
+	}
+	functions := template.FuncMap{
+		"fenced":   func(s string) string { return text.Fenced(text.Printable(s)) },
+		"line":     text.Line,
+		"numbered": numbered,
+	}
+	page, err := template.New(name).Funcs(functions).ParseFS(templates, name, "instructions_shared.md")
+	if err != nil {
+		return "", err
+	}
+	var out strings.Builder
+	err = page.Execute(&out, gatherMaterial(request, planPath))
+	return out.String(), err
+}
+
+func gatherMaterial(request Request, planPath string) material {
 	seed := request.Seed
 	m := material{
-		Root: request.Project.Root, PlanPath: planPath, Commands: guard.Commands(),
-		Interactive: request.Interactive, Guarded: !request.Config.Bool(config.SkipPermissions), Revising: request.Revise != nil,
-		Parked: seed.Parked,
-		Seed:   text.Clip(seed.Content().Text(), maxSeedLength),
-		Draft:  text.Clip(strings.TrimSpace(request.Draft), maxTurnLength),
-		Turns:  contextTurns(request),
+		Root:        request.Project.Root,
+		PlanPath:    planPath,
+		Tools:       request.host().Tools(),
+		Commands:    guard.Commands(),
+		ImageForm:   request.host().ImageForm(),
+		Interactive: request.Interactive,
+		Guarded:     !request.Config.Bool(config.SkipPermissions),
+		Revising:    request.Revise != nil,
+		Seed:        text.Clip(seed.Content().Text(), maxSeedLength),
+		Parked:      seed.Parked,
+		Draft:       request.Draft,
+		Turns:       contextTurns(request),
+	}
+	// A draft that is not being rewritten is only context.
+	if !request.Enhance {
+		m.Draft = text.Clip(strings.TrimSpace(request.Draft), maxTurnLength)
 	}
 	for _, anchor := range seed.Anchors[:min(len(seed.Anchors), maxAnchors)] {
 		m.Excerpts = append(m.Excerpts, anchor.Excerpt(m.Root, maxAnchorLines))
@@ -53,31 +94,22 @@ func writeInstructions(request Request, planPath string) (string, error) {
 	for _, earlier := range seed.Expansions[max(0, len(seed.Expansions)-lastConclusions):] {
 		m.Conclusions += fmt.Sprintf("%s: %s\n", earlier.Timestamp, text.Clip(earlier.Conclusion, maxTurnLength))
 	}
-
-	name := "instructions.md"
-	if request.Enhance {
-		name, m.Draft = "instructions_enhance.md", request.Draft
-	}
-	page := template.Must(template.New(name).Funcs(template.FuncMap{
-		"fenced":   func(s string) string { return text.Fenced(text.Printable(s)) },
-		"line":     text.Line,
-		"numbered": numbered,
-	}).ParseFS(templates, name, "instructions_shared.md"))
-	var out strings.Builder
-	err := page.Execute(&out, m)
-	return out.String(), err
+	return m
 }
 
-// contextTurns is best effort: a plan without the conversation is better than none.
+// contextTurns returns the end of the user's conversation.
+// It ignores a failure, since a plan without the conversation is better than none.
 func contextTurns(request Request) []transcript.Turn {
-	path := hosts.Default(request.Dirs).TranscriptOf(request.Conversation.ID)
+	path := request.host().TranscriptOf(request.Conversation.ID)
 	if path == "" {
 		return nil
 	}
-	turns, _ := transcript.LastTurns(path, int(request.Config.Number(config.ContextTurns)))
+	count := int(request.Config.Number(config.ContextTurns))
+	turns, _ := hosts.Transcripts(request.Dirs).LastTurns(path, count)
 	for i, turn := range turns {
+		turns[i].Prompt = redact.Clip(turn.Prompt, maxTurnLength)
 		// A reply's end holds its outcome.
-		turns[i] = transcript.Turn{Prompt: redact.Clip(turn.Prompt, maxTurnLength), Reply: redact.Tail(turn.Reply, maxTurnLength)}
+		turns[i].Reply = redact.Tail(turn.Reply, maxTurnLength)
 	}
 	return turns
 }

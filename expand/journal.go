@@ -10,7 +10,9 @@ import (
 	"mull/internal/files/safefile"
 )
 
-// Kinds of journal entry.
+const maxJournalRead = 64 * safefile.MB
+
+// These are the kinds of journal entry.
 const (
 	userSpoke      = "user"
 	toolCalled     = "tool"
@@ -45,7 +47,8 @@ func (f folder) readJournal(offset int64) ([]journalEntry, int64) {
 		return nil, offset
 	}
 	defer file.Close()
-	data, _ := io.ReadAll(io.NewSectionReader(file, offset, 64*safefile.MB))
+	data, _ := io.ReadAll(io.NewSectionReader(file, offset, maxJournalRead))
+	// A hook may be in the middle of writing the last line.
 	data = data[:bytes.LastIndexByte(data, '\n')+1]
 	var entries []journalEntry
 	for line := range bytes.Lines(data) {
@@ -55,4 +58,20 @@ func (f folder) readJournal(offset int64) ([]journalEntry, int64) {
 		}
 	}
 	return entries, offset + int64(len(data))
+}
+
+// progress returns the feedback rounds since the user last spoke, and the hash of the last plan that they were given.
+func (f folder) progress() (rounds int, knownPlan string) {
+	entries, _ := f.readJournal(0)
+	for _, entry := range entries {
+		switch entry.Kind {
+		case userSpoke:
+			rounds = 0
+		case sentBack:
+			rounds++
+		case planHandedOver, planAdopted:
+			knownPlan = entry.Plan
+		}
+	}
+	return rounds, knownPlan
 }

@@ -13,6 +13,8 @@ import (
 	"mull/seeds"
 )
 
+const maxFirstLineLength = 200
+
 // Plan is a seed's plan, with what the checks say about it now.
 type Plan struct {
 	SeedID, Title string
@@ -53,10 +55,11 @@ func SavedPlan(store *seeds.Store, seed seeds.Seed, root string) (*Plan, error) 
 // Edited checks and saves the user's version of the plan.
 func (p *Plan) Edited(store *seeds.Store, drafts editor.Drafts, saved []byte, root string) (*Plan, error) {
 	decoded, err := text.Decode(saved)
-	edited := strings.TrimSpace(string(decoded))
 	if err != nil {
 		return p, fmt.Errorf("cannot read the edited plan: %w", err)
-	} else if edited == "" {
+	}
+	edited := strings.TrimSpace(string(decoded))
+	if edited == "" {
 		return p, errors.New("the edited plan is empty, so the earlier one stands")
 	}
 	plan := &Plan{SeedID: p.SeedID, Title: p.Title, Original: p.Original, Text: edited}
@@ -66,10 +69,12 @@ func (p *Plan) Edited(store *seeds.Store, drafts editor.Drafts, saved []byte, ro
 	return plan, nil
 }
 
+// save keeps a plan on its seed, and a rewrite among the drafts. A failure goes to SaveErr.
 func (p *Plan) save(store *seeds.Store, drafts editor.Drafts) {
 	if p.Original != "" {
 		path, err := drafts.Keep(p.Rewrite())
-		p.Path, p.SaveErr = cmp.Or(path, p.Path), err
+		p.Path = cmp.Or(path, p.Path)
+		p.SaveErr = err
 		return
 	}
 	_, err := store.SavePlan(p.SeedID, p.Text, p.summary())
@@ -89,8 +94,9 @@ func (p *Plan) summary() string {
 		return p.Conclusion
 	}
 	for line, fenced := range text.MarkdownLines(p.Text) {
-		if line = strings.TrimSpace(line); line != "" && !fenced && line[0] != '#' {
-			return text.Clip(line, 200)
+		line = strings.TrimSpace(line)
+		if line != "" && !fenced && !strings.HasPrefix(line, "#") {
+			return text.Clip(line, maxFirstLineLength)
 		}
 	}
 	return "A plan with no conclusion."

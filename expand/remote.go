@@ -10,67 +10,20 @@ import (
 	"os/exec"
 	"syscall"
 
-	"mull/internal/host"
-	"mull/internal/host/hosts"
 	"mull/internal/project/config"
-	"mull/internal/text/hint"
 )
 
 // WorkerCommand is the hidden mull command that runs Work.
 const WorkerCommand = "run-worker"
 
-// order is the first line that a worker reads. Any further line tells it to go to the background.
-type order struct {
-	Dirs            config.Dirs
-	Root            string
-	SeedID          string
-	Model           string
-	ContextTurns    string
-	SkipPermissions bool
-	Conversation    host.Session
-	Draft           string
-	Background      bool
-}
-
-// report is a line that a worker prints. One field is set.
-type report struct {
-	Event *Event `json:",omitempty"`
-	// Detached answers a request to go to the background, and Ended is the last line.
-	Detached *verdict `json:",omitempty"`
-	Ended    *ending  `json:",omitempty"`
-}
-
-// verdict carries an error, or none, between processes.
-type verdict struct{ Error, Hint string }
-
-func verdictOf(err error) verdict {
-	if err == nil {
-		return verdict{}
-	}
-	return verdict{err.Error(), hint.Of(err)}
-}
-
-func (v verdict) err() error {
-	if v.Error == "" {
-		return nil
-	}
-	return hint.Add(errors.New(v.Error), "%s", v.Hint)
-}
-
-type ending struct {
-	Plan         *Plan
-	CostUSD      float64
-	Err, SaveErr verdict
-}
-
 // Remote is an auto expansion in a process of its own, so that it can outlive this
 // one. Until it is detached it ends when this process does, even by kill -9.
 type Remote struct {
-	orders   io.WriteCloser
-	events   chan Event
-	answers  chan verdict
-	stopping context.Context
-	stop     context.CancelFunc
+	orders io.WriteCloser
+	events chan Event
+	// detachAnswers has nil if the worker went to the background, or why it did not.
+	detachAnswers chan error
+	stop          context.CancelFunc
 	// done is closed when the worker has ended or detached.
 	done    chan struct{}
 	outcome Outcome
@@ -88,11 +41,11 @@ func StartInBackground(request Request) error {
 		return err
 	}
 	defer remote.Stop()
-	return remote.awaitAnswer()
+	return remote.awaitDetach()
 }
 
 func startWorker(ctx context.Context, request Request, background bool) (*Remote, error) {
-	if _, err := hosts.Default(request.Dirs).Find(); err != nil {
+	if _, err := request.host().Find(); err != nil {
 		return nil, err
 	}
 	self, err := os.Executable()
@@ -101,20 +54,22 @@ func startWorker(ctx context.Context, request Request, background bool) (*Remote
 	}
 	cmd := exec.Command(self, WorkerCommand) //nolint:noctx // It may outlive ctx; closing its input is what stops it.
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
-	orders, inErr := cmd.StdinPipe()
-	reports, outErr := cmd.StdoutPipe()
-	if err := errors.Join(inErr, outErr, cmd.Start()); err != nil {
+	orders, reports, err := startWithPipes(cmd)
+	if err != nil {
 		return nil, fmt.Errorf("cannot start %s: %w", self, err)
 	}
-	r := &Remote{orders: orders, events: make(chan Event, 1024), answers: make(chan verdict, 1), done: make(chan struct{})}
-	r.stopping, r.stop = context.WithCancel(ctx)
 	// A worker that cannot read this says so by ending.
-	_ = json.NewEncoder(orders).Encode(order{
-		Dirs: request.Dirs, Root: request.Project.Root, SeedID: request.Seed.ID, Conversation: request.Conversation, Draft: request.Draft,
-		Model: request.Config.Get(config.Model), ContextTurns: request.Config.Get(config.ContextTurns),
-		SkipPermissions: request.Config.Bool(config.SkipPermissions) && !background, Background: background,
-	})
-	context.AfterFunc(r.stopping, func() { _ = orders.Close() })
+	_ = json.NewEncoder(orders).Encode(orderFor(request, background))
+
+	ctx, stop := context.WithCancel(ctx)
+	context.AfterFunc(ctx, func() { _ = orders.Close() })
+	r := &Remote{
+		orders:        orders,
+		events:        make(chan Event, 1024),
+		detachAnswers: make(chan error, 1),
+		stop:          stop,
+		done:          make(chan struct{}),
+	}
 	go func() {
 		r.follow(reports)
 		_ = cmd.Wait()
@@ -122,28 +77,64 @@ func startWorker(ctx context.Context, request Request, background bool) (*Remote
 	return r, nil
 }
 
+func startWithPipes(cmd *exec.Cmd) (io.WriteCloser, io.Reader, error) {
+	input, err := cmd.StdinPipe()
+	if err != nil {
+		return nil, nil, err
+	}
+	output, err := cmd.StdoutPipe()
+	if err != nil {
+		return nil, nil, err
+	}
+	return input, output, cmd.Start()
+}
+
+func orderFor(request Request, background bool) order {
+	return order{
+		Dirs:            request.Dirs,
+		Root:            request.Project.Root,
+		SeedID:          request.Seed.ID,
+		Model:           request.Config.Get(config.Model),
+		ContextTurns:    request.Config.Get(config.ContextTurns),
+		SkipPermissions: request.Config.Bool(config.SkipPermissions) && !background,
+		Conversation:    orderedSession{ID: request.Conversation.ID, Dir: request.Conversation.Dir},
+		Draft:           request.Draft,
+		Background:      background,
+	}
+}
+
+// follow reads the worker's reports until it ends or detaches.
 func (r *Remote) follow(reports io.Reader) {
 	defer close(r.events)
 	defer close(r.done)
-	for lines := json.NewDecoder(reports); ; {
+	lines := json.NewDecoder(reports)
+	for {
 		var line report
-		switch err := lines.Decode(&line); {
-		case err != nil:
+		if err := lines.Decode(&line); err != nil {
 			r.outcome.Err = errors.New("the process that ran the agent ended unexpectedly")
 			return
-		case line.Event != nil && len(r.events) < cap(r.events):
-			r.events <- *line.Event
+		}
+		switch {
+		case line.Event != nil:
+			r.offer(*line.Event)
 		case line.Detached != nil:
-			if r.answers <- *line.Detached; line.Detached.err() == nil {
+			refusal := line.Detached.unpack()
+			r.detachAnswers <- refusal
+			if refusal == nil {
 				return
 			}
 		case line.Ended != nil:
-			r.outcome = Outcome{Plan: line.Ended.Plan, Err: line.Ended.Err.err(), CostUSD: line.Ended.CostUSD}
-			if r.outcome.Plan != nil {
-				r.outcome.Plan.SaveErr = line.Ended.SaveErr.err()
-			}
+			r.outcome = line.Ended.unpack()
 			return
 		}
+	}
+}
+
+// offer drops an event for which there is no room, so that a slow reader cannot stall the worker.
+func (r *Remote) offer(event Event) {
+	select {
+	case r.events <- event:
+	default:
 	}
 }
 
@@ -160,17 +151,21 @@ func (r *Remote) Stop() Outcome {
 // Detach sends the run to the background. If that is refused, it goes on as before.
 func (r *Remote) Detach() error {
 	_, _ = io.WriteString(r.orders, "{}\n")
-	return r.awaitAnswer()
+	return r.awaitDetach()
 }
 
-func (r *Remote) awaitAnswer() error {
+// awaitDetach returns the worker's answer or, if the run ended before there was one, the run's error.
+func (r *Remote) awaitDetach() error {
 	select {
-	case answer := <-r.answers:
-		return answer.err()
+	case answer := <-r.detachAnswers:
+		return answer
 	case <-r.done:
 	}
-	if len(r.answers) > 0 {
-		return (<-r.answers).err()
+	// An answer that came just before the end still counts.
+	select {
+	case answer := <-r.detachAnswers:
+		return answer
+	default:
+		return r.outcome.Err
 	}
-	return r.outcome.Err // it ended first
 }

@@ -11,32 +11,38 @@ import (
 	"os/signal"
 	"strconv"
 	"strings"
-	"sync/atomic"
 	"syscall"
 	"time"
 
+	"mull/internal/host"
+	"mull/internal/host/budget"
 	"mull/internal/project"
 	"mull/internal/project/config"
 	"mull/internal/text"
+	"mull/internal/text/hint"
 	"mull/seeds"
 )
+
+const maxStepLength = 120
 
 // worker is the far end of a Remote.
 type worker struct {
 	request Request
 	reports *json.Encoder
-	// detached is set once the run is in the background, where it is job and holds lock.
-	detached atomic.Bool
-	job      Job
-	lock     *os.File
-	overtime <-chan time.Time
-	// overrun is the limit that stopped the run.
-	overrun error
+	job     Job
+	// call is the run's entry for the ledger. It is nil until a run has been started and has ended.
+	call *budget.Call
+
+	// slot and timeUp are set once the run is in the background.
+	slot   *slot
+	timeUp <-chan time.Time
+	// stopReason says which limit stopped a background run.
+	stopReason error
 }
 
 // Work carries out the order on in, and reports on out. Ending ctx cancels the run.
 func Work(ctx context.Context, in io.Reader, out io.Writer) error {
-	// Whoever reads the reports may be gone. Not Ignore, which claude would inherit.
+	// Whoever reads the reports may be gone. The signal is caught, since the agent would inherit an ignored one.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	orders := json.NewDecoder(in)
 	var first order
@@ -45,70 +51,102 @@ func Work(ctx context.Context, in io.Reader, out io.Writer) error {
 	}
 	w := &worker{reports: json.NewEncoder(out)}
 	outcome := w.work(ctx, first, orders)
-	end := ending{Plan: outcome.Plan, CostUSD: outcome.CostUSD, Err: verdictOf(outcome.Err)}
-	if outcome.Plan != nil {
-		end.SaveErr = verdictOf(outcome.Plan.SaveErr)
+	// A ledger that cannot be written must not cost the user their plan.
+	_ = w.recordCost()
+	if w.inBackground() {
+		w.slot.release(w.endedJob(outcome))
 	}
-	if w.detached.Load() {
-		w.closeJob(outcome)
-	}
-	_ = w.reports.Encode(report{Ended: &end})
+	w.send(report{Ended: new(packOutcome(outcome))})
 	return nil
 }
 
+func (w *worker) inBackground() bool { return w.slot != nil }
+
+// send ignores a failure, since nobody listens to a run in the background.
+func (w *worker) send(line report) { _ = w.reports.Encode(line) }
+
 func (w *worker) work(ctx context.Context, first order, orders *json.Decoder) Outcome {
-	err := w.prepare(first)
-	if err == nil && first.Background {
-		err = w.claim()
-		w.request.budgetUSD = w.job.BudgetUSD
-	}
-	var run *Run
-	if err == nil {
-		run, err = Start(ctx, w.request)
-	}
+	run, err := w.start(ctx, first)
 	if err != nil {
 		return Outcome{Err: err}
 	}
 	if first.Background {
-		_ = w.reports.Encode(report{Detached: &verdict{}})
+		w.send(report{Detached: &packedError{}})
 	}
-	detachRequests := make(chan struct{})
-	go func() {
-		defer close(detachRequests)
-		for orders.Decode(new(json.RawMessage)) == nil {
-			detachRequests <- struct{}{}
-		}
-	}()
-	w.follow(run, detachRequests)
+	w.follow(run, detachRequests(orders))
 	return run.Stop()
 }
 
-func (w *worker) prepare(o order) error {
-	found, err := project.Find(o.Root)
+func (w *worker) start(ctx context.Context, first order) (*Run, error) {
+	request, err := first.request()
 	if err != nil {
-		return err
+		return nil, err
 	}
-	w.request = Request{
-		Store: seeds.Open(o.Dirs.Store, o.Dirs.State), Project: found, Dirs: o.Dirs, Conversation: o.Conversation, Draft: o.Draft,
-		Config: config.Load(o.Dirs).With(config.Model, o.Model).With(config.ContextTurns, o.ContextTurns).
-			With(config.SkipPermissions, strconv.FormatBool(o.SkipPermissions)),
-		unattended: w.detached.Load,
+	if err := request.check(); err != nil {
+		return nil, err
 	}
-	w.request.Seed, err = w.request.Store.Get(o.SeedID)
-	return err
+	w.request = request
+	if first.Background {
+		err = w.goToBackground()
+	} else {
+		err = ClearJob(request.Dirs, request.Seed.ID)
+	}
+	if err != nil {
+		return nil, err
+	}
+	// The run may yet go to the background, so its cost is recorded only once it is over.
+	keep := func(call budget.Call) { w.call = &call }
+	return launch(ctx, request, payment{limitUSD: w.job.BudgetUSD, record: keep})
 }
 
-func (w *worker) claim() error {
-	if w.request.Config.Bool(config.SkipPermissions) {
+func (o order) request() (Request, error) {
+	found, err := project.Find(o.Root)
+	if err != nil {
+		return Request{}, err
+	}
+	store := seeds.Open(o.Dirs.Store, o.Dirs.State)
+	seed, err := store.Get(o.SeedID)
+	if err != nil {
+		return Request{}, err
+	}
+	settings := config.Load(o.Dirs).
+		With(config.Model, o.Model).
+		With(config.ContextTurns, o.ContextTurns).
+		With(config.SkipPermissions, strconv.FormatBool(o.SkipPermissions))
+	return Request{
+		Seed:         seed,
+		Store:        store,
+		Project:      found,
+		Dirs:         o.Dirs,
+		Config:       settings,
+		Conversation: host.Session{ID: o.Conversation.ID, Dir: o.Conversation.Dir},
+		Draft:        o.Draft,
+	}, nil
+}
+
+// detachRequests has a value for each further line of orders, and is closed when the Remote stops or dies.
+func detachRequests(orders *json.Decoder) <-chan struct{} {
+	requests := make(chan struct{})
+	go func() {
+		defer close(requests)
+		for orders.Decode(new(json.RawMessage)) == nil {
+			requests <- struct{}{}
+		}
+	}()
+	return requests
+}
+
+func (w *worker) goToBackground() error {
+	settings := w.request.Config
+	if settings.Bool(config.SkipPermissions) {
 		return errors.New("a run that skips permissions cannot go to the background")
 	}
-	job, lock, err := claimJob(w.request.Dirs, w.request.Config, w.request.Seed.ID, w.job)
+	claimed, err := claimSlot(w.request, &w.job)
 	if err != nil {
 		return err
 	}
-	w.job, w.lock = job, lock
-	w.overtime = time.After(time.Duration(w.request.Config.Number(config.BackgroundMinutes) * float64(time.Minute)))
-	w.detached.Store(true)
+	w.slot = claimed
+	w.timeUp = time.After(time.Duration(settings.Number(config.BackgroundMinutes) * float64(time.Minute)))
 	return nil
 }
 
@@ -116,24 +154,23 @@ func (w *worker) claim() error {
 func (w *worker) follow(run *Run, detachRequests <-chan struct{}) {
 	seedCheck := time.NewTicker(time.Second)
 	defer seedCheck.Stop()
-	for w.overrun == nil {
+	for w.stopReason == nil {
+		if w.inBackground() {
+			// The Remote no longer has a say.
+			detachRequests = nil
+		}
 		select {
 		case <-seedCheck.C:
-			// Nobody could see or cancel a run on a deleted seed.
-			if _, err := os.Stat(w.request.Seed.Path); w.detached.Load() && errors.Is(err, os.ErrNotExist) {
-				w.overrun = errors.New("its seed was deleted")
-			}
-		case <-w.overtime:
-			w.overrun = fmt.Errorf("it reached the limit of %s minutes (%s)", w.request.Config.Get(config.BackgroundMinutes), config.BackgroundMinutes)
+			w.checkSeed()
+		case <-w.timeUp:
+			minutes := w.request.Config.Get(config.BackgroundMinutes)
+			w.stopReason = fmt.Errorf("it reached the limit of %s minutes (%s)", minutes, config.BackgroundMinutes)
 		case _, open := <-detachRequests:
-			switch {
-			case open && !w.detached.Load():
-				_ = w.reports.Encode(report{Detached: new(verdictOf(w.claim()))})
-			case !w.detached.Load():
+			if !open {
 				return
-			case !open:
-				detachRequests = nil
 			}
+			refusal := packError(w.goToBackground())
+			w.send(report{Detached: &refusal})
 		case event, open := <-run.Events():
 			if !open {
 				return
@@ -143,40 +180,72 @@ func (w *worker) follow(run *Run, detachRequests <-chan struct{}) {
 	}
 }
 
+// checkSeed stops a background run whose seed is gone, since nobody could see or cancel it.
+func (w *worker) checkSeed() {
+	_, err := os.Stat(w.request.Seed.Path)
+	if w.inBackground() && errors.Is(err, os.ErrNotExist) {
+		w.stopReason = errors.New("its seed was deleted")
+	}
+}
+
+// note passes an event on to the Remote or, in the background, to the job's file.
 func (w *worker) note(event Event) {
 	switch event.Kind {
 	case Spent:
 		w.job.CostUSD = event.CostUSD
 	case Called, Trouble:
-		w.job.Step = text.Clip(text.Line(strings.TrimSpace(event.Tool+" "+event.Text)), 120)
+		step := strings.TrimSpace(event.Tool + " " + event.Text)
+		w.job.Step = text.Clip(text.Line(step), maxStepLength)
 	}
-	if !w.detached.Load() {
-		_ = w.reports.Encode(report{Event: &event})
+	if !w.inBackground() {
+		w.send(report{Event: &event})
 		return
 	}
-	_ = jobsIn(w.request.Dirs.State).save(w.request.Seed.ID, w.job)
+	// Progress that cannot be written is no reason to stop a run.
+	if event.Kind == Spent {
+		_ = w.slot.reservation.Spent(event.CostUSD)
+	}
+	_ = w.slot.save(w.job)
 	if w.job.CostUSD > w.job.BudgetUSD {
-		w.overrun = fmt.Errorf("it reached its budget of %s (%s, %s)", text.Dollars(w.job.BudgetUSD), config.BackgroundCost, config.DailyCost)
+		w.stopReason = fmt.Errorf("it reached its budget of %s (%s, %s)",
+			text.Dollars(w.job.BudgetUSD), config.BackgroundCost, config.DailyCost)
 	}
 }
 
-// closeJob leaves a record only of a run that did not finish by itself or at the user's wish.
-func (w *worker) closeJob(outcome Outcome) {
-	defer w.lock.Close()
-	folder, seedID := jobsIn(w.request.Dirs.State), w.request.Seed.ID
-	failure := cmp.Or(w.overrun, outcome.Err)
+func (w *worker) recordCost() error {
+	ran := w.call != nil
+	switch {
+	case w.inBackground() && ran:
+		return w.slot.reservation.Settle(*w.call)
+	case w.inBackground():
+		return w.slot.reservation.Cancel()
+	case ran:
+		return w.request.budget().Record(*w.call)
+	}
+	return nil
+}
+
+// endedJob returns the job as it ended. It has no Failure if the run finished, or the user cancelled it.
+func (w *worker) endedJob(outcome Outcome) Job {
+	job := w.job
+	job.Running = false
+	job.Ended = systemClock().Now()
+	job.CostUSD = outcome.CostUSD
+
+	failure := cmp.Or(w.stopReason, outcome.Err)
 	if errors.Is(failure, context.Canceled) {
 		failure = nil
 	}
 	if outcome.Plan != nil {
 		failure = cmp.Or(outcome.Plan.SaveErr, failure)
-		w.job.Partial = outcome.Plan.SaveErr == nil
+		job.Partial = outcome.Plan.SaveErr == nil
 	}
 	if failure == nil {
-		_ = os.Remove(folder.file(seedID))
-		return
+		return job
 	}
-	w.job.Running, w.job.Ended, w.job.CostUSD = false, time.Now(), outcome.CostUSD
-	w.job.Failure = strings.TrimSuffix(failure.Error()+"; "+verdictOf(failure).Hint, "; ")
-	_ = folder.save(seedID, w.job)
+	job.Failure = failure.Error()
+	if next := hint.Of(failure); next != "" {
+		job.Failure += "; " + next
+	}
+	return job
 }

@@ -103,6 +103,7 @@ func TestAPlanReachesThePromptWhenTheStoreRefusesIt(t *testing.T) {
 }
 
 func TestAgentFailuresOfferTheSeedInstead(t *testing.T) {
+	t.Parallel()
 	for name, failure := range map[string]struct{ claude, message string }{
 		"not installed": {"", "claude is not on PATH"},
 		"crash":         {"echo out of memory; kill -9 $$", "stopped unexpectedly (signal: killed): out of memory"},
@@ -136,6 +137,7 @@ func TestKeysRightAfterTheAgentExitsAreNotLost(t *testing.T) {
 }
 
 func TestNoChildOfTheAgentIsLeft(t *testing.T) {
+	t.Parallel()
 	signal := func(sig syscall.Signal) func(*Terminal) {
 		return func(term *Terminal) { _ = syscall.Kill(term.Pid(), sig) }
 	}

@@ -1,13 +1,16 @@
 package main
 
 import (
+	"fmt"
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/tidwall/gjson"
 
 	. "mull/internal/dev/testkit"
+	"mull/internal/files/safefile"
 )
 
 // slowClaude notes its arguments, says what it is doing, and writes its plan once the file "go" exists.
@@ -34,13 +37,15 @@ func refusal(h *Home, args ...string) string {
 }
 
 func TestABackgroundRunOutlivesTheBrowser(t *testing.T) {
+	t.Parallel()
 	for name, keys := range map[string]string{"from the list": Ctrl('b'), "from an auto run": Enter} {
 		t.Run(name, func(t *testing.T) {
 			h, money := twoSeeds(t)
 			useClaude(h, slowClaude)
 			h.Run("config", "set", "mode", "auto")
 			term := openBrowser(h, "my draft")
-			if term.Press(keys, "src/cart.ts", "$0.40"); keys == Enter {
+			term.Press(keys, "src/cart.ts", "$0.40")
+			if keys == Enter {
 				term.Send(Ctrl('b'))
 			}
 			term.Wait("Running in the background", "running")
@@ -147,4 +152,48 @@ func TestDeletingASeedStopsItsRun(t *testing.T) {
 	waitForSeed(h, money, "background.step", "Read")
 	h.Run("seed", "delete", money)
 	Eventually(t, func() string { return "claude is still running" }, func() bool { return !alive(t, strings.TrimSpace(h.Read("pid"))) })
+}
+
+const (
+	costsDir = stateDir + "/activity/costs"
+	jobsDir  = stateDir + "/activity/background"
+)
+
+func TestAKilledRunsCostIsCountedOnce(t *testing.T) {
+	h, money := twoSeeds(t)
+	useClaude(h, slowClaude)
+	h.Run("config", "set", "daily_max_cost_usd", "1")
+	h.Run("expand", money, "--background")
+	worker := waitForSeed(h, money, "background.cost_usd", "0.4").Get("background.pid")
+	h.Must(syscall.Kill(int(worker.Int()), syscall.SIGKILL))
+	Eventually(t, func() string { return "the worker is still running" }, func() bool { return !alive(t, worker.Raw) })
+	waitForSeed(h, money, "background.failure", "it was killed")
+
+	h.Run("expand", money, "--background")
+	Equal(t, "the next run's budget", h.Run("seed", "get", money).Get("background.budget_usd").Num, 0.6)
+	Equal(t, "entries in the ledger", strings.Count(h.Everything(costsDir), `"cost_usd":0.4`), 1)
+	h.Run("expand", money, "--cancel")
+}
+
+// An earlier mull kept a run's share of the day in its job's file alone.
+func TestRunsOfAnEarlierMullCountTowardsTheDay(t *testing.T) {
+	h, money := twoSeeds(t)
+	useClaude(h, slowClaude)
+	h.Run("config", "set", "daily_max_cost_usd", "4")
+	started := time.Now().Format(time.RFC3339)
+	job := fmt.Sprintf(`{"running":true,"started_at":%q,"cost_usd":0.5,"budget_usd":2,"pid":1}`, started)
+	h.Write(jobsDir+"/going.json", job)
+	lock, err := safefile.Hold(h.Path(jobsDir + "/going.lock"))
+	h.Must(err)
+	defer lock.Close()
+	// These two have no worker. Clearing the second moves its cost to the ledger.
+	h.Write(jobsDir+"/killed.json", job)
+	h.Write(jobsDir+"/"+money+".json", job)
+
+	h.Run("expand", money, "--background")
+	Equal(t, "the new run's budget", h.Run("seed", "get", money).Get("background.budget_usd").Num, 1.0)
+	h.Run("expand", money, "--cancel")
+
+	h.Run("config", "set", "daily_max_cost_usd", "3")
+	Contains(t, refusal(h, "expand", money, "--background"), "today's $3.00 for unattended runs is spent or taken")
 }

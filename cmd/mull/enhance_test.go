@@ -17,6 +17,7 @@ func useEnhancer(h *Home) {
 }
 
 func TestEnhanceReplacesTheDraftAndKeepsTheOriginal(t *testing.T) {
+	t.Parallel()
 	for _, mode := range []string{"interactive", "auto"} {
 		t.Run(mode, func(t *testing.T) {
 			h, _ := twoSeeds(t)

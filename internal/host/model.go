@@ -29,10 +29,12 @@ type Limits struct {
 	BudgetUSD float64
 }
 
-// Usage is what a call took.
+// Usage is what a question or a run took.
 type Usage struct {
 	// Started is false if the host's program never ran, so that there is nothing to record.
 	Started bool
 	// CostUSD is the host's own estimate, and 0 if it gives none.
 	CostUSD float64
+	// Tokens counts all that the model read and wrote. It is the only measure if the host gives no cost.
+	Tokens int64
 }

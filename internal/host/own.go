@@ -21,12 +21,16 @@ var leads = []string{PlanLead, SeedLead, SessionLead, LessonLead, RewriteLead}
 func BeforeOwnText(prompt string) string {
 	length := 0
 	for line := range strings.Lines(prompt) {
-		if slices.ContainsFunc(leads, func(lead string) bool { return strings.HasPrefix(line, lead) }) {
+		if startsWithLead(line) {
 			break
 		}
 		length += len(line)
 	}
 	return strings.TrimSpace(prompt[:length])
+}
+
+func startsWithLead(line string) bool {
+	return slices.ContainsFunc(leads, func(lead string) bool { return strings.HasPrefix(line, lead) })
 }
 
 // RunVariable is set, to the run's id, in the environment of every agent that mull starts.

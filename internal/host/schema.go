@@ -10,7 +10,8 @@ type Schema map[string]any
 
 // Object is the schema of an object that must have all its fields but the optional ones.
 func Object(fields map[string]Schema, optional ...string) Schema {
-	required := slices.DeleteFunc(slices.Sorted(maps.Keys(fields)), func(name string) bool { return slices.Contains(optional, name) })
+	names := slices.Sorted(maps.Keys(fields))
+	required := slices.DeleteFunc(names, func(name string) bool { return slices.Contains(optional, name) })
 	return Schema{"type": "object", "properties": fields, "required": required}
 }
 

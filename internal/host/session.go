@@ -27,6 +27,8 @@ type PromptBox interface {
 	// Images returns the placeholders that stand for pictures in a draft, in their order.
 	// The host drops a picture whose placeholder is lost.
 	Images(draft string) []string
+	// ImageForm shows a model what such a placeholder looks like.
+	ImageForm() string
 	// QuoteMentions changes text so that sending it attaches no file. Paths start at root.
 	// It leaves alone the mentions that are in typed, which the user wrote.
 	QuoteMentions(text, root, typed string) string

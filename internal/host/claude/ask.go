@@ -2,7 +2,6 @@ package claude
 
 import (
 	"bufio"
-	"cmp"
 	"context"
 	"crypto/rand"
 	"encoding/json"
@@ -11,8 +10,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"strconv"
-	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -22,89 +19,131 @@ import (
 	"mull/internal/host"
 )
 
-// Ask decodes the model's answer into answer. claude checks the budget after a request, so it may overshoot by one.
-func (Host) Ask(ctx context.Context, q host.Question, limits host.Limits, answer any) (host.Usage, error) {
-	var usage host.Usage
-	err := ask(ctx, q, limits, answer, &usage)
-	return usage, err
-}
+const (
+	answerPatience = 10 * time.Minute
+	maxAnswerSize  = 64 * safefile.MB
+)
 
-func ask(ctx context.Context, q host.Question, limits host.Limits, answer any, usage *host.Usage) error {
-	const patience = 10 * time.Minute
-	// An empty folder, so that no project's settings or instruction files apply.
+// Ask decodes the model's answer into answer. claude checks the budget after a request, so it may overshoot by one.
+func (h Host) Ask(ctx context.Context, question host.Question, limits host.Limits, answer any) (host.Usage, error) {
+	// The folder is empty, so that no project's settings or instruction files apply.
 	dir, err := os.MkdirTemp("", "mull-ask-")
 	if err != nil {
-		return fmt.Errorf("cannot make a folder for claude: %w", err)
+		return host.Usage{}, fmt.Errorf("cannot make a folder for claude: %w", err)
 	}
 	defer os.RemoveAll(dir)
-	instructions := filepath.Join(dir, "instructions.md")
-	if err := os.WriteFile(instructions, []byte(q.Instructions), safefile.FileMode); err != nil {
-		return err
+	instructionsFile := filepath.Join(dir, "instructions.md")
+	if err := os.WriteFile(instructionsFile, []byte(question.Instructions), safefile.FileMode); err != nil {
+		return host.Usage{}, err
 	}
-	p, err := newCommand(rand.Text(), dir, "-p", "--safe-mode", "--setting-sources", "user", "--tools", "", "--no-session-persistence",
-		"--model", limits.Model, "--system-prompt-file", instructions, "--json-schema", string(jsondoc.Marshal(q.Schema)),
-		"--max-budget-usd", dollarFlag(limits.BudgetUSD), "--output-format", "stream-json", "--verbose")
+
+	p, err := h.newProcess(rand.Text(), dir, questionFlags(question, limits, instructionsFile)...)
 	if err != nil {
-		return err
+		return host.Usage{}, err
 	}
-	p.cmd.Stdin = strings.NewReader("Material:\n\n" + q.Input) // which then cannot start with a slash command
-	output, err := p.startPiped()
+	input, output, err := p.startHeadless()
 	if err != nil {
-		return err
+		return host.Usage{}, err
 	}
-	ctx, cancel := context.WithTimeoutCause(ctx, patience, fmt.Errorf("claude gave no answer in %s", patience))
+	go sendMaterial(input, question.Input)
+
+	timedOut := fmt.Errorf("claude gave no answer in %s", answerPatience)
+	ctx, cancel := context.WithTimeoutCause(ctx, answerPatience, timedOut)
 	defer cancel()
-	defer context.AfterFunc(ctx, func() { _ = output.Close() })()
-	result, offered, err := awaitResult(output)
+	context.AfterFunc(ctx, func() { _ = output.Close() })
+	response := readResponse(output)
 	_ = output.Close()
 	p.Stop()
 
-	*usage = host.Usage{Started: true, CostUSD: result.Get("total_cost_usd").Num}
+	usage := parseResult(response.result).Usage
 	switch {
-	case result.Exists():
-		return decodeAnswer(result, offered, answer)
+	case response.result.Exists():
+		return usage, response.decode(answer)
 	case ctx.Err() != nil:
-		return context.Cause(ctx)
+		return usage, context.Cause(ctx)
+	case response.failure != nil:
+		return usage, response.failure
 	}
-	return cmp.Or(err, p.Crash(), errors.New("claude ended without an answer"))
+	if crash := p.Crash(); crash != nil {
+		return usage, crash
+	}
+	return usage, errors.New("claude ended without an answer")
 }
 
-func dollarFlag(usd float64) string { return strconv.FormatFloat(usd, 'f', 4, 64) }
+func questionFlags(question host.Question, limits host.Limits, instructionsFile string) []string {
+	return []string{
+		"-p",
+		"--safe-mode",
+		"--setting-sources", "user",
+		"--tools", "",
+		"--no-session-persistence",
+		"--model", limits.Model,
+		"--system-prompt-file", instructionsFile,
+		"--json-schema", string(jsondoc.Marshal(question.Schema)),
+		"--max-budget-usd", dollarFlag(limits.BudgetUSD),
+		"--output-format", "stream-json",
+		"--verbose",
+	}
+}
 
-// awaitResult also returns the last answer that the model offered, which a result that is over budget leaves out.
-func awaitResult(output io.Reader) (result, offered gjson.Result, err error) {
-	for lines := bufio.NewReader(io.LimitReader(output, 64*safefile.MB)); ; {
+// sendMaterial puts a heading first, so that the material cannot be taken for a slash command.
+func sendMaterial(input io.WriteCloser, material string) {
+	defer input.Close()
+	// Writing fails only once claude has ended, and then its exit says why.
+	_, _ = io.WriteString(input, "Material:\n\n"+material)
+}
+
+// modelResponse is what claude printed for one question.
+type modelResponse struct {
+	// result is its last message, and does not exist if it ended early.
+	result gjson.Result
+	// offered is the last answer that the model gave. A result that is over budget leaves that out.
+	offered gjson.Result
+	// failure is why there was no point in waiting for a result.
+	failure error
+}
+
+func readResponse(output io.Reader) modelResponse {
+	var response modelResponse
+	lines := bufio.NewReader(io.LimitReader(output, maxAnswerSize))
+	for response.failure == nil && !response.result.Exists() {
 		line, err := lines.ReadString('\n')
-		message := gjson.Parse(line)
-		if message.Get("type").Str == "result" {
-			return message, offered, nil
-		}
-		if input := message.Get(`message.content.#(name=="StructuredOutput").input`); input.IsObject() {
-			offered = input
-		}
-		for _, event := range parseMessage(message) {
-			if event.Err != nil {
-				return result, offered, event.Err
-			}
-		}
+		response.add(gjson.Parse(line))
 		if err != nil {
-			return result, offered, nil //nolint:nilerr // The exit says why.
+			break
+		}
+	}
+	return response
+}
+
+func (r *modelResponse) add(message gjson.Result) {
+	if message.Get("type").Str == "result" {
+		r.result = message
+		return
+	}
+	if offered := message.Get(`message.content.#(name=="StructuredOutput").input`); offered.IsObject() {
+		r.offered = offered
+	}
+	for _, event := range parseMessage(message) {
+		if event.Err != nil {
+			r.failure = event.Err
 		}
 	}
 }
 
-func decodeAnswer(result, offered gjson.Result, answer any) error {
-	structured := result.Get("structured_output")
-	switch {
-	case result.Get("subtype").Str == "error_max_budget_usd":
-		// It has been paid for, and with a low cap would be again by every run.
-		if json.Unmarshal([]byte(offered.Raw), answer) != nil {
+func (r *modelResponse) decode(answer any) error {
+	if r.result.Get("subtype").Str == "error_max_budget_usd" {
+		// The answer has been paid for. If it were dropped, every run with a low cap would pay for it again.
+		if json.Unmarshal([]byte(r.offered.Raw), answer) != nil {
 			return host.ErrOverBudget
 		}
 		return nil
-	case result.Get("is_error").Bool():
-		return parseMessage(result)[0].Err
-	case !structured.IsObject():
+	}
+	if err := parseResult(r.result).Err; err != nil {
+		return err
+	}
+	structured := r.result.Get("structured_output")
+	if !structured.IsObject() {
 		return errors.New("the model's reply is malformed: it is not in the form that was asked for")
 	}
 	if err := json.Unmarshal([]byte(structured.Raw), answer); err != nil {

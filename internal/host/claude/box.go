@@ -20,6 +20,9 @@ func (Host) MaxPromptLength() int { return 10_000 }
 // Images returns each "[Image #n]" of a draft.
 func (Host) Images(draft string) []string { return imagePlaceholder().FindAllString(draft, -1) }
 
+// ImageForm is the placeholder of any picture.
+func (Host) ImageForm() string { return "[Image #n]" }
+
 // QuoteMentions puts in backticks each @ word that would make Claude Code attach a file.
 func (Host) QuoteMentions(prompt, root, typed string) string {
 	return mention().ReplaceAllStringFunc(prompt, func(match string) string {
@@ -46,4 +49,23 @@ func mayAttach(root, path string) bool {
 	}
 	_, err := os.Lstat(project.Resolve(root, path))
 	return err == nil
+}
+
+// Claude Code may put its last response, as comments, above the draft that it hands to an editor.
+const (
+	responseStart = "# ─── Claude's last response"
+	responseEnd   = "\n# ─── Write your reply below this line"
+)
+
+// SplitPrompt parts the text of a prompt file into what Claude Code put first, and the user's draft.
+func SplitPrompt(file string) (preamble, draft string) {
+	firstLine, _, _ := strings.Cut(file, "\n")
+	_, afterMarker, found := strings.Cut(file, responseEnd)
+	if !found || !strings.Contains(firstLine, responseStart) {
+		return "", file
+	}
+	_, draft, _ = strings.Cut(afterMarker, "\n")
+	draft = strings.TrimPrefix(draft, "\r")
+	draft = strings.TrimPrefix(draft, "\n")
+	return strings.TrimSuffix(file, draft), draft
 }

@@ -19,8 +19,17 @@ var otherAgentVariables = []string{"GEMINI_CLI", "CURSOR_AGENT"}
 // Default returns the host that mull lives in.
 func Default(dirs config.Dirs) host.Host { return claude.New(dirs.Claude) }
 
-// IsPromptFile reports whether path is named like the file that a host hands to its editor.
+// IsPromptFile reports whether path is named like the file that the default host hands to its editor.
 func IsPromptFile(path string) bool { return claude.Host{}.IsPromptFile(path) }
+
+// IsAnyPromptFile reports whether path is named like the file that any known host hands to its editor.
+func IsAnyPromptFile(path string) bool { return IsPromptFile(path) || codex.IsPromptFile(path) }
+
+// SplitPrompt parts the text of a prompt file into what a host put first, and the user's draft.
+func SplitPrompt(file string) (preamble, draft string) { return claude.SplitPrompt(file) }
+
+// DefaultSession is CurrentSession for the default host alone.
+func DefaultSession() string { return claude.CurrentSession() }
 
 // StartedMull reports whether this process runs somewhere below a host.
 func StartedMull() bool { return claude.StartedMull() }

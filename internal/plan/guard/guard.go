@@ -9,67 +9,115 @@ import (
 	"slices"
 	"strings"
 
-	"mull/internal/host/claude"
+	"mull/internal/host"
+	"mull/internal/host/transcript"
 	"mull/internal/project"
 )
 
+// Host is the part of host.Agent that the guard needs.
+type Host interface {
+	Tools() host.ToolNames
+	VetCall(call host.ToolCall) error
+}
+
 // Rules are the limits of one run. All paths are real paths.
 type Rules struct {
-	// Readable folders; the first is the project's root.
+	Host Host
+	// Readable has the folders that may be read. The first is the project's root.
 	Readable []string
+	// Writable is the one file that may be written.
 	Writable string
 }
 
-// Check returns nil if the call is allowed, and otherwise the reason, worded for the agent.
-func (r Rules) Check(tool string, input claude.ToolInput, dir string) error {
+var errSecret = errors.New(".env files may hold secrets and are not read")
+
+// Check returns nil if a call that is made in dir is allowed, and otherwise the reason, worded for the agent.
+func (r Rules) Check(call host.ToolCall, dir string) error {
+	if err := r.Host.VetCall(call); err != nil {
+		return err
+	}
 	if dir == "" {
 		dir = r.Readable[0]
 	}
-	switch tool {
-	case "Write", "Edit", "MultiEdit":
-		if project.Resolve(dir, input.FilePath) != r.Writable {
-			return fmt.Errorf("the only file you may write is %s; describe other changes in the plan", r.Writable)
-		}
+	switch call.Category {
+	case transcript.Ask:
 		return nil
-	case "Read":
-		return r.checkRead(dir, input.FilePath)
-	case "Grep":
-		if project.IsSecret(input.Glob) {
-			return errSecret
-		}
-		return r.checkRead(dir, input.Path)
-	case "Glob":
-		if err := r.checkRead(dir, input.Path); err != nil {
+	case transcript.Shell:
+		return r.checkScript(dir, call.Command)
+	}
+	if len(call.Paths) == 0 {
+		return notAvailable(call)
+	}
+	for _, path := range call.Paths {
+		if err := r.checkPath(call, dir, path); err != nil {
 			return err
 		}
-		if strings.Contains(input.Pattern, "../") {
-			return errors.New(`write the pattern without ".."`)
-		}
-		return r.checkRead(project.Resolve(dir, input.Path), fixedFolder(input.Pattern))
-	case "Bash":
-		return r.checkScript(dir, input.Command)
 	}
-	return fmt.Errorf("%s is not available while planning", tool)
+	return nil
 }
 
-var errSecret = errors.New(".env files may hold secrets and are not read")
+func notAvailable(call host.ToolCall) error {
+	return fmt.Errorf("%s is not available while planning", call.Tool)
+}
+
+func (r Rules) checkPath(call host.ToolCall, dir, path string) error {
+	switch call.Category {
+	case transcript.Read:
+		return r.checkRead(dir, path)
+	case transcript.Edit:
+		return r.checkWrite(dir, path)
+	case transcript.Search:
+		if call.Tool == r.Host.Tools().List {
+			return r.checkListing(dir, path, call.Pattern)
+		}
+		return r.checkSearch(dir, path, call.Pattern)
+	}
+	return notAvailable(call)
+}
+
+func (r Rules) checkWrite(dir, path string) error {
+	if project.Resolve(dir, path) != r.Writable {
+		return fmt.Errorf("the only file you may write is %s; describe other changes in the plan", r.Writable)
+	}
+	return nil
+}
 
 func (r Rules) checkRead(dir, path string) error {
 	resolved := project.Resolve(dir, path)
 	if project.IsSecret(resolved) || project.IsSecret(path) {
 		return errSecret
 	}
-	inside := func(folder string) bool { return project.Within(folder, resolved) }
-	if strings.HasPrefix(path, "~") || !slices.ContainsFunc(r.Readable, inside) {
+	holdsIt := func(folder string) bool { return project.Within(folder, resolved) }
+	if strings.HasPrefix(path, "~") || !slices.ContainsFunc(r.Readable, holdsIt) {
 		return fmt.Errorf("%s is outside the project, and only %s may be read", path, r.Readable[0])
 	}
 	return nil
 }
 
-// fixedFolder returns the folder in which a glob starts to match.
-func fixedFolder(pattern string) string {
-	if at := strings.IndexAny(pattern, "*?[{"); at >= 0 {
-		pattern = pattern[:at]
+// checkSearch is for a search in the text of files. Its glob only picks among the files in the folder.
+func (r Rules) checkSearch(dir, folder, glob string) error {
+	if project.IsSecret(glob) {
+		return errSecret
 	}
-	return filepath.Dir(pattern + "x")
+	return r.checkRead(dir, folder)
+}
+
+// checkListing is for a search by name. It shows no file's text, but its glob can lead out of the folder.
+func (r Rules) checkListing(dir, folder, glob string) error {
+	if err := r.checkRead(dir, folder); err != nil {
+		return err
+	}
+	if strings.Contains(glob, "../") {
+		return errors.New(`write the pattern without ".."`)
+	}
+	return r.checkRead(project.Resolve(dir, folder), fixedFolder(glob))
+}
+
+// fixedFolder returns the folder in which a glob starts to match.
+func fixedFolder(glob string) string {
+	if at := strings.IndexAny(glob, "*?[{"); at >= 0 {
+		glob = glob[:at]
+	}
+	// The letter stands for whatever is matched, so that the last part is always a name.
+	return filepath.Dir(glob + "x")
 }

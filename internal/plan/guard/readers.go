@@ -4,57 +4,97 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
 	"mull/internal/project"
+	"mull/internal/text"
 )
 
-// reader is a program that only reads, unless given one of the flags listed here.
-// Those write, run another program, or reach files that the guard cannot see named.
+// reader is a program that only reads, unless it is given one of the flags that are refused here.
+// Those write, run another program, or reach files that the command line does not name.
 type reader struct {
-	shortFlags string
-	longFlags  []string
-	// check adds what flags cannot express.
+	refusedShort string
+	refusedLong  []string
+	// check adds what a list of flags cannot express.
 	check        func(args []string) error
 	readsNoFiles bool
+	// takesPattern is set if its first operand is a pattern, and not a file.
 	takesPattern bool
 }
 
 var readers = map[string]reader{
-	"cat": {}, "head": {}, "ls": {}, "nl": {}, "stat": {}, "cut": {},
-	"pwd": {readsNoFiles: true}, "echo": {readsNoFiles: true}, "tr": {readsNoFiles: true}, "true": {readsNoFiles: true},
-	"tail":   {shortFlags: "fF", longFlags: []string{"follow"}},
-	"wc":     {longFlags: []string{"files0-from"}},
-	"sort":   {shortFlags: "oT", longFlags: []string{"output", "compress-program", "temporary-directory", "files0-from"}},
-	"uniq":   {check: onlyFlags},
-	"printf": {shortFlags: "v", readsNoFiles: true},
-	"diff":   {shortFlags: "rNP", longFlags: []string{"recursive", "new-file", "unidirectional-new-file"}},
-	"grep":   {takesPattern: true, shortFlags: "rRd", longFlags: []string{"recursive", "dereference-recursive", "directories"}},
-	"rg": {takesPattern: true, shortFlags: "uzLg.t", longFlags: []string{
-		"pre", "hostname-bin", "hidden", "unrestricted", "search-zip", "follow", "glob", "iglob", "type", "type-add", "ignore-file",
-	}},
-	"sed":  {check: onlyPrintsLines},
+	"cat":  {},
+	"cut":  {},
+	"head": {},
+	"ls":   {},
+	"nl":   {},
+	"stat": {},
+
+	"echo":   {readsNoFiles: true},
+	"printf": {readsNoFiles: true, refusedShort: "v"},
+	"pwd":    {readsNoFiles: true},
+	"tr":     {readsNoFiles: true},
+	"true":   {readsNoFiles: true},
+
 	"find": {check: onlyFinds},
-	"git": {check: onlyReadsHistory, longFlags: []string{
-		"output", "ext-diff", "textconv", "filters", "no-index", "untracked", "no-exclude-standard", "open-files-in-pager", "show-signature", "help",
-	}},
+	"sed":  {check: onlyPrintsLines},
+	"uniq": {check: onlyFilters},
+
+	"diff": {refusedShort: "rNP", refusedLong: []string{"recursive", "new-file", "unidirectional-new-file"}},
+	"tail": {refusedShort: "fF", refusedLong: []string{"follow"}},
+	"wc":   {refusedLong: []string{"files0-from"}},
+	"sort": {
+		refusedShort: "oT",
+		refusedLong:  []string{"output", "compress-program", "temporary-directory", "files0-from"},
+	},
+	"grep": {
+		takesPattern: true,
+		refusedShort: "rRd",
+		refusedLong:  []string{"recursive", "dereference-recursive", "directories"},
+	},
+	"rg": {
+		takesPattern: true,
+		refusedShort: "uzLg.t",
+		refusedLong: []string{
+			"pre", "hostname-bin", "hidden", "unrestricted", "search-zip", "follow",
+			"glob", "iglob", "type", "type-add", "ignore-file",
+		},
+	},
+	"git": {
+		check: onlyReadsHistory,
+		refusedLong: []string{
+			"output", "ext-diff", "textconv", "filters", "no-index", "untracked",
+			"no-exclude-standard", "open-files-in-pager", "show-signature", "help",
+		},
+	},
 }
 
-var gitReaders = []string{"log", "show", "blame", "diff", "status", "grep", "ls-files", "ls-tree", "rev-parse", "rev-list", "shortlog", "merge-base"}
+var (
+	gitReaders = []string{
+		"log", "show", "blame", "diff", "status", "grep",
+		"ls-files", "ls-tree", "rev-parse", "rev-list", "shortlog", "merge-base",
+	}
+	refusedFindActions = []string{"-exec", "-ok", "-delete", "-fprint", "-fls", "-files0-from", "-follow", "-L"}
+	// printsLines matches a sed script such as 10,20p;30p.
+	printsLines = text.Pattern(`^(\d+(,(\d+|\$))?p;?)+$`)
+)
 
 // Commands names the allowed commands, for the agent's instructions.
 func Commands() string {
-	names := slices.DeleteFunc(slices.Sorted(maps.Keys(readers)), func(name string) bool { return name == "git" })
+	names := slices.Sorted(maps.Keys(readers))
+	names = slices.DeleteFunc(names, func(name string) bool { return name == "git" })
 	return strings.Join(names, ", ") + ", and git " + strings.Join(gitReaders, "/")
 }
 
+// refusedFlagError is a flag that a reader may not be given.
+type refusedFlagError struct{ program, flag string }
+
+func (e refusedFlagError) Error() string { return e.program + " " + e.flag + " is not allowed here" }
+
 func (p reader) checkArguments(name string, args []string) error {
-	for _, arg := range args {
-		if p.forbids(arg) {
-			return fmt.Errorf("%s %s is not allowed here; to search, use the Grep and Glob tools", name, arg)
-		}
+	if at := slices.IndexFunc(args, p.refuses); at >= 0 {
+		return refusedFlagError{program: name, flag: args[at]}
 	}
 	if p.check != nil {
 		return p.check(args)
@@ -62,28 +102,34 @@ func (p reader) checkArguments(name string, args []string) error {
 	return nil
 }
 
-func (p reader) forbids(arg string) bool {
-	if long, isLong := strings.CutPrefix(arg, "--"); isLong {
-		long, _, _ = strings.Cut(long, "=")
-		// Programs accept any unambiguous start of a long flag.
-		return long != "" && slices.ContainsFunc(p.longFlags, func(flag string) bool { return strings.HasPrefix(flag, long) })
+func (p reader) refuses(arg string) bool {
+	long, isLong := strings.CutPrefix(arg, "--")
+	if !isLong {
+		return strings.HasPrefix(arg, "-") && strings.ContainsAny(arg[1:], p.refusedShort)
 	}
-	return strings.HasPrefix(arg, "-") && strings.ContainsAny(arg[1:], p.shortFlags)
+	name, _, _ := strings.Cut(long, "=")
+	if name == "" {
+		return false
+	}
+	// Programs accept any unambiguous start of a long flag.
+	return slices.ContainsFunc(p.refusedLong, func(flag string) bool { return strings.HasPrefix(flag, name) })
 }
 
 func isFlag(arg string) bool { return strings.HasPrefix(arg, "-") && arg != "-" && arg != "--" }
 
-// onlyFlags is for uniq, whose second operand is a file to write.
-func onlyFlags(args []string) error {
-	if slices.ContainsFunc(args, func(arg string) bool { return !isFlag(arg) }) {
-		return errors.New("uniq may only filter a pipe")
+// onlyFilters is for uniq, whose second operand is a file to write.
+func onlyFilters(args []string) error {
+	for _, arg := range args {
+		if !isFlag(arg) {
+			return errors.New("uniq may only filter a pipe")
+		}
 	}
 	return nil
 }
 
 func onlyPrintsLines(args []string) error {
-	lineRanges := regexp.MustCompile(`^(\d+(,(\d+|\$))?p;?)+$`)
-	if len(args) < 2 || args[0] != "-n" || !lineRanges.MatchString(args[1]) || slices.ContainsFunc(args[2:], isFlag) {
+	startsRight := len(args) >= 2 && args[0] == "-n" && printsLines().MatchString(args[1])
+	if !startsRight || slices.ContainsFunc(args[2:], isFlag) {
 		return errors.New("sed may only print lines, as in: sed -n 10,20p FILE")
 	}
 	return nil
@@ -91,7 +137,7 @@ func onlyPrintsLines(args []string) error {
 
 func onlyFinds(args []string) error {
 	for _, arg := range args {
-		for _, action := range []string{"-exec", "-ok", "-delete", "-fprint", "-fls", "-files0-from", "-follow", "-L"} {
+		for _, action := range refusedFindActions {
 			if strings.HasPrefix(arg, action) {
 				return fmt.Errorf("find %s is not allowed here", arg)
 			}
@@ -108,14 +154,16 @@ func onlyReadsHistory(args []string) error {
 		return nil
 	}
 	if len(args) == 0 || !slices.Contains(gitReaders, args[0]) {
-		return fmt.Errorf("git may only be run as git %s, with no options before that word", strings.Join(gitReaders, "/"))
+		allowed := strings.Join(gitReaders, "/")
+		return fmt.Errorf("git may only be run as git %s, with no options before that word", allowed)
 	}
 	// History holds files that are no longer on disk.
 	if slices.ContainsFunc(args, project.IsSecret) {
 		return errSecret
 	}
 	if args[0] == "grep" {
-		return reader{shortFlags: "O"}.checkArguments("git grep", args)
+		// Its -O opens the files that match in another program.
+		return reader{refusedShort: "O"}.checkArguments("git grep", args)
 	}
 	return nil
 }

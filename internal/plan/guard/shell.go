@@ -1,7 +1,6 @@
 package guard
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -15,7 +14,8 @@ import (
 	"mull/internal/text"
 )
 
-var errNotPlain = errors.New("only plain commands joined by |, && or ; are run: no variables, substitutions, loops or background jobs")
+var errNotPlain = errors.New(
+	"only plain commands joined by |, && or ; are run: no variables, substitutions, loops or background jobs")
 
 // shellExpands matches the words that become paths: ~/x and, in zsh, =program.
 var shellExpands = text.Pattern(`^(~|=\w)`)
@@ -26,24 +26,27 @@ func (r Rules) checkScript(dir, script string) error {
 	if err != nil {
 		return fmt.Errorf("the command could not be parsed: %w", err)
 	}
-	var calls []*syntax.CallExpr
-	syntax.Walk(file, func(node syntax.Node) bool {
-		if call, ok := node.(*syntax.CallExpr); ok {
-			calls = append(calls, call)
+	var commands []*syntax.CallExpr
+	for node := range syntax.Preorder(file) {
+		if err := r.checkNode(dir, node); err != nil {
+			return err
 		}
-		err = cmp.Or(err, r.checkNode(dir, node))
-		return err == nil
-	})
-	// Words are expanded only once the whole line is known to hold nothing that would run.
-	for i := 0; i < len(calls) && err == nil; i++ {
-		err = r.checkCall(dir, calls[i])
+		if command, ok := node.(*syntax.CallExpr); ok {
+			commands = append(commands, command)
+		}
 	}
-	return err
+	// Words are expanded only once the whole line is known to hold nothing that would run.
+	for _, command := range commands {
+		if err := r.checkCommand(dir, command); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (r Rules) checkNode(dir string, node syntax.Node) error {
 	switch node := node.(type) {
-	case nil, *syntax.File, *syntax.BinaryCmd, *syntax.Word, *syntax.Lit, *syntax.SglQuoted, *syntax.DblQuoted:
+	case *syntax.File, *syntax.BinaryCmd, *syntax.Word, *syntax.Lit, *syntax.SglQuoted, *syntax.DblQuoted:
 		return nil
 	case *syntax.Stmt:
 		if !node.Background && !node.Coprocess {
@@ -61,40 +64,34 @@ func (r Rules) checkNode(dir string, node syntax.Node) error {
 
 func (r Rules) checkRedirect(dir string, redirect *syntax.Redirect) error {
 	target := redirect.Word.Lit()
-	switch {
-	case target == os.DevNull && redirect.Hdoc == nil, redirect.Op == syntax.DplOut && (target == "1" || target == "2"):
+	discards := target == os.DevNull && redirect.Hdoc == nil
+	joinsOutputs := redirect.Op == syntax.DplOut && (target == "1" || target == "2")
+	if discards || joinsOutputs {
 		return nil
-	case redirect.Op == syntax.RdrIn && target != "" && !strings.ContainsAny(target, `*?[{\`):
+	}
+	namesOneFile := target != "" && !strings.ContainsAny(target, `*?[{\`)
+	if redirect.Op == syntax.RdrIn && namesOneFile {
 		return r.checkRead(dir, target)
 	}
-	return errors.New("commands may not redirect to or from files; write the plan with the Write tool")
+	return fmt.Errorf("commands may not redirect to or from files; write the plan with the %s tool", r.Host.Tools().Write)
 }
 
-// checkCall judges the words as the shell would pass them, with braces and globs expanded.
-func (r Rules) checkCall(dir string, call *syntax.CallExpr) error {
-	for _, word := range call.Args {
-		if first, ok := word.Parts[0].(*syntax.Lit); ok && shellExpands().MatchString(first.Value) {
-			return errors.New("write paths in full, without ~")
-		}
-	}
-	words, err := expand.Fields(&expand.Config{Env: expand.ListEnviron("PWD=" + dir), ReadDir2: os.ReadDir, GlobStar: true}, call.Args...)
-	if err != nil || len(words) == 0 {
-		return errNotPlain
+func (r Rules) checkCommand(dir string, command *syntax.CallExpr) error {
+	words, err := expandWords(dir, command)
+	if err != nil {
+		return err
 	}
 	name, args := words[0], words[1:]
 	if name == "cd" {
-		// Later commands are judged from dir, so they have to run there.
-		if len(args) == 1 && project.Resolve(dir, args[0]) == project.RealPath(dir) {
-			return nil
-		}
-		return errors.New("do not cd; give paths from the project's root")
+		return checkCd(dir, args)
 	}
 	program, known := readers[name]
 	if !known {
-		return fmt.Errorf("%s is not one of the read-only commands (%s); if it should be run, say so in the plan", name, Commands())
+		return fmt.Errorf("%s is not one of the read-only commands (%s); if it should be run, say so in the plan",
+			name, Commands())
 	}
 	if err := program.checkArguments(name, args); err != nil {
-		return err
+		return r.suggestTools(err)
 	}
 	if program.readsNoFiles {
 		return nil
@@ -102,43 +99,102 @@ func (r Rules) checkCall(dir string, call *syntax.CallExpr) error {
 	if program.takesPattern {
 		args = withoutPattern(args)
 	}
-	return r.checkOperands(dir, args)
+	for _, arg := range args {
+		if err := r.checkArgument(dir, arg); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// expandWords returns a command's words as the shell would pass them, with braces and globs expanded.
+func expandWords(dir string, command *syntax.CallExpr) ([]string, error) {
+	for _, word := range command.Args {
+		first, isLiteral := word.Parts[0].(*syntax.Lit)
+		if isLiteral && shellExpands().MatchString(first.Value) {
+			return nil, errors.New("write paths in full, without ~")
+		}
+	}
+	shell := &expand.Config{Env: expand.ListEnviron("PWD=" + dir), ReadDir2: os.ReadDir, GlobStar: true}
+	words, err := expand.Fields(shell, command.Args...)
+	if err != nil || len(words) == 0 {
+		return nil, errNotPlain
+	}
+	return words, nil
+}
+
+// checkCd allows only a cd that goes nowhere, since the commands after it are judged from dir.
+func checkCd(dir string, args []string) error {
+	if len(args) == 1 && project.Resolve(dir, args[0]) == project.RealPath(dir) {
+		return nil
+	}
+	return errors.New("do not cd; give paths from the project's root")
+}
+
+// suggestTools adds a way forward to the refusal of a flag, which is most often one for searching folders.
+func (r Rules) suggestTools(err error) error {
+	if !errors.As(err, new(refusedFlagError)) {
+		return err
+	}
+	tools := r.Host.Tools()
+	return fmt.Errorf("%w; to search, use the %s and %s tools", err, tools.Search, tools.List)
 }
 
 // withoutPattern drops grep's first operand, unless a flag may have made that a file.
 func withoutPattern(args []string) []string {
 	at := slices.IndexFunc(args, func(arg string) bool { return !strings.HasPrefix(arg, "-") })
-	if at < 0 || slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "-") && strings.ContainsAny(arg, "ef") }) ||
-		slices.Contains(args[:at], "--") || slices.Contains(args[:at], "-") {
+	if at < 0 || slices.ContainsFunc(args, mayGivePattern) {
 		return args
 	}
-	return slices.Delete(slices.Clone(args), at, at+1)
+	// After "--" or "-", an earlier word may have been the pattern.
+	if slices.Contains(args[:at], "--") || slices.Contains(args[:at], "-") {
+		return args
+	}
+	return slices.Concat(args[:at], args[at+1:])
 }
 
-// checkOperands treats every argument that names an existing file as one, so it
-// need not know which are patterns. A value may be attached to its flag or revision.
-func (r Rules) checkOperands(dir string, args []string) error {
-	for _, arg := range args {
-		candidates := []string{arg}
-		if strings.HasPrefix(arg, "-") && !strings.HasPrefix(arg, "--") {
-			for i := 2; i < len(arg); i++ {
-				candidates = append(candidates, arg[i:])
-			}
+// mayGivePattern reports whether arg may be -e or -f, in any of their spellings.
+func mayGivePattern(arg string) bool {
+	return strings.HasPrefix(arg, "-") && strings.ContainsAny(arg, "ef")
+}
+
+// checkArgument treats whatever names an existing file as one, so it need not know which arguments are patterns.
+func (r Rules) checkArgument(dir, arg string) error {
+	candidates := append([]string{arg}, shortFlagValues(arg)...)
+	// A path may follow a long flag or a revision, as in --file=x or HEAD:x.
+	if at := strings.LastIndexAny(arg, "=:"); at >= 0 {
+		value := arg[at+1:]
+		if project.IsSecret(value) {
+			return errSecret
 		}
-		if at := strings.LastIndexAny(arg, "=:"); at >= 0 {
-			if project.IsSecret(arg[at+1:]) {
-				return errSecret
-			}
-			candidates = append(candidates, arg[at+1:])
+		candidates = append(candidates, value)
+	}
+	for _, path := range candidates {
+		// A slash at the end of a longer word, as in -d/, is a separator and not the root folder.
+		isSeparator := path == "/" && arg != "/"
+		if path == os.DevNull || isSeparator || !exists(dir, path) {
+			continue
 		}
-		for _, path := range slices.DeleteFunc(candidates, func(path string) bool { return path == os.DevNull }) {
-			if _, err := os.Lstat(project.Resolve(dir, path)); err != nil || path == "/" && arg != "/" {
-				continue
-			}
-			if err := r.checkRead(dir, path); err != nil {
-				return err
-			}
+		if err := r.checkRead(dir, path); err != nil {
+			return err
 		}
 	}
 	return nil
+}
+
+// shortFlagValues returns each end of a word such as -nfFILE, since any of its letters may take the rest as a value.
+func shortFlagValues(arg string) []string {
+	if !strings.HasPrefix(arg, "-") || strings.HasPrefix(arg, "--") {
+		return nil
+	}
+	var values []string
+	for i := 2; i < len(arg); i++ {
+		values = append(values, arg[i:])
+	}
+	return values
+}
+
+func exists(dir, path string) bool {
+	_, err := os.Lstat(project.Resolve(dir, path))
+	return err == nil
 }
