@@ -11,7 +11,7 @@ func linesBackward(file io.ReaderAt, size, limit int64) iter.Seq[[]byte] {
 	return func(yield func([]byte) bool) {
 		const firstBlock = 256 << 10
 		floor := max(0, size-limit)
-		var partial []byte
+		var partial []byte // the end of a line whose start has not been read yet
 		for end := size; end > floor; {
 			// Blocks grow with the line, so a huge line costs linear time.
 			start := max(floor, end-max(firstBlock, int64(len(partial))))
@@ -26,10 +26,11 @@ func linesBackward(file io.ReaderAt, size, limit int64) iter.Seq[[]byte] {
 				}
 				block = block[:cut]
 			}
-			partial, end = block, start
+			partial = block
+			end = start
 		}
 		if floor == 0 {
-			yield(bytes.TrimPrefix(partial, []byte("\ufeff")))
+			yield(partial)
 		}
 	}
 }

@@ -1,8 +1,8 @@
 package transcript
 
 import (
-	"cmp"
 	"context"
+	"errors"
 	"io"
 	"maps"
 	"path"
@@ -10,11 +10,17 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tidwall/gjson"
-
 	"mull/internal/files/safefile"
+	"mull/internal/host/transcript/rawjson"
 	"mull/internal/system/git"
 )
+
+// checkpointRefs are where the versions of Entire keep their checkpoints.
+var checkpointRefs = []string{
+	"refs/entire/checkpoints",
+	"refs/heads/entire/checkpoints/v1",
+	"refs/remotes/*/entire/checkpoints/v1",
+}
 
 // Checkpoint is one session's part in a checkpoint of Entire, which keeps transcripts in git.
 type Checkpoint struct {
@@ -27,13 +33,14 @@ type Checkpoint struct {
 	// Size is that of the transcript, which holds the session from its start.
 	Size int64
 
+	// These are the ids of its files in git.
 	metadata, prompts string
-	transcript        []git.Blob
+	transcriptParts   []string
 }
 
 // Checkpoints lists those in a repository, without reading any.
 func Checkpoints(ctx context.Context, repo git.Repo) ([]*Checkpoint, error) {
-	trees, err := repo.Refs(ctx, "refs/entire/checkpoints", "refs/heads/entire/checkpoints/v1", "refs/remotes/*/entire/checkpoints/v1")
+	trees, err := repo.Refs(ctx, checkpointRefs...)
 	if err != nil {
 		return nil, err
 	}
@@ -43,83 +50,116 @@ func Checkpoints(ctx context.Context, repo git.Repo) ([]*Checkpoint, error) {
 		if err != nil {
 			return nil, err
 		}
-		folders := map[string]*Checkpoint{}
-		for _, blob := range blobs {
-			folder, name := path.Split(blob.Path)
-			c := cmp.Or(folders[folder], &Checkpoint{})
-			switch folders[folder] = c; {
-			case name == "metadata.json":
-				c.metadata = blob.ID
-			case name == "prompt.txt":
-				c.prompts = blob.ID
-			case strings.HasPrefix(name, "full.jsonl"): // its continuations sort after it
-				c.transcript, c.Size = append(c.transcript, blob), c.Size+blob.Size
-			default:
-				continue
-			}
-			c.Version += blob.ID
-		}
-		for _, c := range folders {
-			if c.metadata != "" {
-				byVersion[c.Version] = c
+		for _, checkpoint := range byFolder(blobs) {
+			if checkpoint.metadata != "" {
+				byVersion[checkpoint.Version] = checkpoint
 			}
 		}
 	}
-	return slices.SortedFunc(maps.Values(byVersion), func(a, b *Checkpoint) int { return strings.Compare(a.Version, b.Version) }), nil
+	inOrder := func(a, b *Checkpoint) int { return strings.Compare(a.Version, b.Version) }
+	return slices.SortedFunc(maps.Values(byVersion), inOrder), nil
+}
+
+// byFolder takes each folder of a tree for a checkpoint.
+func byFolder(blobs []git.Blob) map[string]*Checkpoint {
+	folders := map[string]*Checkpoint{}
+	for _, blob := range blobs {
+		folder, name := path.Split(blob.Path)
+		if folders[folder] == nil {
+			folders[folder] = &Checkpoint{}
+		}
+		folders[folder].addFile(name, blob)
+	}
+	return folders
+}
+
+func (c *Checkpoint) addFile(name string, blob git.Blob) {
+	switch {
+	case name == "metadata.json":
+		c.metadata = blob.ID
+	case name == "prompt.txt":
+		c.prompts = blob.ID
+	case strings.HasPrefix(name, "full.jsonl"): // Its continuations sort after it.
+		c.transcriptParts = append(c.transcriptParts, blob.ID)
+		c.Size += blob.Size
+	default:
+		return
+	}
+	c.Version += blob.ID
 }
 
 // Describe reads the checkpoint's metadata. Session stays empty for a file that only lists others.
 func (c *Checkpoint) Describe(objects *git.Objects) error {
 	data, err := objects.Read(c.metadata, safefile.MB)
-	fields := gjson.ParseBytes(data)
-	c.ID, c.Session, c.Branch = fields.Get("checkpoint_id").Str, fields.Get("session_id").Str, fields.Get("branch").Str
-	c.Time, c.Summary, c.Agent = parseTime(fields.Get("created_at").Str), fields.Get("summary").Raw, fields.Get("agent").Str
-	// Early versions put the date before the agent's own id.
-	if dated := len("2006-01-02-"); len(c.Session) > dated && isUUID(c.Session[dated:]) {
-		c.Session = c.Session[dated:]
-	}
+	metadata := rawjson.Parse(string(data)).Object()
+	c.ID = metadata.Text("checkpoint_id")
+	c.Session = withoutDate(metadata.Text("session_id"))
+	c.Branch = metadata.Text("branch")
+	c.Agent = metadata.Text("agent")
+	c.Time = ParseTime(metadata.Text("created_at"))
+	c.Summary = string(metadata.Get("summary"))
 	return err
 }
 
-// Open reads the checkpoint's transcript.
-func (c *Checkpoint) Open(_ Library, objects *git.Objects) *Reader {
-	parts := make([]io.Reader, len(c.transcript))
-	for i, blob := range c.transcript {
-		parts[i] = &linePart{source: objects.Stream(blob.ID)}
+// withoutDate drops the date that early versions of Entire put before the agent's own id.
+func withoutDate(session string) string {
+	const dateLength = len("2006-01-02-")
+	if len(session) > dateLength && IsUUID(session[dateLength:]) {
+		return session[dateLength:]
 	}
-	return NewReader(io.MultiReader(parts...), Cursor{Header: Header{Session: c.Session}})
+	return session
 }
 
-// linePart ends a part of a transcript with a line break, which Entire drops where it splits one.
-type linePart struct {
-	source io.Reader
-	open   bool
+// Open reads the checkpoint's transcript.
+func (c *Checkpoint) Open(library Library, objects *git.Objects) *Reader {
+	var parts []io.Reader
+	for _, id := range c.transcriptParts {
+		parts = append(parts, &lineEnder{input: objects.Stream(id)})
+	}
+	return library.NewReader(io.MultiReader(parts...), Cursor{Header: Header{Session: c.Session}})
 }
 
-func (p *linePart) Read(buffer []byte) (int, error) {
-	n, err := p.source.Read(buffer)
+// lineEnder ends a part of a transcript with a line break, which Entire drops where it splits one.
+type lineEnder struct {
+	input  io.Reader
+	inLine bool
+}
+
+func (e *lineEnder) Read(buffer []byte) (int, error) {
+	n, err := e.input.Read(buffer)
 	if n > 0 {
-		p.open = buffer[n-1] != '\n'
+		e.inLine = buffer[n-1] != '\n'
 		return n, nil
 	}
-	if err == io.EOF && p.open {
-		p.open = false
+	if errors.Is(err, io.EOF) && e.inLine {
+		e.inLine = false
 		return copy(buffer, "\n"), nil
 	}
 	return 0, err
 }
 
-// Prompts stands in for a transcript that is absent or of an agent that has no format here.
-func (c *Checkpoint) Prompts(objects *git.Objects) (events []Event) {
+// CheckpointPrompts stands in for a checkpoint's transcript when that is absent, or of an agent that has no source.
+func (l Library) CheckpointPrompts(c *Checkpoint, objects *git.Objects) []Event {
 	if c.prompts == "" {
 		return nil
 	}
 	data, _ := objects.Read(c.prompts, safefile.MB)
+	var events []Event
 	for i, prompt := range strings.Split(string(data), "\n---\n") {
-		if words, channel := typedByPerson(prompt, Prompt); words != "" {
-			at := c.Time.Add(time.Duration(i) * time.Millisecond)
-			events = append(events, Event{Kind: Message, Channel: channel, Text: words, Time: at, Record: c.Session + words})
+		words, channel := l.typedPart(prompt)
+		if words == "" {
+			continue
 		}
+		// The prompts have no times of their own, and these keep them in order.
+		at := c.Time.Add(time.Duration(i) * time.Millisecond)
+		events = append(events, Event{Kind: Message, Channel: channel, Text: words, Time: at, Record: c.Session + words})
 	}
 	return events
+}
+
+func (l Library) typedPart(prompt string) (string, Channel) {
+	if cleaner, ok := l.usual().(PromptCleaner); ok {
+		return cleaner.TypedPart(prompt)
+	}
+	return strings.TrimSpace(prompt), Prompt
 }

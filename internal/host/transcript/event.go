@@ -1,22 +1,14 @@
-// Package transcript reads agents' session files into one model: a Header and a stream
-// of Events. It never changes them, and passes over records that it does not understand.
+// Package transcript reads hosts' session files into one model: a Header and a stream of Events.
+// It never changes the files, and passes over records that it does not understand.
 //
-// Start at NewReader. Each agent has a format, in the files named after it.
+// Start at Library, which finds and reads them. What is particular to a host lies in that host's
+// folder, behind Source.
 package transcript
 
 import "time"
 
 // Agent names the program that wrote a transcript.
 type Agent string
-
-// The agents whose transcripts can be read.
-const (
-	Claude Agent = "claude"
-	Codex  Agent = "codex"
-	Pi     Agent = "pi"
-	// Client is any agent that has no transcript to read, and tells mull of its tasks through MCP.
-	Client Agent = "mcp"
-)
 
 // Header is what a transcript says of its session. A reader fills it in as it learns.
 type Header struct {
@@ -29,8 +21,6 @@ type Header struct {
 	Branch string `json:"branch,omitempty"`
 	// Own is set for a session of mull's own agent, which is never evidence.
 	Own bool `json:"own,omitempty"`
-	// line is the number of the line being read.
-	line int
 }
 
 // Kind is what happened in an event.
@@ -77,8 +67,8 @@ const (
 	Other    Category = "other"
 )
 
-// Event is one thing that happened in a session. Its strings are raw: not redacted, not
-// bounded, and valid only until the next event, since they may share the reader's buffer.
+// Event is one thing that happened in a session. Its strings are neither redacted nor bounded.
+// Each may be a slice of a very long line, so clone one that is kept for long.
 type Event struct {
 	Kind Kind
 	// Record identifies the transcript record in every copy of it, such as a fork's or a
@@ -92,7 +82,7 @@ type Event struct {
 	Time   time.Time
 	// Dir is the working directory, against which relative Paths are resolved.
 	Dir string
-	// Subagent is set for what a subagent did. What it is told is no Message.
+	// Subagent is set for what a subagent did. A subagent's instructions are never a Message.
 	Subagent bool
 
 	Text    string
@@ -119,19 +109,21 @@ type Tokens struct {
 }
 
 // Plus adds two counts.
-func (t Tokens) Plus(o Tokens) Tokens {
-	return Tokens{t.Input + o.Input, t.Output + o.Output, t.CacheRead + o.CacheRead, t.CacheWrite + o.CacheWrite}
+func (t Tokens) Plus(other Tokens) Tokens {
+	return Tokens{
+		Input:      t.Input + other.Input,
+		Output:     t.Output + other.Output,
+		CacheRead:  t.CacheRead + other.CacheRead,
+		CacheWrite: t.CacheWrite + other.CacheWrite,
+	}
 }
 
-// since is the growth of a running total, which is never negative.
-func (t Tokens) since(o Tokens) Tokens {
-	return Tokens{max(0, t.Input-o.Input), max(0, t.Output-o.Output), max(0, t.CacheRead-o.CacheRead), max(0, t.CacheWrite-o.CacheWrite)}
-}
-
-// format reads one agent's records. Its exported fields are saved as JSON between
-// reads, so they must be small and hold no unredacted text.
-type format interface {
-	// decode takes one line that is a valid JSON object, and reports whether its type is
-	// known. It may leave an event's Line to the caller, and clones whatever it keeps of the line.
-	decode(line string, header *Header, emit func(Event)) (known bool)
+// Since is the growth of a running total, which is never negative.
+func (t Tokens) Since(earlier Tokens) Tokens {
+	return Tokens{
+		Input:      max(0, t.Input-earlier.Input),
+		Output:     max(0, t.Output-earlier.Output),
+		CacheRead:  max(0, t.CacheRead-earlier.CacheRead),
+		CacheWrite: max(0, t.CacheWrite-earlier.CacheWrite),
+	}
 }

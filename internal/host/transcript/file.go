@@ -9,7 +9,6 @@ import (
 	"syscall"
 
 	"github.com/klauspost/compress/zstd"
-	"golang.org/x/text/encoding/unicode"
 
 	"mull/internal/files/safefile"
 )
@@ -18,19 +17,20 @@ import (
 type File struct {
 	*Reader
 	file *os.File
-	// plain is unset for a file whose offsets are not the reader's, which is read whole each time.
-	plain bool
-	close func()
+	// unpacker is set for a compressed file. Its offsets are not the reader's, so it is read whole each time.
+	unpacker *zstd.Decoder
 }
 
-func openRegular(path string) (*os.File, int64, error) {
-	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+// openRegular does not wait for the writer of a named pipe.
+func openRegular(path string) (file *os.File, size int64, err error) {
+	file, err = os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if err != nil {
 		return nil, 0, safefile.Cause(err)
 	}
 	info, err := file.Stat()
 	if err != nil || !info.Mode().IsRegular() {
-		return nil, 0, errors.Join(errors.New("it is not a regular file"), file.Close())
+		_ = file.Close()
+		return nil, 0, errors.New("it is not a regular file")
 	}
 	return file, info.Size(), nil
 }
@@ -42,35 +42,40 @@ func (l Library) Open(path string, from Cursor) (f *File, resumed bool, err erro
 	if err != nil {
 		return nil, false, err
 	}
-	f = &File{file: file, close: func() {}}
-	mark := make([]byte, 2)
-	_, _ = file.ReadAt(mark, 0)
-	var source io.Reader
-	switch {
-	case strings.HasSuffix(path, ".zst"):
-		unpacked, err := zstd.NewReader(file, zstd.WithDecoderConcurrency(1), zstd.WithDecoderLowmem(true), zstd.WithDecoderMaxWindow(128*safefile.MB))
+	f = &File{file: file}
+	if strings.HasSuffix(path, ".zst") {
+		f.unpacker, err = newUnpacker(file)
 		if err != nil {
-			return nil, false, errors.Join(err, file.Close())
+			_ = file.Close()
+			return nil, false, err
 		}
-		source, f.close = unpacked, unpacked.Close
-	case string(mark) == "\xff\xfe" || string(mark) == "\xfe\xff":
-		source = unicode.UTF16(unicode.LittleEndian, unicode.ExpectBOM).NewDecoder().Reader(file)
-	default:
-		f.plain, resumed = true, from.Offset > 0 && from.Offset <= size && f.seal(from.Offset) == from.Seal
+		f.Reader = l.NewReader(f.unpacker, l.startOf(path))
+		return f, false, nil
 	}
+	resumed = from.Offset > 0 && from.Offset <= size && f.seal(from.Offset) == from.Seal
 	if !resumed {
-		from = Cursor{Header: Header{Subagent: isSubagentFile(path)}}
+		from = l.startOf(path)
 	}
-	if f.plain {
-		source = io.NewSectionReader(file, from.Offset, size-from.Offset)
-	}
-	f.Reader = NewReader(source, from)
-	if !resumed {
-		f.cursor.Session = sessionOfFile(path)
-	}
+	f.Reader = l.NewReader(io.NewSectionReader(file, from.Offset, size-from.Offset), from)
 	return f, resumed, nil
 }
 
+func newUnpacker(file io.Reader) (*zstd.Decoder, error) {
+	return zstd.NewReader(file,
+		zstd.WithDecoderConcurrency(1),
+		zstd.WithDecoderLowmem(true),
+		zstd.WithDecoderMaxWindow(128*safefile.MB),
+	)
+}
+
+// startOf is the cursor at the start of a file, with what the file's name tells.
+func (l Library) startOf(path string) Cursor {
+	source, _ := l.keeperOf(path)
+	facts := source.DescribeFile(path)
+	return Cursor{Header: Header{Session: facts.Session, Subagent: facts.Subagent}}
+}
+
+// seal is the checksum of the last bytes before an offset.
 func (f *File) seal(offset int64) uint32 {
 	tail := make([]byte, min(offset, 256))
 	_, _ = f.file.ReadAt(tail, offset-int64(len(tail)))
@@ -86,14 +91,18 @@ func (f *File) Cursor() Cursor {
 
 // Reread emits again the events of one record before the cursor, so that their text need not be kept.
 func (f *File) Reread(offset int64, emit func(Event)) {
-	if c := f.cursor; f.plain && offset < c.Offset {
-		_ = NewReader(io.NewSectionReader(f.file, offset, c.Offset-offset), Cursor{Header: c.Header}).Next(emit)
+	if f.unpacker != nil || offset >= f.cursor.Offset {
+		return
 	}
+	earlier := io.NewSectionReader(f.file, offset, f.cursor.Offset-offset)
+	_ = f.library.NewReader(earlier, Cursor{Header: f.Header()}).Next(emit)
 }
 
 // Close closes the file.
 func (f *File) Close() {
-	f.close()
+	if f.unpacker != nil {
+		f.unpacker.Close()
+	}
 	_ = f.file.Close()
 }
 
@@ -104,11 +113,7 @@ func (l Library) Peek(path string) (Header, Skipped, error) {
 		return Header{}, Skipped{}, err
 	}
 	defer f.Close()
-	for err == nil && (f.cursor.Dir == "" || f.cursor.Session == "") {
-		err = f.Next(func(Event) {})
-	}
-	if errors.Is(err, io.EOF) {
-		err = nil
-	}
+	isKnown := func() bool { return f.cursor.Dir != "" && f.cursor.Session != "" }
+	err = f.readUntil(isKnown, ignoreEvent)
 	return f.Header(), f.cursor.Skipped, err
 }

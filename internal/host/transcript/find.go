@@ -1,7 +1,6 @@
 package transcript
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -13,23 +12,12 @@ import (
 	"mull/internal/files/safefile"
 )
 
-// Place is a folder in which an agent keeps transcripts.
+// Place is a folder in which a host keeps transcripts, at any depth.
 type Place struct {
 	Agent Agent
 	Dir   string
-}
-
-// Places returns where each agent keeps them, whether or not it is installed.
-func (l Library) Places() []Place {
-	home, claudeDir := l.Home, l.ClaudeDir
-	places := []Place{{Claude, filepath.Join(claudeDir, "projects")}}
-	if home == "" {
-		return places
-	}
-	codex := cmp.Or(os.Getenv("CODEX_HOME"), filepath.Join(home, ".codex"))
-	pi := cmp.Or(os.Getenv("PI_CODING_AGENT_DIR"), filepath.Join(home, ".pi", "agent"))
-	return append(places, Place{Codex, filepath.Join(codex, "sessions")}, Place{Codex, filepath.Join(codex, "archived_sessions")},
-		Place{Pi, filepath.Join(pi, "sessions")})
+	// Skips, if set, names the folders that hold no transcripts. Those directly in Dir have depth 0.
+	Skips func(depth int, name string) bool
 }
 
 // Found is a transcript file, known without opening it.
@@ -40,32 +28,83 @@ type Found struct {
 	Modified int64
 }
 
-// Find lists the transcripts in a place, and the folders that could not be read.
-func (p Place) Find() (found []Found, problems []error) {
-	const maxDepth = 6 // also ends a loop of links
-	var walk func(dir string, depth int)
-	walk = func(dir string, depth int) {
-		entries, err := readFolder(dir)
-		if err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR) {
-			problems = append(problems, fmt.Errorf("cannot read %s: %w", dir, safefile.Cause(err)))
-		}
-		for _, entry := range entries {
-			name := entry.Name()
-			switch path := dir + "/" + name; {
-			case strings.HasPrefix(name, "."):
-			case strings.HasSuffix(name, ".jsonl") || strings.HasSuffix(name, ".jsonl.zst"):
-				if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && info.Size() > 0 {
-					found = append(found, Found{path, info.Size(), info.ModTime().UnixNano()})
-				}
-			// Beside a session's subagents, Claude Code keeps its tool output and other files.
-			case p.Agent == Claude && depth == 2 && name != "subagents":
-			case !entry.Type().IsRegular() && depth < maxDepth:
-				walk(path, depth+1)
+// Places returns where each host keeps transcripts, whether or not it is installed.
+func (l Library) Places() []Place {
+	var places []Place
+	for _, source := range l.sources {
+		places = append(places, source.Places()...)
+	}
+	return places
+}
+
+// keeperOf returns the source in whose place a path lies, or else the usual source.
+func (l Library) keeperOf(path string) (source Source, found bool) {
+	for _, source := range l.sources {
+		for _, place := range source.Places() {
+			if strings.HasPrefix(path, place.Dir+"/") {
+				return source, true
 			}
 		}
 	}
-	walk(p.Dir, 0)
-	return found, problems
+	return l.usual(), false
+}
+
+// FilesOf returns a transcript and those of its subagents, without walking their place.
+// It returns none if the path lies in no place.
+func (l Library) FilesOf(path string) []Found {
+	path = filepath.Clean(path)
+	source, found := l.keeperOf(path)
+	if !found {
+		return nil
+	}
+	var files finder
+	files.add(path)
+	if folder := source.DescribeFile(path).SubagentFolder; folder != "" {
+		files.walk(folder, 0)
+	}
+	return files.found
+}
+
+// Find lists the transcripts in a place, and the folders that could not be read.
+func (p Place) Find() (found []Found, problems []error) {
+	files := finder{skips: p.Skips}
+	files.walk(p.Dir, 0)
+	return files.found, files.problems
+}
+
+// finder collects transcripts.
+type finder struct {
+	skips    func(depth int, name string) bool
+	found    []Found
+	problems []error
+}
+
+func (f *finder) walk(dir string, depth int) {
+	const maxDepth = 6 // This also ends a loop of links.
+	entries, err := readFolder(dir)
+	isAbsent := errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
+	if err != nil && !isAbsent {
+		f.problems = append(f.problems, fmt.Errorf("cannot read %s: %w", dir, safefile.Cause(err)))
+	}
+	for _, entry := range entries {
+		name := entry.Name()
+		switch {
+		case strings.HasPrefix(name, "."):
+		case strings.HasSuffix(name, ".jsonl"), strings.HasSuffix(name, ".jsonl.zst"):
+			f.add(dir + "/" + name)
+		case f.skips != nil && f.skips(depth, name):
+		case !entry.Type().IsRegular() && depth < maxDepth:
+			f.walk(dir+"/"+name, depth+1)
+		}
+	}
+}
+
+// add takes a path if it is a regular file with something in it.
+func (f *finder) add(path string) {
+	info, err := os.Stat(path)
+	if err == nil && info.Mode().IsRegular() && info.Size() > 0 {
+		f.found = append(f.found, Found{Path: path, Size: info.Size(), Modified: info.ModTime().UnixNano()})
+	}
 }
 
 // readFolder is os.ReadDir without the sorting.
@@ -76,23 +115,4 @@ func readFolder(dir string) ([]fs.DirEntry, error) {
 	}
 	defer folder.Close()
 	return folder.ReadDir(-1)
-}
-
-func isSubagentFile(path string) bool { return strings.HasPrefix(filepath.Base(path), "agent-") }
-
-// sessionOfFile returns the id that Claude Code has named a file or its folder after, or "".
-// It outranks the records, since a fork begins with its parent's.
-func sessionOfFile(path string) string {
-	name := strings.TrimSuffix(filepath.Base(path), ".jsonl")
-	if at := strings.LastIndex(path, "/subagents/"); at >= 0 && isSubagentFile(path) {
-		name = filepath.Base(path[:at])
-	}
-	if !isUUID(name) {
-		return ""
-	}
-	return name
-}
-
-func isUUID(s string) bool {
-	return len(s) == 36 && strings.Count(s, "-") == 4 && strings.Trim(strings.ToLower(s), "0123456789abcdef-") == ""
 }

@@ -2,7 +2,8 @@ package transcript
 
 import "slices"
 
-// The first prompts of mull's own agent. They are fixed: claude would read any file that user text mentions with @.
+// The first prompts of mull's own agent. They hold no text of the user's, because a host may read
+// any file that a prompt mentions.
 const (
 	ExpandPrompt   = "Investigate the seed and write the plan."
 	EnhancePrompt  = "Study the draft and write the better prompt."

@@ -1,8 +1,6 @@
 package transcript
 
 import (
-	"errors"
-	"io"
 	"strings"
 	"time"
 
@@ -16,21 +14,17 @@ type Said struct {
 }
 
 // Replies returns those of the main conversation, redacted, and each cut to limit characters.
-func (l Library) Replies(path string, limit int) (replies []Said, err error) {
+func (l Library) Replies(path string, limit int) ([]Said, error) {
 	file, _, err := l.Open(path, Cursor{})
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
-	for err == nil {
-		err = file.Next(func(event Event) {
-			if event.Kind == Reply && !event.Subagent {
-				replies = append(replies, Said{event.Time, strings.Clone(redact.Clip(event.Text, limit))})
-			}
-		})
-	}
-	if errors.Is(err, io.EOF) {
-		err = nil
-	}
+	var replies []Said
+	err = file.readAll(func(event Event) {
+		if event.Kind == Reply && !event.Subagent {
+			replies = append(replies, Said{Time: event.Time, Text: strings.Clone(redact.Clip(event.Text, limit))})
+		}
+	})
 	return replies, err
 }

@@ -7,7 +7,11 @@ import (
 	"time"
 
 	"mull/internal/files/jsondoc"
+	"mull/internal/host/transcript/rawjson"
 )
+
+// Client is any agent that has no transcript to read, and tells mull of its tasks through MCP.
+const Client Agent = "mcp"
 
 const toldType = "mull-told"
 
@@ -21,26 +25,52 @@ type Told struct {
 
 // Line is the record as a transcript has it.
 func (t Told) Line() string {
-	return string(jsondoc.Doc(jsondoc.Marshal(t)).Set("type", toldType)) + "\n"
+	record := struct {
+		Told
+		Type string `json:"type"`
+	}{t, toldType}
+	return string(jsondoc.Marshal(record)) + "\n"
 }
 
-type toldFormat struct{}
+// toldSource reads the transcripts that mull itself writes from Told records. They have no place
+// of their own, and their decoder needs no state.
+type toldSource struct{}
 
-func (*toldFormat) decode(line string, header *Header, emit func(Event)) bool {
+func (toldSource) Name() Agent                        { return Client }
+func (toldSource) Places() []Place                    { return nil }
+func (toldSource) DescribeFile(string) FileFacts      { return FileFacts{} }
+func (toldSource) NewDecoder() Decoder                { return &toldDecoder{} }
+func (toldSource) ResumeCommand(_, _ string) []string { return nil }
+
+func (toldSource) Recognises(first rawjson.Value) bool {
+	return first.Get("type").Text() == toldType
+}
+
+type toldDecoder struct{}
+
+func (*toldDecoder) Decode(line Line, header *Header, emit func(Event)) bool {
 	var told Told
-	if json.Unmarshal([]byte(line), &told) != nil {
+	if json.Unmarshal([]byte(line.Record), &told) != nil {
 		return false
 	}
-	header.Session, header.Dir, header.Branch = cmp.Or(header.Session, keptName(told.Session)), cmp.Or(header.Dir, keptName(told.Dir)), keptName(told.Branch)
-	id := fmt.Sprint(header.Session, "-", header.line)
+	header.Session = cmp.Or(header.Session, KeptName(told.Session))
+	header.Dir = cmp.Or(header.Dir, KeptName(told.Dir))
+	header.Branch = KeptName(told.Branch)
+
+	id := fmt.Sprint(header.Session, "-", line.Number)
 	event := Event{Record: id, UUID: id, Time: told.Time, Dir: header.Dir}
 	if told.Prompt != "" {
-		event.Kind, event.Channel, event.Text = Message, Prompt, told.Prompt
+		event.Kind = Message
+		event.Channel = Prompt
+		event.Text = told.Prompt
 		emit(event)
-	} else {
-		event.Kind, event.CallID, event.Tool, event.Category, event.Paths = Call, id, "edit", Edit, told.Edited
-		emit(event)
-		emit(Event{Kind: Result, Record: id, UUID: id, Time: told.Time, Dir: header.Dir, ToolCall: ToolCall{CallID: id}})
+		return true
 	}
+	event.Kind = Call
+	event.ToolCall = ToolCall{CallID: id, Tool: "edit", Category: Edit, Paths: told.Edited}
+	emit(event)
+	event.Kind = Result
+	event.ToolCall = ToolCall{CallID: id}
+	emit(event)
 	return true
 }

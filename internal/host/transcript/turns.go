@@ -2,14 +2,14 @@ package transcript
 
 import (
 	"cmp"
+	"io"
 	"iter"
 	"os"
 	"slices"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
 	"mull/internal/files/safefile"
+	"mull/internal/host/transcript/rawjson"
 )
 
 // tailLimit bounds the wait for a session with few prompts and huge tool output.
@@ -21,8 +21,8 @@ type Turn struct {
 	Reply  string
 }
 
-// LastTurns returns up to count turns from the end of a Claude Code transcript, oldest first.
-func LastTurns(path string, count int) ([]Turn, error) {
+// LastTurns returns up to count turns from the end of a transcript, oldest first.
+func (l Library) LastTurns(path string, count int) ([]Turn, error) {
 	if count <= 0 {
 		return nil, nil
 	}
@@ -35,62 +35,97 @@ func LastTurns(path string, count int) ([]Turn, error) {
 	if err != nil {
 		return nil, err
 	}
-	lines := linesBackward(file, info.Size(), tailLimit)
-	turns, intact := collectTurns(lines, count, true)
+	source, _ := l.named(l.writerOf(path, io.NewSectionReader(file, 0, info.Size())))
+	rewinder, ok := source.(Rewinder)
+	if !ok {
+		return l.turnsInOrder(path, count)
+	}
+
+	exchanges := exchangesOf(linesBackward(file, info.Size(), tailLimit), source, rewinder)
+	turns, intact := collectTurns(exchanges, count, true)
 	if !intact {
-		turns, _ = collectTurns(lines, count, false)
+		turns, _ = collectTurns(exchanges, count, false)
 	}
 	slices.Reverse(turns)
 	return turns, nil
 }
 
-// collectTurns gathers turns, newest first. What lies between a prompt and its
-// parent record was rewound by the user; skipRewound leaves it out, and intact
-// reports whether every such parent was found.
-func collectTurns(lines iter.Seq[[]byte], count int, skipRewound bool) (turns []Turn, intact bool) {
+// turnsInOrder reads forward, for a source whose records cannot be understood one at a time.
+func (l Library) turnsInOrder(path string, count int) ([]Turn, error) {
+	var turns []Turn
+	err := l.Follow(path, &Cursor{}, tailLimit, func(event Event) {
+		switch {
+		case event.Subagent || event.Text == "":
+		case event.Kind == Message, event.Kind == Rejection:
+			turns = append(turns, Turn{Prompt: event.Text})
+		case event.Kind == Reply && len(turns) > 0:
+			last := &turns[len(turns)-1]
+			last.Reply = strings.TrimSpace(last.Reply + "\n\n" + event.Text)
+		}
+	})
+	return turns[max(0, len(turns)-count):], err
+}
+
+// exchange is what one record adds to the main conversation.
+type exchange struct {
+	id, parent    string
+	prompt, reply string
+}
+
+// exchangesOf reads each whole record by itself.
+func exchangesOf(lines iter.Seq[[]byte], source Source, rewinder Rewinder) iter.Seq[exchange] {
+	return func(yield func(exchange) bool) {
+		for line := range lines {
+			record := rawjson.Parse(string(line))
+			if !rawjson.IsWholeObject(string(record)) {
+				continue
+			}
+			var e exchange
+			e.id, e.parent = rewinder.Ancestry(record)
+			source.NewDecoder().Decode(Line{Record: record}, &Header{}, e.add)
+			if !yield(e) {
+				return
+			}
+		}
+	}
+}
+
+func (e *exchange) add(event Event) {
+	switch {
+	case event.Subagent:
+	case event.Kind == Message, event.Kind == Rejection:
+		e.prompt = cmp.Or(event.Text, e.prompt)
+	case event.Kind == Reply:
+		e.reply = strings.TrimSpace(e.reply + "\n" + event.Text)
+	}
+}
+
+// collectTurns gathers turns from exchanges, both newest first. The user has taken back whatever lies
+// between a prompt and its parent record. skipRewound leaves that out, and intact reports whether
+// every such parent was found.
+func collectTurns(exchanges iter.Seq[exchange], count int, skipRewound bool) (turns []Turn, intact bool) {
 	var replies []string
-	awaited := ""
-	for line := range lines {
-		r, ok := parseExchange(line)
-		if !ok || awaited != "" && r.id != awaited {
+	awaitedParent := ""
+	for e := range exchanges {
+		if awaitedParent != "" && e.id != awaitedParent {
 			continue
 		}
-		awaited = ""
-		if r.reply != "" {
-			replies = append(replies, r.reply)
+		awaitedParent = ""
+		if e.reply != "" {
+			replies = append(replies, e.reply)
 		}
-		if r.prompt == "" {
+		if e.prompt == "" {
 			continue
 		}
 		slices.Reverse(replies)
-		turns = append(turns, Turn{r.prompt, strings.Join(replies, "\n\n")})
+		turns = append(turns, Turn{Prompt: e.prompt, Reply: strings.Join(replies, "\n\n")})
 		if len(turns) == count {
 			return turns, true
 		}
 		replies = nil
 		if skipRewound {
-			awaited = r.parent
+			awaitedParent = e.parent
 		}
 	}
-	return turns, awaited == ""
-}
-
-// exchange is one record of the main conversation, read by itself.
-type exchange struct{ id, parent, prompt, reply string }
-
-func parseExchange(data []byte) (e exchange, ok bool) {
-	line := string(data)
-	if !isWholeObject(strings.TrimSpace(line)) || gjson.Get(line, "isSidechain").Bool() {
-		return e, false
-	}
-	e.id, e.parent = gjson.Get(line, "uuid").Str, cmp.Or(gjson.Get(line, "parentUuid").Str, gjson.Get(line, "logicalParentUuid").Str)
-	new(claudeFormat).decode(strings.TrimSpace(line), &Header{}, func(event Event) {
-		switch event.Kind {
-		case Message, Rejection:
-			e.prompt = cmp.Or(event.Text, e.prompt)
-		case Reply:
-			e.reply = strings.TrimSpace(e.reply + "\n" + event.Text)
-		}
-	})
-	return e, true
+	return turns, awaitedParent == ""
 }

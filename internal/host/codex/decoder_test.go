@@ -1,126 +1,30 @@
-package transcript
+package codex
 
 import (
-	"encoding/json"
 	"fmt"
 	"os"
 	"regexp"
 	"slices"
 	"strings"
 	"testing"
+
+	"mull/internal/host/transcript"
+	"mull/internal/host/transcript/transcripttest"
 )
 
-// told is an event in a line of text, with what identifies it.
-type told struct{ what, record, place string }
-
-func tell(e Event) told {
-	var what string
-	switch e.Kind {
-	case Message:
-		what = fmt.Sprintf("%s: %s", e.Channel, e.Text)
-	case Reply:
-		what = "reply: " + e.Text
-	case Call:
-		what = fmt.Sprintf("%s %s: %s%s", e.Category, e.CallID, e.Command, strings.Join(e.Paths, " "))
-		if e.Todos != nil {
-			what += fmt.Sprint(e.Todos)
-		}
-	case Result:
-		first, _, _ := strings.Cut(e.Output(), "\n")
-		what = fmt.Sprintf("%s %s: %s", map[bool]string{false: "ok", true: "failed"}[e.Failed], e.CallID, first)
-	case Rejection:
-		what = "rejection " + e.CallID
-	case Interrupt:
-		what = "interrupt " + e.CallID
-	case Usage:
-		what = fmt.Sprint("usage ", e.Tokens)
-	case Title:
-		what = "title: " + e.Text
-	}
-	return told{strings.TrimSpace(what), strings.Clone(e.Record), fmt.Sprint(e.Line, e.Time.UTC(), e.Dir, e.UUID)}
-}
-
-func tellFrom(transcript string, from Cursor) (events []told, end Cursor) {
-	reader := NewReader(strings.NewReader(transcript[from.Offset:]), from)
-	for {
-		if reader.Next(func(e Event) { events = append(events, tell(e)) }) != nil {
-			return events, reader.Cursor()
-		}
-	}
-}
-
-// tellBothWays also reads the transcript with a new reader for every line, which must make no difference.
-func tellBothWays(t *testing.T, agent Agent, transcript string) ([]told, Cursor) {
+func shopSession(t testing.TB) string {
 	t.Helper()
-	cursor := Cursor{Header: Header{Agent: agent}}
-	whole, end := tellFrom(transcript, cursor)
-	var pieces []told
-	length := 0
-	for line := range strings.Lines(transcript) {
-		length += len(line)
-		var events []told
-		events, cursor = tellFrom(transcript[:length], cursor)
-		pieces = append(pieces, events...)
-		if !json.Valid(cursor.State) || len(cursor.State) > 512<<10 {
-			t.Fatalf("state of %d bytes cannot be saved", len(cursor.State))
-		}
-	}
-	if !slices.Equal(whole, pieces) {
-		t.Errorf("in one piece: %q\nline by line: %q", whole, pieces)
-	}
-	if slices.ContainsFunc(whole, func(e told) bool { return e.record == "" }) {
-		t.Errorf("an event has no record: %q", whole)
-	}
-	return whole, end
-}
-
-func expectTold(t *testing.T, agent Agent, transcript string, want ...string) Cursor {
-	t.Helper()
-	events, end := tellBothWays(t, agent, transcript)
-	var got []string
-	for _, event := range events {
-		got = append(got, event.what)
-	}
-	if !slices.Equal(got, want) {
-		t.Errorf("got:\n%s\nwant:\n%s", strings.Join(got, "\n"), strings.Join(want, "\n"))
-	}
-	return end
-}
-
-func recordsTold(transcript string) (records []string) {
-	events, _ := tellFrom(transcript, Cursor{})
-	for _, event := range events {
-		records = append(records, event.record)
-	}
-	return records
-}
-
-func expectNoSharedRecord(t *testing.T, a, b string) {
-	t.Helper()
-	others := recordsTold(b)
-	if len(others) == 0 || slices.ContainsFunc(recordsTold(a), func(record string) bool { return slices.Contains(others, record) }) {
-		t.Errorf("different sessions share a record: %q", others)
-	}
-}
-
-func shopSession(t testing.TB, agent Agent) string {
-	t.Helper()
-	data, err := os.ReadFile("../../../testdata/transcripts/" + string(agent) + ".jsonl")
+	data, err := os.ReadFile("../../../testdata/transcripts/codex.jsonl")
 	if err != nil {
 		t.Fatal(err)
 	}
 	return string(data)
 }
 
-func jsonString(s string) string {
-	data, _ := json.Marshal(s)
-	return string(data)
-}
-
 // rolloutLine fills each ? in the payload with one of the texts.
 func rolloutLine(kind, payload string, texts ...string) string {
 	for _, s := range texts {
-		payload = strings.Replace(payload, ":?", ":"+jsonString(s), 1)
+		payload = strings.Replace(payload, ":?", ":"+transcripttest.Quote(s), 1)
 	}
 	return `{"timestamp":"2026-03-09T09:00:00Z","type":"` + kind + `","payload":{` + payload + "}}\n"
 }
@@ -156,7 +60,8 @@ func rolloutTokens(total, last int) string {
 }
 
 func TestCodexSession(t *testing.T) {
-	end := expectTold(t, Codex, shopSession(t, Codex),
+	t.Parallel()
+	end := transcripttest.Expect(t, Host{}, shopSession(t),
 		"prompt: The cart total is a cent short when a coupon applies. Please fix it.",
 		"plan call_plan: [{ Find the test true} { Fix the rounding false}]", "ok call_plan: Plan updated",
 		"shell call_test1: go test ./cart", "failed call_test1: --- FAIL: TestTotalWithCoupon (0.00s)", "usage {2000 300 7000 0}",
@@ -164,7 +69,7 @@ func TestCodexSession(t *testing.T) {
 		"shell call_test2: go test ./cart", "ok call_test2: ok  \tshop/cart\t0.004s",
 		"reply: The total is now rounded, and the test passes.", "usage {2000 300 7000 0}", "title: Coupon rounding",
 		"prompt: No, don't use floats for money. Keep it in integer cents.", "shell call_all: go test ./...", "interrupt call_all")
-	want := Header{Agent: Codex, Session: "019cd1d2-4a00-7c31-8e55-3b7f0a6d2c10", Dir: "/home/dev/shop", Branch: "coupons"}
+	want := transcript.Header{Agent: "codex", Session: "019cd1d2-4a00-7c31-8e55-3b7f0a6d2c10", Dir: "/home/dev/shop", Branch: "coupons"}
 	if end.Header != want || end.Skipped.Total() != 0 {
 		t.Errorf("header %+v, skipped %+v", end.Header, end.Skipped)
 	}
@@ -221,25 +126,28 @@ func rolloutCases() []rolloutCase {
 }
 
 func TestCodexRecords(t *testing.T) {
+	t.Parallel()
 	for _, c := range rolloutCases() {
-		t.Run(c.name, func(t *testing.T) { expectTold(t, Codex, c.rollout, c.want...) })
+		t.Run(c.name, func(t *testing.T) { transcripttest.Expect(t, Host{}, c.rollout, c.want...) })
 	}
 }
 
 func TestCodexSubagentLeavesOutWhatItInherits(t *testing.T) {
+	t.Parallel()
 	rollout := rolloutLine("session_meta", `"id":"019cd1d4-0000-7000-8000-000000000000","forked_from_id":"top","cwd":"/sub","source":{"subagent":{"thread_spawn":{"parent_thread_id":"top"}}}`) +
-		shopSession(t, Codex) + rolloutTurn("019cd1d4-0001-7000-8000-000000000000") + rolloutTyped("look around") + rolloutItem("assistant", "Looked.")
-	if got := expectTold(t, Codex, rollout, "reply: Looked.").Header; got != (Header{Agent: Codex, Session: "top", Subagent: true, Dir: "/sub"}) {
+		shopSession(t) + rolloutTurn("019cd1d4-0001-7000-8000-000000000000") + rolloutTyped("look around") + rolloutItem("assistant", "Looked.")
+	if got := transcripttest.Expect(t, Host{}, rollout, "reply: Looked.").Header; got != (transcript.Header{Agent: "codex", Session: "top", Subagent: true, Dir: "/sub"}) {
 		t.Errorf("header %+v", got)
 	}
 }
 
 func TestCodexRecordsSurviveAFork(t *testing.T) {
-	withTurns := shopSession(t, Codex)
+	t.Parallel()
+	withTurns := shopSession(t)
 	for _, origin := range []string{withTurns, regexp.MustCompile(`"turn_id":"[^"]*"`).ReplaceAllString(withTurns, `"turn_id":"t"`)} {
 		fork := rolloutLine("session_meta", `"id":"fork"`) + strings.ReplaceAll(origin, "2026-03-09T", "2026-04-01T")
-		want := recordsTold(origin)
-		if got := recordsTold(fork); !slices.Equal(got, want) {
+		want := transcripttest.Records(Host{}, origin)
+		if got := transcripttest.Records(Host{}, fork); !slices.Equal(got, want) {
 			t.Errorf("the fork has %q, its origin %q", got, want)
 		}
 		if slices.Sort(want); len(slices.Compact(slices.Clone(want))) != len(want) {
@@ -247,20 +155,21 @@ func TestCodexRecordsSurviveAFork(t *testing.T) {
 		}
 	}
 	work := rolloutTurn("turn-1") + rolloutTyped("go") + rolloutCall("c1", "shell", "{}") + rolloutOutput("c1", "")
-	expectNoSharedRecord(t, rolloutLine("session_meta", `"id":"a"`)+work, rolloutLine("session_meta", `"id":"b"`)+work)
+	transcripttest.ExpectNoSharedRecord(t, Host{}, rolloutLine("session_meta", `"id":"a"`)+work, rolloutLine("session_meta", `"id":"b"`)+work)
 }
 
 func TestCodexCountsUnknownRecords(t *testing.T) {
+	t.Parallel()
 	rollout := rolloutLine("world_state", "") + rolloutLine("novelty", "") + rolloutLine("response_item", `"type":"novelty"`)
-	if got := expectTold(t, Codex, rollout).Skipped.Unknown; got != 2 {
+	if got := transcripttest.Expect(t, Host{}, rollout).Skipped.Unknown; got != 2 {
 		t.Errorf("%d unknown records", got)
 	}
 }
 
 func FuzzCodex(f *testing.F) {
-	f.Add(shopSession(f, Codex))
+	f.Add(shopSession(f))
 	for _, c := range rolloutCases() {
 		f.Add(c.rollout)
 	}
-	f.Fuzz(func(t *testing.T, rollout string) { tellBothWays(t, Codex, rollout) })
+	f.Fuzz(func(t *testing.T, rollout string) { transcripttest.Read(t, Host{}, rollout) })
 }

@@ -1,0 +1,74 @@
+package pi
+
+import (
+	"cmp"
+	"strings"
+
+	"mull/internal/host/transcript"
+	"mull/internal/host/transcript/rawjson"
+)
+
+func toolCategory(tool string) transcript.Category {
+	switch tool {
+	case "bash":
+		return transcript.Shell
+	case "read":
+		return transcript.Read
+	case "edit", "write":
+		return transcript.Edit
+	case "grep", "find", "ls":
+		return transcript.Search
+	case "subagent":
+		return transcript.Delegate
+	}
+	return transcript.Other
+}
+
+// toolCall reads a toolCall block.
+func toolCall(block rawjson.Object) transcript.ToolCall {
+	tool := block.Text("name")
+	call := transcript.ToolCall{CallID: block.Text("id"), Tool: tool, Category: toolCategory(tool)}
+	arguments := block.Get("arguments").Object()
+	switch call.Category {
+	case transcript.Shell:
+		call.Command = arguments.Text("command")
+	case transcript.Read, transcript.Edit:
+		if file := cmp.Or(arguments.Text("path"), arguments.Text("file_path")); file != "" {
+			call.Paths = []string{file}
+		}
+	}
+	return call
+}
+
+// result reads a toolResult message. pi reports an interrupt or a rejection as a failure of the call.
+func (d *decoder) result(message rawjson.Object, event transcript.Event, emit func(transcript.Event)) {
+	event.Kind = transcript.Result
+	event.CallID = message.Text("toolCallId")
+	event.Failed = message.Get("isError").IsTrue()
+	event.Record = transcript.Digest(event.Record, d.Asked, event.CallID)
+	content := message.Get("content")
+	if !event.Failed {
+		event.Output = func() string { return transcript.ContentText(content) }
+		emit(event)
+		return
+	}
+	// pi ends the output of a failed command with a line of its own.
+	output := transcript.ContentText(content)
+	lastLineStart := strings.LastIndexByte(output, '\n') + 1
+	lastLine := output[lastLineStart:]
+	switch {
+	case lastLine == "Command aborted", output == "Operation aborted":
+		if d.Stopped {
+			return
+		}
+		event.Kind = transcript.Interrupt
+		d.Stopped = true
+		d.Working = false
+	case output == "Blocked by user": // pi asks for no approval, but its sample extension for that says this.
+		event.Kind = transcript.Rejection
+	case strings.HasPrefix(lastLine, "Command exited with code ") && lastLineStart > 0:
+		output = strings.TrimSpace(output[:lastLineStart])
+	}
+	event.Output = func() string { return output }
+	emit(event)
+}
