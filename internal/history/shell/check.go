@@ -43,16 +43,21 @@ func (c Check) Covers(failed Check) bool {
 		return false
 	}
 	wide, narrow := describe(c), describe(failed)
-	return (c.Runner == failed.Runner || wide.runs(narrow, c.Kind)) && coversOnly(c.Only, failed.Only, wide.packages)
+	runsIt := c.Runner == failed.Runner || wide.runs(narrow, c.Kind)
+	return runsIt && coversOnly(c.Only, failed.Only, wide.packages)
 }
 
 // runner is what a check's name tells of its reach.
 type runner struct {
-	tool     string // empty for a project's own task or script
-	family   string
+	// tool is "" for a project's own task or script.
+	tool   string
+	family string
+	// packages is set if its operands are Go packages.
 	packages bool
+	// variants are the flags that make another check of the tool, each as name=value.
 	variants []string
-	suite    []string
+	// suite has the words that set it apart from the plain check of its kind, such as "e2e".
+	suite []string
 }
 
 func describe(c Check) runner {
@@ -60,20 +65,7 @@ func describe(c Check) runner {
 	name, args := first(words), rest(words)
 	for _, t := range tools {
 		if _, flags, found := cutPhrase(name, args, t.phrase, ""); found {
-			r := runner{tool: strings.TrimSuffix(t.phrase, " run"), family: t.family, packages: t.trait&packages != 0, suite: strings.Fields(t.suite)}
-			for _, flag := range flags {
-				flag, values, _ := strings.Cut(flag, "=")
-				for value := range strings.SplitSeq(values, ",") {
-					r.variants = append(r.variants, flag+"="+value)
-					if strings.HasSuffix(flag, "tags") {
-						r.suite = append(r.suite, value)
-					}
-				}
-			}
-			if len(r.suite) == 0 && slices.ContainsFunc(c.Only, func(item string) bool { return slices.Contains(nameWords(item), e2e) }) {
-				r.suite = []string{e2e}
-			}
-			return r
+			return t.describe(flags, c.Only)
 		}
 	}
 	for _, t := range taskRunners {
@@ -82,6 +74,29 @@ func describe(c Check) runner {
 		}
 	}
 	return runner{suite: taskSuite(path.Base(name))}
+}
+
+func (t *tool) describe(flags, only []string) runner {
+	r := runner{
+		tool:     strings.TrimSuffix(t.phrase, " run"),
+		family:   t.family,
+		packages: t.traits.has(takesPackages),
+		suite:    strings.Fields(t.suite),
+	}
+	for _, flag := range flags {
+		name, values, _ := strings.Cut(flag, "=")
+		for value := range strings.SplitSeq(values, ",") {
+			r.variants = append(r.variants, name+"="+value)
+			if strings.HasSuffix(name, "tags") {
+				r.suite = append(r.suite, value)
+			}
+		}
+	}
+	namesE2E := func(item string) bool { return slices.Contains(nameWords(item), e2e) }
+	if len(r.suite) == 0 && slices.ContainsFunc(only, namesE2E) {
+		r.suite = []string{e2e}
+	}
+	return r
 }
 
 // runs reports whether r does all that other does. What a task runs is judged by its name.
@@ -115,8 +130,10 @@ func isSubset(some, all []string) bool {
 	return !slices.ContainsFunc(some, func(item string) bool { return !slices.Contains(all, item) })
 }
 
+// coversOnly reports whether the paths and filters of wide select all that those of narrow do.
 func coversOnly(wide, narrow []string, goPackages bool) bool {
-	widePaths, narrowPaths := slices.DeleteFunc(slices.Clone(wide), isFlag), slices.DeleteFunc(slices.Clone(narrow), isFlag)
+	widePaths := slices.DeleteFunc(slices.Clone(wide), isFlag)
+	narrowPaths := slices.DeleteFunc(slices.Clone(narrow), isFlag)
 	if len(widePaths) > 0 && len(narrowPaths) == 0 {
 		return false
 	}
@@ -127,7 +144,8 @@ func coversOnly(wide, narrow []string, goPackages bool) bool {
 		}
 	}
 	for _, filter := range wide {
-		if isFlag(filter) && !slices.ContainsFunc(narrow, func(other string) bool { return holdsFilter(filter, other) }) {
+		holds := func(other string) bool { return holdsFilter(filter, other) }
+		if isFlag(filter) && !slices.ContainsFunc(narrow, holds) {
 			return false
 		}
 	}
@@ -147,10 +165,14 @@ func holdsPath(outer, inner string, goPackages bool) bool {
 
 // holdsFilter knows that "-run A|B" selects all that "-run A_one" does.
 func holdsFilter(outer, inner string) bool {
+	if outer == inner {
+		return true
+	}
 	flag, patterns, _ := strings.Cut(outer, " ")
 	innerPatterns, sameFlag := strings.CutPrefix(inner, flag+" ")
-	if outer == inner || !sameFlag || !set("-run -t -g --grep -k").has(flag) || containsAny(innerPatterns, "(", "not ", " or ") {
-		return outer == inner
+	isExpression := containsAny(innerPatterns, "(", "not ", " or ")
+	if !sameFlag || !set("-run -t -g --grep -k").has(flag) || isExpression {
+		return false
 	}
 	for pattern := range strings.SplitSeq(innerPatterns, "|") {
 		if !containsAny(pattern, strings.Split(patterns, "|")...) {

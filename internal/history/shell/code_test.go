@@ -3,6 +3,7 @@ package shell
 import "testing"
 
 func TestCodeIsNoDiagnostic(t *testing.T) {
+	t.Parallel()
 	for _, source := range []string{
 		`unknownColour = colour{accent: "2"}`, "lastErr error", "cause   error", "error string", "errorCount int",
 		"var err error", "run func() error", "Open(name string) (File, error)", "passed, failed []Check", "failures++", "error: {",
@@ -25,6 +26,7 @@ func TestCodeIsNoDiagnostic(t *testing.T) {
 }
 
 func TestErrorsThatResembleCode(t *testing.T) {
+	t.Parallel()
 	for _, message := range []string{
 		"a.go:3:2: no new variables on left side of :=", "SyntaxError: Unexpected token ;", "Bus error", "INVALID TOKEN",
 		"error: expected `;`, found `}`", "import cycle not allowed", "package a/b is not in std (/usr/lib/go/a/b)",
@@ -40,6 +42,7 @@ func TestErrorsThatResembleCode(t *testing.T) {
 }
 
 func TestErrorBesideAListing(t *testing.T) {
+	t.Parallel()
 	const listing, reason = "Setup\nA token is required to deploy.\nThat is all.", "the token is invalid"
 	for _, output := range []string{listing + "\n" + reason, reason + "\n" + listing} {
 		if got := Parse("cat NOTES && ./deploy.sh").Judge(output, true, false); got.Diagnostic != reason {
@@ -49,6 +52,7 @@ func TestErrorBesideAListing(t *testing.T) {
 }
 
 func TestLogsAreNoAssertion(t *testing.T) {
+	t.Parallel()
 	const name = "--- FAIL: TestCart (0s)"
 	if got := Parse("go test").Judge(name+"\n  a_test.go:3: step one\n  a_test.go:9: step two", true, false); got.Diagnostic != name {
 		t.Errorf("got %q", got.Diagnostic)

@@ -13,95 +13,134 @@ const maxDiagnostic = 2000
 type certainty int
 
 const (
-	guessed certainty = iota
-	complained
-	found
+	// noDiagnostic is the certainty of the zero value.
+	noDiagnostic certainty = iota
+	// likely is for a line that a program may also print and then succeed.
+	likely
+	// certain is for a format that only a failure has.
+	certain
 )
 
+// diagnostic is the line of an output that says what went wrong.
 type diagnostic struct {
-	text      string
+	text string
+	// kind is that of the checks that print such a line, and "" if any program may.
 	kind      Kind
 	certainty certainty
 }
 
+// signClasses go from the most specific to the least.
+var signClasses = []struct {
+	signs     func() []sign
+	certainty certainty
+}{
+	{failedTests, certain},
+	{findings, certain},
+	{complaints, likely},
+	{failedTestNames, likely},
+}
+
 // diagnose returns the first line of the most specific class that the output has.
 func (o *output) diagnose() diagnostic {
-	for _, class := range []struct {
-		signs     func() []sign
-		certainty certainty
-	}{{failedTests, found}, {findings, found}, {complaints, complained}, {failedTestNames, complained}} {
-		signs := o.possible(class.signs())
-		for at, l := range o.lines {
-			for i := range signs {
-				switch s := &signs[i]; {
-				case !s.fits(l.text), isCode(o.lines, at):
-				case s.explain != nil:
-					return diagnostic{s.explain(o.lines, at), s.kind, class.certainty}
-				case class.certainty == complained && !s.fits(skeleton(l.text)): // only quoted
-				case !isBoilerplate(l.text):
-					return diagnostic{continued(o.lines, at), s.kind, class.certainty}
-				}
-			}
+	for _, class := range signClasses {
+		if found, ok := o.firstDiagnostic(o.possible(class.signs()), class.certainty); ok {
+			return found
 		}
 	}
 	return diagnostic{}
+}
+
+func (o *output) firstDiagnostic(signs []sign, how certainty) (diagnostic, bool) {
+	for at, l := range o.lines {
+		for i := range signs {
+			s := &signs[i]
+			if !s.fits(l.text) || isCode(o.lines, at) {
+				continue
+			}
+			if s.explain != nil {
+				return diagnostic{text: s.explain(o.lines, at), kind: s.kind, certainty: how}, true
+			}
+			onlyQuoted := how == likely && !s.fits(skeleton(l.text))
+			if !onlyQuoted && !isBoilerplate(l.text) {
+				return diagnostic{text: continued(o.lines, at), kind: s.kind, certainty: how}, true
+			}
+		}
+	}
+	return diagnostic{}, false
 }
 
 // ranGoTests reports whether Go tests ran. Their failures have a fixed form,
 // so any other line about an error is something that a test provoked.
 func (o *output) ranGoTests() bool {
 	return slices.ContainsFunc(o.lines, func(l line) bool {
-		return hasAnyPrefix(l.text, "=== RUN", "--- PASS", "ok  \t", "?   \t", "FAIL\t") && !strings.HasSuffix(l.text, "failed]")
+		didNotBuild := strings.HasSuffix(l.text, "failed]")
+		return !didNotBuild && hasAnyPrefix(l.text, "=== RUN", "--- PASS", "ok  \t", "?   \t", "FAIL\t")
 	})
 }
 
 var (
 	troubleWords = []string{
-		"error", "fail", "fatal", "cannot", "can't", "could not", "couldn't", "unable to", "not found", "no such", "denied",
-		"invalid", "unknown", "unrecognized", "unexpected", "does not", "is not", "not a ", "refused", "missing", "required",
-		"already", "illegal", "expected", "must ", "timed out", "segmentation", "nothing to commit", "ignored by", "no tests ran",
-		"no tests found", "no test files found",
+		"error", "fail", "fatal", "cannot", "can't", "could not", "couldn't", "unable to", "not found", "no such",
+		"denied", "invalid", "unknown", "unrecognized", "unexpected", "does not", "is not", "not a ", "refused",
+		"missing", "required", "already", "illegal", "expected", "must ", "timed out", "segmentation",
+		"nothing to commit", "ignored by", "no tests ran", "no tests found", "no test files found",
 	}
 	located = text.Pattern(position + `:\d+: `)
 )
 
 // guess looks for an error in an unknown format, in the output of a command that is known to have failed.
-func (t *trial) guess() string {
-	listing := t.listsFiles()
-	for at, l := range t.lines {
+func (r *run) guess() string {
+	listing := r.listsFiles()
+	for at, l := range r.lines {
 		// An error comes before or after a listing, by which stream the harness shows first.
-		if listing && at > 0 && at < len(t.lines)-1 {
+		if listing && at > 0 && at < len(r.lines)-1 {
 			continue
 		}
-		if (isTroubled(l.text) && isTroubled(skeleton(l.text)) || strings.Contains(l.text, ": ") && located().MatchString(l.text)) &&
-			!isBoilerplate(l.text) && !fitsAny(failureSummaries(), l.text) && !mayBeData(l.text) && !isCode(t.lines, at) {
-			return continued(t.lines, at)
+		if !soundsLikeError(l.text) || isBoilerplate(l.text) || fitsAny(failureSummaries(), l.text) {
+			continue
+		}
+		if !mayBeData(l.text) && !isCode(r.lines, at) {
+			return continued(r.lines, at)
 		}
 	}
 	return ""
 }
 
-// isTroubled ignores the words in names such as "errors.go", "TestFailure" and "unknownUser".
-func isTroubled(s string) bool {
+// soundsLikeError reports whether a line speaks of trouble outside its quotes, or starts with a place in a file.
+func soundsLikeError(s string) bool {
+	if hasTroubleWord(s) && hasTroubleWord(skeleton(s)) {
+		return true
+	}
+	return strings.Contains(s, ": ") && located().MatchString(s)
+}
+
+// hasTroubleWord ignores the words in names such as "errors.go", "TestFailure" and "unknownUser".
+func hasTroubleWord(s string) bool {
 	lower := strings.ToLower(s)
 	if len(lower) != len(s) {
-		s = lower
+		s = lower // Offsets in the one must hold in the other.
 	}
 	return slices.ContainsFunc(troubleWords, func(word string) bool {
 		before, after, ok := strings.Cut(lower, word)
-		if !ok || before != "" && !strings.ContainsAny(before[len(before)-1:], " \t[(:=") {
+		if !ok {
+			return false
+		}
+		startsWord := before == "" || strings.ContainsAny(before[len(before)-1:], " \t[(:=")
+		if !startsWord {
 			return false
 		}
 		after = strings.TrimLeft(after, "abcdefghijklmnopqrstuvwxyz")
-		if whole := s[len(before) : len(s)-len(after)]; !strings.Contains(word, " ") && hasHump(whole) {
+		wholeWord := s[len(before) : len(s)-len(after)]
+		if !strings.Contains(word, " ") && isCamelCase(wholeWord) {
 			return false
 		}
-		return after == "" || after == "." || !strings.ContainsAny(after[:1], "./_(")
+		nameGoesOn := after != "." && hasAnyPrefix(after, ".", "/", "_", "(")
+		return !nameGoesOn
 	})
 }
 
-// hasHump tells "unknownUser" from "Unknown" and "UNKNOWN".
-func hasHump(word string) bool {
+// isCamelCase tells "unknownUser" from "Unknown" and "UNKNOWN".
+func isCamelCase(word string) bool {
 	return word[1:] != strings.ToLower(word[1:]) && word != strings.ToUpper(word)
 }
 
@@ -110,8 +149,10 @@ func isBoilerplate(s string) bool { return fitsAny(boilerplate(), s) || fitsAny(
 // continued joins a line that ends in a colon, or only names a package, to the next one.
 func continued(lines []line, at int) string {
 	s := lines[at].text
+	if at+1 == len(lines) {
+		return s
+	}
 	switch {
-	case at+1 == len(lines):
 	case strings.Contains(s, ": : # "):
 		return lines[at+1].text
 	case strings.HasSuffix(s, ":"):
@@ -120,6 +161,7 @@ func continued(lines []line, at int) string {
 	return s
 }
 
+// tidy makes a diagnostic one short line, without the prefix of the tool that passed it on.
 func tidy(s string) string {
 	s = text.Line(strings.ToValidUTF8(s, ""))
 	s = strings.Join(strings.Fields(s), " ")

@@ -21,7 +21,11 @@ var exception = text.Pattern(`^[\w.:]*(?:Error|Exception|Exit|Interrupt|Expired|
 func exceptionBelow(lines []line, at int) string {
 	for i := at + 1; i < len(lines); i++ {
 		chained := i+1 < len(lines) && hasAnyPrefix(lines[i+1].text, "During handling of", "The above exception")
-		if s := lines[i].text; !chained && !strings.HasPrefix(s, "File ") && s != "Exception:" && exception().MatchString(s) {
+		s := lines[i].text
+		if chained || strings.HasPrefix(s, "File ") || s == "Exception:" {
+			continue
+		}
+		if exception().MatchString(s) {
 			return s
 		}
 	}
@@ -33,31 +37,42 @@ func exceptionBelow(lines []line, at int) string {
 
 // nextMessage returns the first assertion or exception below a failed test's name, or else the name.
 func nextMessage(lines []line, at int) string {
-	for i, l := range below(lines, at) {
-		if hasAnyPrefix(l.text, "● ", "FAIL ", "2) ", "ok ", "not ok ") {
-			break
-		}
-		// TAP reports hold the message as YAML.
-		if message, ok := strings.CutPrefix(l.text, "error: '"); ok {
-			return strings.TrimSuffix(message, "'")
-		}
-		if l.text == "error: |-" {
-			return lineBelow(lines, at+1+i)
-		}
-		if strings.HasPrefix(l.text, "Failed asserting") {
-			return inTest(l.text, lines[at].text)
-		} else if strings.HasPrefix(l.text, "expected") && at > 0 && numbered().MatchString(lines[at-1].text) { // RSpec's name is above
-			return inTest(continued(lines, at+1+i), lines[at-1].text)
-		}
-		if strings.HasPrefix(l.text, "expect(received)") { // which is the same for every test
-			return lines[at].text + ": " + l.text
-		}
-		if hasAnyPrefix(l.text, "expect(", "expected", "Expected", "Cannot find ", "Assertion ", "thrown: ", "** (", "Unable to find") ||
-			containsAny(l.text, "Error", "Exception", "error") && exception().MatchString(l.text) {
-			return continued(lines, at+1+i)
+	name := lines[at].text
+	for offset, l := range below(lines, at) {
+		i := at + 1 + offset
+		switch {
+		case hasAnyPrefix(l.text, "● ", "FAIL ", "2) ", "ok ", "not ok "):
+			// The next test begins.
+			return continued(lines, at)
+		case strings.HasPrefix(l.text, "error: '"):
+			// TAP reports hold the message as YAML, on this line or the next.
+			return strings.TrimSuffix(strings.TrimPrefix(l.text, "error: '"), "'")
+		case l.text == "error: |-":
+			return lineBelow(lines, i)
+		case strings.HasPrefix(l.text, "Failed asserting"):
+			return inTest(l.text, name)
+		case strings.HasPrefix(l.text, "expected") && at > 0 && numbered().MatchString(lines[at-1].text):
+			// RSpec puts the test's name above.
+			return inTest(continued(lines, i), lines[at-1].text)
+		case strings.HasPrefix(l.text, "expect(received)"):
+			// Jest's line is the same for every test.
+			return name + ": " + l.text
+		case isAssertionOrException(l.text):
+			return continued(lines, i)
 		}
 	}
 	return continued(lines, at)
+}
+
+var assertionStarts = []string{
+	"expect(", "expected", "Expected", "Cannot find ", "Assertion ", "thrown: ", "** (", "Unable to find",
+}
+
+func isAssertionOrException(s string) bool {
+	if hasAnyPrefix(s, assertionStarts...) {
+		return true
+	}
+	return containsAny(s, "Error", "Exception", "error") && exception().MatchString(s)
 }
 
 // pytestAssertion skips the source lines that pytest quotes before a syntax error.
@@ -67,7 +82,8 @@ func pytestAssertion(lines []line, at int) string {
 		if !ok {
 			break
 		}
-		if message = strings.TrimSpace(message); strings.HasPrefix(message, "assert ") || exception().MatchString(message) {
+		message = strings.TrimSpace(message)
+		if strings.HasPrefix(message, "assert ") || exception().MatchString(message) {
 			return message
 		}
 	}
@@ -76,19 +92,23 @@ func pytestAssertion(lines []line, at int) string {
 
 func rustPanicBelow(lines []line, at int) string {
 	for i := at; i < min(len(lines), at+reach); i++ {
-		if strings.Contains(lines[i].text, " panicked at ") && strings.HasSuffix(lines[i].text, ":") {
-			message := lineBelow(lines, i)
-			if _, thread, _ := strings.Cut(lines[i].text, "'"); hasAnyPrefix(message, "assertion `", "called `") {
-				thread, _, _ = strings.Cut(thread, "'")
-				return inTest(message, thread)
-			}
+		heading := lines[i].text
+		if !strings.Contains(heading, " panicked at ") || !strings.HasSuffix(heading, ":") {
+			continue
+		}
+		message := lineBelow(lines, i)
+		if !hasAnyPrefix(message, "assertion `", "called `") {
 			return message
 		}
+		// The thread, in quotes, is named after the test.
+		_, thread, _ := strings.Cut(heading, "'")
+		thread, _, _ = strings.Cut(thread, "'")
+		return inTest(message, thread)
 	}
 	return lines[at].text
 }
 
-// gradleFailure is often only an exception's class and place.
+// gradleFailure adds the test's name where the message is only an exception's class and place.
 func gradleFailure(lines []line, at int) string {
 	message := lineBelow(lines, at)
 	if strings.Contains(message, ": ") {
@@ -99,7 +119,8 @@ func gradleFailure(lines []line, at int) string {
 
 var numbered = text.Pattern(`^\d+\) `)
 
-// inTest names the test of a message that reads the same in every one, so that two failures are not taken for one error.
+// inTest adds the test's name to a message that reads the same in every test,
+// so that two failures are not taken for one error.
 func inTest(message, test string) string {
 	return strings.TrimSuffix(message, ".") + ", in " + numbered().ReplaceAllString(test, "")
 }
@@ -126,6 +147,7 @@ func goComplaint(lines []line, failed, name string) string {
 		case hasAnyPrefix(l.text, "=== ", "--- FAIL", "--- PASS", "--- SKIP"):
 			owner = testName(l.text)
 		case owner != failed:
+			// The line belongs to another test.
 		case strings.HasPrefix(l.text, "panic: "):
 			return l.text
 		case strings.HasPrefix(l.text, "Error: ") && i > 0 && strings.Contains(lines[i-1].text, ".go:"):
@@ -135,7 +157,7 @@ func goComplaint(lines []line, failed, name string) string {
 			if !strings.Contains(file, ".go:") || strings.Contains(file, " ") || isBoilerplate(logged) {
 				continue
 			}
-			if isTroubled(logged) || soundsLikeAssertion(logged) {
+			if hasTroubleWord(logged) || soundsLikeAssertion(logged) {
 				return continued(lines, i)
 			}
 			others = append(others, continued(lines, i))

@@ -19,9 +19,9 @@ func (s step) writes() []string {
 	}
 	name, args := s.name(), s.words[1:]
 	if name == "git" {
-		var words []string
-		if words, args = s.subcommand(); set("mv rm").has(first(words)) && !hasFlag(args, "--cached") {
-			name = words[0]
+		words, gitArgs := s.subcommand()
+		if set("mv rm").has(first(words)) && !hasFlag(gitArgs, "--cached") {
+			name, args = words[0], gitArgs
 		}
 	}
 	switch {
@@ -37,14 +37,16 @@ func (s step) writes() []string {
 	return s.resolve(files)
 }
 
+// editedInPlace returns the files of "sed -i" and the like. Unless a flag gives the script, the first operand is it.
 func editedInPlace(args []string) []string {
 	var files []string
 	hasScript := false
 	for i := 0; i < len(args); i++ {
-		switch arg := args[i]; {
-		case arg == "-i" && i+1 < len(args) && set(". .bak .orig").has("."+strings.TrimPrefix(args[i+1], ".")):
-			i++ // BSD sed takes the backup's suffix as a word of its own
-		case set("-f --expression --file").has(arg), hasShortFlag(args[i:i+1], 'e') && strings.HasSuffix(arg, "e"):
+		arg := args[i]
+		switch {
+		case arg == "-i" && i+1 < len(args) && isBackupSuffix(args[i+1]):
+			i++ // BSD sed takes the backup's suffix as a word of its own.
+		case introducesScript(arg):
 			hasScript = true
 			i++
 		case isFlag(arg):
@@ -59,6 +61,18 @@ func editedInPlace(args []string) []string {
 	return rest(files)
 }
 
+func isBackupSuffix(arg string) bool {
+	suffix := strings.TrimPrefix(arg, ".")
+	return suffix == "" || suffix == "bak" || suffix == "orig"
+}
+
+// introducesScript reports whether the word after a flag is the script, or the file that holds it.
+func introducesScript(flag string) bool {
+	endsInE := hasShortFlag([]string{flag}, 'e') && strings.HasSuffix(flag, "e")
+	return endsInE || set("-f --expression --file").has(flag)
+}
+
+// moved returns the files that mv or cp changes.
 func moved(args []string, removesSources bool) []string {
 	names := operands(args, "")
 	if len(names) < 2 || hasFlag(args, "-t --target-directory") {
@@ -106,27 +120,37 @@ func (s step) discards() []string {
 		}
 	case "restore":
 		otherSource := hasFlag(args, "-s --source") && !set("HEAD --source=HEAD").hasAny(args)
-		if !otherSource && (!hasFlag(args, "--staged -S") || hasFlag(args, "--worktree -W")) {
+		onlyUnstages := hasFlag(args, "--staged -S") && !hasFlag(args, "--worktree -W")
+		if !otherSource && !onlyUnstages {
 			return s.resolve(names)
 		}
 	case "checkout":
-		// Files taken from another commit are an import, and a bare name is a branch.
-		dashes := slices.Index(args, "--")
-		switch {
-		case first(names) == "HEAD":
-			return s.resolve(names[1:])
-		case dashes >= 0 && len(operands(args[:dashes], "")) == 0, dashes < 0 && looksLikeFile(first(names)):
-			return s.resolve(names)
-		}
+		return s.resolve(discardedByCheckout(args, names))
+	}
+	return nil
+}
+
+// discardedByCheckout leaves out files taken from another commit, which are an import, and the name of a branch.
+func discardedByCheckout(args, names []string) []string {
+	dashes := slices.Index(args, "--")
+	switch {
+	case first(names) == "HEAD":
+		return names[1:]
+	case dashes >= 0 && len(operands(args[:dashes], "")) == 0:
+		return names
+	case dashes < 0 && looksLikeFile(first(names)):
+		return names
 	}
 	return nil
 }
 
 // looksLikeFile tells "src/a.go" from "release/1.2" and "origin/main".
 func looksLikeFile(name string) bool {
+	if name == "." || hasAnyPrefix(name, "./", "../") || strings.HasSuffix(name, "/") {
+		return true
+	}
 	extension := strings.TrimPrefix(path.Ext(name), ".")
-	return name == "." || hasAnyPrefix(name, "./", "../") || strings.HasSuffix(name, "/") ||
-		extension != "" && extension != "x" && !isDigit(rune(extension[0]))
+	return extension != "" && extension != "x" && !isDigit(rune(extension[0]))
 }
 
 // resolve joins files to the step's folder and drops those that only the shell could name.
@@ -141,7 +165,8 @@ func (s step) resolve(files []string) []string {
 	var resolved []string
 	for _, file := range files {
 		// Brackets stay: they are more often a web framework's route than a glob.
-		if full := within(dir, file); isFile(file) && !strings.ContainsAny(full, "$*?{\n") {
+		full := within(dir, file)
+		if isFile(file) && !strings.ContainsAny(full, "$*?{\n") {
 			resolved = append(resolved, full)
 		}
 	}

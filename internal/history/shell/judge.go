@@ -23,93 +23,106 @@ const (
 	failed
 )
 
-// trial weighs one run's output against the steps of its line.
-type trial struct {
+// run is one run of a command line: its output, its steps, and what has been worked out about each step.
+type run struct {
 	*output
 	steps    []step
 	outcomes []outcome
-	exited   bool // a step's failure became the line's exit status
+	// exited is set if a step's failure became the line's exit status.
+	exited bool
 
-	diagnostic           diagnostic
-	failures, successes  []Kind
-	lastWords, announced []string // of task runners
+	diagnostic diagnostic
+	// failures and successes are the kinds of check that the output has a summary for. "" is one of any kind.
+	failures, successes []Kind
+	// runnerReports are the lines in which a task runner reports a failure, each after its label in brackets.
+	runnerReports []string
+	// announced are the tasks that a task runner said it was starting.
+	announced []string
 }
 
 // Judge tells how a run went. hiddenFailure says that the harness itself saw a pipe hide a failure.
 func (c Command) Judge(output string, exitFailed, hiddenFailure bool) Verdict {
-	t := trial{output: readOutput(output), steps: c.steps, outcomes: make([]outcome, len(c.steps))}
-	if t.aborted {
+	r := run{output: readOutput(output), steps: c.steps, outcomes: make([]outcome, len(c.steps))}
+	if r.aborted {
 		return Verdict{}
 	}
 	if exitFailed || hiddenFailure || c.NeedsOutput() {
-		t.readEvidence()
+		r.readEvidence()
 	}
-	t.exited = exitFailed && !t.exitIsAnswer()
-	for i, s := range t.steps {
-		if !exitFailed && !s.hidden() && !s.optional || t.showsPass(i) {
-			t.pass(i)
-		}
-		if s.task != "" && slices.Contains(t.announced, s.task) {
-			t.passBefore(i)
-		}
-	}
-	known := t.exited || hiddenFailure
-	blamed := t.blame(known)
-	if !known && !blamed {
-		t.passSilent()
-	}
+	r.exited = exitFailed && !r.exitIsAnswer()
+	r.findPasses(exitFailed)
 
-	verdict := Verdict{Failure: known || blamed}
-	for i, s := range t.steps {
-		// Of two runs of one check, the later counts.
-		superseded := slices.ContainsFunc(t.steps[i+1:], func(later step) bool { return later.check.equal(s.check) })
-		switch {
-		case !s.isCheck():
-		case t.outcomes[i] == failed:
-			verdict.Failed = appendCheck(verdict.Failed, s.check)
-		case t.outcomes[i] == passed && !superseded && !slices.ContainsFunc(verdict.Failed, s.check.equal):
-			verdict.Passed = append(verdict.Passed, s.check)
-		}
-	}
+	knownFailure := r.exited || hiddenFailure
+	foundFailure := r.findFailures(knownFailure)
+	verdict := Verdict{Failure: knownFailure || foundFailure}
 	if verdict.Failure {
-		verdict.Diagnostic = tidy(t.explain())
+		verdict.Diagnostic = tidy(r.explain())
+	} else {
+		r.passSilentChecks()
 	}
+	verdict.Passed, verdict.Failed = r.checksByOutcome()
 	return verdict
 }
 
-func (t *trial) readEvidence() {
-	t.diagnostic = t.diagnose()
-	t.failures, t.successes = t.kinds(failureSummaries()), t.kinds(successSummaries())
-	signs := t.possible(runnerFailures())
-	for _, l := range t.lines {
+func (r *run) readEvidence() {
+	const mostReports = 60
+	r.diagnostic = r.diagnose()
+	r.failures = r.kinds(failureSummaries())
+	r.successes = r.kinds(successSummaries())
+	signs := r.possible(runnerFailures())
+	for _, l := range r.lines {
 		if task, _ := l.announced(); task != "" {
-			t.announced = append(t.announced, task)
+			r.announced = append(r.announced, task)
 		}
-		if len(t.lastWords) < reach && fitsAny(signs, l.text) {
-			t.lastWords = append(t.lastWords, "["+l.label+"] "+l.text)
+		if len(r.runnerReports) < mostReports && fitsAny(signs, l.text) {
+			r.runnerReports = append(r.runnerReports, "["+l.label+"] "+l.text)
 		}
 	}
 }
 
-func (t *trial) explain() string {
-	if t.diagnostic.certainty < found && t.testsFailed() && t.ranGoTests() {
-		return t.goTestComplaint()
+// reportsFailure reports whether a summary or a task runner says that something failed.
+func (r *run) reportsFailure() bool { return len(r.failures) > 0 || len(r.runnerReports) > 0 }
+
+func (r *run) checksByOutcome() (passes, failures []Check) {
+	for i, s := range r.steps {
+		if !s.isCheck() {
+			continue
+		}
+		// Of two runs of one check, the later counts.
+		runsAgain := slices.ContainsFunc(r.steps[i+1:], func(later step) bool { return later.check.equal(s.check) })
+		switch {
+		case r.outcomes[i] == failed:
+			failures = appendCheck(failures, s.check)
+		case r.outcomes[i] == passed && !runsAgain && !slices.ContainsFunc(failures, s.check.equal):
+			passes = append(passes, s.check)
+		}
 	}
-	if t.diagnostic.text != "" {
-		return t.diagnostic.text
-	}
-	guess := t.guess()
-	// All that a lone program says as it fails is its reason.
-	if guess == "" && len(t.lines) == 1 && len(t.steps) == 1 && !t.steps[0].isCheck() && !isBoilerplate(t.lines[0].text) && !isCode(t.lines, 0) {
-		return t.lines[0].text
-	}
-	return guess
+	return passes, failures
 }
 
-// testsFailed reports whether a test is among the failed steps.
-func (t *trial) testsFailed() bool {
-	for i, s := range t.steps {
-		if s.check.Kind == Test && t.outcomes[i] == failed {
+// explain returns the line that best says why the run failed.
+func (r *run) explain() string {
+	if r.diagnostic.certainty < certain && r.hasFailed(Test) && r.ranGoTests() {
+		return r.goTestComplaint()
+	}
+	if r.diagnostic.text != "" {
+		return r.diagnostic.text
+	}
+	if guess := r.guess(); guess != "" {
+		return guess
+	}
+	// If a lone program prints one line as it fails, that line is its reason.
+	loneProgram := len(r.steps) == 1 && !r.steps[0].isCheck()
+	if loneProgram && len(r.lines) == 1 && !isBoilerplate(r.lines[0].text) && !isCode(r.lines, 0) {
+		return r.lines[0].text
+	}
+	return ""
+}
+
+// hasFailed reports whether a check of the kind is among the failed steps.
+func (r *run) hasFailed(kind Kind) bool {
+	for i, s := range r.steps {
+		if s.check.Kind == kind && r.outcomes[i] == failed {
 			return true
 		}
 	}
@@ -117,117 +130,51 @@ func (t *trial) testsFailed() bool {
 }
 
 // exitIsAnswer reports whether the exit status is that of a grep or the like, which had nothing to complain of.
-func (t *trial) exitIsAnswer() bool {
+func (r *run) exitIsAnswer() bool {
+	// From this status on, it is the shell that says that a program could not run or was killed.
+	const firstShellStatus = 126
 	asked := false
-	for _, s := range t.steps {
-		switch {
-		case s.hidden():
-		case s.answers():
-			complaint := s.name() + ": "
-			if slices.ContainsFunc(t.lines, func(l line) bool { return hasAnyPrefix(l.text, complaint, "fatal: ", "usage: ") }) {
+	for _, s := range r.steps {
+		if s.hidden() {
+			continue
+		}
+		if s.answers() {
+			if r.hasLineStarting(s.name()+": ", "fatal: ", "usage: ") {
 				return false
 			}
 			asked = true
-		case s.isScaffolding() && !strings.Contains(t.diagnostic.text, s.name()+":"):
-		case t.diagnostic.text != "" || len(t.failures) > 0 || len(t.lastWords) > 0 || s.isCheck() && !t.succeeded(s.check.Kind):
+		} else if r.mayHaveSetExit(s) {
 			return false
 		}
 	}
-	return asked && t.exit < 126
+	return asked && r.exit < firstShellStatus
+}
+
+// mayHaveSetExit reports whether the output leaves room for the step to have failed.
+func (r *run) mayHaveSetExit(s step) bool {
+	if s.isScaffolding() && !strings.Contains(r.diagnostic.text, s.name()+":") {
+		return false
+	}
+	unprovenCheck := s.isCheck() && !r.succeeded(s.check.Kind)
+	return unprovenCheck || r.diagnostic.text != "" || r.reportsFailure()
 }
 
 // pass records a pass, which shows that the steps before it in its chain passed too.
-func (t *trial) pass(i int) {
-	t.outcomes[i] = passed
-	t.passBefore(i)
+func (r *run) pass(i int) {
+	r.outcomes[i] = passed
+	r.passBefore(i)
 }
 
-func (t *trial) passBefore(i int) {
-	for j, s := range t.steps[:i] {
-		if s.chain == t.steps[i].chain && !s.masked && !s.optional && t.outcomes[j] == unknown {
-			t.outcomes[j] = passed
-		}
-	}
+// fail records a failure. The step ran, so those before it in its chain passed.
+func (r *run) fail(i int) {
+	r.outcomes[i] = failed
+	r.passBefore(i)
 }
 
-// succeeded reports whether the output has a summary of success for the kind, and none of failure.
-func (t *trial) succeeded(kind Kind) bool {
-	if slices.Contains(t.failures, kind) || kind == t.diagnostic.kind {
-		return false
-	}
-	return slices.Contains(t.successes, kind) ||
-		slices.Contains(t.successes, "") && len(t.failures)+len(t.lastWords) == 0 && t.diagnostic.certainty < found
-}
-
-// showsPass reports whether the output shows that a step passed.
-func (t *trial) showsPass(i int) bool {
-	s := t.steps[i]
-	if s.name() == "echo" {
-		return len(s.words) == 2 && !s.optional && slices.Contains(t.lines, line{text: s.words[1]})
-	}
-	if status, ok := t.echoedStatus(i); ok {
-		return status == "0"
-	}
-	if !s.isCheck() || s.partial || t.isCut(s) || !t.succeeded(s.check.Kind) || t.isNamed(s) {
-		return false
-	}
-	// With a failure about, a summary clears a check only if another step can take the blame
-	// and no other check can have printed it.
-	if t.exited || len(t.lastWords) > 0 || slices.Contains(t.failures, "") {
-		twins, others := 0, 0
-		for _, other := range t.steps {
-			if other.check.Kind == s.check.Kind {
-				twins++
-			} else if !other.isScaffolding() && !other.filters {
-				others++
-			}
-		}
-		return twins == 1 && others > 0 && slices.Contains(t.successes, s.check.Kind) && (s.hidden() || i < len(t.steps)-1)
-	}
-	return true
-}
-
-// echoedStatus reads the number that `check; echo "exit: $?"` printed.
-func (t *trial) echoedStatus(i int) (status string, ok bool) {
-	if i+1 == len(t.steps) || t.steps[i].masked || t.steps[i].filters || t.steps[i+1].name() != "echo" {
-		return "", false
-	}
-	before, after, ok := strings.Cut(strings.Join(t.steps[i+1].words[1:], " "), "$?")
-	if ok {
-		for _, l := range slices.Backward(t.lines) {
-			if status, ok = strings.CutPrefix(l.text, before); ok && isNumber(strings.TrimSuffix(status, after)) {
-				return strings.TrimSuffix(status, after), true
-			}
+func (r *run) passBefore(i int) {
+	for j, s := range r.steps[:i] {
+		if s.chain == r.steps[i].chain && !s.masked && !s.optional && r.outcomes[j] == unknown {
+			r.outcomes[j] = passed
 		}
 	}
-	return "", false
-}
-
-func (t *trial) isCut(s step) bool { return s.headOnly > 0 && t.printed >= s.headOnly }
-
-// passSilent passes the hidden checks that would have printed something had they failed.
-func (t *trial) passSilent() {
-	if t.diagnostic.text != "" || len(t.failures)+len(t.lastWords) > 0 {
-		return
-	}
-	quiet := !slices.ContainsFunc(t.lines, func(l line) bool { return !l.isChatter() })
-	for i, s := range t.steps {
-		if !s.isCheck() || s.partial || s.optional || t.isCut(s) || t.outcomes[i] != unknown {
-			continue
-		}
-		isSilent := s.trait&silent != 0
-		if quiet && (isSilent || s.check.Kind != Test) || isSilent && s.trait&lists == 0 && t.othersPrint(i) && t.guess() == "" {
-			t.pass(i)
-		}
-	}
-}
-
-// othersPrint reports whether output may come from another step than the given one.
-func (t *trial) othersPrint(i int) bool {
-	for j, s := range t.steps {
-		if j != i && !s.filters && (!s.isScaffolding() || s.name() == "echo") {
-			return true
-		}
-	}
-	return false
 }

@@ -105,6 +105,7 @@ func runners(checks []Check) string {
 }
 
 func TestJudge(t *testing.T) {
+	t.Parallel()
 	for _, run := range runs {
 		got := Parse(run.line).Judge(run.output, run.exitFailed, false)
 		if !got.Failure {
@@ -117,12 +118,14 @@ func TestJudge(t *testing.T) {
 }
 
 func TestHarnessSawFailure(t *testing.T) {
+	t.Parallel()
 	if got := Parse("pytest | tail -1").Judge("", false, true); !got.Failure || runners(got.Failed) != "pytest" {
 		t.Errorf("got %+v", got)
 	}
 }
 
 func TestLongOutputIsReadAtItsEnds(t *testing.T) {
+	t.Parallel()
 	output := strings.Repeat("a line of logs\n", 1<<18) + goFail
 	if got := Parse("go test | cat").Judge(output, false, false); got.Diagnostic != goSaid {
 		t.Errorf("got %+v", got)

@@ -20,6 +20,7 @@ func spellChecks(checks []Check) string {
 }
 
 func TestChecks(t *testing.T) {
+	t.Parallel()
 	for _, c := range [][2]string{
 		{"go test ./...", "test: go test"},
 		{"go test", "test: go test [.]"},
@@ -70,6 +71,7 @@ func TestChecks(t *testing.T) {
 }
 
 func TestCovers(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct {
 		pass, failed string
 		want         bool
@@ -107,6 +109,7 @@ func TestCovers(t *testing.T) {
 }
 
 func TestFiles(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct{ line, writes, discards string }{
 		{"sed -i 's/a/b/' a.go b.go", "a.go b.go", ""},
 		{"cd web && sed -i '' -e 's/a/b/' -e 's/c/d/' a.ts", "web/a.ts", ""},
@@ -133,6 +136,7 @@ func TestFiles(t *testing.T) {
 }
 
 func TestPurpose(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct {
 		line, category, program string
 		changes                 bool
@@ -161,6 +165,7 @@ func TestPurpose(t *testing.T) {
 }
 
 func TestNeedsOutput(t *testing.T) {
+	t.Parallel()
 	for line, want := range map[string]bool{
 		"pytest": false, "cd a && pytest && echo ok": false, "ls | head": false, "pytest || exit 1": false,
 		"set -euo pipefail; pytest | tail": false, "set -e\npytest\necho done": false,

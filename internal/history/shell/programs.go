@@ -15,24 +15,26 @@ const (
 		"sed awk cut sort uniq tr column Get-Content"
 	// questions answer with their exit status.
 	questions set = "diff cmp test [ which type command pgrep pkill lsof false " + greps
-	onlyLooks set = "cd pushd popd echo printf true : set sleep exit wait pwd date whoami id uname hostname env printenv " +
-		"ps df basename dirname realpath readlink read seq tee man base64 md5sum shasum sha256sum comm Select-Object " +
-		"cmp test [ which type command pgrep lsof false " + searchers + " " + readers
+	onlyLooks set = "cd pushd popd echo printf true : set sleep exit wait pwd date whoami id uname hostname env " +
+		"printenv ps df basename dirname realpath readlink read seq tee man base64 md5sum shasum sha256sum comm " +
+		"Select-Object cmp test [ which type command pgrep lsof false " + searchers + " " + readers
 	housekeeping set = "mkdir touch chmod rm"
 	fetchers     set = "curl wget http xh Invoke-WebRequest"
 	vcs          set = "git gh glab jj hg svn gt"
 
 	// withSubcommand are the programs that do different things by their first operand.
-	withSubcommand set = vcs + " go cargo npm pnpm yarn bun deno pip uv poetry conda docker docker-compose podman kubectl helm " +
-		"terraform aws gcloud az brew apt apt-get dotnet swift mix bundle gem composer rails mise rustup systemctl " +
-		"flutter prisma wrangler vercel fly supabase playwright golangci-lint ruff biome"
+	withSubcommand set = vcs + " go cargo npm pnpm yarn bun deno pip uv poetry conda docker docker-compose " +
+		"podman kubectl helm terraform aws gcloud az brew apt apt-get dotnet swift mix bundle gem composer rails " +
+		"mise rustup systemctl flutter prisma wrangler vercel fly supabase playwright golangci-lint ruff biome"
 	// groups are subcommands that have subcommands.
 	groups set = "compose pr issue repo release workflow auth mod pip stash worktree remote submodule"
 	// lookingSubcommands change nothing, whichever program has them.
-	lookingSubcommands set = "status diff log show blame grep list ls view checks watch search info doc env version help " +
-		"get describe logs ps images inspect outdated why tree freeze which tasks rev-parse rev-list ls-files ls-tree " +
-		"ls-remote cat-file merge-base show-ref for-each-ref reflog shortlog check-ignore diff-tree name-rev count-objects get-url"
-	globalFlags set = "-C -c -R --repo --git-dir --work-tree -f --file -p -n --namespace --context --profile --filter --prefix"
+	lookingSubcommands set = "status diff log show blame grep list ls view checks watch search info doc env " +
+		"version help get describe logs ps images inspect outdated why tree freeze which tasks rev-parse rev-list " +
+		"ls-files ls-tree ls-remote cat-file merge-base show-ref for-each-ref reflog shortlog check-ignore " +
+		"diff-tree name-rev count-objects get-url"
+	globalFlags set = "-C -c -R --repo --git-dir --work-tree -f --file -p -n --namespace --context --profile " +
+		"--filter --prefix"
 )
 
 func (s step) isScaffolding() bool { return scaffolding.has(s.name()) }
@@ -48,14 +50,18 @@ func (s step) subcommand() (words, args []string) {
 		if len(next) == 0 || strings.ContainsAny(next[0], "/.$ ") {
 			break
 		}
-		words, args = append(words, next[0]), next[1:]
-		if !groups.has(next[0]) && (next[0] != "run" || !set("gh npm pnpm yarn bun mise").has(s.name())) {
+		word := next[0]
+		words = append(words, word)
+		args = next[1:]
+		runsByName := word == "run" && set("gh npm pnpm yarn bun mise").has(s.name())
+		if !groups.has(word) && !runsByName {
 			break
 		}
 	}
 	return words, args
 }
 
+// program returns what a person would call the step: "git push", "./deploy.sh".
 func (s step) program() string {
 	if s.isCheck() {
 		return s.check.Runner
@@ -91,29 +97,48 @@ func (s step) category(writes bool) string {
 	return "shell"
 }
 
-// changes assumes that a program does, unless it is known not to.
+// changes reports whether the step may change something. It assumes so of any program that is not known to only look.
 func (s step) changes() bool {
 	name, args := s.name(), s.words[1:]
 	switch {
 	case s.isCheck():
-		return s.trait&rewrites != 0
+		return s.traits.has(rewrites)
 	case s.editsInPlace(), !s.logged && slices.ContainsFunc(s.outputs, isFile):
 		return true
 	case name == "find":
-		at := slices.Index(args, "-exec")
-		return slices.Contains(args, "-delete") || at >= 0 && at+1 < len(args) && step{words: args[at+1:]}.changes()
+		return findChanges(args)
 	case onlyLooks.has(name) || s.asksForInfo():
 		return false
 	case name == "curl":
-		return hasFlag(args, "-X --request -d --data --data-raw --json -F -T -O") || hasFlag(args, "-o") && !hasFlag(args, "/dev/null")
+		sends := hasFlag(args, "-X --request -d --data --data-raw --json -F -T")
+		saves := hasFlag(args, "-O") || hasFlag(args, "-o") && !hasFlag(args, "/dev/null")
+		return sends || saves
 	}
+	return s.subcommandChanges()
+}
+
+func findChanges(args []string) bool {
+	if slices.Contains(args, "-delete") {
+		return true
+	}
+	at := slices.Index(args, "-exec")
+	if at < 0 || at+1 == len(args) {
+		return false
+	}
+	executed := step{words: args[at+1:]}
+	return executed.changes()
+}
+
+func (s step) subcommandChanges() bool {
+	name := s.name()
 	words, args := s.subcommand()
 	switch {
 	case len(words) == 0, name == "go" && words[0] == "get":
 		return true
 	case name == "gh" && words[0] == "api":
-		return hasFlag(args, "-X --method -f -F --field --raw-field --input") && !slices.Contains(args, "GET") &&
-			(first(args) != "graphql" || strings.Contains(strings.Join(args, " "), "mutation"))
+		sends := hasFlag(args, "-X --method -f -F --field --raw-field --input") && !slices.Contains(args, "GET")
+		onlyQueries := first(args) == "graphql" && !strings.Contains(strings.Join(args, " "), "mutation")
+		return sends && !onlyQueries
 	case name == "git" && len(words) == 1 && set("branch tag remote").has(words[0]):
 		return len(operands(args, "")) > 0 && !hasFlag(args, "-l --list -a -r --contains --merged")
 	case name == "git" && words[0] == "config":
@@ -126,34 +151,43 @@ func (s step) changes() bool {
 func (s step) answers() bool {
 	words, args := s.subcommand()
 	switch strings.Join(append([]string{s.name()}, words...), " ") {
-	case "git grep", "git check-ignore", "git merge-base", "git show-ref", "git diff", "git config", "gh pr checks", "gh run watch",
-		"npm outdated", "pnpm outdated", "npm ls":
+	case "git grep", "git check-ignore", "git merge-base", "git show-ref", "git diff", "git config",
+		"gh pr checks", "gh run watch", "npm outdated", "pnpm outdated", "npm ls":
 		return true
 	case "ls", "cat":
-		return s.partial // with its complaint thrown away, it asks whether a file exists
+		// With its complaint thrown away, it asks whether a file exists.
+		return s.partial
+	case "git rev-parse":
+		return hasFlag(args, "--quiet -q")
 	}
-	return questions.has(s.name()) || s.name() == "git" && hasFlag(args, "--quiet -q") && first(words) == "rev-parse"
+	return questions.has(s.name())
 }
 
 // narrowBy notes what a filter further down the pipe leaves of the step's output.
-func (p *place) narrowBy(filter step) {
+func (w *wiring) narrowBy(filter step) {
 	name, args := filter.name(), filter.words[1:]
 	switch {
 	case len(filter.outputs) > 0:
-		p.partial = true
+		w.partial = true
 	case name == "head":
-		p.headOnly = 10
+		w.headOnly = 10
 		for _, arg := range args {
 			if count, err := strconv.Atoi(strings.TrimLeft(arg, "-n")); err == nil {
-				p.headOnly = count
+				w.headOnly = count
 			}
 		}
 	case greps.has(name):
 		// A search for failures shows them, and one for anything else may not.
 		pattern := strings.ToLower(strings.Join(args, " "))
-		p.partial = p.partial || hasShortFlag(args, 'c') || hasShortFlag(args, 'q') ||
-			hasShortFlag(args, 'v') == containsAny(pattern, "fail", "error")
+		showsFailures := containsAny(pattern, "fail", "error")
+		if hasShortFlag(args, 'v') {
+			showsFailures = !showsFailures
+		}
+		printsNoLines := hasShortFlag(args, 'c') || hasShortFlag(args, 'q')
+		if printsNoLines || !showsFailures {
+			w.partial = true
+		}
 	case !set("tail tee cat sort uniq less Select-Object xcpretty xcbeautify").has(name):
-		p.partial = true
+		w.partial = true
 	}
 }

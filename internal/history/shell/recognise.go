@@ -13,13 +13,15 @@ func recognise(s step, scope []string) []step {
 	if onlyLooks.has(s.name()) || s.asksForInfo() {
 		return []step{s}
 	}
-	if file := first(s.words[1:]); interpreters.has(s.name()) && file != "" && file[0] != '-' {
+	// In "python manage.py test", the script is the program.
+	file := first(s.words[1:])
+	if interpreters.has(s.name()) && file != "" && file[0] != '-' {
 		s.words = s.words[1:]
 	}
 	name := s.name()
 	args := s.words[1:]
 	if name == "cargo" && strings.HasPrefix(first(args), "+") {
-		args = args[1:]
+		args = args[1:] // It names a toolchain.
 	}
 	for i := range tools {
 		t := &tools[i]
@@ -38,28 +40,44 @@ func recognise(s step, scope []string) []step {
 const toolChores set = "init install list version help serve"
 
 func (s step) asksForInfo() bool {
-	return hasFlag(s.words[1:], infoFlags) || len(s.words) == 2 && set("version help -V").has(s.words[1])
+	args := s.words[1:]
+	if len(args) == 1 && set("version help -V").has(args[0]) {
+		return true
+	}
+	return hasFlag(args, infoFlags)
 }
 
+// step returns s as a run of the tool. A formatter that rewrites files is no check.
 func (t *tool) step(s step, args, scope []string) step {
-	only, variants := readArguments(args, t.narrow)
-	if t.phrase == "cmake --build" {
-		only = slices.DeleteFunc(only, func(item string) bool { return !isFlag(item) })
-	}
-	s.trait = t.trait
-	if hasFlag(args, fixFlags) || t.trait&lists != 0 && hasFlag(args, "-w") {
-		s.trait |= rewrites
+	s.traits = t.traits
+	if hasFlag(args, fixFlags) || t.traits.has(listsFindings) && hasFlag(args, "-w") {
+		s.traits |= rewrites
 		if t.suite == formatting {
 			return s
 		}
 	}
-	s.masked = s.masked || t.trait&lists != 0
-	runner := t.phrase
-	if t.needs != "" {
-		flag, _, _ := strings.Cut(args[slices.IndexFunc(args, func(arg string) bool { return hasFlag([]string{arg}, t.needs) })], "=")
-		runner += " " + flag
+	if t.traits.has(listsFindings) {
+		s.masked = true
 	}
-	s.check = Check{t.kind, strings.Join(append([]string{runner}, variants...), " "), confine(s.dir, only, scope, t.trait&packages != 0)}
+
+	only, variants := readArguments(args, t.narrow)
+	if t.phrase == "cmake --build" {
+		// Its operand is the build folder, which narrows nothing.
+		only = slices.DeleteFunc(only, func(item string) bool { return !isFlag(item) })
+	}
+	runner := []string{t.phrase}
+	for _, arg := range args {
+		flag, _, _ := strings.Cut(arg, "=")
+		if t.needs.has(flag) {
+			runner = append(runner, flag)
+			break
+		}
+	}
+	s.check = Check{
+		Kind:   t.kind,
+		Runner: strings.Join(append(runner, variants...), " "),
+		Only:   confine(s.dir, only, scope, t.traits.has(takesPackages)),
+	}
 	return s
 }
 
@@ -69,13 +87,8 @@ func readArguments(args []string, narrow set) (only, variants []string) {
 	for ; len(args) > 0 && len(only) < maxFiles; args = args[1:] {
 		arg := args[0]
 		if !isFlag(arg) {
-			name, _, _ := strings.Cut(arg, "=")
-			switch {
-			case isNumber(arg) || arg == "" || arg == "-" || arg == "run":
-			case !isAssignment(arg):
-				only = append(only, arg)
-			case !set("V VERBOSE CI NO_COLOR").has(name):
-				only = append(only, "-"+name+" "+arg[len(name)+1:])
+			if item, narrows := narrowingOperand(arg); narrows {
+				only = append(only, item)
 			}
 			continue
 		}
@@ -99,6 +112,18 @@ func readArguments(args []string, narrow set) (only, variants []string) {
 	return only, variants
 }
 
+// narrowingOperand returns a path as it is, and an assignment such as PKG=cart as the filter "-PKG cart".
+func narrowingOperand(arg string) (item string, narrows bool) {
+	if isNumber(arg) || arg == "" || arg == "-" || arg == "run" {
+		return "", false
+	}
+	if !isAssignment(arg) {
+		return arg, true
+	}
+	name, value, _ := strings.Cut(arg, "=")
+	return "-" + name + " " + value, !set("V VERBOSE CI NO_COLOR").has(name)
+}
+
 // confine writes what narrows a check as seen from where the line started: paths first, then filters.
 // An absolute folder is taken for the project's root, which is where agents cd to.
 func confine(dir string, arguments, scope []string, goPackages bool) []string {
@@ -120,10 +145,13 @@ func confine(dir string, arguments, scope []string, goPackages bool) []string {
 	}
 	for i, written := range paths {
 		clean := path.Clean(within(dir, written))
-		if clean == "..." || written == "//..." || clean == "." && !goPackages {
+		isEverything := clean == "..." || written == "//..." || clean == "." && !goPackages
+		if isEverything {
 			return filters
 		}
-		if goPackages && !isRooted(clean) && clean[0] != '.' && (dir != "" || strings.HasPrefix(written, ".")) {
+		// Without "./", Go would take a folder for an import path.
+		isFolder := dir != "" || strings.HasPrefix(written, ".")
+		if goPackages && isFolder && !isRooted(clean) && clean[0] != '.' {
 			clean = "./" + clean
 		}
 		paths[i] = clean

@@ -30,21 +30,26 @@ type Command struct {
 // Parse reads a command line. One that is not valid Bash is split roughly.
 func Parse(line string) Command {
 	command := Command{Category: "shell", steps: split(line)}
-	best := -1
+	heaviest := -1
 	for _, s := range command.steps {
 		if s.isCheck() {
 			command.Checks = appendCheck(command.Checks, s.check)
 		}
-		writes, discards := s.writes(), s.discards()
+		writes := s.writes()
 		command.Writes = appendNew(command.Writes, writes)
-		command.Discards = appendNew(command.Discards, discards)
+		command.Discards = appendNew(command.Discards, s.discards())
 		changes := len(writes) > 0 || s.changes()
-		command.Changes = command.Changes || changes
+		if changes {
+			command.Changes = true
+		}
 
 		category := s.category(len(writes) > 0)
+		weight := s.weight(category, changes)
 		// Of several changes the last is the goal, as in "git add && git commit && git push".
-		if weight := s.weight(category, changes); weight > best || weight == best && changes {
-			best, command.Category, command.Program = weight, category, s.program()
+		if weight > heaviest || weight == heaviest && changes {
+			heaviest = weight
+			command.Category = category
+			command.Program = s.program()
 		}
 	}
 	return command
@@ -64,7 +69,8 @@ func Essence(line string) string { return decoration().ReplaceAllString(line, ""
 
 var timeLimit = text.Pattern(`^(?:time |timeout \S+ )+`)
 
-// StartsOtherwise reports whether two lines that run one check start it differently, as "uv run pytest" and "pytest" do.
+// StartsOtherwise reports whether two lines that run one check start it differently,
+// as "uv run pytest" and "pytest" do.
 func StartsOtherwise(line, other string) bool {
 	start := func(line string) string {
 		return first(strings.Fields(timeLimit().ReplaceAllString(Essence(line), "")))
@@ -78,18 +84,24 @@ func (c Command) NeedsOutput() bool {
 	return slices.ContainsFunc(c.steps, func(s step) bool { return s.isCheck() && s.hidden() })
 }
 
+// purposes go from what tells least of a line's purpose to what tells most.
+// Most are categories; "filter" reads a pipe, and "change" is an unknown program that may change something.
+var purposes = []string{
+	"scaffolding", "filter", "shell", "read", "search", "change", "web", "vcs", "edit", "build", "lint", "test",
+}
+
 // weight says how much a step tells of its line's purpose.
 func (s step) weight(category string, changes bool) int {
-	byWeight := []string{"shell", "read", "search", "web", "vcs", "edit", "build", "lint", "test"}
+	purpose := category
 	switch {
 	case category == "shell" && (s.isScaffolding() || s.filters):
-		return 0
+		purpose = "scaffolding"
 	case s.filters && !changes:
-		return 1
+		purpose = "filter"
 	case category == "shell" && changes && !housekeeping.has(s.name()):
-		return 2*slices.Index(byWeight, "search") + 3
+		purpose = "change"
 	}
-	return 2*slices.Index(byWeight, category) + 2
+	return slices.Index(purposes, purpose)
 }
 
 // maxFiles keeps the search for repeats cheap on generated lines.
@@ -103,44 +115,3 @@ func appendNew(list, more []string) []string {
 	}
 	return list
 }
-
-// set is a list of words separated by spaces. Unlike a map, it costs nothing at start.
-type set string
-
-func (s set) has(word string) bool {
-	for rest := string(s); word != ""; {
-		at := strings.Index(rest, word)
-		if at < 0 {
-			break
-		}
-		after := rest[at+len(word):]
-		if (at == 0 || rest[at-1] == ' ') && (after == "" || after[0] == ' ') {
-			return !strings.Contains(word, " ")
-		}
-		_, rest, _ = strings.Cut(rest[at:], " ")
-	}
-	return false
-}
-
-func (s set) hasAny(words []string) bool { return slices.ContainsFunc(words, s.has) }
-
-func containsAny(s string, parts ...string) bool {
-	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(s, part) })
-}
-
-func hasAnyPrefix(s string, prefixes ...string) bool {
-	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(s, prefix) })
-}
-
-func first(words []string) string {
-	if len(words) == 0 {
-		return ""
-	}
-	return words[0]
-}
-
-func rest(words []string) []string { return words[min(1, len(words)):] }
-
-func isDigit(r rune) bool { return '0' <= r && r <= '9' }
-
-func isNumber(s string) bool { return s != "" && strings.TrimFunc(s, isDigit) == "" }

@@ -19,12 +19,13 @@ var (
 	eslintRule = text.Pattern(`^(?:error|Error:|warning) .* (@?[a-z][\w-]*[/-][\w/-]+)$`)
 )
 
-// namesCulprit are the phrases of errors that are about the very name they quote.
-var namesCulprit = []string{
-	"no module named", "cannot find module", "cannot find package", "can't resolve", "could not resolve", "failed to resolve",
-	"cannot load such file", "no required module", "is not in std", "missing script", "no rule to make", "no task", "command",
-	"unknown flag", "unknown option", "unknown json field", "unrecognized", "environment variable", "is not recognized",
-	"executable", "keyerror", "relation", "column", "has no attribute", "cannot import name",
+// aboutAName has the phrases of errors that are about the very name they quote.
+var aboutAName = []string{
+	"no module named", "cannot find module", "cannot find package", "can't resolve", "could not resolve",
+	"failed to resolve", "cannot load such file", "no required module", "is not in std", "missing script",
+	"no rule to make", "no task", "command", "unknown flag", "unknown option", "unknown json field",
+	"unrecognized", "environment variable", "is not recognized", "executable", "keyerror", "relation", "column",
+	"has no attribute", "cannot import name",
 }
 
 // Signature masks what varies in a diagnostic, so that the same error has
@@ -41,21 +42,25 @@ func Signature(diagnostic string) string {
 	if rule, ok := lintRule(position, s); ok {
 		return text.Clip(rule, maxSignature)
 	}
-	if strings.HasPrefix(s, "! [") { // a rejected push names its branch
+	// A rejected push names its branch.
+	if strings.HasPrefix(s, "! [") {
 		if verdict, refs, ok := strings.Cut(s, "] "); ok {
 			s = verdict + "] " + refs[max(0, strings.Index(refs, "(")):]
 		}
 	}
-	if _, message, ok := strings.Cut(s, ` msg="`); ok { // a log line quotes its whole message
+	// A log line quotes its whole message.
+	if _, message, ok := strings.Cut(s, ` msg="`); ok {
 		s = strings.ReplaceAll(strings.TrimSuffix(message, `"`), `\"`, `"`)
 	}
 	return text.Clip(mask(s), maxSignature)
 }
 
 func mask(s string) string {
-	keepNames := containsAny(strings.ToLower(s), namesCulprit...)
-	s = quoted().ReplaceAllStringFunc(timestamp().ReplaceAllString(s, "<time>"), func(literal string) string {
-		if name := strings.Trim(literal, "\"'`‘’"); keepNames && !hasAnyPrefix(name, ".", "/") {
+	keepNames := containsAny(strings.ToLower(s), aboutAName...)
+	s = timestamp().ReplaceAllString(s, "<time>")
+	s = quoted().ReplaceAllStringFunc(s, func(literal string) string {
+		name := strings.Trim(literal, "\"'`‘’")
+		if keepNames && !hasAnyPrefix(name, ".", "/") {
 			return "'" + name + "'"
 		}
 		return "<str>"
@@ -63,6 +68,7 @@ func mask(s string) string {
 	return maskWords(s, keepNames)
 }
 
+// lintRule returns the signature of a linter's finding, if the message is one.
 func lintRule(position, message string) (string, bool) {
 	if position == "" {
 		return "", false
@@ -75,7 +81,8 @@ func lintRule(position, message string) (string, bool) {
 		return "", false
 	}
 	switch rule, linter := match[1], match[2]; {
-	case set("variable value constant type int string bool error").has(linter): // the compiler's words
+	case set("variable value constant type int string bool error").has(linter):
+		// These are the compiler's words, and name no linter.
 		return "", false
 	case linter == "typecheck":
 		return mask(strings.TrimSuffix(message, " (typecheck)")), true
@@ -90,21 +97,35 @@ func maskWords(s string, keepNames bool) string {
 	previous := ""
 	for word := range strings.FieldsSeq(s) {
 		core := strings.TrimRight(strings.TrimLeft(word, "([{"), ")]}:,.;")
-		start := strings.Index(word, core)
+		opening, closing, _ := strings.Cut(word, core)
 		switch {
-		case set("HTTP status code Error errno").has(strings.Trim(previous, "([:")) && isNumber(core) && len(core) <= 3:
-		case strings.Contains(core, "::"): // a test's name, after its file
-			word = word[:start] + word[start+strings.Index(core, "::")+2:]
-		case keepNames && !hasAnyPrefix(core, ".", "/", "~") && strings.ContainsFunc(core, unicode.IsLetter) && !isHash(core):
-		default:
-			word = word[:start] + maskWord(core) + word[start+len(core):]
+		case isStatusCode(previous, core):
+			// It says which error this is, and so it stays.
+		case strings.Contains(core, "::"):
+			// A test's name stays, and the file before it goes.
+			_, test, _ := strings.Cut(core, "::")
+			word = opening + test + closing
+		case !keepNames || !isName(core):
+			word = opening + maskWord(core) + closing
 		}
-		if len(masked) == 0 || masked[len(masked)-1] != word || !strings.HasPrefix(word, "<") {
+		repeatsMask := strings.HasPrefix(word, "<") && len(masked) > 0 && masked[len(masked)-1] == word
+		if !repeatsMask {
 			masked = append(masked, word)
 		}
 		previous = core
 	}
 	return strings.Join(masked, " ")
+}
+
+func isStatusCode(previous, word string) bool {
+	const mostDigits = 3
+	announced := set("HTTP status code Error errno").has(strings.Trim(previous, "([:"))
+	return announced && isNumber(word) && len(word) <= mostDigits
+}
+
+// isName tells a module or a command from a path, a number or a hash.
+func isName(word string) bool {
+	return !hasAnyPrefix(word, ".", "/", "~") && strings.ContainsFunc(word, unicode.IsLetter) && !isHash(word)
 }
 
 var (

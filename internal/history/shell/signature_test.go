@@ -3,6 +3,7 @@ package shell
 import "testing"
 
 func TestSignature(t *testing.T) {
+	t.Parallel()
 	// Diagnostics share a signature exactly if they share a row.
 	rows := [][]string{
 		{"a/b.go:1:2: Error return value of `f.Close` is not checked (errcheck)", "c.go:30:4: Error return value is not checked (errcheck)"},
@@ -38,6 +39,7 @@ func TestSignature(t *testing.T) {
 }
 
 func TestIsRoutine(t *testing.T) {
+	t.Parallel()
 	for want, diagnostics := range map[bool][]string{
 		true: {
 			"a.go:1:2: undefined: x", `a.go:1:2: "os" imported and not used`, "a_test.go:9: got 1, want 2",

@@ -2,6 +2,7 @@ package shell
 
 import "strings"
 
+// position is the pattern of a file and a line, at the start of a diagnostic.
 const position = `^(?:vet: )?\S+\.\w+:\d+`
 
 // failedTests lead to what a test complained of. They outrank the rest, because tests log errors on purpose.
@@ -47,7 +48,7 @@ var findings = table(func() []sign {
 })
 
 // hasGoColumn tells a compiler's "a.go:1:2: " from a test's "a_test.go:1: ".
-// It is no pattern because verbose tests print thousands of the latter.
+// A regular expression would be too slow, since verbose tests print thousands of the latter.
 func hasGoColumn(s string) bool {
 	file, after, _ := strings.Cut(strings.TrimPrefix(s, "vet: "), ".go:")
 	numbers, _, _ := strings.Cut(after, ": ")
@@ -56,7 +57,10 @@ func hasGoColumn(s string) bool {
 }
 
 func isGoLintFinding(s string) bool {
-	return strings.HasSuffix(s, " (dupl)") || strings.HasSuffix(s, ")") && hasGoColumn(s) && goLintRule().MatchString(s)
+	if strings.HasSuffix(s, " (dupl)") {
+		return true // This linter gives no column.
+	}
+	return strings.HasSuffix(s, ")") && hasGoColumn(s) && goLintRule().MatchString(s)
 }
 
 // complaints announce themselves as errors, but a program that goes on to succeed may print them too.

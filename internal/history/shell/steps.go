@@ -16,65 +16,78 @@ const (
 
 // step is one simple command of a line, without its wrappers.
 type step struct {
-	place
+	wiring
 	words []string
 	dir   string
-	input string // its here-document
+	// input is its here-document.
+	input string
 
 	check Check
-	task  string // the script or target, if it runs one
-	trait trait
+	// task is the script or target that it runs, if any.
+	task   string
+	traits traits
 }
 
-// place is how a step is wired into its line.
-type place struct {
-	chain    int  // steps joined by && share a number
-	masked   bool // its exit status is lost even to the next step of its chain
-	detached bool // its chain's exit status is not the line's
-	optional bool // it may not have run although the line succeeded
-	filters  bool // it reads a pipe
-	partial  bool // its failure need not show in the output
-	headOnly int  // the output is cut after this many lines
-	logged   bool // its output is that of a check
-	outputs  []string
+// wiring is how a step is joined to the rest of its line.
+type wiring struct {
+	chain    int      // Steps that are joined by && share this number.
+	masked   bool     // Its exit status is lost even to the next step of its chain.
+	detached bool     // Its chain's exit status is not the line's.
+	optional bool     // It may not have run although the line succeeded.
+	filters  bool     // It reads a pipe.
+	partial  bool     // Its failure need not show in the output.
+	headOnly int      // The output is cut after this many lines.
+	logged   bool     // What it passes on is the output of a check.
+	outputs  []string // Its output is redirected to these files.
 }
 
 func (s step) name() string  { return programName(first(s.words)) }
 func (s step) isCheck() bool { return s.check.Kind != "" }
-func (s step) hidden() bool  { return s.masked || s.detached }
+
+// hidden reports whether the line can succeed although the step fails.
+func (s step) hidden() bool { return s.masked || s.detached }
 
 // splitter flattens a syntax tree into steps.
 type splitter struct {
-	steps             []step
-	chains, nesting   int
+	steps []step
+	// chains counts the chains so far, to number the next.
+	chains int
+	shellState
+}
+
+// shellState is what a nested shell has of its own.
+type shellState struct {
+	nesting           int
 	dir               string
 	pipefail, errexit bool
 }
 
 func split(line string) []step {
 	var s splitter
-	s.script(line[:min(len(line), maxLine)], place{})
+	s.script(line[:min(len(line), maxLine)], wiring{})
 	return s.steps
 }
 
-func (s *splitter) script(source string, at place) {
+func (s *splitter) script(source string, at wiring) {
 	parser := syntax.NewParser()
 	file, err := parser.Parse(strings.NewReader(source), "")
 	if err != nil {
-		if file, err = parser.Parse(strings.NewReader(requote(source)), ""); err != nil {
-			return
-		}
+		file, err = parser.Parse(strings.NewReader(requote(source)), "")
 	}
-	s.list(file.Stmts, at)
+	if err == nil {
+		s.list(file.Stmts, at)
+	}
 }
 
-func (s *splitter) detach(at place) place {
+// detach starts a chain whose exit status is not that of the line.
+func (s *splitter) detach(at wiring) wiring {
 	s.chains++
-	at.chain, at.detached = s.chains, true
+	at.chain = s.chains
+	at.detached = true
 	return at
 }
 
-func (s *splitter) list(stmts []*syntax.Stmt, at place) {
+func (s *splitter) list(stmts []*syntax.Stmt, at wiring) {
 	for i, stmt := range stmts {
 		if i == len(stmts)-1 || s.errexit {
 			s.stmt(stmt, at)
@@ -84,7 +97,7 @@ func (s *splitter) list(stmts []*syntax.Stmt, at place) {
 	}
 }
 
-func (s *splitter) stmt(stmt *syntax.Stmt, at place) {
+func (s *splitter) stmt(stmt *syntax.Stmt, at wiring) {
 	if len(s.steps) >= maxSteps {
 		return
 	}
@@ -126,7 +139,8 @@ func (s *splitter) stmt(stmt *syntax.Stmt, at place) {
 	}
 }
 
-func redirect(redirects []*syntax.Redirect, at *place) (input string) {
+// redirect notes in at where the output goes, and returns the here-document.
+func redirect(redirects []*syntax.Redirect, at *wiring) (input string) {
 	for _, r := range redirects {
 		switch r.Op {
 		case syntax.Hdoc, syntax.DashHdoc:
@@ -141,16 +155,18 @@ func redirect(redirects []*syntax.Redirect, at *place) (input string) {
 	return input
 }
 
-func (s *splitter) binary(cmd *syntax.BinaryCmd, at place) {
+func (s *splitter) binary(cmd *syntax.BinaryCmd, at wiring) {
 	left, right := at, at
 	switch cmd.Op {
 	case syntax.AndStmt:
+		// Both sides stay in the chain.
 	case syntax.OrStmt:
 		if !endsInFailure(cmd.Y) {
 			left = s.detach(at)
 		}
 		right = s.detach(at)
-		right.optional, right.detached = true, at.detached
+		right.optional = true
+		right.detached = at.detached
 	default:
 		left.masked = at.masked || !s.pipefail
 		right.filters = true
@@ -182,11 +198,12 @@ func endsInFailure(stmt *syntax.Stmt) bool {
 	return false
 }
 
-func (s *splitter) callExpr(call *syntax.CallExpr, input string, at place) {
+func (s *splitter) callExpr(call *syntax.CallExpr, input string, at wiring) {
 	if len(call.Args) > 0 {
 		s.call(spellAll(call.Args), input, at)
 		return
 	}
+	// The line only assigns, as in "out=$(go test)", and what it captures is not printed.
 	at.partial = true
 	for _, assign := range call.Assigns {
 		if assign.Value != nil && len(assign.Value.Parts) == 1 {
@@ -197,9 +214,9 @@ func (s *splitter) callExpr(call *syntax.CallExpr, input string, at place) {
 	}
 }
 
-func (s *splitter) call(words []string, input string, at place) {
+func (s *splitter) call(words []string, input string, at wiring) {
 	words, scope := unwrap(words)
-	current := step{place: at, words: words, dir: s.dir, input: input}
+	current := step{wiring: at, words: words, dir: s.dir, input: input}
 	switch name := current.name(); {
 	case name == "":
 		return
@@ -211,15 +228,19 @@ func (s *splitter) call(words []string, input string, at place) {
 		s.setOptions(words[1:])
 	case shells.has(name) && s.nesting < maxNesting:
 		if script := inlineScript(words, input); script != "" {
-			outer := *s
-			s.nesting, s.pipefail, s.errexit = s.nesting+1, false, false
-			s.setOptions(words[1:])
-			s.script(script, at)
-			s.nesting, s.pipefail, s.errexit, s.dir = outer.nesting, outer.pipefail, outer.errexit, outer.dir
+			s.nestedShell(script, words[1:], at)
 			return
 		}
 	}
 	s.steps = append(s.steps, recognise(current, scope)...)
+}
+
+func (s *splitter) nestedShell(script string, options []string, at wiring) {
+	outer := s.shellState
+	s.shellState = shellState{nesting: outer.nesting + 1, dir: outer.dir}
+	s.setOptions(options)
+	s.script(script, at)
+	s.shellState = outer
 }
 
 func (s *splitter) setOptions(args []string) {
@@ -247,5 +268,6 @@ func within(dir, file string) string {
 }
 
 func isRooted(file string) bool {
-	return hasAnyPrefix(file, "/", "~", "$") || len(file) > 1 && file[1] == ':'
+	hasDriveLetter := len(file) > 1 && file[1] == ':'
+	return hasDriveLetter || hasAnyPrefix(file, "/", "~", "$")
 }

@@ -9,32 +9,60 @@ import (
 
 // taskRunner is a program that runs a project's own scripts by name. The first row that fits counts.
 type taskRunner struct {
-	phrase  string
-	family  string
-	several bool // every operand is a task, rather than an argument of the first
+	phrase string
+	family string
+	// several is set if every operand is a task, rather than an argument of the first.
+	several bool
 }
 
 var taskRunners = []taskRunner{
-	{"npm run", "js", false}, {"npm run-script", "js", false}, {"npm", "js", false},
-	{"pnpm run", "js", false}, {"pnpm", "js", false},
-	{"yarn run", "js", false}, {"yarn", "js", false},
-	{"bun run", "js", false}, {"bun", "js", false}, {"deno task", "js", false},
-	{"turbo run", "js", true}, {"turbo", "js", true}, {"lerna run", "js", false},
-	{"nx run-many", "js", true}, {"nx affected", "js", true}, {"nx run", "js", false}, {"nx", "js", false},
-	{"make", "", true}, {"gmake", "", true}, {"ninja", "c", true},
-	{"just", "", true}, {"task", "", true}, {"mage", "go", true},
-	{"mise run", "", false}, {"mise r", "", false}, {"mise", "", false}, {"pixi run", "", false},
-	{"rake", "ruby", true}, {"composer run", "php", false}, {"composer", "php", false},
-	{"poe", "python", false}, {"hatch run", "python", false},
-	{"mvn", "jvm", true}, {"mvnw", "jvm", true}, {"gradle", "jvm", true}, {"gradlew", "jvm", true},
-	{"sbt", "jvm", true}, {"xcodebuild", "swift", true},
+	{phrase: "npm run", family: "js"},
+	{phrase: "npm run-script", family: "js"},
+	{phrase: "npm", family: "js"},
+	{phrase: "pnpm run", family: "js"},
+	{phrase: "pnpm", family: "js"},
+	{phrase: "yarn run", family: "js"},
+	{phrase: "yarn", family: "js"},
+	{phrase: "bun run", family: "js"},
+	{phrase: "bun", family: "js"},
+	{phrase: "deno task", family: "js"},
+	{phrase: "turbo run", family: "js", several: true},
+	{phrase: "turbo", family: "js", several: true},
+	{phrase: "lerna run", family: "js"},
+	{phrase: "nx run-many", family: "js", several: true},
+	{phrase: "nx affected", family: "js", several: true},
+	{phrase: "nx run", family: "js"},
+	{phrase: "nx", family: "js"},
+	{phrase: "make", several: true},
+	{phrase: "gmake", several: true},
+	{phrase: "ninja", family: "c", several: true},
+	{phrase: "just", several: true},
+	{phrase: "task", several: true},
+	{phrase: "mage", family: "go", several: true},
+	{phrase: "mise run"},
+	{phrase: "mise r"},
+	{phrase: "mise"},
+	{phrase: "pixi run"},
+	{phrase: "rake", family: "ruby", several: true},
+	{phrase: "composer run", family: "php"},
+	{phrase: "composer", family: "php"},
+	{phrase: "poe", family: "python"},
+	{phrase: "hatch run", family: "python"},
+	{phrase: "mvn", family: "jvm", several: true},
+	{phrase: "mvnw", family: "jvm", several: true},
+	{phrase: "gradle", family: "jvm", several: true},
+	{phrase: "gradlew", family: "jvm", several: true},
+	{phrase: "sbt", family: "jvm", several: true},
+	{phrase: "xcodebuild", family: "swift", several: true},
 }
 
 const (
-	taskFilters set = "-run -k -t -g --grep --tests -Dtest -pl --projects --testPathPattern --testNamePattern --project"
+	taskFilters set = "-run -k -t -g --grep --tests -Dtest -pl " +
+		"--projects --testPathPattern --testNamePattern --project"
 
-	testWords   set = "test tests spec specs e2e unittest pytest jest vitest"
-	lintWords   set = "lint linter linters eslint clippy vet ruff biome rubocop shellcheck checkstyle detekt ktlint phpstan"
+	testWords set = "test tests spec specs e2e unittest pytest jest vitest"
+	lintWords set = "lint linter linters eslint clippy vet ruff biome rubocop shellcheck checkstyle " +
+		"detekt ktlint phpstan"
 	typeWords   set = "typecheck type types tsc mypy pyright"
 	buildWords  set = "build compile assemble"
 	formatWords set = "fmt format formatting prettier spotless"
@@ -53,7 +81,8 @@ func nameWords(name string) []string {
 		if unicode.IsUpper(r) && unicode.IsLower(previous) {
 			spaced.WriteByte(' ')
 		}
-		if previous = r; !unicode.IsLetter(r) && !isDigit(r) {
+		previous = r
+		if !unicode.IsLetter(r) && !isDigit(r) {
 			r = ' '
 		}
 		spaced.WriteRune(unicode.ToLower(r))
@@ -113,7 +142,8 @@ func taskSuite(task string) []string {
 func recogniseTasks(s step, scope []string) []step {
 	name, args := s.name(), s.words[1:]
 	if name == "yarn" && first(args) == "workspace" && len(args) > 2 {
-		scope, args = append(scope, "--filter "+args[1]), args[2:]
+		scope = append(scope, "--filter "+args[1])
+		args = args[2:]
 	}
 	valued := taskValuedFlags(name)
 	for _, runner := range taskRunners {
@@ -125,7 +155,7 @@ func recogniseTasks(s step, scope []string) []step {
 		flags = append(flags, after[:len(after)-len(from)]...)
 		scope = append(scope, workspaceScope(name, flags)...)
 		if runner.family == "js" && !strings.Contains(runner.phrase, " ") && isProgram(first(from)) {
-			s.words = from // as in "pnpm vitest"
+			s.words = from // A package manager also runs a tool, as in "pnpm vitest".
 			return recognise(s, scope)
 		}
 		if set("make gmake just").has(name) && hasFlag(args, "-n --dry-run -l") {
@@ -143,7 +173,8 @@ func taskValuedFlags(program string) set {
 	case "nx":
 		return "-p --projects"
 	}
-	return "--filter -F -C --dir --cwd --directory -f -x -pl -P -scheme -destination -project -workspace -configuration -sdk -derivedDataPath"
+	return "--filter -F -C --dir --cwd --directory -f -x -pl -P " +
+		"-scheme -destination -project -workspace -configuration -sdk -derivedDataPath"
 }
 
 // isProgram reports whether a package manager would find name among the installed tools.
@@ -157,7 +188,7 @@ func isProgram(name string) bool {
 func (r taskRunner) steps(s step, flags, args, scope []string) []step {
 	name := s.name()
 	if r.family == "jvm" {
-		name = strings.TrimSuffix(name, "w")
+		name = strings.TrimSuffix(name, "w") // gradlew and mvnw are wrappers.
 	}
 	tasks, args := r.cutTasks(name, args)
 	if r.family == "jvm" || name == "nx" {
@@ -167,16 +198,23 @@ func (r taskRunner) steps(s step, flags, args, scope []string) []step {
 	runner := name + strings.TrimPrefix(r.phrase, s.name())
 	var steps []step
 	for _, task := range tasks {
-		s.task, s.check = task, Check{}
+		s.task = task
+		s.check = Check{}
 		kind := taskKind(name, task)
-		if task == "" && set("make gmake ninja xcodebuild").has(name) || kind == Test && hasFlag(args, "-DskipTests") {
+		buildsByDefault := task == "" && set("make gmake ninja xcodebuild").has(name)
+		skipsTests := kind == Test && hasFlag(args, "-DskipTests")
+		if buildsByDefault || skipsTests {
 			kind = Build
 		}
 		if kind != "" && !strings.Contains(task, "/") {
-			s.check = Check{kind, strings.TrimSpace(runner + " " + task), confine(s.dir, only, scope, false)}
+			s.check = Check{
+				Kind:   kind,
+				Runner: strings.TrimSpace(runner + " " + task),
+				Only:   confine(s.dir, only, scope, false),
+			}
 		}
 		if hasFlag(args, fixFlags) || slices.Contains(nameWords(task), "fix") {
-			s.trait |= rewrites
+			s.traits |= rewrites
 		}
 		steps = append(steps, s)
 	}
@@ -185,6 +223,7 @@ func (r taskRunner) steps(s step, flags, args, scope []string) []step {
 
 // cutTasks separates the tasks from their arguments. The default task is "".
 func (r taskRunner) cutTasks(name string, args []string) (tasks, others []string) {
+	const mostTasks = 8
 	if !r.several || len(args) == 0 {
 		return []string{first(args)}, rest(args)
 	}
@@ -193,7 +232,7 @@ func (r taskRunner) cutTasks(name string, args []string) (tasks, others []string
 		// What follows a recipe of just is its argument, unless it is named like a check.
 		isArgument := name == "just" && len(tasks) > 0 && (taskKind(name, arg) == "" || strings.ContainsAny(arg, "_."))
 		switch {
-		case arg == "--" || len(tasks) == maxNesting*2:
+		case arg == "--" || len(tasks) == mostTasks:
 			return tasks, append(others, args[i:]...)
 		case isValue || isArgument || isFlag(arg) || isNumber(arg) || strings.ContainsAny(arg, "=/$"):
 			others = append(others, arg)
@@ -210,22 +249,33 @@ func (r taskRunner) cutTasks(name string, args []string) (tasks, others []string
 // recogniseScript knows a check by its file's name, as in "./scripts/test.sh".
 func recogniseScript(s step, scope []string) step {
 	file := s.words[0]
-	if !strings.Contains(file, "/") && !scriptExtensions.has(path.Ext(file)) || isThrowaway(within(s.dir, file)) {
+	if !isProjectScript(s.dir, file) {
 		return s
 	}
 	name := path.Base(file)
-	extension := path.Ext(name)
-	if extension != "" && !scriptExtensions.has(extension) || strings.HasSuffix(file, "bin/test") && isRooted(file) {
+	kind := taskKind("", strings.TrimSuffix(name, path.Ext(name)))
+	if kind == "" {
 		return s
 	}
-	if kind := taskKind("", strings.TrimSuffix(name, extension)); kind != "" {
-		only, _ := readArguments(s.words[1:], taskFilters)
-		if file = path.Clean(file); !strings.Contains(file, "/") {
-			file = "./" + file
-		}
-		s.check = Check{kind, file, confine(s.dir, only, scope, false)}
+	runner := path.Clean(file)
+	if !strings.Contains(runner, "/") {
+		runner = "./" + runner
 	}
+	only, _ := readArguments(s.words[1:], taskFilters)
+	s.check = Check{Kind: kind, Runner: runner, Only: confine(s.dir, only, scope, false)}
 	return s
+}
+
+// isProjectScript tells a project's script from an installed program and from a scratch file.
+func isProjectScript(dir, file string) bool {
+	isSystemTest := strings.HasSuffix(file, "bin/test") && isRooted(file)
+	if isSystemTest || isThrowaway(within(dir, file)) {
+		return false
+	}
+	if extension := path.Ext(path.Base(file)); extension != "" {
+		return scriptExtensions.has(extension)
+	}
+	return strings.Contains(file, "/")
 }
 
 const scriptExtensions set = ".sh .bash .ps1 .py .js .mjs .ts .rb"

@@ -1,24 +1,30 @@
 package shell
 
-// trait is a habit of a check's tool.
-type trait uint8
+// traits is a set of habits of a check's tool.
+type traits uint8
 
 const (
-	silent   trait = 1 << iota // it prints nothing on success
-	lists                      // it exits 0 and lists what is wrong
-	packages                   // its operands are Go packages
-	rewrites                   // this run also fixes files
+	silent        traits = 1 << iota // It prints nothing on success.
+	listsFindings                    // It exits 0 and lists what is wrong.
+	takesPackages                    // Its operands are Go packages.
+	rewrites                         // This run also fixes files.
 )
+
+func (t traits) has(trait traits) bool { return t&trait != 0 }
 
 // tool is a program that checks. The first row that fits a command counts.
 type tool struct {
 	phrase string
 	kind   Kind
-	family string // its ecosystem: a script of another one does not run it
-	trait  trait
-	suite  string // what a script must be named after to run it
-	needs  set    // without one of these flags it is no check
-	narrow set    // flags whose value selects what is checked
+	// family is its ecosystem. A script of another ecosystem does not run it.
+	family string
+	traits traits
+	// suite is what a script must be named after to run it.
+	suite string
+	// needs has flags, without one of which it is no check.
+	needs set
+	// narrow has the flags whose value selects what is checked.
+	narrow set
 }
 
 const (
@@ -28,21 +34,22 @@ const (
 
 	checkFlags set = "--check --check-only --diff --dry-run --list-different --verify-no-changes --check-formatted"
 	goFilters  set = "-run -skip -bench -fuzz"
-	jsFilters  set = "-t --testNamePattern --testPathPattern --testPathPatterns --test-name-pattern -g --grep --project --spec --shard"
+	jsFilters  set = "-t --testNamePattern --testPathPattern --testPathPatterns --test-name-pattern " +
+		"-g --grep --project --spec --shard"
 	cargoScope set = "-p --package --test --bin --example --manifest-path"
 )
 
 var tools = []tool{
-	{phrase: "go test", kind: Build, family: "go", trait: silent | packages, needs: "-c"},
-	{phrase: "go test", kind: Test, family: "go", trait: packages, narrow: goFilters},
+	{phrase: "go test", kind: Build, family: "go", traits: silent | takesPackages, needs: "-c"},
+	{phrase: "go test", kind: Test, family: "go", traits: takesPackages, narrow: goFilters},
 	{phrase: "gotestsum", kind: Test, family: "go", narrow: goFilters},
 	{phrase: "ginkgo", kind: Test, family: "go", narrow: "--focus"},
-	{phrase: "go build", kind: Build, family: "go", trait: silent | packages},
-	{phrase: "go vet", kind: Lint, family: "go", trait: silent | packages},
-	{phrase: "golangci-lint run", kind: Lint, family: "go", trait: silent, narrow: "--enable-only --new-from-rev"},
-	{phrase: "staticcheck", kind: Lint, family: "go", trait: silent | packages},
-	{phrase: "gofmt", kind: Lint, family: "go", trait: silent | lists, suite: formatting, needs: "-l -d"},
-	{phrase: "gofumpt", kind: Lint, family: "go", trait: silent | lists, suite: formatting, needs: "-l -d"},
+	{phrase: "go build", kind: Build, family: "go", traits: silent | takesPackages},
+	{phrase: "go vet", kind: Lint, family: "go", traits: silent | takesPackages},
+	{phrase: "golangci-lint run", kind: Lint, family: "go", traits: silent, narrow: "--enable-only --new-from-rev"},
+	{phrase: "staticcheck", kind: Lint, family: "go", traits: silent | takesPackages},
+	{phrase: "gofmt", kind: Lint, family: "go", traits: silent | listsFindings, suite: formatting, needs: "-l -d"},
+	{phrase: "gofumpt", kind: Lint, family: "go", traits: silent | listsFindings, suite: formatting, needs: "-l -d"},
 
 	{phrase: "jest", kind: Test, family: "js", narrow: jsFilters},
 	{phrase: "vitest run", kind: Test, family: "js", narrow: jsFilters},
@@ -56,9 +63,9 @@ var tools = []tool{
 	{phrase: "ng test", kind: Test, family: "js", narrow: "--include"},
 	{phrase: "playwright test", kind: Test, family: "js", suite: e2e, narrow: jsFilters},
 	{phrase: "cypress run", kind: Test, family: "js", suite: e2e, narrow: jsFilters},
-	{phrase: "tsc", kind: Build, family: "js", trait: silent, suite: types, narrow: "-p --project"},
-	{phrase: "tsgo", kind: Build, family: "js", trait: silent, suite: types, narrow: "-p --project"},
-	{phrase: "vue-tsc", kind: Build, family: "js", trait: silent, suite: types, narrow: "-p --project"},
+	{phrase: "tsc", kind: Build, family: "js", traits: silent, suite: types, narrow: "-p --project"},
+	{phrase: "tsgo", kind: Build, family: "js", traits: silent, suite: types, narrow: "-p --project"},
+	{phrase: "vue-tsc", kind: Build, family: "js", traits: silent, suite: types, narrow: "-p --project"},
 	{phrase: "svelte-check", kind: Build, family: "js", suite: types},
 	{phrase: "deno check", kind: Build, family: "js", suite: types},
 	{phrase: "vite build", kind: Build, family: "js"},
@@ -67,8 +74,8 @@ var tools = []tool{
 	{phrase: "ng build", kind: Build, family: "js"},
 	{phrase: "bun build", kind: Build, family: "js"},
 	{phrase: "webpack", kind: Build, family: "js"},
-	{phrase: "eslint", kind: Lint, family: "js", trait: silent},
-	{phrase: "stylelint", kind: Lint, family: "js", trait: silent},
+	{phrase: "eslint", kind: Lint, family: "js", traits: silent},
+	{phrase: "stylelint", kind: Lint, family: "js", traits: silent},
 	{phrase: "oxlint", kind: Lint, family: "js"},
 	{phrase: "next lint", kind: Lint, family: "js"},
 	{phrase: "deno lint", kind: Lint, family: "js"},
@@ -89,13 +96,13 @@ var tools = []tool{
 	{phrase: "pyright", kind: Build, family: "python", suite: types},
 	{phrase: "basedpyright", kind: Build, family: "python", suite: types},
 	{phrase: "ty check", kind: Build, family: "python", suite: types},
-	{phrase: "py_compile", kind: Build, family: "python", trait: silent},
-	{phrase: "ruff check", kind: Lint, family: "python", trait: silent, narrow: "--select"},
-	{phrase: "flake8", kind: Lint, family: "python", trait: silent, narrow: "--select"},
+	{phrase: "py_compile", kind: Build, family: "python", traits: silent},
+	{phrase: "ruff check", kind: Lint, family: "python", traits: silent, narrow: "--select"},
+	{phrase: "flake8", kind: Lint, family: "python", traits: silent, narrow: "--select"},
 	{phrase: "pylint", kind: Lint, family: "python"},
 	{phrase: "ruff format", kind: Lint, family: "python", suite: formatting, needs: checkFlags},
 	{phrase: "black", kind: Lint, family: "python", suite: formatting, needs: checkFlags},
-	{phrase: "isort", kind: Lint, family: "python", trait: silent, suite: formatting, needs: checkFlags},
+	{phrase: "isort", kind: Lint, family: "python", traits: silent, suite: formatting, needs: checkFlags},
 
 	{phrase: "cargo test", kind: Build, family: "rust", needs: "--no-run", narrow: cargoScope},
 	{phrase: "cargo test", kind: Test, family: "rust", narrow: cargoScope + " --skip"},
@@ -103,13 +110,13 @@ var tools = []tool{
 	{phrase: "cargo build", kind: Build, family: "rust", narrow: cargoScope},
 	{phrase: "cargo check", kind: Build, family: "rust", narrow: cargoScope},
 	{phrase: "cargo clippy", kind: Lint, family: "rust", narrow: cargoScope},
-	{phrase: "cargo fmt", kind: Lint, family: "rust", trait: silent, suite: formatting, needs: checkFlags},
+	{phrase: "cargo fmt", kind: Lint, family: "rust", traits: silent, suite: formatting, needs: checkFlags},
 
-	{phrase: "javac", kind: Build, family: "jvm", trait: silent},
-	{phrase: "ktlint", kind: Lint, family: "jvm", trait: silent},
+	{phrase: "javac", kind: Build, family: "jvm", traits: silent},
+	{phrase: "ktlint", kind: Lint, family: "jvm", traits: silent},
 	{phrase: "dotnet test", kind: Test, family: "dotnet"},
 	{phrase: "dotnet build", kind: Build, family: "dotnet"},
-	{phrase: "dotnet format", kind: Lint, family: "dotnet", trait: silent, suite: formatting, needs: checkFlags},
+	{phrase: "dotnet format", kind: Lint, family: "dotnet", traits: silent, suite: formatting, needs: checkFlags},
 	{phrase: "rspec", kind: Test, family: "ruby", narrow: "-e --example -t --tag"},
 	{phrase: "rails test", kind: Test, family: "ruby", narrow: "-n"},
 	{phrase: "rubocop", kind: Lint, family: "ruby", narrow: "--only"},
@@ -119,40 +126,40 @@ var tools = []tool{
 	{phrase: "artisan test", kind: Test, family: "php", narrow: "--testsuite --group"},
 	{phrase: "phpstan analyse", kind: Lint, family: "php"},
 	{phrase: "phpstan", kind: Lint, family: "php"},
-	{phrase: "phpcs", kind: Lint, family: "php", trait: silent},
+	{phrase: "phpcs", kind: Lint, family: "php", traits: silent},
 	{phrase: "swift test", kind: Test, family: "swift"},
 	{phrase: "swift build", kind: Build, family: "swift", narrow: "--target"},
 	{phrase: "swiftlint", kind: Lint, family: "swift"},
 	{phrase: "mix test", kind: Test, family: "elixir", narrow: "--only"},
-	{phrase: "mix compile", kind: Build, family: "elixir", trait: silent},
+	{phrase: "mix compile", kind: Build, family: "elixir", traits: silent},
 	{phrase: "mix credo", kind: Lint, family: "elixir"},
-	{phrase: "mix format", kind: Lint, family: "elixir", trait: silent, suite: formatting, needs: checkFlags},
+	{phrase: "mix format", kind: Lint, family: "elixir", traits: silent, suite: formatting, needs: checkFlags},
 	{phrase: "flutter test", kind: Test, family: "dart", narrow: "--name --plain-name"},
 	{phrase: "dart test", kind: Test, family: "dart", narrow: "-n --name"},
 	{phrase: "flutter analyze", kind: Lint, family: "dart"},
 	{phrase: "dart analyze", kind: Lint, family: "dart"},
 	{phrase: "zig test", kind: Test, family: "zig"},
-	{phrase: "zig build test", kind: Test, family: "zig", trait: silent},
-	{phrase: "zig build", kind: Build, family: "zig", trait: silent},
+	{phrase: "zig build test", kind: Test, family: "zig", traits: silent},
+	{phrase: "zig build", kind: Build, family: "zig", traits: silent},
 
 	{phrase: "ctest", kind: Test, family: "c", narrow: "-R -E -L"},
 	{phrase: "meson test", kind: Test, family: "c"},
 	{phrase: "cmake --build", kind: Build, family: "c", narrow: "--target -t"},
-	{phrase: "gcc", kind: Build, family: "c", trait: silent},
-	{phrase: "g++", kind: Build, family: "c", trait: silent},
-	{phrase: "cc", kind: Build, family: "c", trait: silent},
-	{phrase: "clang", kind: Build, family: "c", trait: silent},
-	{phrase: "clang++", kind: Build, family: "c", trait: silent},
+	{phrase: "gcc", kind: Build, family: "c", traits: silent},
+	{phrase: "g++", kind: Build, family: "c", traits: silent},
+	{phrase: "cc", kind: Build, family: "c", traits: silent},
+	{phrase: "clang", kind: Build, family: "c", traits: silent},
+	{phrase: "clang++", kind: Build, family: "c", traits: silent},
 	{phrase: "clang-tidy", kind: Lint, family: "c"},
 	{phrase: "bazel test", kind: Test, narrow: "--test_filter"},
 	{phrase: "bazel build", kind: Build},
 
 	{phrase: "bats", kind: Test, family: "sh", narrow: "-f"},
-	{phrase: "shellcheck", kind: Lint, trait: silent},
-	{phrase: "actionlint", kind: Lint, trait: silent},
-	{phrase: "hadolint", kind: Lint, trait: silent},
-	{phrase: "yamllint", kind: Lint, trait: silent},
-	{phrase: "markdownlint", kind: Lint, trait: silent},
+	{phrase: "shellcheck", kind: Lint, traits: silent},
+	{phrase: "actionlint", kind: Lint, traits: silent},
+	{phrase: "hadolint", kind: Lint, traits: silent},
+	{phrase: "yamllint", kind: Lint, traits: silent},
+	{phrase: "markdownlint", kind: Lint, traits: silent},
 	{phrase: "markdownlint-cli2", kind: Lint},
 	{phrase: "pre-commit run", kind: Lint, narrow: "--files"},
 	{phrase: "terraform validate", kind: Lint},
@@ -161,14 +168,16 @@ var tools = []tool{
 // Flags that mean the same to most tools.
 const (
 	// infoFlags make a tool print something instead of checking.
-	infoFlags set = "--version -version --help -help -h --collect-only --co --fixtures --markers -list --list --listTests --list-tests --init --showConfig --print-config"
-	fixFlags  set = "--fix --write --apply --autocorrect -u --update --update-snapshots --updateSnapshot -update"
+	infoFlags set = "--version -version --help -help -h --collect-only --co --fixtures --markers " +
+		"-list --list --listTests --list-tests --init --showConfig --print-config"
+	fixFlags set = "--fix --write --apply --autocorrect -u --update --update-snapshots --updateSnapshot -update"
 	// narrowingSwitches select a part without naming it.
 	narrowingSwitches set = "-short --lf --last-failed --failed --only-failures --changed --onlyChanged --lib --doc"
 	// variantFlags make another check of a tool, so they stay in the runner's name.
 	variantFlags set = "-tags --build-tags -race --features --all-features"
-	valuedFlags  set = "-tags --build-tags --features -o -c -C -j -n -p -r -f -W -D -A -I -timeout --timeout -count -parallel " +
-		"-coverprofile -coverpkg -covermode -ldflags -gcflags -benchtime -fuzztime --config --configuration --reporter " +
+	valuedFlags  set = "-tags --build-tags --features -o -c -C -j -n -p -r -f -W -D -A -I " +
+		"-timeout --timeout -count -parallel -coverprofile -coverpkg -covermode " +
+		"-ldflags -gcflags -benchtime -fuzztime --config --configuration --reporter " +
 		"--format --output-format --tb --color --ext --target --profile --logger --verbosity --require --import " +
 		"--cov --cov-report --pool --environment --outDir --test-dir --enable --disable --mode --max-warnings " +
 		"-scheme -destination -project -workspace -configuration -sdk -derivedDataPath"

@@ -73,16 +73,20 @@ func unescape(s string, quoted bool) string {
 // joined by the operators found between them. A here-document ends it.
 func requote(line string) string {
 	var out strings.Builder
-	operator, heredoc := "", false
-	for line = strings.TrimSpace(line); line != ""; {
-		word, length := "", 1
+	operator := ""
+	heredoc := false
+	line = strings.TrimSpace(line)
+	for line != "" {
+		word := ""
+		length := 1
 		switch c := line[0]; {
 		case c == '\n' && heredoc:
 			return out.String()
 		case hasAnyPrefix(line, "2>&1", "1>&2"):
 			length = len("2>&1")
 		case hasAnyPrefix(line, "&&", "||", ">>", "2>"):
-			operator, length = line[:2], 2
+			operator = line[:2]
+			length = 2
 		case c == '|' || c == ';' || c == '>':
 			operator = line[:1]
 		case c == '\n' && operator == "":
@@ -106,6 +110,7 @@ func requote(line string) string {
 
 const wordEnds = " \t\r\n;|&>()"
 
+// roughWord returns the first word of s without its quotes, and how many bytes it took up.
 func roughWord(s string) (word string, length int) {
 	var plain []byte
 	var quote byte
@@ -141,9 +146,11 @@ func isFlag(word string) bool { return len(word) > 1 && word[0] == '-' }
 
 // hasShortFlag also looks inside clusters such as -pi.
 func hasShortFlag(args []string, letter rune) bool {
+	const longestCluster = 6
 	return slices.ContainsFunc(args, func(arg string) bool {
 		cluster, _, _ := strings.Cut(arg, ".")
-		return isFlag(cluster) && cluster[1] != '-' && len(cluster) <= 6 && strings.ContainsRune(cluster, letter)
+		isCluster := isFlag(cluster) && cluster[1] != '-' && len(cluster) <= longestCluster
+		return isCluster && strings.ContainsRune(cluster, letter)
 	})
 }
 
@@ -171,6 +178,7 @@ func skipFlags(args []string, valued set) []string {
 	return args
 }
 
+// operands returns the arguments that are neither flags nor their values.
 func operands(args []string, valued set) []string {
 	var found []string
 	for args = skipFlags(args, valued); len(args) > 0; args = skipFlags(args[1:], valued) {
@@ -197,7 +205,8 @@ func cutPhrase(name string, args []string, phrase string, valued set) (flags, af
 		if first(next) != word {
 			return nil, nil, false
 		}
-		flags, args = append(flags, args[:len(args)-len(next)]...), next[1:]
+		flags = append(flags, args[:len(args)-len(next)]...)
+		args = next[1:]
 	}
 	return flags, args, true
 }

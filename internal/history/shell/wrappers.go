@@ -7,13 +7,16 @@ import (
 
 // wrapper is a program that runs the command given in its arguments.
 type wrapper struct {
-	phrase   string
-	valued   set // its flags that take a value
-	operands int // what stands before the command: a duration, a container
+	phrase string
+	// valued has its flags that take a value.
+	valued set
+	// operands counts what stands before the command, such as a duration or a container.
+	operands int
 }
 
 const (
-	containerFlags set = "-e --env -w --workdir -u --user -f --file -p --project-name --profile --env-file -v --volume --name --network --platform --entrypoint"
+	containerFlags set = "-e --env -w --workdir -u --user -f --file -p --project-name " +
+		"--profile --env-file -v --volume --name --network --platform --entrypoint"
 	workspaceFlags set = "--filter -F --workspace -w -C --dir --prefix --cwd --directory --project --package"
 	uvFlags        set = "--with --from --python -p --extra --group --env-file " + workspaceFlags
 
@@ -21,27 +24,68 @@ const (
 )
 
 var wrappers = []wrapper{
-	{phrase: "time"}, {phrase: "nohup"}, {phrase: "exec"}, {phrase: "command"}, {phrase: "stdbuf"},
-	{phrase: "xvfb-run"}, {phrase: "caffeinate"}, {phrase: "cross-env"}, {phrase: "corepack"},
-	{phrase: "do"}, {phrase: "then"}, {phrase: "else"}, {phrase: "{"}, // left over by a rough split
-	{"timeout", "-s -k --signal --kill-after", 1}, {"gtimeout", "-s -k", 1},
-	{"env", "-u -C", 0}, {"sudo", "-u -g", 0}, {"nice", "-n", 0}, {"dotenv", "-e", 0},
-	{"xargs", "-n -I -P -L -d", 0},
-	{phrase: "rtk proxy"}, {phrase: "rtk"},
-	{"npx", "-p --package", 0}, {phrase: "bunx"}, {phrase: "pnpx"}, {phrase: "bun x"},
-	{"npm exec", workspaceFlags, 0}, {"pnpm exec", workspaceFlags, 0}, {phrase: "pnpm dlx"},
-	{phrase: "yarn exec"}, {phrase: "yarn dlx"},
-	{"uv run", uvFlags, 0}, {"uv tool run", uvFlags, 0}, {"uvx", uvFlags, 0},
-	{"poetry run", workspaceFlags, 0}, {phrase: "pipenv run"}, {phrase: "pdm run"}, {phrase: "pipx run"},
-	{phrase: "rye run"}, {"conda run", "-n -p", 0}, {"micromamba run", "-n -p", 0},
-	{"python -m", "-W -X", 0}, {phrase: "py -m"}, {"coverage run", "--source", 0},
-	{phrase: "bundle exec"}, {phrase: "composer exec"}, {phrase: "go tool"}, {phrase: "xcrun"},
-	{phrase: "mise exec"}, {phrase: "mise x"}, {"direnv exec", "", 1}, {phrase: "devbox run"},
+	{phrase: "time"},
+	{phrase: "nohup"},
+	{phrase: "exec"},
+	{phrase: "command"},
+	{phrase: "stdbuf"},
+	{phrase: "xvfb-run"},
+	{phrase: "caffeinate"},
+	{phrase: "cross-env"},
+	{phrase: "corepack"},
+	// These four are left over by a rough split.
+	{phrase: "do"},
+	{phrase: "then"},
+	{phrase: "else"},
+	{phrase: "{"},
+
+	{phrase: "timeout", valued: "-s -k --signal --kill-after", operands: 1},
+	{phrase: "gtimeout", valued: "-s -k", operands: 1},
+	{phrase: "env", valued: "-u -C"},
+	{phrase: "sudo", valued: "-u -g"},
+	{phrase: "nice", valued: "-n"},
+	{phrase: "dotenv", valued: "-e"},
+	{phrase: "xargs", valued: "-n -I -P -L -d"},
+	{phrase: "rtk proxy"},
+	{phrase: "rtk"},
+	{phrase: "npx", valued: "-p --package"},
+	{phrase: "bunx"},
+	{phrase: "pnpx"},
+	{phrase: "bun x"},
+	{phrase: "npm exec", valued: workspaceFlags},
+	{phrase: "pnpm exec", valued: workspaceFlags},
+	{phrase: "pnpm dlx"},
+	{phrase: "yarn exec"},
+	{phrase: "yarn dlx"},
+	{phrase: "uv run", valued: uvFlags},
+	{phrase: "uv tool run", valued: uvFlags},
+	{phrase: "uvx", valued: uvFlags},
+	{phrase: "poetry run", valued: workspaceFlags},
+	{phrase: "pipenv run"},
+	{phrase: "pdm run"},
+	{phrase: "pipx run"},
+	{phrase: "rye run"},
+	{phrase: "conda run", valued: "-n -p"},
+	{phrase: "micromamba run", valued: "-n -p"},
+	{phrase: "python -m", valued: "-W -X"},
+	{phrase: "py -m"},
+	{phrase: "coverage run", valued: "--source"},
+	{phrase: "bundle exec"},
+	{phrase: "composer exec"},
+	{phrase: "go tool"},
+	{phrase: "xcrun"},
+	{phrase: "mise exec"},
+	{phrase: "mise x"},
+	{phrase: "direnv exec", operands: 1},
+	{phrase: "devbox run"},
 	{phrase: "nix develop"},
-	{"docker exec", containerFlags, 1}, {"podman exec", containerFlags, 1},
-	{"docker compose exec", containerFlags, 1}, {"docker compose run", containerFlags, 1},
-	{"docker-compose exec", containerFlags, 1}, {"docker-compose run", containerFlags, 1},
-	{"kubectl exec", "-n -c --namespace --context", 1},
+	{phrase: "docker exec", valued: containerFlags, operands: 1},
+	{phrase: "podman exec", valued: containerFlags, operands: 1},
+	{phrase: "docker compose exec", valued: containerFlags, operands: 1},
+	{phrase: "docker compose run", valued: containerFlags, operands: 1},
+	{phrase: "docker-compose exec", valued: containerFlags, operands: 1},
+	{phrase: "docker-compose run", valued: containerFlags, operands: 1},
+	{phrase: "kubectl exec", valued: "-n -c --namespace --context", operands: 1},
 }
 
 // unwrap returns the command that wrappers run, and the part of a workspace to which they confine it.
@@ -54,13 +98,16 @@ func unwrap(words []string) (inner, scope []string) {
 		if len(inner) == 0 {
 			break
 		}
-		words, scope = inner, append(scope, flags...)
+		words = inner
+		scope = append(scope, flags...)
 	}
 	return words, scope
 }
 
 func unwrapOnce(words []string) (inner, scope []string) {
-	name, args := programName(first(words)), rest(words)
+	name := programName(first(words))
+	args := rest(words)
+	// "command -v NAME" runs nothing.
 	if name == "command" && isFlag(first(args)) {
 		return nil, nil
 	}
@@ -89,8 +136,11 @@ func workspaceScope(program string, flags []string) []string {
 		if !joined {
 			value = first(flags[i+1:])
 		}
+		// Only to npm does -w name a workspace.
+		if !workspaceFlags.has(name) || value == "" || name == "-w" && program != "npm" {
+			continue
+		}
 		switch {
-		case !workspaceFlags.has(name) || value == "" || name == "-w" && program != "npm":
 		case set("--filter -F --workspace -w --package").has(name):
 			scope = append(scope, "--filter "+value)
 		case !isRooted(value) && value != ".":
