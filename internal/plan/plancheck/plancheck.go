@@ -1,4 +1,7 @@
 // Package plancheck checks a plan against the project that it is for.
+//
+// It reads a plan line by line, and not with a Markdown parser. A parser hides the paths in indented
+// text, in HTML and after a stray backtick, and goldmark adds 0.5 ms to the start of every hook.
 package plancheck
 
 import (
@@ -24,15 +27,29 @@ type Report struct {
 	Faults   []Fault
 }
 
-// Labels may be dressed as a heading, a list item, a quote or bold text.
+// Labels may be dressed as a heading, a list item, a quote or bold text. Each pattern captures the rest of its line.
 var (
 	conclusionLabel = text.Pattern(`(?i)^[\s#>*_-]*conclusion[*_\s]*[:：][*_]*(.*)$`)
 	doneWhenLabel   = text.Pattern(`(?i)^[\s#>*_\d.)-]*done when\b[*_:：\s]*(.*)$`)
 )
 
+// fencedPlaceholder stands for a line of code, which is content but is not checked.
+const fencedPlaceholder = "```"
+
 // Check verifies that each path in plan exists under root or is marked, that each
 // line range is inside its file, and that it has a conclusion and a "Done when" part.
 func Check(plan, root string) Report {
+	prose := proseLines(plan)
+	var report Report
+	report.checkConclusion(prose)
+	if !hasDoneWhen(prose) {
+		report.addFault(`there is no "Done when" part that says how to tell the work is finished`)
+	}
+	report.checkReferences(findReferences(prose), &tree{root: root})
+	return report
+}
+
+func proseLines(plan string) []string {
 	var prose []string
 	for line, fenced := range text.MarkdownLines(plan) {
 		if fenced {
@@ -40,36 +57,47 @@ func Check(plan, root string) Report {
 		}
 		prose = append(prose, strings.TrimRight(line, "\r\n"))
 	}
-	var report Report
-	report.checkConclusion(prose)
-	if !hasDoneWhen(prose) {
-		report.Faults = append(report.Faults, Fault{Text: `there is no "Done when" part that says how to tell the work is finished`})
-	}
-	report.checkReferences(findReferences(prose), &tree{root: root})
-	return report
+	return prose
 }
 
-// fencedPlaceholder stands for a line of code, which is content but is not checked.
-const fencedPlaceholder = "```"
+func (r *Report) addFault(words string) { r.Faults = append(r.Faults, Fault{Text: words}) }
 
 func (r *Report) checkConclusion(prose []string) {
 	for i, line := range prose {
-		match := conclusionLabel().FindStringSubmatch(line)
-		if match == nil {
-			continue
-		}
-		if r.Conclusion = strings.TrimSpace(match[1]); strings.Count(r.Conclusion, "**")%2 == 1 {
-			r.Conclusion = strings.TrimSpace(strings.TrimSuffix(r.Conclusion, "**")) // the whole line is bold
-		}
+		r.Conclusion = conclusionIn(line)
 		if r.Conclusion == "" {
 			continue
 		}
-		if i+1 < len(prose) && continues(r.Conclusion, prose[i+1]) {
-			r.Faults = append(r.Faults, Fault{Text: `the "Conclusion:" runs over more than one line`})
+		if i+1 < len(prose) && runsOn(r.Conclusion, prose[i+1]) {
+			r.addFault(`the "Conclusion:" runs over more than one line`)
 		}
 		return
 	}
-	r.Faults = append(r.Faults, Fault{Text: `there is no line "Conclusion: …" with the finding on that same line`})
+	r.addFault(`there is no line "Conclusion: …" with the finding on that same line`)
+}
+
+// conclusionIn returns what follows the label, or "" if the line has none.
+func conclusionIn(line string) string {
+	match := conclusionLabel().FindStringSubmatch(line)
+	if match == nil {
+		return ""
+	}
+	conclusion := strings.TrimSpace(match[1])
+	// An unpaired mark ends the bold that began before the label.
+	if strings.Count(conclusion, "**")%2 == 1 {
+		conclusion = strings.TrimSuffix(conclusion, "**")
+	}
+	return strings.TrimSpace(conclusion)
+}
+
+// runsOn reports whether a sentence goes on in the next line.
+func runsOn(sentence, next string) bool {
+	last, _ := utf8.DecodeLastRuneInString(sentence)
+	if strings.ContainsRune(".!?。", last) {
+		return false
+	}
+	first, _ := utf8.DecodeRuneInString(strings.TrimSpace(next))
+	return unicode.IsLower(first) && !doneWhenLabel().MatchString(next)
 }
 
 // WithoutConclusion returns plan less its "Conclusion:" line.
@@ -86,32 +114,36 @@ func WithoutConclusion(plan string) string {
 	return strings.TrimSpace(kept.String())
 }
 
-func continues(line, next string) bool {
-	last, _ := utf8.DecodeLastRuneInString(line)
-	first, _ := utf8.DecodeRuneInString(strings.TrimSpace(next))
-	return !strings.ContainsRune(".!?。", last) && unicode.IsLower(first) && !doneWhenLabel().MatchString(next)
-}
-
+// hasDoneWhen reports whether there is a "Done when" label with something after it.
 func hasDoneWhen(prose []string) bool {
 	for i, line := range prose {
 		match := doneWhenLabel().FindStringSubmatch(line)
 		if match == nil {
 			continue
 		}
-		if match[1] != "" {
+		if match[1] != "" || belongsUnder(line, firstText(prose[i+1:])) {
 			return true
-		}
-		for _, next := range prose[i+1:] {
-			if next = strings.TrimSpace(next); next == "" {
-				continue
-			}
-			if headingLevel(next) == 0 && !conclusionLabel().MatchString(next) || headingLevel(line) > 0 && headingLevel(next) > headingLevel(line) {
-				return true
-			}
-			break
 		}
 	}
 	return false
+}
+
+// firstText returns the first line that is not blank, or "".
+func firstText(lines []string) string {
+	for _, line := range lines {
+		if trimmed := strings.TrimSpace(line); trimmed != "" {
+			return trimmed
+		}
+	}
+	return ""
+}
+
+// belongsUnder reports whether next is part of what label introduces, and not the start of another part.
+func belongsUnder(label, next string) bool {
+	if headingLevel(next) > 0 {
+		return headingLevel(label) > 0 && headingLevel(next) > headingLevel(label)
+	}
+	return next != "" && !conclusionLabel().MatchString(next)
 }
 
 func headingLevel(line string) int { return len(line) - len(strings.TrimLeft(line, "#")) }

@@ -28,6 +28,7 @@ func faults(plan, root string) string {
 }
 
 func TestSoundReferencesPass(t *testing.T) {
+	t.Parallel()
 	root := shop(t)
 	for _, body := range []string{
 		"See `src/cart.ts:1-10`, src/cart.ts:10:44, `./src/cart.ts#L2-L3`, **src/cart.ts**, (src/住所.ts) and `" + root + "/src/cart.ts`.",
@@ -49,6 +50,7 @@ func TestSoundReferencesPass(t *testing.T) {
 }
 
 func TestWrongReferencesAreNamed(t *testing.T) {
+	t.Parallel()
 	root := shop(t)
 	const pastEnd = " is past the end of the file, which has 10 lines"
 	for body, want := range map[string]string{
@@ -84,6 +86,7 @@ func TestWrongReferencesAreNamed(t *testing.T) {
 }
 
 func TestRequiredParts(t *testing.T) {
+	t.Parallel()
 	for plan, want := range map[string]string{
 		"**Conclusion:** It holds.\n## Done when\n\n- tests pass":  "",
 		"## Done when\n```\nmake test\n```\nConclusion: It holds.": "",
@@ -101,6 +104,7 @@ func TestRequiredParts(t *testing.T) {
 }
 
 func TestBoldInAConclusionSurvives(t *testing.T) {
+	t.Parallel()
 	for plan, want := range map[string]string{"**Conclusion:** Use **cents**": "Use **cents**", "**Conclusion: Use cents**": "Use cents"} {
 		if got := Check(plan, "").Conclusion; got != want {
 			t.Errorf("got %q, want %q", got, want)

@@ -35,17 +35,37 @@ func (t *tree) find(name string) []string {
 	if t.exists(name) {
 		return []string{name}
 	}
-	if name = strings.TrimPrefix(name, "./"); !strings.Contains(name, "/") {
-		return t.named(name)
+	name = strings.TrimPrefix(name, "./")
+	if strings.Contains(name, "/") {
+		return nil
 	}
-	return nil
+	return t.named(name)
 }
 
+func (t *tree) exists(name string) bool {
+	_, err := os.Lstat(t.absolute(name))
+	return err == nil
+}
+
+func (t *tree) isFolder(name string) bool {
+	info, err := os.Stat(t.absolute(name))
+	return err == nil && info.IsDir()
+}
+
+// hasStem reports whether name is a file written without its extension, as imports are.
+func (t *tree) hasStem(name string) bool {
+	stem := path.Base(name) + "."
+	siblings, _ := os.ReadDir(filepath.Dir(t.absolute(name)))
+	return slices.ContainsFunc(siblings, func(file os.DirEntry) bool { return strings.HasPrefix(file.Name(), stem) })
+}
+
+// index returns the paths of the files by their bare names.
 func (t *tree) index() map[string][]string {
 	if t.byName == nil {
 		t.byName = map[string][]string{}
 		for _, file := range listFiles(t.root) {
-			t.byName[path.Base(file)] = append(t.byName[path.Base(file)], file)
+			name := path.Base(file)
+			t.byName[name] = append(t.byName[name], file)
 		}
 	}
 	return t.byName
@@ -65,6 +85,7 @@ func (t *tree) named(name string) []string {
 	return slices.DeleteFunc(slices.Clone(t.index()[name]), func(file string) bool { return !t.exists(file) })
 }
 
+// listFiles asks git, and walks the folder if git knows no files. It returns what it has after five seconds.
 func listFiles(root string) []string {
 	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
 	defer cancel()
