@@ -5,7 +5,8 @@ import (
 	"slices"
 )
 
-// Schema is a JSON schema.
+// Schema is a JSON schema. mull only writes a few, and the host checks the answers. For that,
+// jsonschema-go would add about 300 allocations to the 1,100 with which every hook starts.
 type Schema map[string]any
 
 // Object is the schema of an object that must have all its fields but the optional ones.
