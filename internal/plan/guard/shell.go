@@ -73,7 +73,8 @@ func (r Rules) checkRedirect(dir string, redirect *syntax.Redirect) error {
 	if redirect.Op == syntax.RdrIn && namesOneFile {
 		return r.checkRead(dir, target)
 	}
-	return fmt.Errorf("commands may not redirect to or from files; write the plan with the %s tool", r.Host.Tools().Write)
+	tools := r.Host.Tools()
+	return fmt.Errorf("commands may not redirect to or from files; write the plan with the %s tool", tools.Write)
 }
 
 func (r Rules) checkCommand(dir string, command *syntax.CallExpr) error {
