@@ -1,21 +1,21 @@
 package mcp
 
 import (
-	"bytes"
 	"cmp"
 	"context"
+	"crypto/rand"
 	"fmt"
 	"io"
-	"os"
 	"strings"
 	"time"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"mull/internal/app"
-	"mull/internal/files/safefile"
 	"mull/internal/history"
+	"mull/internal/host"
 	"mull/internal/host/hosts"
+	"mull/internal/host/transcript"
 	"mull/internal/recall"
 	"mull/internal/text"
 	"mull/internal/text/redact"
@@ -23,73 +23,73 @@ import (
 
 // call is one use of a tool, by a session in a project.
 type call struct {
-	recall.Session
-	app    *app.App
 	server *server
-	// hooked is set if Claude Code's hooks start this session's tasks.
-	hooked bool
-	// toolUse is Claude Code's id for the call.
-	toolUse string
+	app    *app.App
+	caller host.Caller
 }
 
-func (s *server) identify(request *sdk.CallToolRequest, set *app.App) call {
-	c := call{Session: recall.Session{Recaller: set.Recall(), ID: s.madeUp}, app: set, server: s}
-	thread, _ := request.Params.Meta["threadId"].(string)
-	switch client := request.ClientInfo(); {
-	case thread != "": // Codex, which passes no such variable to its servers
-		c.ID = thread
-	case client != nil && strings.Contains(strings.ToLower(client.Name), "cursor"): // it may have been started from another agent's shell
-	case hosts.CurrentSession() != "":
-		// The variable goes stale at /clear and /resume, which the server outlives.
-		c.ID = cmp.Or(hosts.Default(s.dirs).ParentSession().ID, hosts.CurrentSession())
-		c.Transcript = hosts.Default(s.dirs).TranscriptOf(c.ID)
-		c.hooked = !s.started[c.ID] && c.HasTask()
-		c.toolUse, _ = request.Params.Meta["claudecode/toolUseId"].(string)
-	}
-	return c
+// unnamedSession stands for the session of an agent that names none, and whose transcript mull so cannot read.
+type unnamedSession struct {
+	id string
+	// told is what the agent has said of its task, beginning with the prompt. It is empty until a recall.
+	told []transcript.Told
 }
 
-// known is the session's id, or "" if it has no transcript.
-func (c call) known() string {
-	if c.ID == c.server.madeUp {
-		return ""
+func newUnnamedSession() unnamedSession {
+	return unnamedSession{id: strings.ToLower(rand.Text())}
+}
+
+func (s *server) newCall(request *sdk.CallToolRequest, a *app.App) call {
+	var client string
+	if info := request.ClientInfo(); info != nil {
+		client = info.Name
 	}
-	return c.ID
+	caller := hosts.CallerOf(s.Dirs, client, request.Params.Meta)
+	a.Actor = app.Actor{IsAgent: true, Session: caller.Session}
+	a.Listener = logListener{s.Log}
+	return call{server: s, app: a, caller: caller}
+}
+
+// isNamed reports whether the agent's session is known.
+func (c call) isNamed() bool { return c.caller.Session != "" }
+
+func (c call) sessionID() string { return cmp.Or(c.caller.Session, c.server.unnamed.id) }
+
+func (c call) session() recall.Session {
+	return recall.Session{Recaller: c.app.Recall(), ID: c.sessionID(), Transcript: c.caller.Transcript}
+}
+
+// hooksStartTasks reports whether the session has a task that this server did not start.
+func (c call) hooksStartTasks() bool {
+	return c.caller.MayHaveHooks && !c.server.started[c.sessionID()] && c.session().HasTask()
 }
 
 // catchUp leaves the index as it is if another process is at work on it, or it cannot be updated.
 func (c call) catchUp(ctx context.Context) {
 	const patience = 5 * time.Second
-	warn(c.app.CatchUp(history.WithPatience(ctx, patience)))
+	err := c.app.CatchUp(history.WithPatience(ctx, patience))
+	c.app.Listener.Warn(err)
 }
 
-// catchUpToCall is for what concerns the current task: a transcript lags, and its last task may still be the one before.
+// catchUpToCall is for what concerns the current task. A transcript lags, so its last task may still be the one before.
 func (c call) catchUpToCall(ctx context.Context) {
-	const patience, pause = 2 * time.Second, 25 * time.Millisecond
-	// The id alone will not do: a "call-started" record with it is written ahead of the conversation.
-	record := []byte(`"id":"` + c.toolUse + `"`)
-	for deadline := time.Now().Add(patience); c.toolUse != "" && ctx.Err() == nil && time.Now().Before(deadline); time.Sleep(pause) {
-		if bytes.Contains(tail(hosts.Default(c.app.Dirs).TranscriptOf(c.ID)), record) {
-			break
-		}
-	}
+	c.app.Host.AwaitCall(ctx, c.caller)
 	c.catchUp(ctx)
 }
 
-func tail(path string) []byte {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil
+// logListener writes warnings to the server's log. It shows no progress.
+type logListener struct{ log io.Writer }
+
+func (logListener) Reading(_, _ int64) {}
+func (logListener) DoneReading()       {}
+
+func (l logListener) Warn(problems ...error) {
+	for _, problem := range problems {
+		if problem != nil {
+			fmt.Fprintln(l.log, "warning:", oneLine(problem.Error(), 500))
+		}
 	}
-	defer file.Close()
-	_, _ = file.Seek(-safefile.MB, io.SeekEnd) // a shorter file is read from its start
-	data, _ := io.ReadAll(file)
-	return data
 }
 
-// warn writes to stderr, which agents keep as the server's log.
-func warn(err error) {
-	if err != nil {
-		fmt.Fprintln(os.Stderr, "warning:", redact.Clip(text.Line(err.Error()), 500))
-	}
-}
+// oneLine makes text fit a line of at most so many characters, with no secret in it.
+func oneLine(s string, limit int) string { return redact.Clip(text.Line(s), limit) }

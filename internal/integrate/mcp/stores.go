@@ -8,53 +8,63 @@ import (
 	"strings"
 	"time"
 
+	"mull/internal/app"
 	"mull/internal/history"
 	"mull/internal/lessons"
 	"mull/internal/lessons/ingest"
-	"mull/internal/project/config"
 	"mull/internal/text"
-	"mull/internal/text/redact"
 	"mull/seeds"
 )
 
-func short(s string, limit int) string { return redact.Clip(text.Line(s), limit) }
+const (
+	maxHits       = 10
+	maxSeeds      = 40
+	titleLength   = 160
+	snippetLength = 500
+)
 
 func (c call) search(ctx context.Context, args searchArgs) (string, error) {
-	const most = 10
 	if strings.TrimSpace(args.Query) == "" {
 		return "", errors.New(`"query" is empty`)
 	}
 	c.catchUp(ctx)
-	hits, stale, err := c.app.Search(ctx, history.Query{Scope: c.app.Scope(), Text: args.Query, Limit: most})
-	warn(stale)
+	query := history.Query{Scope: c.app.HistoryScope(false), Text: args.Query, Limit: maxHits}
+	hits, stale, err := c.app.Search(ctx, query)
+	c.app.Listener.Warn(stale)
 	var lines []string
 	for _, hit := range hits {
-		id := text.ShortID(hit.ID)
-		if hit.Kind == history.SeedHit || hit.Kind == history.LessonHit {
-			id = hit.ID[strings.LastIndexByte(hit.ID, '-')+1:]
-		}
-		lines = append(lines, fmt.Sprintf("- %s %s, %s: %s", hit.Kind, id, hit.Time.Local().Format(time.DateOnly), short(hit.Title, 160)))
-		if snippet := short(cmp.Or(c.body(hit), hit.Snippet), 500); snippet != "" && snippet != hit.Title {
+		day := hit.Time.Local().Format(time.DateOnly)
+		lines = append(lines, fmt.Sprintf("- %s %s, %s: %s", hit.Kind, shortID(hit), day, oneLine(hit.Title, titleLength)))
+		snippet := oneLine(cmp.Or(c.body(hit), hit.Snippet), snippetLength)
+		if snippet != "" && snippet != hit.Title {
 			lines = append(lines, "  "+snippet)
 		}
 	}
 	return cmp.Or(strings.Join(lines, "\n"), "Nothing matches."), err
 }
 
-// body is a lesson's or a seed's own text, which no other tool shows.
+// shortID is the end of a seed's or a lesson's id, and the start of any other.
+func shortID(hit history.Hit) string {
+	if hit.Kind == history.SeedHit || hit.Kind == history.LessonHit {
+		return hit.ID[strings.LastIndexByte(hit.ID, '-')+1:]
+	}
+	return text.ShortID(hit.ID)
+}
+
+// body is a lesson's or a seed's own text, which no other tool shows. It is "" if that cannot be read.
 func (c call) body(hit history.Hit) string {
 	switch hit.Kind {
 	case history.SeedHit:
 		seed, _ := c.app.Seeds.Get(hit.ID)
 		return seed.Rationale
 	case history.LessonHit:
-		if lesson, err := c.Lessons.Scan().Get(hit.ID); err == nil {
-			page, _ := c.Lessons.Read(lesson)
-			return page.Prose()
-		}
+		page, _ := c.app.ReadLesson(hit.ID)
+		return page.Prose()
 	}
 	return ""
 }
+
+func (c call) seedScope() seeds.Scope { return c.app.Seeds.Scope(c.app.Project, c.sessionID()) }
 
 func (c call) writeSeed(_ context.Context, args seedArgs) (string, error) {
 	content := seeds.Content{Title: args.Title, Rationale: args.Rationale}
@@ -63,15 +73,14 @@ func (c call) writeSeed(_ context.Context, args seedArgs) (string, error) {
 			content.Anchors = append(content.Anchors, seeds.ParseAnchor(anchor))
 		}
 	}
-	seed, err := c.app.Seeds.Write(c.app.Seeds.Scope(c.Project, c.ID), content, c.Config.Number(config.TTLHours))
+	seed, err := c.app.WriteSeed(c.seedScope(), content)
 	if err != nil {
 		return "", err
 	}
-	return fmt.Sprintf("Wrote seed %s: %s", seed.ShortID(), short(seed.Title, 160)), nil
+	return fmt.Sprintf("Wrote seed %s: %s", seed.ShortID(), oneLine(seed.Title, titleLength)), nil
 }
 
 func (c call) listSeeds(_ context.Context, args listArgs) (string, error) {
-	const most = 40
 	filter, err := seeds.ParseFilter(cmp.Or(args.Filter, "active"))
 	if err != nil {
 		return "", err
@@ -80,19 +89,19 @@ func (c call) listSeeds(_ context.Context, args listArgs) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	now := time.Now()
-	entries := listing.Select(c.app.Seeds.Scope(c.Project, c.ID), filter, now)
+	now := c.app.Clock.Now()
+	entries := listing.Select(c.seedScope(), filter, now)
 	var lines []string
-	for _, entry := range entries[:min(len(entries), most)] {
-		lines = append(lines, fmt.Sprintf("- %s, %s: %s", entry.ShortID(), text.Ago(entry.Age(now)), short(entry.Title, 160)))
+	for _, entry := range entries[:min(len(entries), maxSeeds)] {
+		age := text.Ago(entry.Age(now))
+		lines = append(lines, fmt.Sprintf("- %s, %s: %s", entry.ShortID(), age, oneLine(entry.Title, titleLength)))
 	}
-	if len(entries) > most {
-		lines = append(lines, fmt.Sprintf("There are %d more, which search finds.", len(entries)-most))
+	if len(entries) > maxSeeds {
+		lines = append(lines, fmt.Sprintf("There are %d more, which search finds.", len(entries)-maxSeeds))
 	}
 	return cmp.Or(strings.Join(lines, "\n"), "There are none."), nil
 }
 
-// addLesson goes through the gate and stays private, since nobody need have seen the lesson.
 func (c call) addLesson(ctx context.Context, args lessonArgs) (string, error) {
 	if strings.TrimSpace(args.Rule) == "" {
 		return "", errors.New(`"rule" is empty`)
@@ -103,9 +112,11 @@ func (c call) addLesson(ctx context.Context, args lessonArgs) (string, error) {
 	}
 	var page lessons.Page
 	page.SetText(args.Rule, args.Why)
-	page.Section, page.Paths = args.Section, args.Paths
+	page.Section = args.Section
+	page.Paths = args.Paths
+
 	c.catchUpToCall(ctx)
-	capture, err := c.app.Ingest().Submit(ctx, ingest.Submission{Page: page, Claims: &claims, Session: c.known()})
+	capture, err := c.app.AddLesson(ctx, app.NewLesson{Page: page, Claims: &claims})
 	if err != nil || capture.Lesson == nil {
 		return capture.Report(), err
 	}

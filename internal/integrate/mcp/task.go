@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"mull/internal/history"
 	"mull/internal/host/transcript"
@@ -15,49 +14,69 @@ import (
 	"mull/internal/text/hint"
 )
 
+var errNoTask = errors.New("nothing was recorded, since no task is under way; recall starts one")
+
 func (c call) recall(ctx context.Context, args recallArgs) (string, error) {
 	if strings.TrimSpace(args.Prompt) == "" {
 		return "", errors.New(`"prompt" is empty`)
 	}
 	c.catchUp(ctx)
-	if c.known() == "" {
-		// One server may answer many chats, and this one need not have seen what another was given.
-		c.ID = newSession()
-		c.server.madeUp, c.server.told = c.ID, []transcript.Told{{
-			Session: c.ID, Dir: c.Project.Root, Branch: c.Lessons.Checkout(ctx, nil).Branch, Time: time.Now(), Prompt: args.Prompt,
-		}}
+	if !c.isNamed() {
+		c.beginUnnamedSession(ctx, args.Prompt)
 	}
-	var answer recall.Answer
-	var err error
-	if c.hooked {
-		answer, err = c.Consult(ctx, args.Prompt)
-	} else {
-		c.server.started[c.ID] = true
-		answer, _, err = c.Prompt(ctx, args.Prompt)
-	}
+	answer, err := c.ask(ctx, args.Prompt)
 	// What was found is worth saying even if it could not be recorded.
-	switch warn(err); {
+	c.app.Listener.Warn(err)
+	switch {
 	case answer.Text != "":
 		return answer.Text, nil
-	case c.known() != "":
+	case c.isNamed():
 		return "Nothing is recalled beyond what this session has been given: " + answer.Silent + ".", nil
 	}
 	return "Nothing is recalled: " + answer.Silent + ".", nil
 }
 
+// beginUnnamedSession takes each prompt for a new session. One server may answer many chats,
+// and this one need not have seen what another was given.
+func (c call) beginUnnamedSession(ctx context.Context, prompt string) {
+	session := newUnnamedSession()
+	session.told = []transcript.Told{{
+		Session: session.id,
+		Dir:     c.app.Project.Root,
+		Branch:  c.app.Lessons.Checkout(ctx, nil).Branch,
+		Time:    c.app.Clock.Now(),
+		Prompt:  prompt,
+	}}
+	c.server.unnamed = session
+}
+
+// ask returns what is recalled for a prompt. It also starts a task, unless the hooks do that.
+func (c call) ask(ctx context.Context, prompt string) (recall.Answer, error) {
+	if c.hooksStartTasks() {
+		return c.session().Consult(ctx, prompt)
+	}
+	c.server.started[c.sessionID()] = true
+	answer, _, err := c.session().Prompted(ctx, c.app.Host.ReadPrompt(prompt))
+	return answer, err
+}
+
 func (c call) checkProgress(_ context.Context, args progressArgs) (string, error) {
-	if !c.HasTask() {
+	session := c.session()
+	if !session.HasTask() {
 		return "No task is under way. Calling recall starts one.", nil
 	}
-	p, err := c.Progress(int(args.Calls))
-	reply := fmt.Sprintf("This task has used %d%% of its budget: %d of %d tool calls, %d of %d minutes", p.Percent, p.Used.Calls, p.Budget.Calls, p.Used.Minutes, p.Budget.Minutes)
-	if p.Used.Tokens > 0 {
-		reply += fmt.Sprintf(", %d of %d output tokens", p.Used.Tokens, p.Budget.Tokens)
+	progress, err := session.Progress(int(args.Calls))
+	used, budget := progress.Used, progress.Budget
+	reply := fmt.Sprintf("This task has used %d%% of its budget: %d of %d tool calls, %d of %d minutes",
+		progress.Percent, used.Calls, budget.Calls, used.Minutes, budget.Minutes)
+	if used.Tokens > 0 {
+		reply += fmt.Sprintf(", %d of %d output tokens", used.Tokens, budget.Tokens)
 	}
-	if reply += "."; p.Repeats > 1 {
-		reply += fmt.Sprintf(" One call has failed the same way %d times, with nothing changed.", p.Repeats)
+	reply += "."
+	if progress.Repeats > 1 {
+		reply += fmt.Sprintf(" One call has failed the same way %d times, with nothing changed.", progress.Repeats)
 	}
-	if p.Percent >= 100 {
+	if progress.Percent >= 100 {
 		reply += " Check that the approach is working; if it is not, say so and ask."
 	}
 	return reply, err
@@ -66,7 +85,8 @@ func (c call) checkProgress(_ context.Context, args progressArgs) (string, error
 func (c call) choosePath(ctx context.Context, args pathArgs) (string, error) {
 	strategy := strings.ToLower(strings.TrimSpace(args.Strategy))
 	if !slices.Contains(history.Strategies, strategy) {
-		return "", hint.Add(fmt.Errorf("%q is no strategy", args.Strategy), "use one of %s", strings.Join(history.Strategies, ", "))
+		err := fmt.Errorf("%q is no strategy", args.Strategy)
+		return "", hint.Add(err, "use one of %s", strings.Join(history.Strategies, ", "))
 	}
 	return c.declare(ctx, history.Declaration{Strategy: strategy}, nil)
 }
@@ -81,45 +101,53 @@ func (c call) recordOutcome(ctx context.Context, args outcomeArgs) (string, erro
 
 // declare never falls back on the project's last task, as the command does, since that may be another agent's.
 func (c call) declare(ctx context.Context, d history.Declaration, edited []string) (string, error) {
-	noTask := errors.New("nothing was recorded, since no task is under way; recall starts one")
-	if c.known() != "" {
+	if c.isNamed() {
 		c.catchUpToCall(ctx)
-	} else if len(c.server.told) == 0 {
-		return "", noTask
-	} else if err := c.tell(ctx, edited); err != nil {
+	} else if err := c.indexUnnamedSession(ctx, edited); err != nil {
 		return "", err
 	}
-	task, err := c.app.Recall().Declare(ctx, recall.Which{Session: c.ID}, d)
+	task, err := c.app.DeclareOutcome(ctx, recall.Which{Session: c.sessionID()}, d)
 	if errors.Is(err, history.ErrNoSession) || errors.Is(err, recall.ErrNoTask) {
-		return "", noTask
+		return "", errNoTask
 	}
 	return fmt.Sprintf("Recorded %s%s for task %s: %s", d.Strategy, d.Outcome, task.ID, history.Headline(task.Prompt)), err
 }
 
-// tell puts in history the task of an agent whose transcript mull cannot read.
-func (c call) tell(ctx context.Context, edited []string) error {
-	if len(edited) > 0 {
-		record := c.server.told[0]
-		record.Time, record.Prompt, record.Edited = time.Now(), "", edited
-		c.server.told = append(c.server.told, record)
+// indexUnnamedSession puts in history what the agent has said of its task, in place of a transcript.
+func (c call) indexUnnamedSession(ctx context.Context, edited []string) error {
+	session := &c.server.unnamed
+	if len(session.told) == 0 {
+		return errNoTask
 	}
-	return c.History.Tell(ctx, c.app.Scope(), c.server.told)
+	if len(edited) > 0 {
+		first := session.told[0]
+		session.told = append(session.told, transcript.Told{
+			Session: first.Session,
+			Dir:     first.Dir,
+			Branch:  first.Branch,
+			Time:    c.app.Clock.Now(),
+			Edited:  edited,
+		})
+	}
+	return c.app.History.Tell(ctx, c.app.HistoryScope(false), session.told)
 }
 
 func (c call) explain(ctx context.Context, args explainArgs) (string, error) {
 	c.catchUp(ctx)
 	which := recall.Which{Task: strings.TrimSpace(args.Task)}
-	if which.Task == "" {
-		which.Session = c.ID
+	isCurrent := which.Task == ""
+	if isCurrent {
+		which.Session = c.sessionID()
 	}
 	why, err := c.app.Recall().Explain(ctx, which)
-	if err != nil && which.Task == "" {
+	if err != nil && isCurrent {
 		return "Nothing has been recalled in this session yet. Call recall first.", nil
-	} else if err != nil {
+	}
+	if err != nil {
 		return "", err
 	}
-	if which.Task == "" && c.known() == "" {
-		why.Prompt = history.Headline(c.server.told[0].Prompt)
+	if isCurrent && !c.isNamed() {
+		why.Prompt = history.Headline(c.server.unnamed.told[0].Prompt)
 	}
 	var lines []string
 	for _, row := range why.Rows() {

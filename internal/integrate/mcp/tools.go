@@ -1,6 +1,7 @@
 package mcp
 
 import (
+	"context"
 	"strings"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
@@ -8,19 +9,62 @@ import (
 	"mull/internal/history"
 )
 
-func tools() []func(*server, *sdk.Server) {
-	return []func(*server, *sdk.Server){
-		tool("recall", writes, "At the start of a task, get this project's lessons and past tasks that bear on it.", call.recall),
-		tool("search", reads, "Search this project's lessons, seeds, past sessions and commits.", call.search),
-		tool("write_seed", writes, "Note an observation that the user should look at later.", call.writeSeed),
-		tool("list_seeds", reads, "List this project's seeds.", call.listSeeds),
-		tool("add_lesson", writes, "Keep a short, reusable rule for later sessions.", call.addLesson),
-		tool("check_progress", reads, "See how much of its budget the current task has used.", call.checkProgress),
-		tool("choose_path", writes, "Record the current task's strategy: "+strings.Join(history.Strategies, ", ")+".", call.choosePath),
-		tool("record_outcome", writes, "Record how the current task turned out: pass, fail or unknown.", call.recordOutcome),
-		tool("explain", reads, "Explain the last recall: its strategy, score and evidence.", call.explain),
+func tools() []adder {
+	strategies := strings.Join(history.Strategies, ", ")
+	return []adder{
+		tool("recall", writes, call.recall,
+			"At the start of a task, get this project's lessons and past tasks that bear on it."),
+		tool("search", reads, call.search, "Search this project's lessons, seeds, past sessions and commits."),
+		tool("write_seed", writes, call.writeSeed, "Note an observation that the user should look at later."),
+		tool("list_seeds", reads, call.listSeeds, "List this project's seeds."),
+		tool("add_lesson", writes, call.addLesson, "Keep a short, reusable rule for later sessions."),
+		tool("check_progress", reads, call.checkProgress, "See how much of its budget the current task has used."),
+		tool("choose_path", writes, call.choosePath, "Record the current task's strategy: "+strategies+"."),
+		tool("record_outcome", writes, call.recordOutcome,
+			"Record how the current task turned out: pass, fail or unknown."),
+		tool("explain", reads, call.explain, "Explain the last recall: its strategy, score and evidence."),
 	}
 }
+
+// access is what a tool does to mull's stores.
+type access int
+
+const (
+	reads access = iota
+	writes
+)
+
+// An adder adds one tool to the protocol's server.
+type adder func(*sdk.Server, *server)
+
+// A handler returns a tool's reply. The SDK makes the tool's schema from Args.
+type handler[Args any] func(call, context.Context, Args) (string, error)
+
+func tool[Args interface{ folder() string }](name string, does access, handle handler[Args], description string) adder {
+	definition := &sdk.Tool{
+		Name:        name,
+		Description: description,
+		Annotations: &sdk.ToolAnnotations{
+			ReadOnlyHint:    does == reads,
+			DestructiveHint: new(false),
+			OpenWorldHint:   new(false),
+		},
+	}
+	return func(protocol *sdk.Server, s *server) {
+		respond := func(ctx context.Context, request *sdk.CallToolRequest, args Args) (*sdk.CallToolResult, any, error) {
+			reply, err := s.answer(request, args.folder(), func(c call) (string, error) { return handle(c, ctx, args) })
+			return result(reply, err), nil, nil
+		}
+		sdk.AddTool(protocol, definition, respond)
+	}
+}
+
+// where is the argument that every tool takes.
+type where struct {
+	Project string `json:"project,omitempty" jsonschema:"absolute path, if not the current project"`
+}
+
+func (w where) folder() string { return w.Project }
 
 type recallArgs struct {
 	Prompt string `json:"prompt" jsonschema:"the user's request, in their words"`

@@ -9,56 +9,56 @@ import (
 	"sync"
 	"time"
 
-	"mull/internal/files/safefile"
-
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/tidwall/gjson"
+
+	"mull/internal/files/safefile"
 )
 
-const maxMessageSize = 16 * safefile.MB
+const (
+	maxMessageSize = 16 * safefile.MB
+	// replyPatience keeps a request that is never answered from holding up all others.
+	replyPatience = time.Minute
+	notJSONReply  = `{"jsonrpc":"2.0","id":null,"error":{"code":-32700,"message":"the line is not JSON"}}` + "\n"
+)
 
-// turns hands the SDK one request at a time, and the end of the input only after the last reply. By itself the
+// turnstile hands the SDK one request at a time, and the end of the input only after the last reply. By itself the
 // SDK runs piped calls in any order, drops those under way when the input ends, and stops at a line that is no JSON.
-type turns struct {
+type turnstile struct {
+	// mu keeps messages to out whole.
 	mu      sync.Mutex
 	out     io.Writer
 	replied chan struct{}
+	// replyOwed is set from a request until its reply has been waited for. Only pass uses it.
+	replyOwed bool
 }
 
 func inTurn(in io.Reader, out io.Writer) sdk.Transport {
-	t := &turns{out: out, replied: make(chan struct{}, 1)}
-	requests, feed := io.Pipe()
-	go func() { _ = feed.CloseWithError(t.pass(in, feed)) }()
+	t := &turnstile{out: out, replied: make(chan struct{}, 1)}
+	requests, toSDK := io.Pipe()
+	go func() { _ = toSDK.CloseWithError(t.pass(in, toSDK)) }()
 	return &sdk.IOTransport{Reader: requests, Writer: t}
 }
 
-func (t *turns) pass(in io.Reader, feed io.Writer) error {
-	const patience = time.Minute
-	owed := false
-	settle := func() {
-		if owed {
-			select {
-			case <-t.replied:
-			case <-time.After(patience):
-			}
-		}
-	}
-	defer settle()
+// pass copies the messages from in to the SDK.
+func (t *turnstile) pass(in io.Reader, toSDK io.Writer) error {
+	defer t.awaitReply()
 	lines := bufio.NewScanner(in)
-	for lines.Buffer(nil, maxMessageSize); lines.Scan(); {
-		line := strings.TrimSpace(strings.TrimPrefix(lines.Text(), "\ufeff"))
+	lines.Buffer(nil, maxMessageSize)
+	for lines.Scan() {
+		line := strings.TrimSpace(lines.Text())
 		if line == "" {
 			continue
-		} else if !gjson.Valid(line) {
-			_, _ = t.Write([]byte(`{"jsonrpc":"2.0","id":null,"error":{"code":-32700,"message":"the line is not JSON"}}` + "\n"))
+		}
+		if !gjson.Valid(line) {
+			_, _ = t.Write([]byte(notJSONReply))
 			continue
 		}
-		// A subscription is the one request that stays open.
-		if method := gjson.Get(line, "method").Str; method != "" && gjson.Get(line, "id").Type != gjson.Null && !strings.HasPrefix(method, "subscriptions/") {
-			settle()
-			owed = true
+		if expectsReply(line) {
+			t.awaitReply()
+			t.replyOwed = true
 		}
-		if _, err := io.WriteString(feed, line+"\n"); err != nil {
+		if _, err := io.WriteString(toSDK, line+"\n"); err != nil {
 			return err
 		}
 	}
@@ -68,8 +68,25 @@ func (t *turns) pass(in io.Reader, feed io.Writer) error {
 	return lines.Err()
 }
 
+func expectsReply(message string) bool {
+	method := gjson.Get(message, "method").Str
+	hasID := gjson.Get(message, "id").Type != gjson.Null
+	// A subscription is the one request that stays open.
+	return method != "" && hasID && !strings.HasPrefix(method, "subscriptions/")
+}
+
+func (t *turnstile) awaitReply() {
+	if !t.replyOwed {
+		return
+	}
+	select {
+	case <-t.replied:
+	case <-time.After(replyPatience):
+	}
+}
+
 // Write is given one whole message.
-func (t *turns) Write(message []byte) (int, error) {
+func (t *turnstile) Write(message []byte) (int, error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	n, err := t.out.Write(message)
@@ -82,4 +99,4 @@ func (t *turns) Write(message []byte) (int, error) {
 	return n, err
 }
 
-func (t *turns) Close() error { return nil }
+func (t *turnstile) Close() error { return nil }
