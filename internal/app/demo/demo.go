@@ -4,6 +4,7 @@ package demo
 import (
 	_ "embed"
 	"fmt"
+	"path"
 	"path/filepath"
 	"strings"
 	"time"
@@ -25,34 +26,30 @@ const (
 	PlannedSeed = "k3stock"
 )
 
-// shop holds the project's files, then seeds/AGE-SUFFIX.json, plans/AGE-SUFFIX.md, lessons/AGE-SECTION_SLUG.md and sessions/AGE-NAME.txt.
+// shop holds the project's own files, and these, in which AGE is how long ago the thing was written:
+//
+//	seeds/AGE-SUFFIX.json
+//	plans/AGE-SUFFIX.md
+//	lessons/AGE-SECTION_SLUG.md
+//	sessions/AGE-NAME.txt
 //
 //go:embed shop.txtar
 var shop []byte
 
-// sessionName stands for that session's id in a lesson.
-var sessionName = text.Pattern(`@\w+`)
-
-// Create writes the project to root, its seeds to the store and its transcripts to Claude Code's folder, all aged from now.
+// Create writes the project to root, and its seeds and transcripts to dirs, all aged from now.
 func Create(root string, dirs config.Dirs, now time.Time) error {
+	w := writer{root: root, identity: project.RealPath(root), dirs: dirs}
 	for _, file := range txtar.Parse(shop).Files {
-		folder, name := filepath.Split(file.Name)
-		age, suffix, _ := strings.Cut(strings.TrimSuffix(name, filepath.Ext(name)), "-")
-		elapsed, _ := time.ParseDuration(age)
-		written := now.Add(-elapsed).UTC()
-		id, hash := fmt.Sprintf("seed-%d-%s", written.UnixMilli(), suffix), project.Hash(project.RealPath(root))
 		var err error
-		switch folder {
-		case "seeds/":
-			seed := jsondoc.Doc(file.Data).Set("id", id).Set("session_id", hash).Set("project_hash", hash)
-			err = safefile.Write(filepath.Join(dirs.Store, "seeds", hash, id+".json"), jsondoc.Indent(dated(seed, written)))
-		case "plans/":
-			err = safefile.Write(filepath.Join(dirs.Store, "results", id+"-result.md"), file.Data)
-		case "lessons/":
-			page := strings.ReplaceAll(string(file.Data), "DATE", written.Local().Format(time.DateOnly))
-			err = safefile.Write(filepath.Join(root, ".mull", "lessons", strings.Replace(suffix, "_", "/", 1)+".md"), []byte(sessionName().ReplaceAllStringFunc(page, func(name string) string { return scripted.IDFor(name[1:]) })))
-		case "sessions/":
-			err = scripted.Session{ID: scripted.IDFor(suffix), Dir: project.RealPath(root), Start: written}.Write(dirs.Claude, string(file.Data))
+		switch path.Dir(file.Name) {
+		case "seeds":
+			err = w.writeSeed(itemOf(file, now))
+		case "plans":
+			err = w.writePlan(itemOf(file, now))
+		case "lessons":
+			err = w.writeLesson(itemOf(file, now))
+		case "sessions":
+			err = w.writeSession(itemOf(file, now))
 		default:
 			err = safefile.Write(filepath.Join(root, file.Name), file.Data)
 		}
@@ -63,9 +60,54 @@ func Create(root string, dirs config.Dirs, now time.Time) error {
 	return nil
 }
 
-func dated(seed jsondoc.Doc, written time.Time) jsondoc.Doc {
+// item is a file of the archive that is named AGE-NAME.
+type item struct {
+	name    string
+	written time.Time
+	content string
+}
+
+func itemOf(file txtar.File, now time.Time) item {
+	base := strings.TrimSuffix(path.Base(file.Name), path.Ext(file.Name))
+	age, name, _ := strings.Cut(base, "-")
+	elapsed, _ := time.ParseDuration(age)
+	return item{name: name, written: now.Add(-elapsed).UTC(), content: string(file.Data)}
+}
+
+func (i item) seedID() string { return fmt.Sprintf("seed-%d-%s", i.written.UnixMilli(), i.name) }
+
+type writer struct {
+	root, identity string
+	dirs           config.Dirs
+}
+
+func (w writer) writeSeed(i item) error {
+	hash := project.Hash(w.identity)
+	seed := jsondoc.Doc(i.content).Set("id", i.seedID()).Set("session_id", hash).Set("project_hash", hash)
 	if seed.Get("expansions").Exists() {
-		seed = seed.Set("expansions.0.timestamp", written.Add(time.Hour).Format(time.RFC3339))
+		seed = seed.Set("expansions.0.timestamp", i.written.Add(time.Hour).Format(time.RFC3339))
 	}
-	return seed.Set("ttl_hours", 72).Set("created_at", written.Format(time.RFC3339))
+	seed = seed.Set("ttl_hours", 72).Set("created_at", i.written.Format(time.RFC3339))
+	return safefile.Write(filepath.Join(w.dirs.Store, "seeds", hash, i.seedID()+".json"), jsondoc.Indent(seed))
+}
+
+func (w writer) writePlan(i item) error {
+	return safefile.Write(filepath.Join(w.dirs.Store, "results", i.seedID()+"-result.md"), []byte(i.content))
+}
+
+// sessionName stands for that session's id in a lesson.
+var sessionName = text.Pattern(`@\w+`)
+
+func (w writer) writeLesson(i item) error {
+	page := strings.ReplaceAll(i.content, "DATE", i.written.Local().Format(time.DateOnly))
+	page = sessionName().ReplaceAllStringFunc(page, func(name string) string {
+		return scripted.IDFor(strings.TrimPrefix(name, "@"))
+	})
+	section, slug, _ := strings.Cut(i.name, "_")
+	return safefile.Write(filepath.Join(w.root, ".mull", "lessons", section, slug+".md"), []byte(page))
+}
+
+func (w writer) writeSession(i item) error {
+	session := scripted.Session{ID: scripted.IDFor(i.name), Dir: w.identity, Start: i.written}
+	return session.Write(w.dirs.Claude, i.content)
 }

@@ -17,34 +17,69 @@ type badge struct {
 	Color         string `json:"color"`
 }
 
+// The colours, by what they say of a figure.
+const (
+	good    = "green"
+	bad     = "orange"
+	neutral = "blue"
+	missing = "lightgrey"
+)
+
+func newBadge(label, message, color string) badge {
+	return badge{SchemaVersion: 1, Label: label, Message: message, Color: color}
+}
+
 // WriteBadges saves one file for each headline figure, and returns how many.
 func (r Report) WriteBadges(dir string) (int, error) {
-	relapsing, trendColor := 0, map[string]string{down: "green", up: "orange", flat: "blue", unknown: "blue"}[r.Corrections.Trend.Direction]
-	for _, rule := range r.Relapses {
-		if rule.NotSticking {
-			relapsing++
-		}
-	}
-	badges := map[string]badge{
-		"corrections":  {1, "corrections per session", fmt.Sprintf("%.2f", r.Corrections.PerSession), trendColor},
-		"relapses":     {1, "rules not sticking", fmt.Sprintf("%d of %d", relapsing, len(r.Relapses)), map[bool]string{true: "green", false: "orange"}[relapsing == 0]},
-		"sessions":     {1, "sessions", fmt.Sprint(r.Sessions), "blue"},
-		"tokens":       {1, "tokens", text.Amount(r.Tokens.Total), "blue"},
-		"cache_hit":    {1, "cache hits", fmt.Sprintf("%.0f%%", 100*r.Tokens.CacheHit), "blue"},
-		"lessons":      {1, "lessons", fmt.Sprint(r.Lessons.Active), "blue"},
-		"pitfalls":     {1, "pitfalls", fmt.Sprint(r.Lessons.Pitfalls), "blue"},
-		"open_threads": {1, "open work", fmt.Sprint(r.Lessons.OpenWork), "blue"},
-	}
-	if r.Sessions == 0 {
-		badges["corrections"] = badge{1, badges["corrections"].Label, "no data", "lightgrey"}
-	}
+	badges := r.badges()
 	for name, b := range badges {
 		path := filepath.Join(dir, name+".json")
 		if safefile.IsLink(path) {
 			return 0, fmt.Errorf("%s is a link, and was not written", path)
-		} else if err := safefile.WriteShared(path, append(jsondoc.Marshal(b), '\n')); err != nil {
+		}
+		if err := safefile.WriteShared(path, append(jsondoc.Marshal(b), '\n')); err != nil {
 			return 0, err
 		}
 	}
 	return len(badges), nil
+}
+
+func (r Report) badges() map[string]badge {
+	return map[string]badge{
+		"corrections":  r.correctionsBadge(),
+		"relapses":     r.relapsesBadge(),
+		"sessions":     newBadge("sessions", fmt.Sprint(r.Sessions), neutral),
+		"tokens":       newBadge("tokens", text.Amount(r.Tokens.Total), neutral),
+		"cache_hit":    newBadge("cache hits", percent(r.Tokens.CacheHit), neutral),
+		"lessons":      newBadge("lessons", fmt.Sprint(r.Lessons.Active), neutral),
+		"pitfalls":     newBadge("pitfalls", fmt.Sprint(r.Lessons.Pitfalls), neutral),
+		"open_threads": newBadge("open work", fmt.Sprint(r.Lessons.OpenWork), neutral),
+	}
+}
+
+func (r Report) correctionsBadge() badge {
+	const label = "corrections per session"
+	if r.Sessions == 0 {
+		return newBadge(label, "no data", missing)
+	}
+	color := neutral
+	switch r.Corrections.Trend.Direction {
+	case down:
+		color = good
+	case up:
+		color = bad
+	}
+	return newBadge(label, fmt.Sprintf("%.2f", r.Corrections.PerSession), color)
+}
+
+func (r Report) relapsesBadge() badge {
+	notSticking := 0
+	color := good
+	for _, rule := range r.Relapses {
+		if rule.NotSticking {
+			notSticking++
+			color = bad
+		}
+	}
+	return newBadge("rules not sticking", fmt.Sprintf("%d of %d", notSticking, len(r.Relapses)), color)
 }

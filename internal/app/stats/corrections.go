@@ -8,7 +8,7 @@ import (
 	"mull/internal/history"
 )
 
-// Corrections are counted by mull's own detector, which misses some, so compare the rates and do not trust their level.
+// Corrections are counted by mull's own detector. It misses some, so the rates can be compared, but are too low.
 type Corrections struct {
 	Total      int     `json:"total"`
 	PerSession float64 `json:"per_session"`
@@ -38,11 +38,18 @@ type Trend struct {
 	Later      Period `json:"later"`
 }
 
-// The directions, and what it takes to call one.
+// The directions.
 const (
-	down, up, flat, unknown = "down", "up", "flat", "unknown"
+	down    = "down"
+	up      = "up"
+	flat    = "flat"
+	unknown = "unknown"
+)
 
-	trendSessions, trendCorrections = 20, 10
+// What it takes to call a direction.
+const (
+	trendSessions    = 20
+	trendCorrections = 10
 	// significant is the number of standard errors that chance passes about one time in twenty.
 	significant = 2
 )
@@ -50,68 +57,110 @@ const (
 func periodOf(start time.Time, sessions []history.Session) Period {
 	p := Period{Start: start.Local().Format(time.DateOnly), Sessions: len(sessions)}
 	for _, s := range sessions {
-		p.Messages, p.Corrections = p.Messages+s.Messages, p.Corrections+s.Corrections
+		p.Messages += s.Messages
+		p.Corrections += s.Corrections
 	}
-	p.PerSession, p.PerMessage = ratio(p.Corrections, p.Sessions), ratio(p.Corrections, p.Messages)
+	p.PerSession = ratio(p.Corrections, p.Sessions)
+	p.PerMessage = ratio(p.Corrections, p.Messages)
 	return p
 }
 
 func correctionsIn(sessions []history.Session) Corrections {
-	c := Corrections{Unit: "day", Periods: []Period{}, Trend: Trend{Direction: unknown, PerMessage: unknown}}
 	if len(sessions) == 0 {
-		return c
+		return Corrections{Unit: byDay, Periods: []Period{}, Trend: Trend{Direction: unknown, PerMessage: unknown}}
 	}
 	slices.SortStableFunc(sessions, func(a, b history.Session) int { return a.Started.Compare(b.Started) })
 	whole := periodOf(time.Time{}, sessions)
-	c.Total, c.PerSession, c.Trend = whole.Corrections, whole.PerSession, trendOf(sessions, whole)
-	c.Unit, c.Periods = periodsOf(sessions)
-	return c
+	unit := unitFor(sessions[0].Started, sessions[len(sessions)-1].Started)
+	return Corrections{
+		Total:      whole.Corrections,
+		PerSession: whole.PerSession,
+		Unit:       unit,
+		Periods:    periodsOf(sessions, unit),
+		Trend:      trendOf(sessions, whole),
+	}
 }
 
-// periodsOf takes the smallest unit that gives a chart of a few rows.
-func periodsOf(sessions []history.Session) (unit string, periods []Period) {
-	first, last := sessions[0].Started.Local(), sessions[len(sessions)-1].Started
-	year, month, day := first.Date()
-	monday := day - (int(first.Weekday())+6)%7
-	var start func(n int) time.Time
-	for _, each := range []struct {
-		unit  string
-		most  int
-		start func(n int) time.Time
-	}{
-		{"day", 8, func(n int) time.Time { return time.Date(year, month, day+n, 0, 0, 0, 0, time.Local) }},
-		{"week", 14, func(n int) time.Time { return time.Date(year, month, monday+7*n, 0, 0, 0, 0, time.Local) }},
-		{"month", 14, func(n int) time.Time { return time.Date(year, month+time.Month(n), 1, 0, 0, 0, 0, time.Local) }},
-		{"year", 14, func(n int) time.Time { return time.Date(year+n, 1, 1, 0, 0, 0, 0, time.Local) }},
-	} {
-		if unit, start = each.unit, each.start; start(each.most).After(last) {
-			break
-		}
+// The units of a chart.
+const (
+	byDay   = "day"
+	byWeek  = "week"
+	byMonth = "month"
+	byYear  = "year"
+)
+
+// unitFor takes the smallest unit that gives a chart of a few rows.
+func unitFor(first, last time.Time) string {
+	const mostDays, mostRows = 8, 14
+	switch {
+	case periodStart(first, byDay, mostDays).After(last):
+		return byDay
+	case periodStart(first, byWeek, mostRows).After(last):
+		return byWeek
+	case periodStart(first, byMonth, mostRows).After(last):
+		return byMonth
 	}
+	return byYear
+}
+
+// periodStart returns the local midnight that begins the nth period after the one that first is in.
+func periodStart(first time.Time, unit string, n int) time.Time {
+	first = first.Local()
+	year, month, day := first.Date()
+	switch unit {
+	case byDay:
+		return time.Date(year, month, day+n, 0, 0, 0, 0, time.Local)
+	case byWeek:
+		sinceMonday := (int(first.Weekday()) + 6) % 7
+		return time.Date(year, month, day-sinceMonday+7*n, 0, 0, 0, 0, time.Local)
+	case byMonth:
+		return time.Date(year, month+time.Month(n), 1, 0, 0, 0, 0, time.Local)
+	}
+	return time.Date(year+n, time.January, 1, 0, 0, 0, 0, time.Local)
+}
+
+// periodsOf divides sessions that are in order.
+func periodsOf(sessions []history.Session, unit string) []Period {
+	first := sessions[0].Started
+	compareStart := func(s history.Session, moment time.Time) int { return s.Started.Compare(moment) }
+	var periods []Period
 	for n := 0; len(sessions) > 0; n++ {
-		count, _ := slices.BinarySearchFunc(sessions, start(n+1), func(s history.Session, end time.Time) int { return s.Started.Compare(end) })
-		if count > 0 || unit != "year" {
-			periods = append(periods, periodOf(start(n), sessions[:count]))
+		count, _ := slices.BinarySearchFunc(sessions, periodStart(first, unit, n+1), compareStart)
+		// Empty years are left out, since one wrong date could add any number of them.
+		if count > 0 || unit != byYear {
+			periods = append(periods, periodOf(periodStart(first, unit, n), sessions[:count]))
 		}
 		sessions = sessions[count:]
 	}
-	return unit, periods
+	return periods
 }
 
 func trendOf(sessions []history.Session, whole Period) Trend {
 	earlier, later := sessions[:len(sessions)/2], sessions[len(sessions)/2:]
-	t := Trend{Direction: unknown, PerMessage: unknown, Earlier: periodOf(sessions[0].Started, earlier), Later: periodOf(later[0].Started, later)}
+	t := Trend{
+		Direction:  unknown,
+		PerMessage: unknown,
+		Earlier:    periodOf(sessions[0].Started, earlier),
+		Later:      periodOf(later[0].Started, later),
+	}
 	if whole.Sessions >= trendSessions && whole.Corrections >= trendCorrections {
-		t.Direction = direction(earlier, later, func(history.Session) int { return 1 })
-		t.PerMessage = direction(earlier, later, func(s history.Session) int { return s.Messages })
+		t.Direction = direction(earlier, later, perSession)
+		t.PerMessage = direction(earlier, later, perMessage)
 	}
 	return t
 }
 
-func direction(earlier, later []history.Session, exposure func(history.Session) int) string {
-	before, beforeVariance := rate(earlier, exposure)
-	after, afterVariance := rate(later, exposure)
-	switch margin := significant * math.Sqrt(beforeVariance+afterVariance); {
+// An exposure says how many chances of a correction a session had.
+type exposure func(history.Session) int
+
+func perSession(history.Session) int   { return 1 }
+func perMessage(s history.Session) int { return s.Messages }
+
+func direction(earlier, later []history.Session, chances exposure) string {
+	before, beforeVariance := rate(earlier, chances)
+	after, afterVariance := rate(later, chances)
+	margin := significant * math.Sqrt(beforeVariance+afterVariance)
+	switch {
 	case after < before-margin:
 		return down
 	case after > before+margin:
@@ -121,14 +170,15 @@ func direction(earlier, later []history.Session, exposure func(history.Session) 
 }
 
 // rate takes each session as one observation, since corrections come in bunches.
-func rate(sessions []history.Session, exposure func(history.Session) int) (estimate, variance float64) {
-	corrections, total := 0, 0
+func rate(sessions []history.Session, chances exposure) (estimate, variance float64) {
+	var corrections, total int
 	for _, s := range sessions {
-		corrections, total = corrections+s.Corrections, total+exposure(s)
+		corrections += s.Corrections
+		total += chances(s)
 	}
 	estimate = ratio(corrections, total)
 	for _, s := range sessions {
-		residual := (float64(s.Corrections) - estimate*float64(exposure(s))) / float64(total)
+		residual := (float64(s.Corrections) - estimate*float64(chances(s))) / float64(total)
 		variance += residual * residual
 	}
 	return estimate, variance * ratio(len(sessions), len(sessions)-1)

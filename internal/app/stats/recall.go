@@ -14,7 +14,7 @@ import (
 	"mull/internal/text"
 )
 
-// Recall is what it did, for the tasks that the prompt hook saw.
+// Recall is what recall did for the tasks that the prompt hook saw.
 type Recall struct {
 	Tasks int `json:"tasks"`
 	// Helped counts those that were given a lesson, a past task or a known fix.
@@ -22,9 +22,10 @@ type Recall struct {
 	KnownFixes   int `json:"known_fixes"`
 	LoopAlerts   int `json:"loop_alerts"`
 	BudgetAlerts int `json:"budget_alerts"`
-	// Observational compares tasks as they came. Those that recall speaks on differ from the rest, so it shows no effect.
+	// Observational compares tasks as they came. Those that recall speaks on differ from the rest,
+	// so this is no measure of its effect.
 	Observational Comparison `json:"observational"`
-	// Holdout compares only tasks for which it had something to say, and chance decided.
+	// Holdout compares only the tasks for which recall had something to say, and chance decided whether it did.
 	Holdout *Comparison `json:"holdout,omitempty"`
 }
 
@@ -62,60 +63,78 @@ func (c *Comparison) add(with bool, calls int) {
 
 const fewestInGroup = 5
 
+// varianceOfMean needs two tasks or more.
+func (g Group) varianceOfMean() float64 { return g.squares / float64(g.Tasks-1) / float64(g.Tasks) }
+
 // conclude gives Welch's interval, with the smaller group's degrees of freedom, which errs on the wide side.
 func (c *Comparison) conclude() {
-	freedom := float64(min(c.With.Tasks, c.Without.Tasks) - 1)
-	if freedom+1 < fewestInGroup {
+	smaller := min(c.With.Tasks, c.Without.Tasks)
+	if smaller < fewestInGroup {
 		return
 	}
-	variance := func(g Group) float64 { return g.squares / float64(g.Tasks-1) / float64(g.Tasks) }
-	t := 1.96 + 2.37/freedom + 2.82/(freedom*freedom) + 2.56/(freedom*freedom*freedom) // Student's, as a series
-	difference, margin := c.With.MeanCalls-c.Without.MeanCalls, t*math.Sqrt(variance(c.With)+variance(c.Without))
-	c.Difference, c.Interval = &difference, &[2]float64{difference - margin, difference + margin}
+	difference := c.With.MeanCalls - c.Without.MeanCalls
+	standardError := math.Sqrt(c.With.varianceOfMean() + c.Without.varianceOfMean())
+	margin := studentsT(float64(smaller-1)) * standardError
+	c.Difference = &difference
+	c.Interval = &[2]float64{difference - margin, difference + margin}
+}
+
+// studentsT is how many standard errors a 95% interval reaches, by a series in the degrees of freedom.
+func studentsT(freedom float64) float64 {
+	return 1.96 + 2.37/freedom + 2.82/(freedom*freedom) + 2.56/(freedom*freedom*freedom)
 }
 
 // MeasureRecall joins the journal with the index's tasks.
-func (s Meter) MeasureRecall(ctx context.Context, scope history.Scope, since time.Time) (r Recall, err error) {
+func (m Meter) MeasureRecall(ctx context.Context, scope history.Scope, since time.Time) (Recall, error) {
 	identity := scope.Project
 	if scope.All {
 		identity = ""
 	}
-	entries := journal.Read(s.Dirs.Paths(), identity, since)
+	entries := journal.Read(m.Dirs.Paths(), identity, since)
 	if len(entries) == 0 {
-		return r, nil
+		return Recall{}, nil
 	}
-	counts, sessions := map[journal.Kind]int{}, map[string][]history.Task{}
-	for _, e := range entries {
-		counts[e.Kind]++
-	}
-	r.KnownFixes, r.LoopAlerts, r.BudgetAlerts = counts[journal.Fix], counts[journal.Loop], counts[journal.Budget]
-	err = s.History.Read(ctx, func(ix *history.Index) error {
-		clear(sessions)
-		for _, task := range ix.Tasks(scope, entries[0].Time.Add(-time.Minute)) {
-			sessions[task.Session] = append(sessions[task.Session], task)
-		}
+	var tasks []history.Task
+	err := m.History.Read(ctx, func(ix *history.Index) error {
+		// A task begins a moment before its hook writes the entry.
+		tasks = ix.Tasks(scope, entries[0].Time.Add(-time.Minute))
 		return nil
 	})
-	ofSession := journal.BySession(entries)
-	for _, id := range slices.Sorted(maps.Keys(sessions)) {
-		for i, own := range journal.Assign(ofSession(id), history.Starts(sessions[id])) {
-			r.count(sessions[id][i], own)
+	return recallOf(entries, tasks), err
+}
+
+func recallOf(entries []journal.Entry, tasks []history.Task) Recall {
+	counts := map[journal.Kind]int{}
+	for _, entry := range entries {
+		counts[entry.Kind]++
+	}
+	r := Recall{KnownFixes: counts[journal.Fix], LoopAlerts: counts[journal.Loop], BudgetAlerts: counts[journal.Budget]}
+
+	tasksOf := map[string][]history.Task{}
+	for _, task := range tasks {
+		tasksOf[task.Session] = append(tasksOf[task.Session], task)
+	}
+	entriesOf := journal.BySession(entries)
+	for _, session := range slices.Sorted(maps.Keys(tasksOf)) {
+		for i, own := range journal.Assign(entriesOf(session), history.Starts(tasksOf[session])) {
+			r.count(tasksOf[session][i], own)
 		}
 	}
 	if r.Holdout != nil {
 		r.Holdout.conclude()
 	}
-	return r, err
+	return r
 }
 
 func (r *Recall) count(task history.Task, entries []journal.Entry) {
 	if len(entries) == 0 {
 		return
 	}
-	first := entries[0]
-	if r.Tasks++; slices.ContainsFunc(entries, func(e journal.Entry) bool { return e.Tokens > 0 && (e.Kind == journal.Prompt || e.Kind == journal.Fix) }) {
+	r.Tasks++
+	if slices.ContainsFunc(entries, isHelp) {
 		r.Helped++
 	}
+	first := entries[0]
 	if first.Kind == journal.Prompt {
 		r.Observational.add(first.Tokens > 0, task.Calls)
 	}
@@ -125,23 +144,35 @@ func (r *Recall) count(task history.Task, entries []journal.Entry) {
 	}
 }
 
-// Lines say it in words.
+func isHelp(entry journal.Entry) bool {
+	return entry.Tokens > 0 && (entry.Kind == journal.Prompt || entry.Kind == journal.Fix)
+}
+
+// Lines returns the figures in words, or nothing if recall has done nothing.
 func (r Recall) Lines() []string {
 	if r.Tasks+r.KnownFixes+r.LoopAlerts+r.BudgetAlerts == 0 {
 		return nil
 	}
-	lines := []string{fmt.Sprintf("helped (spoke on) %d of %s; %s, %s, %s", r.Helped, text.Count(r.Tasks, "task"),
-		text.Count(r.KnownFixes, "known fix"), text.Count(r.LoopAlerts, "loop alert"), text.Count(r.BudgetAlerts, "budget alert"))}
-	if o := r.Observational; o.With.Tasks > 0 && o.Without.Tasks > 0 {
-		lines = append(lines, fmt.Sprintf("%.1f tool calls a task with it on the prompt (%s), %.1f without (%d); observational: the tasks differ",
-			o.With.MeanCalls, text.Count(o.With.Tasks, "task"), o.Without.MeanCalls, o.Without.Tasks))
+	lines := []string{fmt.Sprintf("helped (spoke on) %d of %s; %s, %s, %s",
+		r.Helped, text.Count(r.Tasks, "task"), text.Count(r.KnownFixes, "known fix"),
+		text.Count(r.LoopAlerts, "loop alert"), text.Count(r.BudgetAlerts, "budget alert"))}
+	with, without := r.Observational.With, r.Observational.Without
+	if with.Tasks > 0 && without.Tasks > 0 {
+		lines = append(lines, fmt.Sprintf(
+			"%.1f tool calls a task with it on the prompt (%s), %.1f without (%d); observational: the tasks differ",
+			with.MeanCalls, text.Count(with.Tasks, "task"), without.MeanCalls, without.Tasks))
 	}
-	switch h := r.Holdout; {
-	case h == nil:
-	case h.Interval == nil:
-		lines = append(lines, fmt.Sprintf("holdout: %d given and %d withheld; a comparison needs %d of each", h.With.Tasks, h.Without.Tasks, fewestInGroup))
-	default:
-		lines = append(lines, fmt.Sprintf("holdout: %+.1f tool calls a task with it (95%% interval %+.1f to %+.1f; %d given, %d withheld)", *h.Difference, h.Interval[0], h.Interval[1], h.With.Tasks, h.Without.Tasks))
+	if r.Holdout != nil {
+		lines = append(lines, describeHoldout(*r.Holdout))
 	}
 	return lines
+}
+
+func describeHoldout(c Comparison) string {
+	if c.Interval == nil {
+		return fmt.Sprintf("holdout: %d given and %d withheld; a comparison needs %d of each",
+			c.With.Tasks, c.Without.Tasks, fewestInGroup)
+	}
+	return fmt.Sprintf("holdout: %+.1f tool calls a task with it (95%% interval %+.1f to %+.1f; %d given, %d withheld)",
+		*c.Difference, c.Interval[0], c.Interval[1], c.With.Tasks, c.Without.Tasks)
 }

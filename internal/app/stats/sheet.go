@@ -25,59 +25,91 @@ type Sheet struct {
 	Shorten func(string) string
 }
 
-func (s Sheet) paragraph(style func(...string) string, words string) (lines []string) {
-	for line := range strings.SplitSeq(ansi.Wrap(words, max(1, s.Width), ""), "\n") {
-		lines = append(lines, style(line))
+func plain(parts ...string) string { return strings.Join(parts, " ") }
+
+func percent(share float64) string { return fmt.Sprintf("%.0f%%", 100*share) }
+
+func wrap(words string, width int) []string {
+	return strings.Split(ansi.Wrap(words, max(1, width), ""), "\n")
+}
+
+// pad adds spaces until a line is so many cells wide.
+func pad(line string, width int) string {
+	return line + strings.Repeat(" ", max(0, width-ansi.StringWidth(line)))
+}
+
+func (s Sheet) paragraph(style func(...string) string, words string) []string {
+	lines := wrap(words, s.Width)
+	for i, line := range lines {
+		lines[i] = style(line)
 	}
 	return lines
 }
 
-func plain(parts ...string) string { return strings.Join(parts, " ") }
-
 func (s Sheet) cut(line string, width int) string {
-	return ansi.Truncate(line, max(0, width), map[bool]string{false: "…", true: "..."}[s.ASCII])
+	ellipsis := "…"
+	if s.ASCII {
+		ellipsis = "..."
+	}
+	return ansi.Truncate(line, max(0, width), ellipsis)
 }
+
+var partialBlocks = [8]string{"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"}
 
 func (s Sheet) bar(share float64, width int) string {
 	eighths := int(math.Round(share * float64(8*max(0, width))))
 	if s.ASCII {
 		return strings.Repeat("#", (eighths+4)/8)
 	}
-	return strings.Repeat("█", eighths/8) + []string{"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"}[eighths%8]
+	return strings.Repeat("█", eighths/8) + partialBlocks[eighths%8]
 }
 
 // Chart is the corrections per session, and their trend.
 func (s Sheet) Chart(r Report) []string {
-	// thin is the number of sessions below which a rate says little.
-	const thin, labelWidth, noteWidth, longestBar = 5, 14, 32, 50
-	c := r.Corrections
+	const title = "Corrections per session"
 	if r.Sessions == 0 {
-		return slices.Concat(s.paragraph(s.Bold, "Corrections per session"), s.paragraph(s.Dim, "There are no sessions"+r.window()+"."))
+		return append(s.paragraph(s.Bold, title), s.paragraph(s.Dim, "There are no sessions"+r.window()+".")...)
 	}
-	lines := []string{s.cut(s.Bold("Corrections per session")+s.Dim(fmt.Sprintf("  by %s; %d in %s%s", c.Unit, c.Total, text.Count(r.Sessions, "session"), r.window())), s.Width)}
-	top := slices.MaxFunc(c.Periods, func(a, b Period) int { return cmp.Compare(a.PerSession, b.PerSession) }).PerSession
-	room, withNotes := min(longestBar, s.Width-labelWidth-noteWidth), s.Width >= 60
-	if !withNotes {
-		room = s.Width - labelWidth
-	}
-	for _, p := range c.Periods {
-		start, _ := time.Parse(time.DateOnly, p.Start)
-		label := s.Dim(start.Format(map[string]string{"day": "Jan 02", "week": "Jan 02", "month": "Jan'06", "year": "2006  "}[c.Unit]))
-		if p.Sessions == 0 {
-			lines = append(lines, s.cut(label+s.Dim("      -"), s.Width))
-			continue
-		}
-		style, bar := s.Accent, s.bar(p.PerSession/max(top, 1), room)
-		if p.Sessions < thin {
-			style = s.Dim
-		}
-		line := fmt.Sprintf("%s %6.2f %s", label, p.PerSession, style(bar))
-		if withNotes {
-			line += strings.Repeat(" ", room-ansi.StringWidth(bar)) + s.Dim(fmt.Sprintf(" %13s, %2.0f%% of messages", text.Count(p.Sessions, "session"), 100*p.PerMessage))
-		}
-		lines = append(lines, s.cut(line, s.Width))
+	c := r.Corrections
+	summary := fmt.Sprintf("  by %s; %d in %s%s", c.Unit, c.Total, text.Count(r.Sessions, "session"), r.window())
+	lines := []string{s.cut(s.Bold(title)+s.Dim(summary), s.Width)}
+	highest := slices.MaxFunc(c.Periods, func(a, b Period) int { return cmp.Compare(a.PerSession, b.PerSession) })
+	for _, period := range c.Periods {
+		lines = append(lines, s.cut(s.chartRow(period, c.Unit, max(highest.PerSession, 1)), s.Width))
 	}
 	return append(lines, s.paragraph(plain, c.Trend.describe())...)
+}
+
+// labelLayouts all give six cells.
+var labelLayouts = map[string]string{byDay: "Jan 02", byWeek: "Jan 02", byMonth: "Jan'06", byYear: "2006  "}
+
+// chartRow draws one period. A full bar stands for fullRate.
+func (s Sheet) chartRow(p Period, unit string, fullRate float64) string {
+	const (
+		labelWidth    = 14
+		noteWidth     = 32
+		longestBar    = 50
+		widthForNotes = 60
+		// fewSessions is the number below which a rate says little.
+		fewSessions = 5
+	)
+	start, _ := time.Parse(time.DateOnly, p.Start)
+	label := s.Dim(start.Format(labelLayouts[unit]))
+	if p.Sessions == 0 {
+		return label + s.Dim("      -")
+	}
+	style := s.Accent
+	if p.Sessions < fewSessions {
+		style = s.Dim
+	}
+	row := fmt.Sprintf("%s %6.2f ", label, p.PerSession)
+	share := p.PerSession / fullRate
+	if s.Width < widthForNotes {
+		return row + style(s.bar(share, s.Width-labelWidth))
+	}
+	room := min(longestBar, s.Width-labelWidth-noteWidth)
+	note := fmt.Sprintf(" %13s, %2.0f%% of messages", text.Count(p.Sessions, "session"), 100*p.PerMessage)
+	return row + pad(style(s.bar(share, room)), room) + s.Dim(note)
 }
 
 func (r Report) window() string {
@@ -87,13 +119,16 @@ func (r Report) window() string {
 	return " in the last " + text.Count(r.Days, "day")
 }
 
+var verdicts = map[string]string{down: "Falling", up: "Rising", flat: "No clear trend"}
+
 func (t Trend) describe() string {
 	if t.Direction == unknown {
-		return fmt.Sprintf("Too little for a trend, which needs %d sessions and %d corrections.", trendSessions, trendCorrections)
+		return fmt.Sprintf("Too little for a trend, which needs %d sessions and %d corrections.",
+			trendSessions, trendCorrections)
 	}
-	verdict := map[string]string{down: "Falling", up: "Rising", flat: "No clear trend"}[t.Direction]
-	words := fmt.Sprintf("%s: %.2f in the first %d sessions, %.2f in the last %d.", verdict, t.Earlier.PerSession, t.Earlier.Sessions, t.Later.PerSession, t.Later.Sessions)
-	shares := fmt.Sprintf("%.0f%% to %.0f%%", 100*t.Earlier.PerMessage, 100*t.Later.PerMessage)
+	words := fmt.Sprintf("%s: %.2f in the first %d sessions, %.2f in the last %d.",
+		verdicts[t.Direction], t.Earlier.PerSession, t.Earlier.Sessions, t.Later.PerSession, t.Later.Sessions)
+	shares := percent(t.Earlier.PerMessage) + " to " + percent(t.Later.PerMessage)
 	switch t.PerMessage {
 	case t.Direction:
 		return words
@@ -105,91 +140,147 @@ func (t Trend) describe() string {
 
 // Tracked returns the rules whose correction or error has ever been seen, or that do not stick.
 func (r Report) Tracked() []relapse.Rule {
-	return slices.DeleteFunc(slices.Clone(r.Relapses), func(rule relapse.Rule) bool { return rule.Before.Count == 0 && !rule.NotSticking })
+	return slices.DeleteFunc(slices.Clone(r.Relapses), func(rule relapse.Rule) bool {
+		return rule.Before.Count == 0 && !rule.NotSticking
+	})
 }
 
-const relapseColumns = 25
+// The widths of the two columns to the right of a rule.
+const (
+	beforeWidth = 14
+	sinceWidth  = 11
+)
+
+func (s Sheet) ruleWidth() int { return s.Width - beforeWidth - sinceWidth }
 
 // RelapseHeading stands above the rules' rows.
 func (s Sheet) RelapseHeading(r Report) []string {
-	switch {
-	case len(r.Relapses) == 0:
-		return slices.Concat([]string{s.cut(s.Bold("Relapses"), s.Width)}, s.paragraph(s.Dim, "Once there is a lesson or a tuned rule, this shows whether its correction or error comes back."))
-	case len(r.Tracked()) == 0:
-		return slices.Concat([]string{s.cut(s.Bold("Relapses"), s.Width)}, s.paragraph(s.Dim, "History has no correction or error that your "+text.Count(len(r.Relapses), "rule")+" would have prevented."))
+	title := s.Bold("Relapses")
+	if len(r.Tracked()) == 0 {
+		return append([]string{s.cut(title, s.Width)}, s.paragraph(s.Dim, whyNoRelapses(len(r.Relapses)))...)
 	}
-	title := s.cut(s.Bold("Relapses")+s.Dim("  sessions with its correction or error"), s.Width-relapseColumns)
-	return []string{s.cut(title+strings.Repeat(" ", max(0, s.Width-relapseColumns-ansi.StringWidth(title)))+s.Dim(fmt.Sprintf("%14s%11s", "before", "since")), s.Width)}
+	title = s.cut(title+s.Dim("  sessions with its correction or error"), s.ruleWidth())
+	columns := s.Dim(fmt.Sprintf("%*s%*s", beforeWidth, "before", sinceWidth, "since"))
+	return []string{s.cut(pad(title, s.ruleWidth())+columns, s.Width)}
 }
 
-// RelapseRow is one rule's. edge is one cell wide.
+func whyNoRelapses(rules int) string {
+	if rules == 0 {
+		return "Once there is a lesson or a tuned rule, this shows whether its correction or error comes back."
+	}
+	return "History has no correction or error that your " + text.Count(rules, "rule") + " would have prevented."
+}
+
+// RelapseRow draws one rule. edge is one cell wide.
 func (s Sheet) RelapseRow(rule relapse.Rule, edge string) string {
-	count := func(p relapse.Period) string {
-		if len(p.Sessions) == 0 && p.Count > 0 {
-			return text.Count(p.Count, "revert")
-		} else if p.OutOf == 0 {
-			return "-"
-		}
-		return fmt.Sprintf("%d of %d", len(p.Sessions), p.OutOf)
-	}
-	mark, since := "", s.Accent
-	if rule.Since.OutOf == 0 {
-		since = s.Dim
-	}
-	if rule.NotSticking {
-		mark, since = " (not sticking)", s.Warn
+	var mark string
+	sinceStyle := s.Accent
+	switch {
+	case rule.NotSticking:
+		mark = " (not sticking)"
+		sinceStyle = s.Warn
+	case rule.Since.OutOf == 0:
+		sinceStyle = s.Dim
 	}
 	words := text.Line(rule.Text)
-	if rule.Kind == "rule" {
+	if rule.Kind == relapse.TunedKind {
 		words = text.Line(rule.ID) + ": " + words
 	}
-	left := edge + s.cut(words, s.Width-relapseColumns-1-len(mark)) + s.Warn(mark)
-	return s.cut(left+strings.Repeat(" ", max(0, s.Width-relapseColumns-ansi.StringWidth(left)))+fmt.Sprintf("%14s", count(rule.Before))+since(fmt.Sprintf("%11s", count(rule.Since))), s.Width)
+	left := edge + s.cut(words, s.ruleWidth()-1-len(mark)) + s.Warn(mark)
+	before := fmt.Sprintf("%*s", beforeWidth, tally(rule.Before))
+	since := fmt.Sprintf("%*s", sinceWidth, tally(rule.Since))
+	return s.cut(pad(left, s.ruleWidth())+before+sinceStyle(since), s.Width)
+}
+
+func tally(p relapse.Period) string {
+	switch {
+	case len(p.Sessions) == 0 && p.Count > 0: // Only a revert belongs to no session.
+		return text.Count(p.Count, "revert")
+	case p.OutOf == 0:
+		return "-"
+	}
+	return fmt.Sprintf("%d of %d", len(p.Sessions), p.OutOf)
 }
 
 // Totals are the other figures.
-func (s Sheet) Totals(r Report) (lines []string) {
+func (s Sheet) Totals(r Report) []string {
+	return slices.Concat(
+		s.labelled("Tasks", r.taskLines()),
+		s.labelled("Tokens", r.Tokens.lines()),
+		s.labelled("Seeds", r.Seeds.lines()),
+		s.labelled("Recall", r.Recall.Lines()),
+		s.labelled("Files", s.fileLines(r.Files)),
+		s.labelled("mull", r.Cost.lines()),
+	)
+}
+
+// labelled wraps each item in a column, with the label to the left of the first line.
+func (s Sheet) labelled(label string, items []string) []string {
 	const labelWidth = 8
-	row := func(label, words string) {
-		inner := s
-		inner.Width -= labelWidth
-		for _, line := range inner.paragraph(plain, text.Line(words)) {
-			lines, label = append(lines, s.cut(s.Bold(fmt.Sprintf("%-*s", labelWidth, label))+line, s.Width)), ""
+	var lines []string
+	for _, item := range items {
+		for _, line := range wrap(text.Line(item), s.Width-labelWidth) {
+			lines = append(lines, s.cut(s.Bold(pad(label, labelWidth))+line, s.Width))
+			label = ""
 		}
-	}
-	passed, failed, unchecked := r.Tasks[history.Passed], r.Tasks[history.Failed], r.Tasks[history.Unknown]
-	if total := passed + failed + unchecked; total > 0 {
-		row("Tasks", fmt.Sprintf("%d with edits: %d passed a check (%.0f%%), %d failed, %d unchecked", total, passed, 100*ratio(passed, total), failed, unchecked))
-	}
-	if r.Tokens.Total > 0 {
-		row("Tokens", fmt.Sprintf("%s in, %.0f%% of it from the cache; %s out", text.Amount(r.Tokens.Total-r.Tokens.Output), 100*r.Tokens.CacheHit, text.Amount(r.Tokens.Output)))
-	}
-	row("Seeds", fmt.Sprintf("%d written, %d expanded, %s used", r.Seeds.Written, r.Seeds.Expanded, text.Count(r.Seeds.Used, "plan")))
-	label := "Recall"
-	for _, line := range r.Recall.Lines() {
-		row(label, line)
-		label = ""
-	}
-	label = "Files"
-	for _, file := range r.Files {
-		words := fmt.Sprintf("%s: %s, about %s tokens", s.Shorten(file.Path), text.Count(file.Lines, "line"), text.Amount(int64(file.Tokens)))
-		if file.Tuned != 0 {
-			words += fmt.Sprintf(" (%+d bytes by tune)", file.Tuned)
-		}
-		row(label, words)
-		label = ""
-	}
-	row("mull", fmt.Sprintf("cost %s in %s%s", text.Dollars(r.Cost.ModelUSD), text.Count(r.Cost.Calls, "model call"), breakdown(r.Cost.ByPurpose, text.Dollars)))
-	if r.Cost.InjectedTokens > 0 {
-		row("", fmt.Sprintf("added about %s tokens to sessions%s", text.Amount(int64(r.Cost.InjectedTokens)), breakdown(r.Cost.ByKind, func(n int) string { return text.Amount(int64(n)) })))
 	}
 	return lines
 }
 
+func (r Report) taskLines() []string {
+	passed, failed, unchecked := r.Tasks[history.Passed], r.Tasks[history.Failed], r.Tasks[history.Unknown]
+	total := passed + failed + unchecked
+	if total == 0 {
+		return nil
+	}
+	return []string{fmt.Sprintf("%d with edits: %d passed a check (%s), %d failed, %d unchecked",
+		total, passed, percent(ratio(passed, total)), failed, unchecked)}
+}
+
+func (t Tokens) lines() []string {
+	if t.Total <= 0 {
+		return nil
+	}
+	return []string{fmt.Sprintf("%s in, %s of it from the cache; %s out",
+		text.Amount(t.Total-t.Output), percent(t.CacheHit), text.Amount(t.Output))}
+}
+
+func (s Seeds) lines() []string {
+	return []string{fmt.Sprintf("%d written, %d expanded, %s used", s.Written, s.Expanded, text.Count(s.Used, "plan"))}
+}
+
+func (s Sheet) fileLines(files []File) []string {
+	var lines []string
+	for _, file := range files {
+		line := fmt.Sprintf("%s: %s, about %s tokens", s.Shorten(file.Path), text.Count(file.Lines, "line"), amount(file.Tokens))
+		if file.Tuned != 0 {
+			line += fmt.Sprintf(" (%+d bytes by tune)", file.Tuned)
+		}
+		lines = append(lines, line)
+	}
+	return lines
+}
+
+func (c Cost) lines() []string {
+	spent := fmt.Sprintf("cost %s in %s", text.Dollars(c.ModelUSD), text.Count(c.Calls, "model call"))
+	lines := []string{spent + breakdown(c.ByPurpose, text.Dollars)}
+	if c.InjectedTokens > 0 {
+		added := fmt.Sprintf("added about %s tokens to sessions", amount(c.InjectedTokens))
+		lines = append(lines, added+breakdown(c.ByKind, amount))
+	}
+	return lines
+}
+
+func amount(n int) string { return text.Amount(int64(n)) }
+
+// breakdown lists values in brackets, or returns "" if there are none.
 func breakdown[K ~string, V any](values map[K]V, format func(V) string) string {
+	if len(values) == 0 {
+		return ""
+	}
 	var parts []string
 	for _, name := range slices.Sorted(maps.Keys(values)) {
 		parts = append(parts, strings.ReplaceAll(string(name), "_", " ")+" "+format(values[name]))
 	}
-	return strings.TrimSuffix(" ("+strings.Join(parts, ", ")+")", " ()")
+	return " (" + strings.Join(parts, ", ") + ")"
 }

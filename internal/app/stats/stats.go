@@ -1,4 +1,6 @@
-// Package stats measures a project's work, and whether mull's rules hold, from what is already stored. It calls no model.
+// Package stats measures a project's work, and whether mull's rules hold, from what is already stored.
+//
+// Meter.Measure makes a Report, and a Sheet draws it. Nothing here calls a model.
 package stats
 
 import (
@@ -27,7 +29,8 @@ import (
 // charsPerToken is a rough figure for English and code.
 const charsPerToken = 4
 
-// Report is all the figures. Days is 0 for all of history. Rules, lessons and files are as they are now, whatever the days.
+// Report is all the figures. Days is 0 for all of history.
+// Rules, lessons and files are as they are now, whatever the days.
 type Report struct {
 	Project     string      `json:"project,omitempty"`
 	Days        int         `json:"days"`
@@ -53,7 +56,8 @@ type Lessons struct {
 	OpenWork int `json:"open_work"`
 }
 
-// Seeds counts those that were written in the period and are still in the store. Used means that its plan was put in a prompt.
+// Seeds counts those that were written in the period and are still in the store.
+// Used means that its plan was put in a prompt.
 type Seeds struct {
 	Written  int `json:"written"`
 	Expanded int `json:"expanded"`
@@ -96,45 +100,56 @@ type Meter struct {
 	Clock   clock.Clock
 }
 
-// Measure covers the project or all, over the last days or all time. What cannot be read is in the error, and the rest still counts.
-func (s Meter) Measure(ctx context.Context, projects []*lessons.Store, all bool, days int) (Report, error) {
-	now := s.Clock.Now()
-	r, scope := Report{Days: days, Relapses: []relapse.Rule{}, Files: []File{}}, history.Scope{Project: s.Project.Identity, All: all}
+// Measure covers the project or all, over the last days or, for 0, all time. It takes each project's lessons.
+// What cannot be read is in the error, and the rest still counts.
+func (m Meter) Measure(ctx context.Context, projects []*lessons.Store, all bool, days int) (Report, error) {
+	scope := history.Scope{Project: m.Project.Identity, All: all}
 	var since time.Time
 	if days > 0 {
-		since = now.AddDate(0, 0, -days)
+		since = m.Clock.Now().AddDate(0, 0, -days)
 	}
+	r := Report{Days: days, Relapses: []relapse.Rule{}}
 	if !all {
 		r.Project = scope.Project
 	}
+
 	var sessions []history.Session
-	historyErr := s.History.Read(ctx, func(ix *history.Index) error {
-		sessions, r.Tasks = ix.Sessions(scope, since), ix.Outcomes(scope, since)
+	historyErr := m.History.Read(ctx, func(ix *history.Index) error {
+		sessions = ix.Sessions(scope, since)
+		r.Tasks = ix.Outcomes(scope, since)
 		return nil
 	})
 	r.countSessions(sessions)
-	var err error
-	for _, each := range projects {
-		listing := each.Scan()
-		rules, rulesErr := relapse.Tracker{Project: each.Project, Paths: s.Dirs.Paths(), History: s.History}.Find(ctx, listing)
-		r.Relapses, err = append(r.Relapses, rules...), errors.Join(err, rulesErr)
-		r.countLessons(listing)
+
+	var rulesErr, recallErr, seedsErr error
+	for _, store := range projects {
+		listing := store.Scan()
+		r.Lessons.add(listing)
+		tracker := relapse.Tracker{Project: store.Project, Paths: m.Dirs.Paths(), History: m.History}
+		rules, err := tracker.Find(ctx, listing)
+		r.Relapses = append(r.Relapses, rules...)
+		rulesErr = errors.Join(rulesErr, err)
 	}
 	slices.SortStableFunc(r.Relapses, relapse.Compare)
-	var recallErr error
-	r.Recall, recallErr = s.MeasureRecall(ctx, scope, since)
-	r.measureFiles(s)
-	r.countCost(s.Budget, r.Project, since)
-	return r, errors.Join(historyErr, err, recallErr, r.countSeeds(s, all, since, now))
+
+	r.Recall, recallErr = m.MeasureRecall(ctx, scope, since)
+	r.Seeds, seedsErr = m.countSeeds(all, since)
+	r.Files = m.measureFiles()
+	r.Cost = m.countCost(r.Project, since)
+	return r, errors.Join(historyErr, rulesErr, recallErr, seedsErr)
 }
 
 func (r *Report) countSessions(sessions []history.Session) {
 	sessions = slices.DeleteFunc(sessions, func(s history.Session) bool { return !relapse.Counts(s) })
+	var tokens transcript.Tokens
 	for _, s := range sessions {
-		r.Messages, r.Tokens.Tokens = r.Messages+s.Messages, r.Tokens.Plus(s.Tokens)
+		r.Messages += s.Messages
+		tokens = tokens.Plus(s.Tokens)
 	}
-	input := r.Tokens.Input + r.Tokens.CacheRead + r.Tokens.CacheWrite
-	r.Sessions, r.Corrections, r.Tokens.Total, r.Tokens.CacheHit = len(sessions), correctionsIn(sessions), input+r.Tokens.Output, ratio(r.Tokens.CacheRead, input)
+	input := tokens.Input + tokens.CacheRead + tokens.CacheWrite
+	r.Tokens = Tokens{Tokens: tokens, Total: input + tokens.Output, CacheHit: ratio(tokens.CacheRead, input)}
+	r.Sessions = len(sessions)
+	r.Corrections = correctionsIn(sessions)
 }
 
 func ratio[T int | int64](part, whole T) float64 {
@@ -144,72 +159,104 @@ func ratio[T int | int64](part, whole T) float64 {
 	return float64(part) / float64(whole)
 }
 
-func (r *Report) countLessons(listing lessons.Listing) {
-	for _, l := range listing.Lessons {
-		if l.Status != lessons.Active {
+func (l *Lessons) add(listing lessons.Listing) {
+	for _, lesson := range listing.Lessons {
+		if lesson.Status != lessons.Active {
 			continue
 		}
-		section, _ := listing.Format.Of(l)
-		if r.Lessons.Active++; section.Plays(lessons.Pitfalls) {
-			r.Lessons.Pitfalls++
-		} else if section.Plays(lessons.OpenWork) {
-			r.Lessons.OpenWork++
+		l.Active++
+		section, _ := listing.Format.Of(lesson)
+		switch {
+		case section.Plays(lessons.Pitfalls):
+			l.Pitfalls++
+		case section.Plays(lessons.OpenWork):
+			l.OpenWork++
 		}
 	}
 }
 
-func (r *Report) countSeeds(s Meter, all bool, since, now time.Time) error {
-	listing, err := s.Seeds.Scan()
-	scope := s.Seeds.Scope(s.Project, "")
+func (m Meter) countSeeds(all bool, since time.Time) (Seeds, error) {
+	listing, err := m.Seeds.Scan()
+	scope := m.Seeds.Scope(m.Project, "")
 	scope.All = all
-	for _, entry := range listing.Select(scope, seeds.FilterAll, now) {
+	var count Seeds
+	for _, entry := range listing.Select(scope, seeds.FilterAll, m.Clock.Now()) {
 		if entry.Parked || time.UnixMilli(entry.Since).Before(since) {
 			continue
 		}
-		if r.Seeds.Written++; entry.Expanded || entry.PlanWaiting || entry.PlanInserted {
-			r.Seeds.Expanded++
+		count.Written++
+		if entry.Expanded || entry.PlanWaiting || entry.PlanInserted {
+			count.Expanded++
 		}
 		if entry.PlanInserted {
-			r.Seeds.Used++
+			count.Used++
 		}
 	}
-	return err
+	return count, err
 }
 
-func (r *Report) measureFiles(s Meter) {
-	var paths []string
-	for _, name := range append(slices.Clone(project.InstructionFiles), ".claude/CLAUDE.md", "CLAUDE.local.md") {
-		paths = append(paths, project.RealPath(filepath.Join(s.Project.Root, name)))
-	}
-	paths = append(paths, project.RealPath(filepath.Join(s.Dirs.Claude, "CLAUDE.md")))
-	tuned := map[string]int{}
-	runs, _ := tunelog.Open(s.Dirs.Paths()).Runs() // the relapses report a damaged log
+// measureFiles covers the instruction files that agents read by themselves, and any others that tune has edited.
+func (m Meter) measureFiles() []File {
+	paths := m.usualInstructionFiles()
+	tunedBytes := map[string]int{}
+	runs, _ := tunelog.Open(m.Dirs.Paths()).Runs() // Finding the relapses has reported a damaged log.
 	for _, run := range runs {
 		if !run.Undone {
-			tuned[run.Target] += run.BytesAfter - run.BytesBefore
+			tunedBytes[run.Target] += run.BytesAfter - run.BytesBefore
 		}
-		if run.Project == s.Project.Identity {
+		if run.Project == m.Project.Identity {
 			paths = append(paths, run.Target)
 		}
 	}
+	files := []File{}
 	for i, path := range paths {
-		if data, err := safefile.Read(path, 16*safefile.MB); err == nil && slices.Index(paths, path) == i {
-			lines := strings.Count(strings.TrimSuffix(string(data), "\n"), "\n") + min(1, len(data))
-			r.Files = append(r.Files, File{path, len(data), lines, utf8.RuneCount(data) / charsPerToken, tuned[path]})
+		if slices.Contains(paths[:i], path) {
+			continue
 		}
+		data, err := safefile.Read(path, 16*safefile.MB)
+		if err != nil {
+			continue
+		}
+		files = append(files, File{
+			Path:   path,
+			Bytes:  len(data),
+			Lines:  countLines(string(data)),
+			Tokens: utf8.RuneCount(data) / charsPerToken,
+			Tuned:  tunedBytes[path],
+		})
 	}
+	return files
 }
 
-func (r *Report) countCost(spending budget.Budget, identity string, since time.Time) {
-	r.Cost = Cost{ByPurpose: map[string]float64{}, ByKind: map[given.Kind]int{}}
-	for _, call := range spending.Calls(since) {
-		if identity == "" || call.Project == identity {
-			r.Cost.Calls, r.Cost.ModelUSD = r.Cost.Calls+1, r.Cost.ModelUSD+call.CostUSD
-			r.Cost.ByPurpose[call.Purpose] += call.CostUSD
+func (m Meter) usualInstructionFiles() []string {
+	var paths []string
+	for _, name := range append(slices.Clone(project.InstructionFiles), ".claude/CLAUDE.md", "CLAUDE.local.md") {
+		paths = append(paths, project.RealPath(filepath.Join(m.Project.Root, name)))
+	}
+	return append(paths, project.RealPath(filepath.Join(m.Dirs.Claude, "CLAUDE.md")))
+}
+
+func countLines(s string) int {
+	if s == "" {
+		return 0
+	}
+	return strings.Count(strings.TrimSuffix(s, "\n"), "\n") + 1
+}
+
+// countCost covers every project if identity is "".
+func (m Meter) countCost(identity string, since time.Time) Cost {
+	cost := Cost{ByPurpose: map[string]float64{}, ByKind: map[given.Kind]int{}}
+	for _, call := range m.Budget.Calls(since) {
+		if identity != "" && call.Project != identity {
+			continue
 		}
+		cost.Calls++
+		cost.ModelUSD += call.CostUSD
+		cost.ByPurpose[call.Purpose] += call.CostUSD
 	}
-	for _, entry := range given.Entries(spending.State, identity, since) {
-		r.Cost.InjectedTokens += entry.Tokens()
-		r.Cost.ByKind[entry.Kind] += entry.Tokens()
+	for _, entry := range given.Entries(m.Dirs.Paths(), identity, since) {
+		cost.InjectedTokens += entry.Tokens()
+		cost.ByKind[entry.Kind] += entry.Tokens()
 	}
+	return cost
 }
