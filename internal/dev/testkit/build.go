@@ -75,6 +75,10 @@ func Tools(dir string) error {
 	if err := dependOnSources(); err != nil {
 		return err
 	}
+	return linkTools(dir)
+}
+
+func linkTools(dir string) error {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return err
 	}
