@@ -2,34 +2,38 @@ package main
 
 import (
 	"fmt"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
 	"slices"
-	"text/tabwriter"
 )
 
 const runs = 21
 
 type scenario struct {
-	name         string
-	seeds, every int // the project owns the oldest one in every
-	limit        float64
+	name  string
+	seeds int
+	// The project owns the oldest of the seeds: one in every so many.
+	every int
+	// target is for the first frame, as a multiple of fzf's.
+	target float64
 }
 
 var scenarios = []scenario{
-	{"100", 100, 1, 2.5},
-	{"1,000", 1000, 1, 2.5},
-	{"10,000", 10_000, 1, 3},
-	{"10,000, 1% ours", 10_000, 100, 3},
+	{name: "100", seeds: 100, every: 1, target: 2.5},
+	{name: "1,000", seeds: 1000, every: 1, target: 2.5},
+	{name: "10,000", seeds: 10_000, every: 1, target: 3},
+	{name: "10,000, 1% ours", seeds: 10_000, every: 100, target: 3},
 }
 
 // searches are typed in turn. Each waits for text that only its own result draws.
 var searches = []step{
-	{keys: "e", shows: " of "},                              // a letter that nearly every title has
-	{before: "\x15", keys: "z", shows: "matches."},          // nothing matches, so every rationale is searched
-	{before: "\x15tstrtyz", keys: "\x7f", shows: "Testing"}, // every title is a fuzzy match, scored afresh
+	// Nearly every title has this letter.
+	{keys: "e", shows: " of "},
+	// Nothing matches, so every rationale is searched.
+	{before: "\x15", keys: "z", shows: "matches."},
+	// Every title is a fuzzy match, scored afresh.
+	{before: "\x15tstrtyz", keys: "\x7f", shows: "Testing"},
 }
 
 // benchBrowser times the first frame, keys and memory beside bare fzf.
@@ -38,8 +42,9 @@ func benchBrowser(b bench) error {
 	if err != nil {
 		fmt.Println("There is no fzf on PATH, so the baseline is left out.")
 	}
-	fmt.Printf("Medians of %d runs in ms, 120x40, %s/%s, %d cores\n\n", runs, runtime.GOOS, runtime.GOARCH, runtime.NumCPU())
-	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
+	fmt.Printf("Medians of %d runs in ms, 120x40, %s/%s, %d cores\n\n",
+		runs, runtime.GOOS, runtime.GOARCH, runtime.NumCPU())
+	table := newTable()
 	fmt.Fprintln(table, "seeds\tfzf\tfirst frame\tratio\ttarget\twith preview\tno cache\tslowest key\tpeak MB")
 	for i, s := range scenarios {
 		row, err := measureScenario(filepath.Join(b.home, fmt.Sprint(i)), b.mull, fzf, s)
@@ -78,17 +83,17 @@ func measureScenario(home, mull, fzf string, s scenario) (string, error) {
 		ours = append(ours, result)
 	}
 
-	first, slowestKey, peak := median(ours, 0), 0.0, 0.0
+	first := median(ours, 0)
+	var slowestKey float64
 	for i := range searches {
 		slowestKey = max(slowestKey, median(ours, len(frame)+i))
 	}
-	for _, result := range ours {
-		peak = max(peak, result.peakMB)
-	}
 	floor, ratio := "-", "-"
 	if fzf != "" {
-		floor, ratio = fmt.Sprintf("%.0f", median(baseline, 0)), fmt.Sprintf("%.1fx", first/median(baseline, 0))
+		floor = fmt.Sprintf("%.0f", median(baseline, 0))
+		ratio = fmt.Sprintf("%.1fx", first/median(baseline, 0))
 	}
 	return fmt.Sprintf("%s\t%s\t%.0f\t%s\t%.1fx\t%.0f\t%.0f\t%.0f\t%.0f",
-		s.name, floor, first, ratio, s.limit, median(ours, 1), median([]sample{cold}, 0), slowestKey, peak), nil
+		s.name, floor, first, ratio, s.target,
+		median(ours, 1), median([]sample{cold}, 0), slowestKey, highestPeak(ours)), nil
 }

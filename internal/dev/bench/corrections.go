@@ -3,7 +3,6 @@ package main
 import (
 	"bytes"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"os"
 )
@@ -25,12 +24,16 @@ func benchCorrections(b bench) error {
 		fmt.Println("Corrections are not scored: give CORPUS, a folder of sessions, and LABELS, a file of labels.")
 		return nil
 	}
-	labels, labelsErr := readLabels(b.labels)
-	if err := errors.Join(labelsErr, linkCorpus(b.home, b.corpus)); err != nil {
+	labels, err := readLabels(b.labels)
+	if err != nil {
+		return fmt.Errorf("cannot read the labels in %s: %w", b.labels, err)
+	}
+	if err := linkCorpus(b.home, b.corpus); err != nil {
 		return err
 	}
 	var out bytes.Buffer
-	if _, err := timeProcess(b.home, &out, b.mull, "history", "signals", "--kind", "correction", "--all", "--json"); err != nil {
+	_, err = timeProcess(b.home, &out, b.mull, "history", "signals", "--kind", "correction", "--all", "--json")
+	if err != nil {
 		return err
 	}
 	var signals []message
@@ -45,15 +48,19 @@ func benchCorrections(b bench) error {
 }
 
 // readLabels reads one JSON object a line.
-func readLabels(path string) (labels []label, err error) {
+func readLabels(path string) ([]label, error) {
 	data, err := os.ReadFile(path)
-	for decoder := json.NewDecoder(bytes.NewReader(data)); err == nil && decoder.More(); {
-		var l label
-		err = decoder.Decode(&l)
-		labels = append(labels, l)
-	}
 	if err != nil {
-		return nil, fmt.Errorf("cannot read the labels in %s: %w", path, err)
+		return nil, err
+	}
+	var labels []label
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	for decoder.More() {
+		var l label
+		if err := decoder.Decode(&l); err != nil {
+			return nil, err
+		}
+		labels = append(labels, l)
 	}
 	return labels, nil
 }
@@ -78,6 +85,11 @@ func score(labels []label, signals []message) string {
 		}
 		scored++
 	}
-	return fmt.Sprintf("Corrections in %.0f labelled messages: %.0f found, %.0f missed, %.0f false\nprecision %.2f, recall %.2f, F1 %.2f; the targets are precision 0.70 and F1 0.70",
-		scored, right, missed, wrong, right/max(1, right+wrong), right/max(1, right+missed), 2*right/max(1, 2*right+wrong+missed))
+	counts := fmt.Sprintf("Corrections in %.0f labelled messages: %.0f found, %.0f missed, %.0f false\n",
+		scored, right, missed, wrong)
+	return counts + fmt.Sprintf("precision %.2f, recall %.2f, F1 %.2f; the targets are precision 0.70 and F1 0.70",
+		share(right, right+wrong), share(right, right+missed), share(2*right, 2*right+wrong+missed))
 }
+
+// share is 0 if the whole is.
+func share(part, whole float64) float64 { return part / max(1, whole) }

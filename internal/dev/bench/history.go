@@ -3,11 +3,11 @@ package main
 import (
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"syscall"
-	"text/tabwriter"
 
 	"mull/internal/dev/bench/workload"
 	"mull/internal/files/safefile"
@@ -21,95 +21,100 @@ const (
 
 // benchHistory times indexing beside jq, and what reads the index beside a bare start of mull.
 func benchHistory(b bench) error {
-	fmt.Printf("History of one project, exec to exit, medians of %d cold runs (one at ten times the size) and of %d others\n\n", coldRuns, runs)
-	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
+	fmt.Printf("History of one project, exec to exit, medians of %d cold runs ", coldRuns)
+	fmt.Printf("(one at ten times the size) and of %d others\n\n", runs)
+	table := newTable()
 	fmt.Fprintln(table, "what\tmull\tbaseline\ttarget")
-	usual, err := historyRows(b, historyMB, coldRuns)
-	if fmt.Fprintln(table, usual); err != nil {
+	if err := b.historyRows(table, historyMB, coldRuns); err != nil {
 		return err
 	}
-	large, err := historyRows(b, 10*historyMB, 1)
-	fmt.Fprintln(table, large)
-	return errors.Join(err, table.Flush())
+	if err := b.historyRows(table, 10*historyMB, 1); err != nil {
+		return err
+	}
+	return table.Flush()
 }
 
-func historyRows(b bench, megabytes int64, coldCount int) (string, error) {
+func (b bench) historyRows(table io.Writer, megabytes int64, coldCount int) error {
 	var disk syscall.Statfs_t
 	if err := syscall.Statfs(b.home, &disk); err != nil {
-		return "", err
+		return err
 	}
-	if free, needed := float64(disk.Bavail)*float64(disk.Bsize)/safefile.MB, 1.5*float64(megabytes); free < needed {
-		return fmt.Sprintf("%d MB\tskipped\tneeds %.0f MB of disk, %.0f free\t", megabytes, needed, free), nil
+	free := float64(disk.Bavail) * float64(disk.Bsize) / safefile.MB
+	needed := 1.5 * float64(megabytes)
+	if free < needed {
+		fmt.Fprintf(table, "%d MB\tskipped\tneeds %.0f MB of disk, %.0f free\t\n", megabytes, needed, free)
+		return nil
 	}
-	written, err := b.writeHistory(megabytes)
+	// The home is itself the project.
+	written, err := workload.Write(claudeIn(b.home), project.RealPath(b.home), megabytes*safefile.MB)
 	if err != nil {
-		return "", err
+		return err
 	}
-	cold, coldErr := coldRows(b, written, coldCount)
-	warm, warmErr := warmRows(b)
-	return cold + "\n" + warm, errors.Join(coldErr, warmErr)
-}
-
-// writeHistory gives home sessions of which it is itself the project.
-func (b bench) writeHistory(megabytes int64) (workload.Transcripts, error) {
-	return workload.Write(filepath.Join(b.home, ".claude"), project.RealPath(b.home), megabytes*safefile.MB)
+	if err := b.coldRows(table, written, coldCount); err != nil {
+		return err
+	}
+	return b.warmRows(table)
 }
 
 func (b bench) coldIndex(written workload.Transcripts) ([]sample, error) {
-	if err := errors.Join(os.RemoveAll(filepath.Join(b.home, ".local")), os.RemoveAll(filepath.Join(b.home, ".claude/reflections"))); err != nil {
-		return nil, err
+	for _, dir := range []string{".local", ".claude/reflections"} {
+		if err := os.RemoveAll(filepath.Join(b.home, dir)); err != nil {
+			return nil, err
+		}
 	}
 	return b.timeMull(1, fmt.Sprintf("Indexed %d sessions", len(written.Paths)), "history", "index")
 }
 
-func coldRows(b bench, written workload.Transcripts, count int) (string, error) {
+func (b bench) coldRows(table io.Writer, written workload.Transcripts, count int) error {
 	jq, _ := exec.LookPath("jq")
 	var baseline, ours []sample
-	peak := 0.0
 	// Interleaved, so that a busy moment on the machine weighs on both.
 	for range count {
 		if jq != "" {
 			result, err := timeProcess(b.home, nil, jq, append([]string{"-c", ".type"}, written.Paths...)...)
 			if err != nil {
-				return "", err
+				return err
 			}
 			baseline = append(baseline, result)
 		}
-		result, err := b.coldIndex(written)
+		results, err := b.coldIndex(written)
 		if err != nil {
-			return "", err
+			return err
 		}
-		ours, peak = append(ours, result...), max(peak, result[0].peakMB)
+		ours = append(ours, results...)
 	}
-	took, floor := fmt.Sprintf("%.0f ms", median(ours, 0)), "no jq on PATH"
+
+	extent := fmt.Sprintf("%d MB in %d sessions", written.Bytes/safefile.MB, len(written.Paths))
+	took := fmt.Sprintf("%.0f ms", median(ours, 0))
+	floor := "no jq on PATH"
 	if jq != "" {
 		took += fmt.Sprintf(", %.2fx", median(ours, 0)/median(baseline, 0))
 		floor = fmt.Sprintf("%.0f ms, jq -c .type", median(baseline, 0))
 	}
-	return fmt.Sprintf("cold index, %s\t%s\t%s\t0.6x\n%s", extent(written), took, floor, memoryRow(written, peak)), nil
+	fmt.Fprintf(table, "cold index, %s\t%s\t%s\t0.6x\n", extent, took, floor)
+
+	peak := "not measured without /proc"
+	if peakMB := highestPeak(ours); peakMB > 0 {
+		peak = fmt.Sprintf("%.0f MB", peakMB)
+	}
+	fmt.Fprintf(table, "peak memory, %s\t%s\t-\t100 MB\n", extent, peak)
+	return nil
 }
 
-func warmRows(b bench) (string, error) {
+func (b bench) warmRows(table io.Writer) error {
 	stats, statsErr := b.timeMull(runs, "of messages", "stats")
 	start, startErr := b.timeMull(runs, "mull", "--version")
 	update, updateErr := b.timeMull(runs, "up to date", "history", "index")
 	search, searchErr := b.timeMull(runs, "webhook", "search", "webhook", "retry", "timeout")
 	if err := errors.Join(statsErr, startErr, updateErr, searchErr); err != nil {
-		return "", err
+		return err
 	}
-	floor := fmt.Sprintf("%.0f ms, mull --version", median(start, 0))
-	return fmt.Sprintf("history index with nothing new\t%.0f ms\t%s\treads no transcript\nsearch for three common words\t%.0f ms\t%s\t50 ms\nstats\t%.0f ms\t%s\t200 ms",
-		median(update, 0), floor, median(search, 0), floor, median(stats, 0), floor), nil
-}
-
-func memoryRow(written workload.Transcripts, peakMB float64) string {
-	peak := "not measured without /proc"
-	if peakMB > 0 {
-		peak = fmt.Sprintf("%.0f MB", peakMB)
+	row := func(what string, samples []sample, target string) {
+		fmt.Fprintf(table, "%s\t%.0f ms\t%.0f ms, mull --version\t%s\n",
+			what, median(samples, 0), median(start, 0), target)
 	}
-	return fmt.Sprintf("peak memory, %s\t%s\t-\t100 MB", extent(written), peak)
-}
-
-func extent(written workload.Transcripts) string {
-	return fmt.Sprintf("%d MB in %d sessions", written.Bytes/safefile.MB, len(written.Paths))
+	row("history index with nothing new", update, "reads no transcript")
+	row("search for three common words", search, "50 ms")
+	row("stats", stats, "200 ms")
+	return nil
 }

@@ -47,7 +47,9 @@ func linkCorpus(home, corpus string) error {
 // gitIn returns a function that runs git in the repository at root.
 func gitIn(home, root string) func(stdin string, args ...string) (string, error) {
 	// Maintenance would go on in the background, and be counted as mull's work.
-	options := []string{"-C", root, "-c", "user.name=b", "-c", "user.email=b@example.com", "-c", "maintenance.auto=false"}
+	options := []string{
+		"-C", root, "-c", "user.name=b", "-c", "user.email=b@example.com", "-c", "maintenance.auto=false",
+	}
 	return func(stdin string, args ...string) (string, error) {
 		cmd := exec.CommandContext(context.Background(), "git", options...)
 		cmd.Args = append(cmd.Args, args...)

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,7 +9,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
-	"text/tabwriter"
 	"time"
 
 	"mull/internal/files/jsondoc"
@@ -28,71 +26,116 @@ var turn = strings.Join([]string{
 	`{"type":"api-request-blob","messages":[{"role":"user","content":"` + strings.Repeat("repeated words ", 700) + `"}]}`,
 }, "\n")
 
-// benchHooks times the hooks beside an empty Go program.
+// A hookRow is an event that is timed.
+type hookRow struct {
+	name, event string
+	// newSessions makes each call the first of its session.
+	newSessions bool
+}
+
+var hookRows = []hookRow{
+	{name: "UserPromptSubmit", event: "UserPromptSubmit"},
+	{name: "Stop", event: "Stop"},
+	{name: "SessionStart", event: "SessionStart"},
+	{name: "UserPromptSubmit, first in a session", event: "UserPromptSubmit", newSessions: true},
+}
+
+// benchHooks times the hooks beside an empty Go program, and then the briefing.
 func benchHooks(b bench) error {
-	home, hook := b.home, b.mull+"-hook"
-	empty := filepath.Join(home, "empty")
-	_, storeErr := writeStore(home, 100, 1)
-	if err := errors.Join(storeErr, safefile.Write(empty+".go", []byte("package main\n\nfunc main() {}\n"))); err != nil {
+	if _, err := writeStore(b.home, 100, 1); err != nil {
 		return err
 	}
-	if out, err := exec.CommandContext(context.Background(), "go", "build", "-ldflags=-s -w", "-o", empty, empty+".go").CombinedOutput(); err != nil {
-		return fmt.Errorf("cannot build an empty program: %w\n%s", err, out)
+	empty, err := buildEmptyProgram(b.home)
+	if err != nil {
+		return err
 	}
 	fmt.Printf("mull-hook, exec to exit, medians of %d runs in ms; the target is 5x\n\n", hookRuns)
-	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
+	table := newTable()
 	fmt.Fprintln(table, "event\ttranscript\tempty program\thook\tratio")
 	for _, megabytes := range []int{1, 50} {
-		transcript := filepath.Join(home, fmt.Sprint(megabytes, ".jsonl"))
-		if err := os.WriteFile(transcript, []byte(strings.Repeat(turn+"\n", megabytes*safefile.MB/len(turn))), 0o600); err != nil {
+		transcript := filepath.Join(b.home, fmt.Sprint(megabytes, ".jsonl"))
+		content := strings.Repeat(turn+"\n", megabytes*safefile.MB/len(turn))
+		if err := os.WriteFile(transcript, []byte(content), 0o600); err != nil {
 			return err
 		}
-		for _, event := range []string{"UserPromptSubmit", "Stop", "SessionStart", "UserPromptSubmit, first in a session"} {
-			floor, ours, err := timeHook(home, empty, hook, transcript, event)
+		for _, row := range hookRows {
+			samples, err := b.timeHook(row, empty, transcript)
 			if err != nil {
 				return err
 			}
-			fmt.Fprintf(table, "%s\t%d MB\t%.1f\t%.1f\t%.1fx\n", event, megabytes, floor, ours, ours/floor)
+			floor, ours := median(samples, 0), median(samples, 1)
+			fmt.Fprintf(table, "%s\t%d MB\t%.1f\t%.1f\t%.1fx\n", row.name, megabytes, floor, ours, ours/floor)
 		}
 	}
-	return cmp.Or(table.Flush(), benchBriefing(b, briefedLessons), benchBriefing(b, 10*briefedLessons))
+	if err := table.Flush(); err != nil {
+		return err
+	}
+	if err := benchBriefing(b, briefedLessons); err != nil {
+		return err
+	}
+	return benchBriefing(b, 10*briefedLessons)
 }
 
-// timeHook adds a turn to the transcript before each call, and takes them away again.
-func timeHook(home, empty, hook, transcript, event string) (floor, ours float64, err error) {
-	info, err := os.Stat(transcript)
-	if err != nil {
-		return 0, 0, err
+func buildEmptyProgram(dir string) (string, error) {
+	program := filepath.Join(dir, "empty")
+	if err := safefile.Write(program+".go", []byte("package main\n\nfunc main() {}\n")); err != nil {
+		return "", err
 	}
-	name, _, firstSight := strings.Cut(event, ",")
+	build := exec.CommandContext(context.Background(), "go", "build", "-ldflags=-s -w", "-o", program, program+".go")
+	if out, err := build.CombinedOutput(); err != nil {
+		return "", fmt.Errorf("cannot build an empty program: %w\n%s", err, out)
+	}
+	return program, nil
+}
+
+// timeHook returns samples with the empty program's time and then the hook's.
+// It adds a turn to the transcript before each call, and takes them all away again.
+func (b bench) timeHook(row hookRow, empty, transcript string) ([]sample, error) {
+	original, err := os.Stat(transcript)
+	if err != nil {
+		return nil, err
+	}
 	samples := make([]sample, hookRuns)
 	for i := range samples {
-		session := transcript + event
-		if firstSight {
+		session := transcript + row.name
+		if row.newSessions {
 			session += fmt.Sprint(i)
 		}
-		payload := jsondoc.Empty.Set("hook_event_name", name).Set("session_id", session).Set("transcript_path", transcript).Set("cwd", home)
-		err = errors.Join(err, safefile.Append(transcript, []byte(turn)))
-		for _, program := range []string{empty, hook} {
-			took, _, runErr := runHook(home, program, payload)
-			samples[i].times, err = append(samples[i].times, took), errors.Join(err, runErr)
+		if err := safefile.Append(transcript, []byte(turn)); err != nil {
+			return nil, err
+		}
+		payload := newPayload(row.event, session, b.home).Set("transcript_path", transcript)
+		for _, program := range []string{empty, b.hookProgram()} {
+			took, _, err := runHook(b.home, program, payload)
+			if err != nil {
+				return nil, err
+			}
+			samples[i].times = append(samples[i].times, took)
 		}
 	}
-	return median(samples, 0), median(samples, 1), errors.Join(err, os.Truncate(transcript, info.Size()))
+	return samples, os.Truncate(transcript, original.Size())
+}
+
+func newPayload(event, session, dir string) jsondoc.Doc {
+	return jsondoc.Empty.Set("hook_event_name", event).Set("session_id", session).Set("cwd", dir)
 }
 
 // runHook times one call. It then waits for the updater that the hook may have started, which would slow the next.
 func runHook(home, program string, payload jsondoc.Doc) (took time.Duration, reply []byte, err error) {
+	// The updater inherits the pipe, which so stays open for as long as it lives.
 	alive, held, err := os.Pipe()
 	if err != nil {
 		return 0, nil, err
 	}
 	defer alive.Close()
 	cmd := exec.CommandContext(context.Background(), program)
-	cmd.Env, cmd.Stdin, cmd.ExtraFiles = []string{"HOME=" + home, "PATH=" + os.Getenv("PATH")}, strings.NewReader(string(payload)), []*os.File{held}
+	cmd.Env = environment(home)
+	cmd.Stdin = strings.NewReader(string(payload))
+	cmd.ExtraFiles = []*os.File{held}
 	start := time.Now()
 	reply, err = cmd.Output()
-	took, _ = time.Since(start), held.Close()
+	took = time.Since(start)
+	_ = held.Close()
 	_, _ = io.Copy(io.Discard, alive)
 	return took, reply, errors.Join(err, hookFailure(home))
 }

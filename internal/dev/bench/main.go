@@ -11,12 +11,14 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"text/tabwriter"
 )
 
 // bench is what a section works with.
 type bench struct {
-	mull           string
-	home           string // empty, and removed after the section
+	mull string
+	// home starts empty, and is removed after the section.
+	home           string
 	corpus, labels string
 }
 
@@ -49,10 +51,8 @@ func main() {
 		fmt.Fprintln(os.Stderr, "bench:", err)
 		os.Exit(2)
 	}
-	if b.mull, err = filepath.Abs(flag.Arg(0)); err == nil {
-		err = run(b, chosen)
-	}
-	if err != nil {
+	b.mull = flag.Arg(0)
+	if err := run(b, chosen); err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
 		os.Exit(1)
 	}
@@ -77,16 +77,30 @@ func choose(only string) (chosen []section, err error) {
 }
 
 func run(b bench, chosen []section) (err error) {
+	b.mull, err = filepath.Abs(b.mull)
+	if err != nil {
+		return err
+	}
 	for i, s := range chosen {
 		if i > 0 {
 			fmt.Println()
 		}
-		if b.home, err = os.MkdirTemp("", "mull-bench-"); err != nil {
-			return err
-		}
-		if err := errors.Join(s.run(b), os.RemoveAll(b.home)); err != nil {
+		if err := runInNewHome(b, s); err != nil {
 			return fmt.Errorf("%s: %w", s.name, err)
 		}
 	}
 	return nil
 }
+
+func runInNewHome(b bench, s section) (err error) {
+	b.home, err = os.MkdirTemp("", "mull-bench-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(b.home)
+	return s.run(b)
+}
+
+func (b bench) hookProgram() string { return b.mull + "-hook" }
+
+func newTable() *tabwriter.Writer { return tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0) }

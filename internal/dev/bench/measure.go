@@ -15,22 +15,37 @@ import (
 	"github.com/creack/pty"
 )
 
-// step is timed from its keys or, if it has none, from exec, until the output shows a text.
+// A step is timed from its keys or, if it has none, from exec, until the output shows a text.
 // The keys in before are typed first, untimed.
 type step struct{ before, keys, shows string }
 
+// A sample is one run of a program, with a time for each of its steps.
 type sample struct {
 	times  []time.Duration
 	peakMB float64
 }
 
+// median is of one step, in milliseconds.
 func median(samples []sample, stepIndex int) float64 {
 	var times []time.Duration
 	for _, s := range samples {
 		times = append(times, s.times[stepIndex])
 	}
-	slices.Sort(times)
-	return float64(times[len(times)/2]) / float64(time.Millisecond)
+	return percentile(times, 50)
+}
+
+// percentile is in milliseconds.
+func percentile(times []time.Duration, percent int) float64 {
+	sorted := slices.Sorted(slices.Values(times))
+	return float64(sorted[len(sorted)*percent/100]) / float64(time.Millisecond)
+}
+
+func highestPeak(samples []sample) float64 {
+	var peakMB float64
+	for _, s := range samples {
+		peakMB = max(peakMB, s.peakMB)
+	}
+	return peakMB
 }
 
 type chunk struct {
@@ -38,13 +53,14 @@ type chunk struct {
 	at   time.Time
 }
 
-// measure runs a program once on a pty. It reads raw output, since emulating a
-// terminal would add its own time.
+// measure runs a program once on a pty, with the file stdin as its input unless that is "".
+// It reads raw output, since emulating a terminal would add its own time.
 func measure(home, program, stdin string, steps []step) (sample, error) {
 	ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
 	defer cancel()
 	cmd := exec.CommandContext(ctx, program)
-	cmd.Dir, cmd.Env = home, []string{"HOME=" + home, "TERM=xterm-256color", "LANG=C.UTF-8", "PATH=/usr/bin:/bin"}
+	cmd.Dir = home
+	cmd.Env = []string{"HOME=" + home, "TERM=xterm-256color", "LANG=C.UTF-8", "PATH=/usr/bin:/bin"}
 	if stdin != "" {
 		file, err := os.Open(stdin)
 		if err != nil {
@@ -53,8 +69,9 @@ func measure(home, program, stdin string, steps []step) (sample, error) {
 		defer file.Close()
 		cmd.Stdin = file
 	}
+	ownSession := &syscall.SysProcAttr{Setsid: true, Setctty: true, Ctty: 1}
 	start := time.Now()
-	terminal, err := pty.StartWithAttrs(cmd, &pty.Winsize{Cols: 120, Rows: 40}, &syscall.SysProcAttr{Setsid: true, Setctty: true, Ctty: 1})
+	terminal, err := pty.StartWithAttrs(cmd, &pty.Winsize{Cols: 120, Rows: 40}, ownSession)
 	if err != nil {
 		return sample{}, err
 	}
@@ -63,29 +80,44 @@ func measure(home, program, stdin string, steps []step) (sample, error) {
 	go relay(terminal, output)
 
 	var result sample
-	var seen []byte
-	var last time.Time
+	var seen screen
 	for _, s := range steps {
 		if s.keys != "" {
 			_, _ = terminal.WriteString(s.before)
 			drainUntilQuiet(output)
-			seen, start = nil, time.Now()
+			seen.output = nil
+			start = time.Now()
 			_, _ = terminal.WriteString(s.keys)
 		}
-		for !strings.Contains(squeeze(ansi.Strip(string(seen))), squeeze(s.shows)) {
-			next, open := <-output
-			if !open {
-				return result, fmt.Errorf("%s never showed %q", program, s.shows)
-			}
-			seen, last = append(seen, next.data...), next.at
+		if !seen.readUntil(s.shows, output) {
+			return result, fmt.Errorf("%s never showed %q", program, s.shows)
 		}
-		result.times = append(result.times, last.Sub(start))
+		result.times = append(result.times, seen.changed.Sub(start))
 	}
 	drainUntilQuiet(output)
 	result.peakMB = peakMemory(cmd.Process.Pid)
 	_, _ = terminal.WriteString("\x03")
-	_ = cmd.Wait() // fzf reports Ctrl+C as a failure
+	_ = cmd.Wait() // fzf reports Ctrl+C as a failure.
 	return result, nil
+}
+
+// screen is what a program has printed since the last keys.
+type screen struct {
+	output  []byte
+	changed time.Time
+}
+
+// readUntil returns false if the output ends before it shows the words.
+func (s *screen) readUntil(words string, output <-chan chunk) bool {
+	for !strings.Contains(squeeze(ansi.Strip(string(s.output))), squeeze(words)) {
+		next, open := <-output
+		if !open {
+			return false
+		}
+		s.output = append(s.output, next.data...)
+		s.changed = next.at
+	}
+	return true
 }
 
 // squeeze drops spaces, which a renderer may skip over rather than print.
@@ -94,7 +126,11 @@ func squeeze(s string) string { return strings.ReplaceAll(s, " ", "") }
 // relay also answers the queries that a real terminal would.
 func relay(terminal *os.File, output chan<- chunk) {
 	defer close(output)
-	answers := map[string]string{"\x1b[c": "\x1b[?62;22c", "\x1b[6n": "\x1b[1;1R", "\x1b]11;?": "\x1b]11;rgb:0000/0000/0000\a"}
+	answers := map[string]string{
+		"\x1b[c":    "\x1b[?62;22c",                 // what kind of terminal it is
+		"\x1b[6n":   "\x1b[1;1R",                    // where the cursor is
+		"\x1b]11;?": "\x1b]11;rgb:0000/0000/0000\a", // the background's colour
+	}
 	for {
 		buffer := make([]byte, 32<<10)
 		n, err := terminal.Read(buffer)

@@ -98,10 +98,12 @@ func isUpdater(pid int, hookProgram, home string) bool {
 		return false
 	}
 	environment, _ := os.ReadFile(filepath.Join(process, "environ"))
-	return bytes.Contains(environment, []byte("MULL_HOOK_UPDATE=")) && bytes.Contains(environment, []byte("HOME="+home+"\x00"))
+	return bytes.Contains(environment, []byte("MULL_HOOK_UPDATE=")) &&
+		bytes.Contains(environment, []byte("HOME="+home+"\x00"))
 }
 
-// isBareFork reports whether a process has yet to run a program of its own. Until a child becomes git, it looks like its parent.
+// isBareFork reports whether a process has yet to run a program of its own.
+// Until a child becomes git, it looks like its parent.
 func isBareFork(process string) bool {
 	const flagsField, forkedWithoutExec = 8, 0x40 // See proc_pid_stat(5).
 	stat, _ := os.ReadFile(filepath.Join(process, "stat"))

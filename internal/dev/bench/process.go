@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"time"
@@ -15,7 +14,9 @@ import (
 func timeProcess(home string, stdout io.Writer, program string, args ...string) (result sample, err error) {
 	var stderr bytes.Buffer
 	cmd := exec.CommandContext(context.Background(), program, args...)
-	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = home, []string{"HOME=" + home, "PATH=" + os.Getenv("PATH")}, stdout, &stderr
+	cmd.Dir = home
+	cmd.Env = environment(home)
+	cmd.Stdout, cmd.Stderr = stdout, &stderr
 	start := time.Now()
 	if err := cmd.Start(); err != nil {
 		return result, err

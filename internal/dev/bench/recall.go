@@ -2,14 +2,12 @@ package main
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
-	"text/tabwriter"
+	"time"
 
 	"mull/internal/dev/bench/workload"
 	"mull/internal/files/jsondoc"
@@ -24,37 +22,63 @@ const (
 // benchRecall times the hooks of a task on a project with a past and, given a corpus, scores what they recall.
 func benchRecall(b bench) error {
 	fmt.Printf("Recall's hooks, exec to exit, %d runs in ms\n\n", promptRuns)
-	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
+	table := newTable()
 	fmt.Fprintln(table, "event\thistory\tspoke\tmedian\tp95\ttarget")
-	usual, large := b, b
-	usual.home, large.home, large.corpus = filepath.Join(b.home, "usual"), filepath.Join(b.home, "large"), ""
-	small, err := usual.newPast(usualTasks)
+	usual, err := usualRecallRows(b, table)
 	if err != nil {
 		return err
 	}
-	big, err := large.newPast(10 * usualTasks)
-	if err != nil {
+	if err := largeRecallRows(b, table); err != nil {
 		return err
 	}
-	if err := errors.Join(small.timePrompts(table, "15, p95 30"), small.timeCalls(table), big.timePrompts(table, "30")); err != nil {
-		return err
-	}
-	if err := writeLessons(big.home, big.root, briefedLessons); err != nil {
-		return err
-	}
-	big.name += fmt.Sprintf(", %d lessons", briefedLessons)
-	if err := errors.Join(big.index(), big.timePrompts(table, "30"), table.Flush()); err != nil {
+	if err := table.Flush(); err != nil {
 		return err
 	}
 	if b.corpus == "" {
 		fmt.Println("\nWhat is recalled is not scored: give CORPUS, a folder of one project's sessions.")
 		return nil
 	}
-	answers, err := small.replay(small.root, small.tasks)
-	if err == nil {
-		fmt.Printf("\n%s\n", scoreReplay(small.tasks, answers))
+	answers, err := usual.replay()
+	if err != nil {
+		return err
 	}
-	return err
+	fmt.Printf("\n%s\n", scoreReplay(usual.tasks, answers))
+	return nil
+}
+
+func usualRecallRows(b bench, table io.Writer) (past, error) {
+	b.home = filepath.Join(b.home, "usual")
+	p, err := b.newPast(usualTasks)
+	if err != nil {
+		return p, err
+	}
+	if err := p.timePrompts(table, "15, p95 30"); err != nil {
+		return p, err
+	}
+	if err := p.timeCalls(table, "success", "go test ./..."); err != nil {
+		return p, err
+	}
+	return p, p.timeCalls(table, "piped success", "go test ./... 2>&1 | tail -50")
+}
+
+func largeRecallRows(b bench, table io.Writer) error {
+	b.home = filepath.Join(b.home, "large")
+	b.corpus = ""
+	p, err := b.newPast(10 * usualTasks)
+	if err != nil {
+		return err
+	}
+	if err := p.timePrompts(table, "30"); err != nil {
+		return err
+	}
+	if err := writeLessons(p.home, p.root, briefedLessons); err != nil {
+		return err
+	}
+	if err := p.index(); err != nil {
+		return err
+	}
+	p.name += fmt.Sprintf(", %d lessons", briefedLessons)
+	return p.timePrompts(table, "30")
 }
 
 // past is an indexed project in a home of its own.
@@ -65,69 +89,84 @@ type past struct {
 }
 
 // newPast takes the corpus or, with none, makes up so many tasks.
-func (b bench) newPast(tasks int) (p past, err error) {
-	p = past{bench: b, name: "real"}
-	if err = os.MkdirAll(filepath.Join(b.home, "shop"), 0o700); err == nil && b.corpus != "" {
-		err = linkCorpus(b.home, b.corpus)
-	} else if err == nil {
-		p.name, err = "generated", workload.WriteTasks(filepath.Join(b.home, ".claude"), project.RealPath(filepath.Join(b.home, "shop")), tasks)
+func (b bench) newPast(taskCount int) (past, error) {
+	kind, err := b.provideSessions(taskCount)
+	if err != nil {
+		return past{}, err
 	}
-	if err == nil {
-		p.tasks, err = readTasks(b.home)
+	tasks, err := readTasks(b.home)
+	if err != nil {
+		return past{}, err
 	}
-	if err != nil || len(p.tasks) == 0 {
-		return p, errors.Join(err, fmt.Errorf("no tasks were read; is %q a folder of sessions?", b.corpus))
+	if len(tasks) == 0 {
+		return past{}, fmt.Errorf("no tasks were read; is %q a folder of sessions?", b.corpus)
 	}
 	roots := map[string]int{}
-	for _, task := range p.tasks {
+	for _, task := range tasks {
 		roots[task.root]++
 	}
-	p.name, p.root = fmt.Sprintf("%d %s prompts", len(p.tasks), p.name), commonest(roots, 1)[0]
+	name := fmt.Sprintf("%d %s prompts", len(tasks), kind)
+	p := past{bench: b, name: name, root: workload.ByCount(roots)[0], tasks: tasks}
 	return p, p.index()
 }
 
+// provideSessions says whether they are real or generated.
+func (b bench) provideSessions(taskCount int) (kind string, err error) {
+	root := filepath.Join(b.home, "shop")
+	if err := os.MkdirAll(root, 0o700); err != nil {
+		return "", err
+	}
+	if b.corpus != "" {
+		return "real", linkCorpus(b.home, b.corpus)
+	}
+	return "generated", workload.WriteTasks(claudeIn(b.home), project.RealPath(root), taskCount)
+}
+
 func (p past) index() error {
-	_, err := timeProcess(p.home, nil, p.mull, "recall", "--project", p.root, "bring the index and the caches up to date")
+	const prompt = "bring the index and the caches up to date"
+	_, err := timeProcess(p.home, nil, p.mull, "recall", "--project", p.root, prompt)
 	return err
 }
 
 // timePrompts sends prompts from all over the history again, each in its own session.
 func (p past) timePrompts(table io.Writer, target string) error {
-	if err := os.RemoveAll(filepath.Join(p.home, ".local/state/mull/activity/sessions")); err != nil {
+	// A session is told nothing twice, so what an earlier row told it must be forgotten.
+	if err := os.RemoveAll(stateIn(p.home).Sessions()); err != nil {
 		return err
 	}
-	return p.timeRow(table, "UserPromptSubmit", target, true, func(run int) jsondoc.Doc {
+	spoke, err := p.timeRow(table, "UserPromptSubmit", target, func(run int) jsondoc.Doc {
 		task := p.tasks[run*len(p.tasks)/promptRuns]
-		return jsondoc.Empty.Set("session_id", task.session).Set("prompt", task.prompt)
+		return newPayload("UserPromptSubmit", task.session, p.root).Set("prompt", task.prompt)
 	})
-}
-
-func (p past) timeCalls(table io.Writer) (err error) {
-	for _, call := range [][2]string{{"PostToolUse, success", "go test ./..."}, {"PostToolUse, piped success", "go test ./... 2>&1 | tail -50"}} {
-		err = errors.Join(err, p.timeRow(table, call[0], "at once", false, func(int) jsondoc.Doc {
-			return jsondoc.Empty.Set("session_id", "s").Set("tool_name", "Bash").Set("tool_input.command", call[1]).
-				Set("tool_response.stdout", strings.Repeat("ok  \tshop/internal/cart\t0.4s\n", 50))
-		}))
+	if err == nil && spoke == 0 {
+		return fmt.Errorf("the hook recalled nothing from %s, and would look quick", p.name)
 	}
 	return err
 }
 
-func (p past) timeRow(table io.Writer, row, target string, speaks bool, payload func(run int) jsondoc.Doc) error {
-	event, _, _ := strings.Cut(row, ",")
-	times, spoke := make([]float64, promptRuns), 0
-	for run := range times {
-		took, reply, err := runHook(p.home, p.mull+"-hook", payload(run).Set("hook_event_name", event).Set("cwd", p.root))
+func (p past) timeCalls(table io.Writer, kind, command string) error {
+	payload := newPayload("PostToolUse", "s", p.root).
+		Set("tool_name", "Bash").
+		Set("tool_input.command", command).
+		Set("tool_response.stdout", strings.Repeat("ok  \tshop/internal/cart\t0.4s\n", 50))
+	_, err := p.timeRow(table, "PostToolUse, "+kind, "at once", func(int) jsondoc.Doc { return payload })
+	return err
+}
+
+// timeRow returns how many of the runs recalled something.
+func (p past) timeRow(table io.Writer, name, target string, payload func(run int) jsondoc.Doc) (spoke int, err error) {
+	var times []time.Duration
+	for run := range promptRuns {
+		took, reply, err := runHook(p.home, p.hookProgram(), payload(run))
 		if err != nil {
-			return err
+			return 0, err
 		}
-		if times[run] = took.Seconds() * 1000; bytes.Contains(reply, []byte("mull recalled")) {
+		times = append(times, took)
+		if bytes.Contains(reply, []byte("mull recalled")) {
 			spoke++
 		}
 	}
-	if speaks && spoke == 0 {
-		return fmt.Errorf("the hook recalled nothing from %s, and would look quick", p.name)
-	}
-	slices.Sort(times)
-	_, err := fmt.Fprintf(table, "%s\t%s\t%d%%\t%.1f\t%.1f\t%s\n", row, p.name, 100*spoke/promptRuns, times[promptRuns/2], times[promptRuns*95/100], target)
-	return err
+	fmt.Fprintf(table, "%s\t%s\t%d%%\t%.1f\t%.1f\t%s\n",
+		name, p.name, 100*spoke/promptRuns, percentile(times, 50), percentile(times, 95), target)
+	return spoke, nil
 }

@@ -11,7 +11,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"text/tabwriter"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -67,7 +66,7 @@ func benchTurns(b bench) error {
 	}
 
 	fmt.Printf("CPU of a Stop hook and of all that it leaves behind, medians of %d turns\n\n", timedTurns)
-	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
+	table := newTable()
 	fmt.Fprintf(table, "what\t%d sessions\t%d sessions\tratio\ttarget\n", usual.sessions, large.sessions)
 	for i, kind := range turnKinds {
 		ratio := float64(large.cpu[i]) / float64(usual.cpu[i])
@@ -203,7 +202,7 @@ func (w workplace) stop(session *workload.Live) error {
 func (w workplace) hook(session *workload.Live, event string, payload jsondoc.Doc) error {
 	payload = payload.Set("hook_event_name", event).Set("cwd", w.root).
 		Set("session_id", session.ID).Set("transcript_path", session.Transcript)
-	cmd := exec.CommandContext(context.Background(), w.mull+"-hook")
+	cmd := exec.CommandContext(context.Background(), w.hookProgram())
 	cmd.Dir = w.root
 	cmd.Env = environment(w.home)
 	cmd.Stdin = strings.NewReader(string(payload))
@@ -235,7 +234,7 @@ func (w workplace) stopAtOnce() (crowd, error) {
 	for i := range sessions {
 		sessions[i] = workload.NewLive(claudeIn(w.home), w.root, fmt.Sprint("crowd ", i))
 	}
-	stopWatching := watchUpdaters(project.RealPath(w.mull+"-hook"), w.home)
+	stopWatching := watchUpdaters(project.RealPath(w.hookProgram()), w.home)
 	var failures []error
 	for range crowdRounds {
 		failures = append(failures, w.stopTogether(sessions))
@@ -275,7 +274,8 @@ func (w workplace) checkIndexed(sessions ...*workload.Live) error {
 		}
 	}
 	var listing bytes.Buffer
-	if _, err := timeProcess(w.home, &listing, w.mull, "history", "sessions", "--project", w.root, "--json"); err != nil {
+	_, err := timeProcess(w.home, &listing, w.mull, "history", "sessions", "--project", w.root, "--json")
+	if err != nil {
 		return err
 	}
 	for _, session := range sessions {

@@ -19,10 +19,16 @@ import (
 	"mull/internal/system/pane"
 )
 
-// The terminal's size in cells, and a cell's and the margin's in pixels.
+// The terminal's size, in cells.
+const columns, rows = 116, 24
+
+// Sizes in pixels.
 const (
-	columns, rows                 = 116, 24
-	cellWidth, cellHeight, margin = 8, 18, 12
+	cellWidth  = 8
+	cellHeight = 18
+	margin     = 12
+	// descent is the part of a cell below the baseline.
+	descent = 5
 )
 
 func main() {
@@ -49,57 +55,99 @@ func capture(mull string) (string, error) {
 		return "", err
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), 30*time.Second)
+	defer cancel()
 	cmd := exec.CommandContext(ctx, mull, "demo")
 	cmd.Env = []string{"HOME=" + home, "TMPDIR=" + home, "PATH=" + home, "TERM=xterm-256color", "LANG=C.UTF-8"}
 	terminal, err := pane.Start(cmd, columns, rows, color.Black)
 	if err != nil {
-		cancel()
 		return "", err
 	}
-	defer func() { cancel(); _ = cmd.Wait(); terminal.Close() }()
-	for _, step := range []struct{ keys, shows string }{{"", "Lessons 4"}, {"\x1b[B", "return round(net"}} {
-		for terminal.Send(step.keys); !strings.Contains(terminal.Text(), step.shows); {
-			select {
-			case <-terminal.Changed():
-			case <-ctx.Done():
-				return "", errors.New("the demo did not show " + step.shows)
-			}
-		}
+	defer func() {
+		cancel()
+		_ = cmd.Wait()
+		terminal.Close()
+	}()
+	if err := waitFor(ctx, terminal, "Lessons 4"); err != nil {
+		return "", err
+	}
+	const down = "\x1b[B"
+	terminal.Send(down)
+	if err := waitFor(ctx, terminal, "return round(net"); err != nil {
+		return "", err
 	}
 	return strings.Join(terminal.Frame().Lines, "\n"), nil
 }
+
+func waitFor(ctx context.Context, terminal *pane.Pane, words string) error {
+	for !strings.Contains(terminal.Text(), words) {
+		select {
+		case <-terminal.Changed():
+		case <-ctx.Done():
+			return errors.New("the demo did not show " + words)
+		}
+	}
+	return nil
+}
+
+const opening = `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 %d %d" ` +
+	`font-family="Menlo, Consolas, 'DejaVu Sans Mono', monospace" font-size="13.3">
+<rect width="100%%" height="100%%" rx="8" fill="#1c1e22"/>
+`
 
 // draw places every character by itself, since fonts disagree on the widths of symbols.
 func draw(screen string) string {
 	cells := uv.NewScreenBuffer(columns, rows)
 	uv.NewStyledString(screen).Draw(cells, cells.Bounds())
 	var svg strings.Builder
-	fmt.Fprintf(&svg, `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 %d %d" font-family="Menlo, Consolas, 'DejaVu Sans Mono', monospace" font-size="13.3">`+"\n",
-		columns*cellWidth+2*margin, rows*cellHeight+2*margin)
-	svg.WriteString(`<rect width="100%" height="100%" rx="8" fill="#1c1e22"/>` + "\n")
+	fmt.Fprintf(&svg, opening, columns*cellWidth+2*margin, rows*cellHeight+2*margin)
 	for y := range rows {
+		baseline := margin + (y+1)*cellHeight - descent
 		for x := 0; x < columns; {
-			first, places, characters := cells.CellAt(x, y), "", ""
-			for ; x < columns && cells.CellAt(x, y).Style.Equal(&first.Style); x++ {
-				if content := cells.CellAt(x, y).Content; strings.TrimSpace(content) != "" {
-					places, characters = places+fmt.Sprint(" ", margin+x*cellWidth), characters+content
-				}
-				if cells.CellAt(x, y).Width > 1 {
-					x += cells.CellAt(x, y).Width
-					break
-				}
+			s := spanAt(cells, x, y)
+			if s.characters != "" {
+				fmt.Fprintf(&svg, `<text x="%s" y="%d" %s>%s</text>`+"\n",
+					strings.Join(s.places, " "), baseline, attributes(s.style), html.EscapeString(s.characters))
 			}
-			if characters != "" {
-				fmt.Fprintf(&svg, `<text x="%s" y="%d" %s>%s</text>`+"\n", places[1:], margin+(y+1)*cellHeight-5, attributes(first.Style), html.EscapeString(characters))
-			}
+			x = s.end
 		}
 	}
 	return svg.String() + "</svg>\n"
 }
 
+// A span is neighbouring cells of one style, without their spaces.
+type span struct {
+	style      uv.Style
+	characters string
+	// places has the left edge of each character.
+	places []string
+	// end is the column after it.
+	end int
+}
+
+func spanAt(cells uv.ScreenBuffer, x, y int) span {
+	s := span{style: cells.CellAt(x, y).Style, end: x}
+	for s.end < columns {
+		cell := cells.CellAt(s.end, y)
+		if !cell.Style.Equal(&s.style) {
+			break
+		}
+		if strings.TrimSpace(cell.Content) != "" {
+			s.characters += cell.Content
+			s.places = append(s.places, fmt.Sprint(margin+s.end*cellWidth))
+		}
+		s.end += max(1, cell.Width)
+		// A wide character may be several code points, which would put the places after it out of step.
+		if cell.Width > 1 {
+			break
+		}
+	}
+	return s
+}
+
 func attributes(style uv.Style) string {
 	fill := "#d8dadf"
-	if style.Fg == ansi.Green || style.Fg == ansi.IndexedColor(ansi.Green) { // which each terminal defines for itself
+	if style.Fg == ansi.Green || style.Fg == ansi.IndexedColor(ansi.Green) {
+		// Each terminal has a green of its own, and this is the picture's.
 		fill = "#5fc88a"
 	} else if style.Fg != nil {
 		r, g, b, _ := style.Fg.RGBA()

@@ -190,7 +190,8 @@ func (h *Home) Seed(args ...string) string {
 func (h *Home) PlantSeed(suffix, titleJSON string, age time.Duration) string {
 	h.T.Helper()
 	id := fmt.Sprintf("seed-%d-%s", time.Now().Add(-age).UnixMilli(), suffix)
-	const seed = `{"id": %q, "title": %s, "anchors": [{}], "ttl_hours": 72, "session_id": "by-hand", "project_hash": %q}`
+	const seed = `{"id": %q, "title": %s, "anchors": [{}], "ttl_hours": 72, ` +
+		`"session_id": "by-hand", "project_hash": %q}`
 	h.Write(".claude/reflections/seeds/by-hand/"+id+".json", fmt.Sprintf(seed, id, titleJSON, project.Hash(h.Project)))
 	return id
 }

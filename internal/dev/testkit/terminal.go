@@ -85,7 +85,8 @@ func (term *Terminal) Wait(parts ...string) string {
 // WaitGone returns the screen once it no longer shows part.
 func (term *Terminal) WaitGone(part string) string {
 	term.t.Helper()
-	return term.Until(fmt.Sprintf("%q to go", part), func(screen string) bool { return !strings.Contains(screen, part) })
+	isGone := func(screen string) bool { return !strings.Contains(screen, part) }
+	return term.Until(fmt.Sprintf("%q to go", part), isGone)
 }
 
 // Press sends keys, and waits for what they should bring up.

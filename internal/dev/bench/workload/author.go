@@ -112,7 +112,7 @@ func (a *author) withDetails(message string) string {
 	}
 	words := []string{message + ", as with"}
 	for range 4 + a.random.IntN(20) {
-		words = append(words, madeUpWord(int(a.details.Uint64()))) //nolint:gosec // It is at most the vocabulary's size.
+		words = append(words, madeUpWord(int(a.details.Uint64()))) //nolint:gosec // It is small.
 	}
 	return strings.Join(words, " ")
 }
