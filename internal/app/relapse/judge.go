@@ -94,8 +94,7 @@ func (p *Period) add(signal history.Signal) {
 // countSessions counts in both periods a session that was under way when the rule was written.
 func (r record) countSessions(rule *Rule) {
 	for _, session := range r.sessions {
-		hasOccurrence := slices.Contains(rule.Before.Sessions, session.ID) || slices.Contains(rule.Since.Sessions, session.ID)
-		if !Counts(session) && !hasOccurrence {
+		if !Counts(session) && !rule.cameUpIn(session.ID) {
 			continue
 		}
 		if !session.Started.After(rule.Written) {
@@ -105,6 +104,10 @@ func (r record) countSessions(rule *Rule) {
 			rule.Since.OutOf++
 		}
 	}
+}
+
+func (r *Rule) cameUpIn(session string) bool {
+	return slices.Contains(r.Before.Sessions, session) || slices.Contains(r.Since.Sessions, session)
 }
 
 // cites reports whether the signal is among the rule's sources, which name a session by its id's start or its hash.

@@ -36,7 +36,7 @@ func TestWhatCountsAsARelapse(t *testing.T) {
 	const (
 		floats = "Don't use floats for money"
 		tidy   = "updates to go.mod needed; to update it: go mod tidy"
-		lint   = "a.go: Error return value is not checked (errcheck)"
+		lint   = "lint errcheck"
 	)
 	citing := lessons.Lesson{Title: "Be careful"}
 	citing.Sources = []lessons.Source{{Kind: lessons.Session, Ref: "earlier", Line: 7}}

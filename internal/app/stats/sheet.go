@@ -133,7 +133,8 @@ func (t Trend) describe() string {
 	case t.Direction:
 		return words
 	case flat:
-		return words + " That may only be the sessions' length: as a share of messages, " + shares + " is no clear change."
+		return words + " That may only be the sessions' length: as a share of messages, " +
+			shares + " is no clear change."
 	}
 	return words + " As a share of messages they went " + t.PerMessage + ", " + shares + "."
 }
@@ -252,7 +253,8 @@ func (s Seeds) lines() []string {
 func (s Sheet) fileLines(files []File) []string {
 	var lines []string
 	for _, file := range files {
-		line := fmt.Sprintf("%s: %s, about %s tokens", s.Shorten(file.Path), text.Count(file.Lines, "line"), amount(file.Tokens))
+		line := fmt.Sprintf("%s: %s, about %s tokens",
+			s.Shorten(file.Path), text.Count(file.Lines, "line"), amount(file.Tokens))
 		if file.Tuned != 0 {
 			line += fmt.Sprintf(" (%+d bytes by tune)", file.Tuned)
 		}

@@ -201,7 +201,7 @@ func TestResult(t *testing.T) {
 		has, lacks string
 	}{
 		"an error replaces the reply": {"half", errors.New("it broke"), "error: it broke", "half"},
-		"a hint follows its error":    {"", hint.Add(errors.New("it broke"), "try again"), "it broke; try again", "ok"},
+		"a hint follows its error":    {"", hint.Add(errors.New("it broke"), "try again"), "it broke; try again", "ok: "},
 		"secrets are left out":        {"use " + token, nil, "ok: use ", token},
 		"so are control codes":        {"a\x1b[2Jb", nil, "ok: a", "\x1b"},
 		"a long reply is cut":         {strings.Repeat("word ", maxReply), nil, "ok: word", strings.Repeat("word ", maxReply/5+1)},

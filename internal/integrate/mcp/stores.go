@@ -34,7 +34,8 @@ func (c call) search(ctx context.Context, args searchArgs) (string, error) {
 	var lines []string
 	for _, hit := range hits {
 		day := hit.Time.Local().Format(time.DateOnly)
-		lines = append(lines, fmt.Sprintf("- %s %s, %s: %s", hit.Kind, shortID(hit), day, oneLine(hit.Title, titleLength)))
+		title := oneLine(hit.Title, titleLength)
+		lines = append(lines, fmt.Sprintf("- %s %s, %s: %s", hit.Kind, shortID(hit), day, title))
 		snippet := oneLine(cmp.Or(c.body(hit), hit.Snippet), snippetLength)
 		if snippet != "" && snippet != hit.Title {
 			lines = append(lines, "  "+snippet)

@@ -1,6 +1,7 @@
 package mcp
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -110,7 +111,8 @@ func (c call) declare(ctx context.Context, d history.Declaration, edited []strin
 	if errors.Is(err, history.ErrNoSession) || errors.Is(err, recall.ErrNoTask) {
 		return "", errNoTask
 	}
-	return fmt.Sprintf("Recorded %s%s for task %s: %s", d.Strategy, d.Outcome, task.ID, history.Headline(task.Prompt)), err
+	declared := cmp.Or(d.Strategy, string(d.Outcome))
+	return fmt.Sprintf("Recorded %s for task %s: %s", declared, task.ID, history.Headline(task.Prompt)), err
 }
 
 // indexUnnamedSession puts in history what the agent has said of its task, in place of a transcript.

@@ -51,8 +51,8 @@ func tool[Args interface{ folder() string }](name string, does access, handle ha
 		},
 	}
 	return func(protocol *sdk.Server, s *server) {
-		respond := func(ctx context.Context, request *sdk.CallToolRequest, args Args) (*sdk.CallToolResult, any, error) {
-			reply, err := s.answer(request, args.folder(), func(c call) (string, error) { return handle(c, ctx, args) })
+		respond := func(ctx context.Context, req *sdk.CallToolRequest, args Args) (*sdk.CallToolResult, any, error) {
+			reply, err := s.answer(req, args.folder(), func(c call) (string, error) { return handle(c, ctx, args) })
 			return result(reply, err), nil, nil
 		}
 		sdk.AddTool(protocol, definition, respond)
