@@ -30,6 +30,7 @@ func TestStatsOfAnEmptyHome(t *testing.T) {
 }
 
 func TestATrendNeedsEnoughData(t *testing.T) {
+	t.Parallel()
 	// Each character is a session, oldest first: x has a correction, and X has three in thrice the messages.
 	for sessions, want := range map[string]string{
 		"xxxxxxxxxx.........":  "Too little for a trend",
