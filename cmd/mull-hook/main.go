@@ -4,8 +4,20 @@ package main
 
 import (
 	"os"
+	"runtime/debug"
 
 	"mull/internal/integrate/hooks"
+	"mull/internal/system/clock"
 )
 
-func main() { hooks.Run(os.Stdin, os.Stdout) }
+func main() {
+	// A hook is over in a moment, and collecting garbage would take a good part of that.
+	// An updater may read gigabytes, and so collects when its heap reaches the limit.
+	limit := int64(256 << 20)
+	if hooks.IsUpdater() {
+		limit = 46 << 20
+	}
+	debug.SetGCPercent(-1)
+	debug.SetMemoryLimit(limit)
+	hooks.Run(os.Stdin, os.Stdout, clock.System())
+}

@@ -29,20 +29,31 @@ func (a *cli) browse(promptFile string) error {
 	}
 	switch {
 	case promptFile == "" && (a.json || !isTerminal(os.Stdin)):
-		warn(w.Config.Problems...)
+		warn(w.Problems()...)
 		return a.list(w, nil)
-	case promptFile != "" && wantsRealEditor(w, promptFile, conversation) && editPrompt(w, promptFile):
-		return nil
-	case !isTerminal(os.Stdin):
+	case promptFile != "" && wantsRealEditor(w, promptFile, conversation):
+		if edited := editPrompt(w, promptFile); edited {
+			return nil
+		}
+	}
+	if !isTerminal(os.Stdin) {
 		return hint.Add(errors.New("the browser needs a terminal"), "%s is unchanged", promptFile)
 	}
 	options := w.browserOptions()
-	options.PromptFile, options.Conversation = promptFile, conversation
+	options.PromptFile = promptFile
+	options.Conversation = conversation
 	return runBrowser(options)
 }
 
 func (w workspace) browserOptions() tui.Options {
-	return tui.Options{Dirs: w.Dirs, Config: w.Config, Project: w.Project, Store: w.Seeds, Scope: w.scope, History: w.History}
+	return tui.Options{
+		Dirs:    w.Dirs,
+		Config:  w.Config,
+		Project: w.Project,
+		Store:   w.Seeds,
+		Scope:   w.scope,
+		History: w.History,
+	}
 }
 
 func runBrowser(options tui.Options) error {

@@ -18,13 +18,14 @@ func (a *cli) addCompletions(cmd *cobra.Command) {
 	for _, child := range cmd.Commands() {
 		a.addCompletions(child)
 	}
-	switch first := strings.Trim(argument(strings.Fields(cmd.Use), 1), "[]"); {
+	first := strings.Trim(argument(strings.Fields(cmd.Use), 1), "[]")
+	switch {
 	case first == "ID":
-		cmd.ValidArgsFunction = a.completeID
+		cmd.ValidArgsFunction = a.completeWith(seedCandidates, firstArgument)
 	case first == "SESSION":
-		cmd.ValidArgsFunction = a.completeSession
+		cmd.ValidArgsFunction = a.completeWith(sessionCandidates, firstArgument)
 	case strings.HasPrefix(first, "LESSON"):
-		cmd.ValidArgsFunction = a.completeLesson
+		cmd.ValidArgsFunction = a.completeWith(lessonCandidates, everyArgument)
 	case first == "NAME":
 		cmd.ValidArgsFunction = completeSetting
 	case strings.HasPrefix(cmd.Name(), "list") && first != "":
@@ -33,62 +34,74 @@ func (a *cli) addCompletions(cmd *cobra.Command) {
 	}
 }
 
-func (a *cli) completeID(cmd *cobra.Command, args []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
+// candidate is something that an argument can name. The first name that fits what was typed is offered.
+type candidate struct {
+	names []string
+	title string
+}
+
+// Which arguments are completed.
+const (
+	firstArgument = false
+	everyArgument = true
+)
+
+func (a *cli) completeWith(list func(*cobra.Command, workspace) []candidate, repeats bool) cobra.CompletionFunc {
 	const directive = cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveKeepOrder
-	w, err := a.open("")
-	if err != nil || len(args) > 0 {
-		return nil, directive
+	return func(cmd *cobra.Command, args []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
+		w, err := a.open("")
+		if err != nil || len(args) > 0 && !repeats {
+			return nil, directive
+		}
+		defer w.Close()
+		var completions []cobra.Completion
+		for _, c := range list(cmd, w) {
+			at := slices.IndexFunc(c.names, func(name string) bool { return strings.HasPrefix(name, typed) })
+			if at >= 0 {
+				completions = append(completions, cobra.CompletionWithDesc(text.Line(c.names[at]), text.Line(c.title)))
+			}
+		}
+		return completions, directive
 	}
+}
+
+func seedCandidates(cmd *cobra.Command, w workspace) []candidate {
 	listing, _, _ := w.Seeds.Glance()
 	if cmd.Name() == "restore" {
 		listing, _ = w.Seeds.Trash()
 	}
-	var completions []cobra.Completion
-	for _, entry := range listing.Select(w.scope, seeds.FilterAll, time.Now()) {
-		for _, id := range []string{entry.ID, entry.ShortID()} {
-			if strings.HasPrefix(id, typed) {
-				completions = append(completions, cobra.CompletionWithDesc(id, text.Line(entry.Title)))
-				break
-			}
-		}
+	var candidates []candidate
+	for _, entry := range listing.Select(w.scope, seeds.FilterAll, w.Clock.Now()) {
+		candidates = append(candidates, candidate{[]string{entry.ID, entry.ShortID()}, entry.Title})
 	}
-	return completions, directive
+	return candidates
 }
 
-// completeSession offers what the index has. An update could keep the shell waiting.
-func (a *cli) completeSession(cmd *cobra.Command, args []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
-	const directive = cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveKeepOrder
-	w, err := a.open("")
-	if err != nil || len(args) > 0 || !w.History.Exists() {
-		return nil, directive
+// sessionCandidates offers what the index has. An update could keep the shell waiting.
+func sessionCandidates(cmd *cobra.Command, w workspace) []candidate {
+	if !w.History.Exists() {
+		return nil
 	}
-	defer w.History.Close()
 	ctx := history.WithPatience(cmd.Context(), time.Second)
-	scope := w.History.Resolve(ctx, w.historyScope())
+	scope := w.History.Resolve(ctx, w.HistoryScope(w.scope.All))
 	var sessions []history.Session
-	_ = w.History.Read(ctx, func(ix *history.Index) error { sessions = ix.Sessions(scope, time.Time{}); return nil })
-	var completions []cobra.Completion
+	_ = w.History.Read(ctx, func(ix *history.Index) error {
+		sessions = ix.Sessions(scope, time.Time{})
+		return nil
+	})
+	var candidates []candidate
 	for _, session := range sessions {
-		for _, id := range []string{text.ShortID(session.ID), session.ID} {
-			if strings.HasPrefix(id, typed) {
-				completions = append(completions, cobra.CompletionWithDesc(text.Line(id), text.Line(session.Title)))
-				break
-			}
-		}
+		candidates = append(candidates, candidate{[]string{text.ShortID(session.ID), session.ID}, session.Title})
 	}
-	return completions, directive
+	return candidates
 }
 
-func (a *cli) completeLesson(_ *cobra.Command, _ []string, typed string) (completions []cobra.Completion, _ cobra.ShellCompDirective) {
-	if w, err := a.open(""); err == nil {
-		for _, l := range w.Lessons.Scan().Lessons {
-			names := []string{l.ID, l.Slug(), l.ShortID()}
-			if at := slices.IndexFunc(names, func(name string) bool { return strings.HasPrefix(name, typed) }); at >= 0 {
-				completions = append(completions, cobra.CompletionWithDesc(text.Line(names[at]), l.Title))
-			}
-		}
+func lessonCandidates(_ *cobra.Command, w workspace) []candidate {
+	var candidates []candidate
+	for _, lesson := range w.Lessons.Scan().Lessons {
+		candidates = append(candidates, candidate{[]string{lesson.ID, lesson.Slug(), lesson.ShortID()}, lesson.Title})
 	}
-	return completions, cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveKeepOrder
+	return candidates
 }
 
 func completeSetting(cmd *cobra.Command, args []string, _ string) ([]cobra.Completion, cobra.ShellCompDirective) {

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -14,13 +13,16 @@ import (
 	"mull/internal/app/demo"
 	"mull/internal/files/safefile"
 	"mull/internal/project/config"
+	"mull/internal/system/clock"
 	"mull/seeds"
 )
 
 func (a *cli) demoCommand() *cobra.Command {
 	return &cobra.Command{
-		Use: "demo", Short: "Try the browser on a throwaway project", Args: cobra.NoArgs,
-		RunE: func(*cobra.Command, []string) error { return a.demo() },
+		Use:   "demo",
+		Short: "Try the browser on a throwaway project",
+		Args:  cobra.NoArgs,
+		RunE:  func(*cobra.Command, []string) error { return a.demo() },
 	}
 }
 
@@ -35,23 +37,13 @@ func (a *cli) demo() error {
 	}
 	defer os.RemoveAll(dir)
 
-	dirs := config.Dirs{Home: dir, Claude: filepath.Join(dir, "claude"), Store: filepath.Join(dir, "store"), Config: filepath.Join(dir, "config"), State: filepath.Join(dir, "state")}
-	root := filepath.Join(dir, "shop")
-	prompt := editor.Prompt{Path: filepath.Join(dir, "claude-prompt-demo.md"), Drafts: editor.OpenDrafts(dirs.State)}
-	if err := demo.Create(root, dirs, time.Now()); err != nil {
-		return err
-	}
-	if err := safefile.Write(prompt.Path, []byte(demo.Draft)); err != nil {
-		return err
-	}
-	w, err := openWorkspace(dirs, root, "")
+	w, prompt, err := prepareDemo(dir)
 	if err != nil {
 		return err
 	}
-	w.Dirs.Claude = own.Claude // for the agent's login alone: history stays with the demo's transcripts
-	if err := w.CatchUp(context.Background()); err != nil {
-		return err
-	}
+	defer w.Close()
+	// This is for the agent's login alone. History stays with the demo's transcripts.
+	w.Dirs.Claude = own.Claude
 
 	if isTerminal(os.Stdin) && isTerminal(os.Stdout) {
 		err = demoInBrowser(w, prompt)
@@ -71,6 +63,30 @@ func (a *cli) demo() error {
 	return err
 }
 
+// prepareDemo makes a home of its own in dir, with a project, its history and a half-typed prompt.
+func prepareDemo(dir string) (workspace, editor.Prompt, error) {
+	dirs := config.Dirs{
+		Home:   dir,
+		Claude: filepath.Join(dir, "claude"),
+		Store:  filepath.Join(dir, "store"),
+		Config: filepath.Join(dir, "config"),
+		State:  filepath.Join(dir, "state"),
+	}
+	root := filepath.Join(dir, "shop")
+	prompt := editor.Prompt{Path: filepath.Join(dir, "prompt.md"), Drafts: editor.OpenDrafts(dirs.State)}
+	if err := demo.Create(root, dirs, clock.System().Now()); err != nil {
+		return workspace{}, prompt, err
+	}
+	if err := safefile.Write(prompt.Path, []byte(demo.Draft)); err != nil {
+		return workspace{}, prompt, err
+	}
+	w, err := openWorkspace(dirs, root, "")
+	if err != nil {
+		return workspace{}, prompt, err
+	}
+	return w, prompt, w.CatchUp(context.Background())
+}
+
 func demoInBrowser(w workspace, prompt editor.Prompt) error {
 	options := w.browserOptions()
 	options.PromptFile = prompt.Path
@@ -81,7 +97,7 @@ func demoInBrowser(w workspace, prompt editor.Prompt) error {
 	}
 	err := runBrowser(options)
 	for seedID := range expand.Jobs(w.Dirs.State) {
-		_ = expand.CancelJob(w.Dirs.State, seedID) // its project is about to go
+		_ = expand.CancelJob(w.Dirs.State, seedID) // Its project is about to go.
 	}
 	if options.WithoutAgent {
 		fmt.Print("There is no claude on PATH, so Enter took Ctrl+Y's way: the seed or its saved plan, with no model.\n\n")
@@ -94,9 +110,9 @@ func demoWithoutTerminal(w workspace, prompt editor.Prompt) error {
 	if err != nil {
 		return err
 	}
-	entries := listing.Select(w.scope, seeds.FilterAll, time.Now())
+	entries := listing.Select(w.scope, seeds.FilterAll, w.Clock.Now())
 	fmt.Print("There is no terminal for the browser. These are the demo project's seeds:\n\n")
-	printSeedTable(entries, nil, time.Now())
+	printSeedTable(entries, nil, w.Clock.Now())
 	seed, err := w.Seeds.Get(demo.PlannedSeed)
 	if err != nil {
 		return err

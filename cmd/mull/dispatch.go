@@ -14,7 +14,9 @@ import (
 // dispatch tells a mull command line from one that is meant for an editor.
 func dispatch(args []string) error {
 	if argument(args, 0) == "hook" && argument(args, 1) != "--help" {
-		return hookCommand().RunE(nil, nil) // before any parsing, which could fail
+		// A hook must exit 0, so it comes before any parsing, which could fail.
+		answerHook()
+		return nil
 	}
 	a := &cli{}
 	root := a.rootCommand()
@@ -26,17 +28,7 @@ func dispatch(args []string) error {
 
 	flags, rest := splitArguments(root, args)
 	if cmd, depth := findCommand(root, rest); cmd != root {
-		cmd.InitDefaultHelpFlag()
-		flags, rest = splitArguments(cmd, args)
-		path, operands := rest[:depth], rest[depth:]
-		isFlag := looksLikeFlag
-		if cmd.Name() == "search" { // where "-rf" is a word, since mull's own flags are long
-			isFlag = func(arg string) bool { return strings.HasPrefix(arg, "--") && looksLikeFlag(arg) }
-		}
-		if at := slices.IndexFunc(operands, isFlag); at >= 0 && !slices.Contains(args, "--") {
-			return execute(root, append(path, operands[at])) // for cobra to refuse by name
-		}
-		return execute(root, slices.Concat(path, flags, []string{"--"}, operands))
+		return executeCommand(root, cmd, depth, args)
 	}
 
 	switch {
@@ -52,6 +44,24 @@ func dispatch(args []string) error {
 		args = args[len(flags):]
 	}
 	return a.handOver(args)
+}
+
+// executeCommand runs the command that the first depth words name, with its operands kept apart from its flags.
+func executeCommand(root, cmd *cobra.Command, depth int, args []string) error {
+	cmd.InitDefaultHelpFlag()
+	flags, rest := splitArguments(cmd, args)
+	path, operands := rest[:depth], rest[depth:]
+	isUnknownFlag := looksLikeFlag
+	if cmd.Name() == "search" {
+		// There "-rf" is a word to look for, since mull's own flags are long.
+		isUnknownFlag = func(arg string) bool { return strings.HasPrefix(arg, "--") && looksLikeFlag(arg) }
+	}
+	unknown := slices.IndexFunc(operands, isUnknownFlag)
+	if unknown >= 0 && !slices.Contains(args, "--") {
+		// Cobra is given only that flag, so that it refuses it by name.
+		return execute(root, append(path, operands[unknown]))
+	}
+	return execute(root, slices.Concat(path, flags, []string{"--"}, operands))
 }
 
 func execute(root *cobra.Command, args []string) error {
@@ -82,13 +92,16 @@ func splitArguments(cmd *cobra.Command, args []string) (flags, rest []string) {
 			rest = append(rest, args[i])
 			continue
 		}
-		flags = append(flags, args[i])
-		if takesValue := flag.NoOptDefVal == ""; takesValue && !hasValue {
-			if i++; i == len(args) {
-				// Left last among the flags, it would swallow the "--" that follows them.
-				return flags[:len(flags)-1], append(rest, args[i-1])
-			}
+		needsNext := flag.NoOptDefVal == "" && !hasValue
+		switch {
+		case !needsNext:
 			flags = append(flags, args[i])
+		case i+1 == len(args):
+			// Left last among the flags, it would swallow the "--" that follows them.
+			rest = append(rest, args[i])
+		default:
+			flags = append(flags, args[i], args[i+1])
+			i++
 		}
 	}
 	return flags, rest
@@ -111,7 +124,8 @@ const lowerCase = "abcdefghijklmnopqrstuvwxyz"
 func looksLikeFlag(arg string) bool {
 	name, _, _ := strings.Cut(arg, "=")
 	word := strings.TrimPrefix(strings.TrimPrefix(name, "-"), "-")
-	return word != name && word != "" && word[0] != '-' && strings.Trim(strings.ToLower(word), lowerCase+"-_") == ""
+	hasDashes := word != name && word != "" && word[0] != '-'
+	return hasDashes && strings.Trim(strings.ToLower(word), lowerCase+"-_") == ""
 }
 
 // isMistypedCommand spares "mull seeds" from opening an empty file. Programs pass

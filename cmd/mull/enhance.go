@@ -1,9 +1,7 @@
 package main
 
 import (
-	"cmp"
 	"errors"
-	"fmt"
 	"os"
 	"strings"
 
@@ -17,7 +15,8 @@ func (a *cli) enhanceCommand() *cobra.Command {
 	var flags agentFlags
 	var file string
 	cmd := &cobra.Command{
-		Use: "enhance [TEXT...]", Short: "Have the thought agent rewrite a prompt",
+		Use:   "enhance [TEXT...]",
+		Short: "Have the thought agent rewrite a prompt",
 		Long: `Have the thought agent rewrite a prompt, grounded in the code and with a way to tell that
 it is done, and print the result. The prompt is TEXT, a file, or stdin; a file is not changed.`,
 		Example: `  mull enhance "fix the coupon rounding"`,
@@ -26,7 +25,10 @@ it is done, and print the result. The prompt is TEXT, a file, or stdin; a file i
 	cmd.Flags().StringVar(&file, "file", "", "read the prompt from `FILE`; - is stdin")
 	cmd.RunE = a.with(func(w workspace, args []string) error {
 		draft, err := readDraft(file, args)
-		if err = cmp.Or(err, flags.apply(&w)); err != nil {
+		if err != nil {
+			return err
+		}
+		if err := flags.apply(w); err != nil {
 			return err
 		}
 		if a.wantsPane(w) {
@@ -35,7 +37,8 @@ it is done, and print the result. The prompt is TEXT, a file, or stdin; a file i
 			return runBrowser(options)
 		}
 		request := w.request()
-		request.Enhance, request.Draft = true, draft
+		request.Enhance = true
+		request.Draft = draft
 		return a.runAuto(request, "Enhancing the prompt")
 	})
 	return cmd
@@ -53,12 +56,9 @@ func readDraft(file string, args []string) (string, error) {
 		file = "-"
 	}
 	if file != "" {
-		data, name, err := readInput(file)
-		if err == nil {
-			data, err = text.Decode(data)
-		}
+		data, err := parseInput(file, text.Decode)
 		if err != nil {
-			return "", fmt.Errorf("cannot read %s: %w", name, err)
+			return "", err
 		}
 		draft = string(data)
 	}

@@ -5,13 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"time"
 
 	"github.com/spf13/cobra"
 
 	"mull/expand"
 	"mull/internal/files/jsondoc"
 	"mull/internal/project/config"
+	"mull/internal/system/clock"
 	"mull/internal/text"
 	"mull/internal/text/hint"
 )
@@ -25,21 +25,30 @@ func (f *agentFlags) register(cmd *cobra.Command) {
 	completeFlag(cmd, "mode", config.Interactive, config.Auto)
 }
 
-func (f *agentFlags) apply(w *workspace) error {
-	for name, value := range map[string]string{config.Mode: f.mode, config.Model: f.model} {
-		if setting, _ := config.Lookup(name); value != "" {
-			typed, err := setting.Parse(value)
-			if err != nil {
-				return misuse(err)
-			}
-			w.Config = w.Config.With(name, fmt.Sprint(typed))
-		}
+func (f *agentFlags) apply(w workspace) error {
+	if err := w.override(config.Mode, f.mode); err != nil {
+		return err
 	}
+	return w.override(config.Model, f.model)
+}
+
+// override changes a setting for this command alone, unless the value is "".
+func (w workspace) override(name, value string) error {
+	if value == "" {
+		return nil
+	}
+	setting, _ := config.Lookup(name)
+	typed, err := setting.Parse(value)
+	if err != nil {
+		return misuse(err)
+	}
+	w.Config = w.Config.With(name, fmt.Sprint(typed))
 	return nil
 }
 
 func (a *cli) wantsPane(w workspace) bool {
-	return w.Config.Get(config.Mode) == config.Interactive && !a.json && isTerminal(os.Stdin) && isTerminal(os.Stderr)
+	hasTerminal := isTerminal(os.Stdin) && isTerminal(os.Stderr)
+	return hasTerminal && !a.json && w.Config.Get(config.Mode) == config.Interactive
 }
 
 func (w workspace) request() expand.Request {
@@ -50,7 +59,9 @@ func (a *cli) expandCommand() *cobra.Command {
 	var flags agentFlags
 	var background, cancel bool
 	cmd := &cobra.Command{
-		Use: "expand ID", Short: "Have the thought agent turn a seed into a plan", Args: cobra.ExactArgs(1),
+		Use:   "expand ID",
+		Short: "Have the thought agent turn a seed into a plan",
+		Args:  cobra.ExactArgs(1),
 		Long: `Have the thought agent turn a seed into a plan, save it on the seed, and print it.
 Without a terminal, or with --json, the mode is auto.`,
 		Example: "  mull expand p46g --mode auto > plan.md\n  mull expand p46g --background",
@@ -59,14 +70,16 @@ Without a terminal, or with --json, the mode is auto.`,
 	cmd.Flags().BoolVar(&background, "background", false, "return at once; the plan will wait on the seed")
 	cmd.Flags().BoolVar(&cancel, "cancel", false, "stop the seed's background run")
 	cmd.RunE = a.with(func(w workspace, args []string) error {
-		err := flags.apply(&w)
-		request := w.request()
-		if err == nil {
-			request.Seed, err = w.Seeds.Get(args[0])
-		}
-		switch seed := request.Seed; {
-		case err != nil:
+		if err := flags.apply(w); err != nil {
 			return err
+		}
+		seed, err := w.Seeds.Get(args[0])
+		if err != nil {
+			return err
+		}
+		request := w.request()
+		request.Seed = seed
+		switch {
 		case cancel:
 			return a.outcome("Cancelled", seed, expand.CancelJob(w.Dirs.State, seed.ID))
 		case seed.ProjectHash != "" && !w.scope.Contains(&seed.Entry):
@@ -78,7 +91,7 @@ Without a terminal, or with --json, the mode is auto.`,
 			return a.runAuto(request, "Expanding: "+seed.Title)
 		}
 		options := w.browserOptions()
-		options.Expand = &request.Seed.Entry
+		options.Expand = &seed.Entry
 		return runBrowser(options)
 	})
 	return cmd
@@ -87,13 +100,13 @@ Without a terminal, or with --json, the mode is auto.`,
 func (a *cli) runAuto(request expand.Request, opening string) error {
 	ctx, stop := untilSignalled()
 	defer stop()
-	started := time.Now()
+	elapsed := clock.Stopwatch()
 	run, err := expand.Start(ctx, request)
 	if err != nil {
 		return err
 	}
 	progress := func(line string) {
-		fmt.Fprintf(os.Stderr, "%4.0fs  %s\n", time.Since(started).Seconds(), text.Clip(text.Line(line), 200))
+		fmt.Fprintf(os.Stderr, "%4.0fs  %s\n", elapsed().Seconds(), text.Clip(text.Line(line), 200))
 	}
 	progress(opening)
 	for event := range run.Events() {
@@ -109,7 +122,8 @@ func (a *cli) runAuto(request expand.Request, opening string) error {
 	outcome := run.Stop()
 	if errors.Is(outcome.Err, context.Canceled) {
 		return fmt.Errorf("the agent was stopped: %w", outcome.Err)
-	} else if outcome.Plan == nil {
+	}
+	if outcome.Plan == nil {
 		return outcome.Err
 	}
 	progress("Done, for " + text.Dollars(outcome.CostUSD))
@@ -118,7 +132,8 @@ func (a *cli) runAuto(request expand.Request, opening string) error {
 }
 
 func (a *cli) printPlan(root string, outcome expand.Outcome) {
-	plan, faults := outcome.Plan, []string{}
+	plan := outcome.Plan
+	faults := []string{}
 	for _, fault := range plan.Faults {
 		faults = append(faults, fault.Text)
 		warn(errors.New(fault.Text))
@@ -131,5 +146,6 @@ func (a *cli) printPlan(root string, outcome expand.Outcome) {
 	if plan.Original != "" {
 		doc = jsondoc.Empty.Set("original", plan.Original).Set("prompt", plan.Rewrite())
 	}
-	printJSON(doc.Set("conclusion", plan.Conclusion).Set("path", plan.Path).Set("faults", faults).Set("cost_usd", outcome.CostUSD))
+	doc = doc.Set("conclusion", plan.Conclusion).Set("path", plan.Path)
+	printJSON(doc.Set("faults", faults).Set("cost_usd", outcome.CostUSD))
 }

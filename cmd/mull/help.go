@@ -21,8 +21,12 @@ working; Enter hands one to a second agent, whose checked plan fills the prompt.
 
 // helpGroups order the commands that the introduction does not name. The last group has one line.
 var helpGroups = []struct{ title, commands string }{
-	{"Seeds", "seed expand enhance"}, {"History", "history search status"}, {"Lessons", "lesson context init"},
-	{"Recall", "recall task mcp"}, {"Improve", "tune stats"}, {"Set-up", "config doctor upgrade uninstall completion hook"},
+	{"Seeds", "seed expand enhance"},
+	{"History", "history search status"},
+	{"Lessons", "lesson context init"},
+	{"Recall", "recall task mcp"},
+	{"Improve", "tune stats"},
+	{"Set-up", "config doctor upgrade uninstall completion hook"},
 }
 
 // overview fits a terminal of 80 by 24, with the shell's prompt below it.
@@ -52,7 +56,8 @@ func reflowed(long string) string {
 	}
 	// Wordwrap would also break a flag at its hyphens.
 	const hyphen = "\u2011"
-	return strings.ReplaceAll(ansi.Wordwrap(strings.ReplaceAll(long, "-", hyphen), helpWidth, ""), hyphen, "-")
+	wrapped := ansi.Wordwrap(strings.ReplaceAll(long, "-", hyphen), helpWidth, "")
+	return strings.ReplaceAll(wrapped, hyphen, "-")
 }
 
 func useOverview(root *cobra.Command) {

@@ -2,118 +2,139 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"errors"
-	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
-	"mull/internal/host/hosts"
+	"mull/internal/app"
 	"mull/internal/lessons"
 	"mull/internal/lessons/ingest"
 	"mull/internal/text/hint"
 )
 
+// lessonFlags are those of "mull lesson add".
 type lessonFlags struct {
-	file, seed, section         string
-	tags, paths, sources        []string
-	related, reuse, cost        []string
-	share, separate, givenReuse bool
+	file, seed, section  string
+	tags, paths, sources []string
+	related, reuse, cost []string
+	share, separate      bool
+	// hasClaims is set if --reuse or --cost was given, even with nothing.
+	hasClaims bool
+}
+
+func (f *lessonFlags) register(flags *pflag.FlagSet) {
+	flags.StringVar(&f.file, "file", "", "read the lesson from `FILE`, as Markdown or JSON; - is stdin")
+	flags.StringVar(&f.seed, "seed", "", "make it of the seed with this `ID`")
+	flags.StringVar(&f.section, "section", "",
+		"file it in `SECTION`: decisions, gotchas (the default), open-work, pitfalls, or your own")
+	flags.StringSliceVar(&f.tags, "tag", nil, "its `TAGS`")
+	flags.StringArrayVar(&f.paths, "path", nil, "a `PATH` that it concerns; may be repeated")
+	flags.StringArrayVar(&f.sources, "source", nil,
+		"a `SOURCE`: commit, session, checkpoint, file or seed, and its id; may be repeated")
+	flags.StringSliceVar(&f.related, "related", nil, "related `LESSONS`")
+	flags.StringSliceVar(&f.reuse, "reuse", nil,
+		"the `CHECKS` that hold: "+strings.Join(ingest.ReuseChecks, ", "))
+	flags.StringSliceVar(&f.cost, "cost", nil,
+		"the `WAYS` it was costly, if no session can be read: "+strings.Join(ingest.CostChecks, ", "))
+	flags.BoolVar(&f.share, "share", false, "put it in .mull/lessons, for the team")
+	flags.BoolVar(&f.separate, "separate", false, "keep it apart from a near-duplicate")
 }
 
 func (a *cli) addLessonCommand() *cobra.Command {
 	var f lessonFlags
 	cmd := &cobra.Command{
-		Use: "add RULE [WHY]", Short: "Write a lesson", Args: cobra.MaximumNArgs(2),
+		Use:   "add RULE [WHY]",
+		Short: "Write a lesson",
+		Args:  cobra.MaximumNArgs(2),
 		Long: `Write a private lesson. Yours is active at once. An agent's, or any with --reuse, must pass the gate:
 two reuse checks make it temporary, and active if its task was also costly. A near-duplicate
 adds its evidence to the lesson that exists.`,
 		Example: `  mull lesson add "Keep money in whole cents" "Floats drift." --path src/cart.ts
   mull lesson add --file lesson.md --source "commit HEAD" --share`,
 	}
-	flags := cmd.Flags()
-	flags.StringVar(&f.file, "file", "", "read the lesson from `FILE`, as Markdown or JSON; - is stdin")
-	flags.StringVar(&f.seed, "seed", "", "make it of the seed with this `ID`")
-	flags.StringVar(&f.section, "section", "", "file it in `SECTION`: decisions, gotchas (the default), open-work, pitfalls, or your own")
-	flags.StringSliceVar(&f.tags, "tag", nil, "its `TAGS`")
-	flags.StringArrayVar(&f.paths, "path", nil, "a `PATH` that it concerns; may be repeated")
-	flags.StringArrayVar(&f.sources, "source", nil, "a `SOURCE`: commit, session, checkpoint, file or seed, and its id; may be repeated")
-	flags.StringSliceVar(&f.related, "related", nil, "related `LESSONS`")
-	flags.StringSliceVar(&f.reuse, "reuse", nil, "the `CHECKS` that hold: "+strings.Join(ingest.ReuseChecks, ", "))
-	flags.StringSliceVar(&f.cost, "cost", nil, "the `WAYS` it was costly, if no session can be read: "+strings.Join(ingest.CostChecks, ", "))
-	flags.BoolVar(&f.share, "share", false, "put it in .mull/lessons, for the team")
-	flags.BoolVar(&f.separate, "separate", false, "keep it apart from a near-duplicate")
-	cmd.RunE = a.with(func(w workspace, args []string) error {
-		if ways := slices.DeleteFunc([]string{argument(args, 0), f.file, f.seed}, func(s string) bool { return strings.TrimSpace(s) == "" }); len(ways) != 1 {
-			return misuse(hint.Add(errors.New("give one of a rule, --file and --seed"), `usage: mull lesson add "RULE" "WHY"`))
+	f.register(cmd.Flags())
+	cmd.RunE = a.withContext(func(ctx context.Context, w workspace, args []string) error {
+		if countGiven(argument(args, 0), f.file, f.seed) != 1 {
+			err := errors.New("give one of a rule, --file and --seed")
+			return misuse(hint.Add(err, `usage: mull lesson add "RULE" "WHY"`))
 		}
-		f.givenReuse = flags.Changed("reuse") || flags.Changed("cost")
-		ctx, stop := untilSignalled()
-		defer stop()
-		submission, err := f.submission(w, args)
+		f.hasClaims = cmd.Flags().Changed("reuse") || cmd.Flags().Changed("cost")
+		lesson, err := f.newLesson(w, args)
 		if err != nil {
 			return err
 		}
-		if submission.Claims != nil {
-			if _, err := w.freshScope(ctx, w.Scope()); err != nil {
-				warn(err)
-			}
+		if w.Gated(lesson) {
+			_, err := w.Refresh(ctx, false)
+			warn(err)
 		}
-		capture, err := w.Ingest().Submit(ctx, submission)
-		if err == nil {
-			w.takeFromInbox(f.file)
-			a.reportCapture(w, capture, submission.Claims != nil)
+		capture, err := w.AddLesson(ctx, lesson)
+		if err != nil {
+			return err
 		}
-		return err
+		w.TakeFromInbox(f.file)
+		a.reportCapture(w, capture, w.Gated(lesson))
+		return nil
 	})
 	return cmd
 }
 
-func (f lessonFlags) page(w workspace, args []string) (page lessons.Page, err error) {
+// countGiven counts the values that are not blank.
+func countGiven(values ...string) int {
+	count := 0
+	for _, value := range values {
+		if strings.TrimSpace(value) != "" {
+			count++
+		}
+	}
+	return count
+}
+
+func (f *lessonFlags) page(w workspace, args []string) (page lessons.Page, err error) {
 	switch {
 	case f.seed != "":
 		seed, err := w.Seeds.Get(f.seed)
 		return ingest.FromSeed(seed, ""), err
 	case f.file != "":
-		data, name, err := readInput(f.file)
-		if err == nil {
-			page, err = lessons.ParseNew(data)
-		}
-		if err != nil {
-			return page, fmt.Errorf("cannot read %s: %w", name, err)
-		}
+		return parseInput(f.file, lessons.ParseNew)
 	default:
 		page.SetText(args[0], argument(args, 1))
 	}
 	return page, nil
 }
 
-func (f lessonFlags) submission(w workspace, args []string) (s ingest.Submission, err error) {
+func (f *lessonFlags) newLesson(w workspace, args []string) (app.NewLesson, error) {
 	page, err := f.page(w, args)
 	if err != nil {
-		return s, err
+		return app.NewLesson{}, err
 	}
-	page.Section, page.Tags, page.Paths = cmp.Or(f.section, page.Section), append(page.Tags, f.tags...), append(page.Paths, f.paths...)
+	page.Section = cmp.Or(f.section, page.Section)
+	page.Tags = append(page.Tags, f.tags...)
+	page.Paths = append(page.Paths, f.paths...)
 	for _, written := range f.sources {
 		page.Sources = append(page.Sources, lessons.ParseSource(written))
 	}
 	for _, id := range f.related {
 		related, err := w.Lessons.Scan().Get(id)
 		if err != nil {
-			return s, err
+			return app.NewLesson{}, err
 		}
 		page.Related = append(page.Related, related.ID)
 	}
-	s = ingest.Submission{Page: page, Share: f.share, Separate: f.separate, Session: hosts.CurrentSession()}
-	if f.givenReuse || page.States("reuse") || hosts.CalledByAnAgent() {
-		claims, err := ingest.Claims{Reuse: append(page.Stated("reuse"), f.reuse...), Cost: append(page.Stated("cost"), f.cost...)}.Normalised()
-		if s.Claims = &claims; err != nil {
-			return s, misuse(err)
-		}
+
+	lesson := app.NewLesson{Page: page, Share: f.share, Separate: f.separate}
+	if !f.hasClaims && !page.States("reuse") && !w.Gated(lesson) {
+		return lesson, nil
 	}
-	s.Share = f.share && mayShare()
-	return s, nil
+	written := ingest.Claims{
+		Reuse: append(page.Stated("reuse"), f.reuse...),
+		Cost:  append(page.Stated("cost"), f.cost...),
+	}
+	claims, err := written.Normalised()
+	lesson.Claims = &claims
+	return lesson, misuse(err)
 }
 
 func (a *cli) reportCapture(w workspace, c ingest.Capture, gated bool) {
@@ -122,11 +143,11 @@ func (a *cli) reportCapture(w workspace, c ingest.Capture, gated bool) {
 		printJSON(c)
 		return
 	case c.Promoted:
-		a.reportLessons(w, "Added its evidence to, and so made active,", []lessons.Lesson{*c.Lesson})
+		a.reportLessons(w, "Added its evidence to, and so made active,", *c.Lesson)
 	case c.Merged:
-		a.reportLessons(w, "Added its evidence to the near-duplicate", []lessons.Lesson{*c.Lesson})
+		a.reportLessons(w, "Added its evidence to the near-duplicate", *c.Lesson)
 	case c.Lesson != nil:
-		a.reportLessons(w, "Added", []lessons.Lesson{*c.Lesson})
+		a.reportLessons(w, "Added", *c.Lesson)
 	}
 	if c.Lesson != nil && c.Reason != "" {
 		printText("It is " + c.Reason + ".")
@@ -134,12 +155,4 @@ func (a *cli) reportCapture(w workspace, c ingest.Capture, gated bool) {
 	if gated {
 		printText(c.Report())
 	}
-}
-
-// mayShare refuses --share from an agent's shell, where nobody need have seen the lesson.
-func mayShare() bool {
-	if hosts.CalledByAnAgent() {
-		warn(errors.New(`an agent's lesson stays private until "mull lesson share" is run`))
-	}
-	return !hosts.CalledByAnAgent()
 }

@@ -1,5 +1,5 @@
 // Command mull is the editor behind Claude Code's Ctrl+G: a browser of seeds that
-// turns one into a checked plan. This package only parses, wires and prints.
+// turns one into a checked plan. This package only parses, calls app, and prints.
 package main
 
 import (
@@ -35,7 +35,8 @@ func run(args []string) int {
 	report("error", err)
 	if _, ok := errors.AsType[misuseError](err); ok {
 		return exitMisuse
-	} else if errors.Is(err, context.Canceled) {
+	}
+	if errors.Is(err, context.Canceled) {
 		return exitInterrupted
 	}
 	return exitFailed
@@ -80,5 +81,6 @@ func warn(problems ...error) {
 
 // untilSignalled is for commands that have children or a terminal to clean up.
 func untilSignalled() (context.Context, context.CancelFunc) {
-	return signal.NotifyContext(context.Background(), syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT)
+	signals := []os.Signal{syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT}
+	return signal.NotifyContext(context.Background(), signals...)
 }

@@ -11,7 +11,9 @@ import (
 
 func (a *cli) mcpCommand() *cobra.Command {
 	return &cobra.Command{
-		Use: "mcp", Short: "Serve recall, search, seeds and lessons to any agent", Args: cobra.NoArgs,
+		Use:     "mcp",
+		Short:   "Serve recall, search, seeds and lessons to any agent",
+		Args:    cobra.NoArgs,
 		Long:    "Run a Model Context Protocol server on stdin and stdout. An agent starts it, once it is registered.",
 		Example: "  mull setup --mcp    register it in Claude Code\n  mull setup codex\n  mull setup cursor",
 		RunE: func(*cobra.Command, []string) error {

@@ -3,41 +3,65 @@ package main
 import (
 	"fmt"
 	"os"
+	"runtime/debug"
 	"time"
 
 	"github.com/charmbracelet/x/ansi"
 
+	"mull/internal/system/clock"
 	"mull/internal/text"
 )
 
-// progress is a line on stderr that appears only on a terminal, and only once the work is noticeably long.
-type progress struct {
-	label string
-	due   time.Time
-	shown bool
-}
+// progressLine is a line on stderr that appears only on a terminal.
+type progressLine struct{ shown bool }
 
-func newProgress(label string) *progress {
-	return &progress{label: label, due: time.Now().Add(200 * time.Millisecond)}
-}
-
-func (p *progress) show(done, total int64) {
-	if time.Now().Before(p.due) || total == 0 {
-		return
-	}
-	p.due = time.Now().Add(80 * time.Millisecond)
-	p.say(fmt.Sprintf("%s: %d%% of %s", p.label, done*100/total, text.Bytes(total)))
-}
-
-// say shows a line at once, for work that is known to be long.
-func (p *progress) say(line string) {
-	if p.shown = isTerminal(os.Stderr); p.shown {
+func (p *progressLine) say(line string) {
+	p.shown = isTerminal(os.Stderr)
+	if p.shown {
 		fmt.Fprint(os.Stderr, "\r"+text.Line(line)+ansi.EraseLineRight)
 	}
 }
 
-func (p *progress) clear() {
+func (p *progressLine) clear() {
 	if p.shown {
 		fmt.Fprint(os.Stderr, "\r"+ansi.EraseLineRight)
 	}
+	p.shown = false
+}
+
+// terminalListener shows the App's progress and warnings on stderr.
+type terminalListener struct {
+	line progressLine
+	// elapsed is nil unless history is being read, and due is when the line is next drawn.
+	elapsed func() time.Duration
+	due     time.Duration
+}
+
+// Reading shows progress only once the work is noticeably long.
+func (l *terminalListener) Reading(done, total int64) {
+	const delay, interval = 200 * time.Millisecond, 80 * time.Millisecond
+	if l.elapsed == nil {
+		makeRoomForIndexing()
+		l.elapsed = clock.Stopwatch()
+		l.due = delay
+	}
+	if l.elapsed() < l.due || total == 0 {
+		return
+	}
+	l.due = l.elapsed() + interval
+	l.line.say(fmt.Sprintf("Reading history: %d%% of %s", done*100/total, text.Bytes(total)))
+}
+
+func (l *terminalListener) DoneReading() {
+	l.line.clear()
+	l.elapsed = nil
+}
+
+func (l *terminalListener) Warn(problems ...error) { warn(problems...) }
+
+// makeRoomForIndexing collects garbage seldom, but before the heap is large.
+// With Go's defaults, a cold index is slower and no smaller.
+func makeRoomForIndexing() {
+	debug.SetGCPercent(400)
+	debug.SetMemoryLimit(46 << 20)
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -19,70 +20,93 @@ import (
 	"mull/internal/text/hint"
 )
 
-// freshProject updates the index for this one project, and returns its stores.
-func (w workspace) freshProject(ctx context.Context) (*app.App, error) {
-	scope, err := w.freshScope(ctx, w.Scope())
-	return w.In(scope.Project), err
-}
+// recallFlags are those of "mull recall".
+type recallFlags struct{ asOf, session, mute, unmute string }
 
 func (a *cli) recallCommand() *cobra.Command {
-	var asOf, session, mute, unmute string
+	var f recallFlags
 	cmd := &cobra.Command{
-		Use: "recall TEXT", Short: "Preview what a prompt would be given", Args: cobra.ArbitraryArgs,
-		Long:    "Show exactly what the hook would add to a prompt: the lessons and past tasks that bear on it. Nothing is recorded.",
-		Example: "  mull recall the cart total is off by a cent\n  mull recall --mute 3f2a9c1e\n  mull config set recall lessons --project .",
+		Use:   "recall TEXT",
+		Short: "Preview what a prompt would be given",
+		Args:  cobra.ArbitraryArgs,
+		Long: `Show exactly what the hook would add to a prompt: the lessons and past tasks that bear on it.
+Nothing is recorded.`,
+		Example: `  mull recall the cart total is off by a cent
+  mull recall --mute 3f2a9c1e
+  mull config set recall lessons --project .`,
 	}
-	cmd.Flags().StringVar(&asOf, "as-of", "", "ask at this `TIME`, seeing nothing later")
-	cmd.Flags().StringVar(&session, "session", "", "ask as the session with this `ID` would")
-	cmd.Flags().StringVar(&mute, "mute", "", "never again recall the task, fix or lesson with this `ID`")
-	cmd.Flags().StringVar(&unmute, "unmute", "", "take that back for this `ID`")
-	cmd.RunE = a.with(func(w workspace, args []string) (err error) {
-		q := recall.Query{Prompt: strings.Join(args, " "), Now: time.Now(), Replay: asOf != ""}
-		if (len(args) == 0) == (mute+unmute == "") || mute != "" && unmute != "" {
-			return misuse(hint.Add(errors.New("give one of a prompt, --mute and --unmute"), "usage: mull recall TEXT"))
-		} else if q.Replay {
-			if q.Now, err = parseMoment(asOf); err != nil {
-				return misuse(err)
-			}
+	cmd.Flags().StringVar(&f.asOf, "as-of", "", "ask at this `TIME`, seeing nothing later")
+	cmd.Flags().StringVar(&f.session, "session", "", "ask as the session with this `ID` would")
+	cmd.Flags().StringVar(&f.mute, "mute", "", "never again recall the task, fix or lesson with this `ID`")
+	cmd.Flags().StringVar(&f.unmute, "unmute", "", "take that back for this `ID`")
+	cmd.RunE = a.withContext(func(ctx context.Context, w workspace, args []string) error {
+		query, err := f.query(args, w.Clock.Now())
+		if err != nil {
+			return misuse(err)
 		}
-		ctx, stop := untilSignalled()
-		defer stop()
-		s, err := w.freshProject(ctx)
+		fresh, err := w.Refresh(ctx, false)
 		if err != nil {
 			return err
 		}
-		memory, err := s.Recall().Refresh(ctx)
-		_, mutedErr := s.Recall().Muted()
-		if warn(err, mutedErr); len(args) == 0 {
-			return a.mute(s, memory, mute+unmute, mute != "")
+		recaller := fresh.Recall()
+		memory, err := recaller.Refresh(ctx)
+		_, mutedErr := recaller.Muted()
+		warn(err, mutedErr)
+		if len(args) == 0 {
+			return a.mute(recaller, memory, cmp.Or(f.mute, f.unmute), f.mute != "")
 		}
-		if q.Session, err = wholeSessionID(ctx, s, session); err != nil {
+		query.Session, err = wholeSessionID(ctx, fresh, f.session)
+		if err != nil {
 			return err
 		}
-		a.printAnswer(s.Recall().Ask(ctx, memory, q))
+		a.printAnswer(recaller.Ask(ctx, memory, query))
 		return nil
 	})
 	return cmd
 }
 
+func (f recallFlags) query(args []string, now time.Time) (recall.Query, error) {
+	requests := countGiven(f.mute, f.unmute) + min(len(args), 1)
+	if requests != 1 {
+		err := errors.New("give one of a prompt, --mute and --unmute")
+		return recall.Query{}, hint.Add(err, "usage: mull recall TEXT")
+	}
+	query := recall.Query{Prompt: strings.Join(args, " "), Now: now, Replay: f.asOf != ""}
+	var err error
+	if query.Replay {
+		query.Now, err = parseMoment(f.asOf)
+	}
+	return query, err
+}
+
+var momentLayouts = []string{
+	time.RFC3339, "2006-01-02T15:04:05", "2006-01-02 15:04:05Z07:00", time.DateTime,
+	"2006-01-02T15:04", "2006-01-02 15:04", time.DateOnly,
+}
+
+// parseMoment reads a local or zoned time, or Unix seconds.
 func parseMoment(written string) (time.Time, error) {
-	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05", "2006-01-02 15:04:05Z07:00", time.DateTime, "2006-01-02T15:04", "2006-01-02 15:04", time.DateOnly} {
+	// A smaller number is more likely a date without its dashes, and a larger one milliseconds.
+	const fewestSeconds, mostSeconds = 1e8, 1e11
+	for _, layout := range momentLayouts {
 		if moment, err := time.ParseInLocation(layout, strings.TrimSpace(written), time.Local); err == nil {
 			return moment, nil
 		}
 	}
-	if seconds, err := strconv.ParseFloat(written, 64); err == nil && seconds > 1e8 && seconds < 1e11 {
+	seconds, err := strconv.ParseFloat(written, 64)
+	if err == nil && seconds > fewestSeconds && seconds < mostSeconds {
 		return time.UnixMilli(int64(math.Round(seconds * 1000))), nil
 	}
-	return time.Time{}, hint.Add(fmt.Errorf("%q is no time", written), `write it like 2026-03-31, "2026-03-31 14:05" or 2026-03-31T14:05:00Z`)
+	err = fmt.Errorf("%q is no time", written)
+	return time.Time{}, hint.Add(err, `write it like 2026-03-31, "2026-03-31 14:05" or 2026-03-31T14:05:00Z`)
 }
 
-// wholeSessionID takes one that the index does not have for a session that has only just begun.
-func wholeSessionID(ctx context.Context, s *app.App, id string) (whole string, err error) {
+// wholeSessionID completes an id. One that the index does not have is taken for a session that has just begun.
+func wholeSessionID(ctx context.Context, in *app.App, id string) (whole string, err error) {
 	if id == "" {
 		return "", nil
 	}
-	err = s.History.Read(ctx, func(ix *history.Index) error {
+	err = in.History.Read(ctx, func(ix *history.Index) error {
 		session, err := ix.Session(id)
 		whole = session.ID
 		return err
@@ -94,8 +118,8 @@ func wholeSessionID(ctx context.Context, s *app.App, id string) (whole string, e
 	return whole, err
 }
 
-func (a *cli) mute(s *app.App, memory *recall.Memory, id string, mute bool) error {
-	what, err := s.Recall().Mute(memory, id, mute)
+func (a *cli) mute(recaller recall.Recaller, memory *recall.Memory, id string, mute bool) error {
+	what, err := recaller.Mute(memory, id, mute)
 	switch {
 	case err != nil:
 	case a.json:

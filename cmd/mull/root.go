@@ -11,70 +11,18 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"mull/internal/app"
-	"mull/internal/project"
-	"mull/internal/project/config"
-	"mull/internal/system/clock"
 	"mull/internal/text/hint"
-	"mull/seeds"
 )
 
-// cli holds the flags that every command takes.
-type cli struct {
-	project, baseDir string
-	all, json, yes   bool
-	check, short     bool
-}
-
-// workspace is what a command works on.
-type workspace struct {
-	*app.App
-	scope seeds.Scope
-}
-
-func (a *cli) dirs() (config.Dirs, error) { return config.Locate(a.baseDir) }
-
-// open finds the project and its store. conversation is the session behind Ctrl+G, if any.
-func (a *cli) open(conversation string) (workspace, error) {
-	dirs, err := a.dirs()
-	if err != nil {
-		return workspace{}, err
-	}
-	w, err := openWorkspace(dirs, a.project, conversation)
-	w.scope.All = a.all
-	return w, err
-}
-
-func openWorkspace(dirs config.Dirs, projectDir, conversation string) (workspace, error) {
-	found, err := project.Find(projectDir)
-	if err != nil {
-		return workspace{}, hint.Add(err, "name the project with --project DIR")
-	}
-	a := app.New(dirs, found, clock.System())
-	return workspace{a, a.Seeds.Scope(found, conversation)}, nil
-}
-
-// with adapts a function of a workspace to cobra, warning of damaged settings first.
-func (a *cli) with(run func(w workspace, args []string) error) func(*cobra.Command, []string) error {
-	return func(_ *cobra.Command, args []string) error {
-		w, err := a.open("")
-		if err != nil {
-			return err
-		}
-		defer w.History.Close()
-		warn(w.Config.Problems...)
-		return run(w, args)
-	}
-}
-
 func (a *cli) rootCommand() *cobra.Command {
+	var check bool
 	root := &cobra.Command{
 		Use:     "mull [FILE]",
 		Short:   "Turn what a coding agent noticed into a checked plan",
 		Version: version(),
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if a.check {
+			if check {
 				return a.doctor(cmd)
 			}
 			return a.browse(argument(args, 0))
@@ -88,12 +36,16 @@ func (a *cli) rootCommand() *cobra.Command {
 	flags.BoolVar(&a.json, "json", false, "print JSON")
 	flags.StringVar(&a.baseDir, "base-dir", "", "use the seed store in `DIR`")
 	flags.BoolVar(&a.yes, "yes", false, "answer yes to any question")
-	root.Flags().BoolVar(&a.check, "check", false, `the same as "mull doctor"`)
+	root.Flags().BoolVar(&check, "check", false, `the same as "mull doctor"`)
 
 	cobra.EnableCommandSorting = false
-	root.AddCommand(a.demoCommand(), a.seedCommand(), a.expandCommand(), a.enhanceCommand(),
-		a.historyCommand(), a.lessonCommand(), a.contextCommand(), a.recallCommand(), a.taskCommand(), a.initCommand(), a.tuneCommand(), a.searchCommand(), a.statsCommand(), a.statusCommand(), a.configCommand(),
-		a.setupCommand(), a.doctorCommand(), a.upgradeCommand(), a.uninstallCommand(), a.mcpCommand(), hookCommand(), runHookCommand(), workerCommand())
+	root.AddCommand(
+		a.demoCommand(), a.seedCommand(), a.expandCommand(), a.enhanceCommand(),
+		a.historyCommand(), a.lessonCommand(), a.contextCommand(), a.recallCommand(), a.taskCommand(),
+		a.initCommand(), a.tuneCommand(), a.searchCommand(), a.statsCommand(), a.statusCommand(), a.configCommand(),
+		a.setupCommand(), a.doctorCommand(), a.upgradeCommand(), a.uninstallCommand(), a.mcpCommand(),
+		hookCommand(), runHookCommand(), workerCommand(),
+	)
 	a.addCompletions(root)
 	root.SetFlagErrorFunc(flagError)
 	useOverview(root)
@@ -103,11 +55,19 @@ func (a *cli) rootCommand() *cobra.Command {
 	return root
 }
 
+// flagValues say what each type of flag takes.
+var flagValues = map[string]string{"uint": "a whole number from 0", "float64": "a number", "bool": "no value"}
+
 func flagError(cmd *cobra.Command, err error) error {
-	if invalid, ok := errors.AsType[*pflag.InvalidValueError](err); ok && (errors.Is(err, strconv.ErrSyntax) || errors.Is(err, strconv.ErrRange)) {
-		wanted := map[string]string{"uint": "a whole number from 0", "float64": "a number", "bool": "no value"}[invalid.GetFlag().Value.Type()]
-		err = fmt.Errorf("--%s takes %s, not %q", invalid.GetFlag().Name, wanted, invalid.GetValue())
-	} else if _, unknown := errors.AsType[*pflag.NotExistError](err); unknown && len(strings.Fields(cmd.Use)) > 1 && !cmd.HasSubCommands() {
+	invalid, isInvalid := errors.AsType[*pflag.InvalidValueError](err)
+	isUnparsable := errors.Is(err, strconv.ErrSyntax) || errors.Is(err, strconv.ErrRange)
+	_, isUnknown := errors.AsType[*pflag.NotExistError](err)
+	takesText := len(strings.Fields(cmd.Use)) > 1 && !cmd.HasSubCommands()
+	switch {
+	case isInvalid && isUnparsable:
+		flag := invalid.GetFlag()
+		err = fmt.Errorf("--%s takes %s, not %q", flag.Name, flagValues[flag.Value.Type()], invalid.GetValue())
+	case isUnknown && takesText:
 		err = fmt.Errorf("%w (to give it as text, put -- before it)", err)
 	}
 	return usageError(cmd, err)
@@ -128,14 +88,16 @@ func markArgumentErrors(cmd *cobra.Command) {
 
 // group returns a command that only holds verbs.
 func group(name, short, example string) *cobra.Command {
-	return &cobra.Command{Use: name + " VERB", Short: short, Example: example, RunE: func(cmd *cobra.Command, args []string) error {
-		if len(args) == 0 {
-			cmd.SetOut(os.Stderr)
-			_ = cmd.Help()
-			return misuse(fmt.Errorf("%s needs a verb", cmd.CommandPath()))
+	cmd := &cobra.Command{Use: name + " VERB", Short: short, Example: example}
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if len(args) > 0 {
+			return unknownCommand(cmd, args[0], fmt.Sprintf(`"%s --help" lists the verbs`, cmd.CommandPath()))
 		}
-		return unknownCommand(cmd, args[0], fmt.Sprintf(`"%s --help" lists the verbs`, cmd.CommandPath()))
-	}}
+		cmd.SetOut(os.Stderr)
+		_ = cmd.Help()
+		return misuse(fmt.Errorf("%s needs a verb", cmd.CommandPath()))
+	}
+	return cmd
 }
 
 func unknownCommand(parent *cobra.Command, name, otherwise string) error {
@@ -147,6 +109,19 @@ func unknownCommand(parent *cobra.Command, name, otherwise string) error {
 		}
 	}
 	return misuse(hint.Add(err, "%s", otherwise))
+}
+
+// verb returns a command that has no flags of its own.
+func verb(use, short string, args cobra.PositionalArgs, run runFunc) *cobra.Command {
+	return &cobra.Command{Use: use, Short: short, Args: args, RunE: run}
+}
+
+// argument returns "" for one that was left out.
+func argument(args []string, index int) string {
+	if index < len(args) {
+		return args[index]
+	}
+	return ""
 }
 
 // release is set by the build.

@@ -1,9 +1,9 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
-	"os"
 	"strings"
 	"time"
 
@@ -18,31 +18,40 @@ import (
 func (a *cli) searchCommand() *cobra.Command {
 	var phrase, lessonsOnly bool
 	cmd := &cobra.Command{
-		Use: "search WORDS", Short: "Search lessons, seeds, sessions and commits", Args: cobra.ArbitraryArgs,
-		Long:    "Search lessons, seeds, sessions and commits for any of the words. What has more of them, and rarer ones, comes first.",
-		Example: "  mull search flaky timeout\n  mull search --phrase connection refused\n  mull search -- --no-verify",
+		Use:   "search WORDS",
+		Short: "Search lessons, seeds, sessions and commits",
+		Args:  cobra.ArbitraryArgs,
+		Long: `Search lessons, seeds, sessions and commits for any of the words.
+What has more of them, and rarer ones, comes first.`,
+		Example: `  mull search flaky timeout
+  mull search --phrase connection refused
+  mull search -- --no-verify`,
 	}
 	cmd.Flags().BoolVar(&phrase, "phrase", false, "find the words together and in order")
 	cmd.Flags().BoolVar(&lessonsOnly, "lessons-only", false, "search only the lessons")
 	limit := addLimit(cmd)
-	cmd.RunE = a.with(func(w workspace, args []string) error {
+	cmd.RunE = a.withContext(func(ctx context.Context, w workspace, args []string) error {
 		if len(args) == 0 {
 			return misuse(hint.Add(errors.New("there is nothing to search for"), "usage: mull search WORDS"))
 		}
-		ctx, stop := untilSignalled()
-		defer stop()
-		scope, err := w.freshScope(ctx, w.historyScope())
+		fresh, err := w.Refresh(ctx, a.all)
 		if err != nil {
 			return err
 		}
-		query := history.Query{Scope: scope, Text: strings.Join(args, " "), Phrase: phrase, Limit: limit.rows(a)}
+		query := history.Query{
+			Scope:  fresh.HistoryScope(a.all),
+			Text:   strings.Join(args, " "),
+			Phrase: phrase,
+			Limit:  limit.rows(a),
+		}
 		if lessonsOnly {
 			query.Kinds = []string{history.LessonHit}
 		}
 		hits, stale, err := w.Search(ctx, query)
-		if w.tellOfRepair(); err != nil {
+		if err != nil {
 			return err
-		} else if stale != nil {
+		}
+		if stale != nil {
 			warn(fmt.Errorf("the seeds and lessons that were searched may be out of date: %w", stale))
 		}
 		printList(a, limit, hits, w.noHistory("matches"), func(hits []history.Hit) { w.printHits(hits, query) })
@@ -58,8 +67,12 @@ func (w workspace) printHits(hits []history.Hit, query history.Query) {
 			id = hit.ID[strings.LastIndexByte(hit.ID, '-')+1:]
 		}
 		about := fmt.Sprintf("%-7s %-8s %s  ", hit.Kind, text.Line(id), hit.Time.Local().Format(time.DateOnly))
-		printCut(styled(ansi.Style{}.Faint(), about) + marked(text.Line(w.inProject(hit.Project, hit.Title)), query))
-		if snippet := text.Line(hit.Snippet); snippet != "" && !strings.HasPrefix(snippet, strings.TrimSuffix(text.Line(hit.Title), "…")) {
+		title := text.Line(w.inProject(hit.Project, hit.Title))
+		printCut(styled(ansi.Style{}.Faint(), about) + marked(title, query))
+
+		snippet := text.Line(hit.Snippet)
+		repeatsTitle := strings.HasPrefix(snippet, strings.TrimSuffix(text.Line(hit.Title), "…"))
+		if snippet != "" && !repeatsTitle {
 			printCut("    " + marked(snippet, query))
 		}
 	}
@@ -68,19 +81,14 @@ func (w workspace) printHits(hits []history.Hit, query history.Query) {
 	}
 }
 
+// marked highlights what the query found.
 func marked(s string, query history.Query) string {
 	var out strings.Builder
 	from := 0
 	for _, mark := range history.Marks(s, query.Terms()) {
-		out.WriteString(s[from:mark.Start] + styled(ansi.Style{}.Bold().ForegroundColor(ansi.Green), s[mark.Start:mark.End]))
+		out.WriteString(s[from:mark.Start])
+		out.WriteString(styled(ansi.Style{}.Bold().ForegroundColor(ansi.Green), s[mark.Start:mark.End]))
 		from = mark.End
 	}
 	return out.String() + s[from:]
-}
-
-func styled(style ansi.Style, s string) string {
-	if !isTerminal(os.Stdout) || os.Getenv("NO_COLOR") != "" || os.Getenv("TERM") == "dumb" {
-		return s
-	}
-	return style.Styled(s)
 }

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -21,46 +20,40 @@ func (a *cli) seedCommand() *cobra.Command {
 		`  mull seed write "Totals drift" "Artifact: a Money type." --anchor cart.ts:41
   mull seed list all
   mull seed archive p46g    any unique part of an id will do`)
-	list := &cobra.Command{Use: "list [active|outdated|archived|all]", Short: "List this project's seeds", Args: cobra.MaximumNArgs(1), RunE: a.with(a.list)}
+	// A verb whose ID is left out refuses that itself, in cc-reflection's way.
+	one := cobra.MaximumNArgs(1)
+	list := verb("list [active|outdated|archived|all]", "List this project's seeds", one, a.with(a.list))
 	list.Flags().BoolVar(&a.short, "short", false, "print the table, even into a pipe")
 	cmd.AddCommand(
-		a.writeCommand(), a.editCommand(),
+		a.writeCommand(),
+		a.editCommand(),
 		list,
-		&cobra.Command{
-			Use: "list-all [FILTER]", Short: "List every project's seeds, by default all of them", Args: cobra.MaximumNArgs(1),
-			RunE: a.with(func(w workspace, args []string) error {
-				w.scope.All, w.Config = true, w.Config.With(config.Filter, string(seeds.FilterAll))
-				return a.list(w, args)
-			}),
-		},
-		&cobra.Command{Use: "get ID", Short: "Show a seed", Args: cobra.MaximumNArgs(1), RunE: a.with(a.get)},
+		verb("list-all [FILTER]", "List every project's seeds, by default all of them", one, a.with(a.listAll)),
+		verb("get ID", "Show a seed", one, a.with(a.get)),
 		a.changeCommand("archive", "Put a seed away", "Archived", (*seeds.Store).Archive),
 		a.changeCommand("unarchive", "Bring an archived seed back", "Unarchived", (*seeds.Store).Unarchive),
 		a.changeCommand("wake", "Make a sleeping seed fresh again", "Woke", (*seeds.Store).Wake),
 		a.changeCommand("delete", "Move a seed to the trash, for 30 days", "Moved to the trash", (*seeds.Store).Delete),
-		&cobra.Command{
-			Use: "restore [ID]", Short: "Bring a seed back from the trash, or list the trash", Args: cobra.MaximumNArgs(1), RunE: a.with(a.restore),
-		},
+		verb("restore [ID]", "Bring a seed back from the trash, or list the trash", one, a.with(a.restore)),
 		a.sweepCommand("archive-all", "Archive the fresh and growing seeds", "archived", seeds.ArchiveActive()),
 		a.sweepCommand("archive-outdated", "Archive the sleeping seeds", "archived", seeds.ArchiveAsleep()),
 		a.sweepCommand("delete-archived", "Move the archived seeds to the trash", "deleted", seeds.DeleteArchived()),
 		a.sweepCommand("cleanup", "Move every outdated seed to the trash, archived or not", "cleaned", seeds.DeleteOutdated()),
-		&cobra.Command{
-			Use: "conclude ID TEXT [RESULT-PATH]", Short: "Record what a look at a seed found", Args: cobra.MaximumNArgs(3), RunE: a.with(a.conclude),
-		},
-		&cobra.Command{Use: "write-result ID TEXT...", Short: "Save a plan for a seed", RunE: a.with(a.writeResult)},
-		&cobra.Command{Use: "read-result ID", Short: "Print a seed's saved plan", Args: cobra.MaximumNArgs(1), RunE: a.with(a.readResult)},
+		verb("conclude ID TEXT [RESULT-PATH]", "Record what a look at a seed found",
+			cobra.MaximumNArgs(3), a.with(a.conclude)),
+		verb("write-result ID TEXT...", "Save a plan for a seed", nil, a.with(a.writeResult)),
+		verb("read-result ID", "Print a seed's saved plan", one, a.with(a.readResult)),
 	)
 	cmd.AddCommand(a.settingAliases()...)
 	return cmd
 }
 
-// argument returns "" for one that was left out, which the verb then refuses in cc-reflection's way.
-func argument(args []string, index int) string {
-	if index < len(args) {
-		return args[index]
+func (a *cli) listAll(w workspace, args []string) error {
+	w.scope.All = true
+	if len(args) == 0 {
+		args = []string{string(seeds.FilterAll)}
 	}
-	return ""
+	return a.list(w, args)
 }
 
 func (a *cli) list(w workspace, args []string) error {
@@ -78,22 +71,23 @@ func (a *cli) list(w workspace, args []string) error {
 	}
 	warn(listing.Damaged...)
 	none := `No seeds yet. Write one with: mull seed write TITLE WHY`
-	if others := len(listing.Select(w.scope, seeds.FilterAll, time.Now())); others > 0 {
+	if others := len(listing.Select(w.scope, seeds.FilterAll, w.Clock.Now())); others > 0 {
 		none = fmt.Sprintf(`No %s seeds. "mull seed list all" shows %s.`, filter, text.Count(others, "other"))
 	}
-	a.printSeeds(w, listing.Select(w.scope, filter, time.Now()), none)
+	a.printSeeds(w, listing.Select(w.scope, filter, w.Clock.Now()), none)
 	return nil
 }
 
 func (a *cli) get(w workspace, args []string) error {
 	seed, err := w.Seeds.Get(argument(args, 0))
-	switch jobs := expand.Jobs(w.Dirs.State); {
-	case err != nil:
+	if err != nil {
 		return a.null(err)
-	case a.wantsJSON():
-		printJSON(listed(seed, jobs, time.Now()))
-	default:
-		printSeed(seed, jobs[seed.ID], time.Now())
+	}
+	jobs := expand.Jobs(w.Dirs.State)
+	if a.wantsJSON() {
+		printJSON(seedJSON(seed, jobs, w.Clock.Now()))
+	} else {
+		printSeed(seed, jobs[seed.ID], w.Clock.Now())
 	}
 	return nil
 }
@@ -107,20 +101,23 @@ func (a *cli) null(err error) error {
 }
 
 // outcome reports a change to one seed.
-func (a *cli) outcome(verb string, seed seeds.Seed, err error) error {
+func (a *cli) outcome(done string, seed seeds.Seed, err error) error {
 	if a.wantsJSON() {
 		printJSONLine(jsondoc.Empty.Set("success", err == nil))
 	} else if err == nil {
-		fmt.Printf("%s: %s  %s\n", verb, seed.ShortID(), text.Line(seed.Title))
+		fmt.Printf("%s: %s  %s\n", done, seed.ShortID(), text.Line(seed.Title))
 	}
 	return err
 }
 
-func (a *cli) changeCommand(name, short, verb string, change func(*seeds.Store, string) (seeds.Seed, error)) *cobra.Command {
-	return &cobra.Command{Use: name + " ID", Short: short, Args: cobra.MaximumNArgs(1), RunE: a.with(func(w workspace, args []string) error {
-		seed, err := change(w.Seeds, argument(args, 0))
-		return a.outcome(verb, seed, err)
-	})}
+// seedAction is something that can be done to one seed, such as (*seeds.Store).Archive.
+type seedAction func(store *seeds.Store, id string) (seeds.Seed, error)
+
+func (a *cli) changeCommand(name, short, done string, action seedAction) *cobra.Command {
+	return verb(name+" ID", short, cobra.MaximumNArgs(1), a.with(func(w workspace, args []string) error {
+		seed, err := action(w.Seeds, argument(args, 0))
+		return a.outcome(done, seed, err)
+	}))
 }
 
 func (a *cli) restore(w workspace, args []string) error {
@@ -133,16 +130,18 @@ func (a *cli) restore(w workspace, args []string) error {
 		return err
 	}
 	warn(trash.Damaged...)
-	a.printSeeds(w, trash.Select(w.scope, seeds.FilterAll, time.Now()), "The trash is empty.")
+	a.printSeeds(w, trash.Select(w.scope, seeds.FilterAll, w.Clock.Now()), "The trash is empty.")
 	return nil
 }
 
+// sweepCommand makes a command that changes many seeds. field names their count in JSON.
 func (a *cli) sweepCommand(name, short, field string, sweep seeds.Sweep) *cobra.Command {
-	return &cobra.Command{Use: name, Short: short, Args: cobra.NoArgs, RunE: a.with(func(w workspace, _ []string) error {
+	return verb(name, short, cobra.NoArgs, a.with(func(w workspace, _ []string) error {
 		ids, err := w.Seeds.Sweep(w.scope, sweep)
 		listing, _ := w.Seeds.Known()
 		warn(listing.Damaged...)
-		switch count := text.Count(len(ids), "seed"); {
+		count := text.Count(len(ids), "seed")
+		switch {
 		case a.wantsJSON():
 			printJSONLine(jsondoc.Empty.Set(field, len(ids)))
 		case field == "archived":
@@ -151,7 +150,7 @@ func (a *cli) sweepCommand(name, short, field string, sweep seeds.Sweep) *cobra.
 			fmt.Printf("Moved %s to the trash; \"mull seed restore\" lists it.\n", count)
 		}
 		return err
-	})}
+	}))
 }
 
 func (a *cli) conclude(w workspace, args []string) error {

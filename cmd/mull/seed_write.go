@@ -5,23 +5,19 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"mull/editor"
+	"mull/internal/app"
 	"mull/internal/files/jsondoc"
-	"mull/internal/files/safefile"
-	"mull/internal/project"
 	"mull/internal/project/config"
 	"mull/internal/text"
 	"mull/internal/text/hint"
 	"mull/seeds"
 )
-
-var errDisabled = errors.New("writing seeds is turned off")
 
 // contentFlags are the flags that write and edit share.
 type contentFlags struct {
@@ -47,32 +43,6 @@ func (f *contentFlags) parsedAnchors() []seeds.Anchor {
 	return anchors
 }
 
-// readInput reads a file, or stdin for "-". Its error gives the cause only.
-func readInput(file string) (data []byte, name string, err error) {
-	source, name := os.Stdin, "stdin"
-	if file != "-" {
-		if source, err = os.Open(file); err != nil {
-			return nil, file, safefile.Cause(err)
-		}
-		defer source.Close()
-		name = file
-	}
-	data, err = safefile.ReadAll(source, 4*safefile.MB)
-	return data, name, err
-}
-
-func (f *contentFlags) readFile() (seeds.Content, error) {
-	data, name, err := readInput(f.file)
-	var content seeds.Content
-	if err == nil {
-		content, err = seeds.ParseContent(data)
-	}
-	if err != nil {
-		return content, fmt.Errorf("cannot read %s: %w", name, err)
-	}
-	return content, nil
-}
-
 func (a *cli) writeCommand() *cobra.Command {
 	var flags contentFlags
 	cmd := &cobra.Command{
@@ -95,44 +65,44 @@ code of interest starts and ends. Put -- before an argument that looks like a fl
 }
 
 func writeSeed(w workspace, flags contentFlags, args []string) (seeds.Seed, error) {
-	if !w.Config.Bool(config.Enabled) {
-		return seeds.Seed{}, hint.Add(errDisabled, "run: mull config set enabled true")
+	if err := w.CheckEnabled(); err != nil {
+		return seeds.Seed{}, err
 	}
-	content := seeds.Content{Title: argument(args, 0), Rationale: argument(args, 1)}
-	triples := args[min(2, len(args)):]
-	if len(triples) == 4 {
-		// cc-reflection's callers may pass a priority here, which it ignores too.
-		warn(fmt.Errorf("the sixth argument, %q, is ignored; a further anchor needs PATH START END, or --anchor", triples[3]))
-		triples = triples[:3]
-	}
-	for triple := range slices.Chunk(triples, 3) {
-		content.Anchors = append(content.Anchors, seeds.AnchorOfArguments(triple))
-	}
+	content := contentOfArguments(args)
 	if flags.file != "" {
 		var err error
-		if content, err = flags.readFile(); err != nil {
+		content, err = parseInput(flags.file, seeds.ParseContent)
+		if err != nil {
 			return seeds.Seed{}, err
 		}
 	}
 	content.Kind = cmp.Or(flags.kind, content.Kind)
 	content.Anchors = append(content.Anchors, flags.parsedAnchors()...)
-	seed, err := w.Seeds.Write(w.scope, content, w.Config.Number(config.TTLHours))
+	seed, err := w.WriteSeed(w.scope, content)
 	if err == nil {
-		w.takeFromInbox(flags.file)
+		w.TakeFromInbox(flags.file)
 	}
 	listing, _ := w.Seeds.Known()
 	warn(listing.Damaged...)
 	return seed, err
 }
 
-// takeFromInbox frees the name, since the agent's Write tool will not replace a file that it has not read.
-func (w workspace) takeFromInbox(file string) {
-	if file != "" && filepath.Dir(project.Resolve(w.Project.Dir, file)) == project.RealPath(w.Dirs.Inbox()) {
-		_ = os.Remove(file)
+func contentOfArguments(args []string) seeds.Content {
+	content := seeds.Content{Title: argument(args, 0), Rationale: argument(args, 1)}
+	triples := args[min(2, len(args)):]
+	if len(triples) == 4 {
+		// cc-reflection's callers may pass a priority here, which it ignores too.
+		warn(fmt.Errorf("the sixth argument, %q, is ignored; "+
+			"a further anchor needs PATH START END, or --anchor", triples[3]))
+		triples = triples[:3]
 	}
+	for triple := range slices.Chunk(triples, 3) {
+		content.Anchors = append(content.Anchors, seeds.AnchorOfArguments(triple))
+	}
+	return content
 }
 
-func (a *cli) reportWritten(verb string, seed seeds.Seed, err error) error {
+func (a *cli) reportWritten(done string, seed seeds.Seed, err error) error {
 	result := jsondoc.Empty.Set("success", err == nil)
 	switch {
 	case a.wantsJSON() && err == nil:
@@ -140,7 +110,7 @@ func (a *cli) reportWritten(verb string, seed seeds.Seed, err error) error {
 	case a.wantsJSON():
 		printJSON(result.Set("reason", reason(err)))
 	case err == nil:
-		fmt.Printf("%s: %s  %s\n", verb, seed.ShortID(), text.Line(seed.Title))
+		fmt.Printf("%s: %s  %s\n", done, seed.ShortID(), text.Line(seed.Title))
 	}
 	return err
 }
@@ -152,7 +122,7 @@ func reason(err error) string {
 		return "Title cannot be empty"
 	case errors.Is(err, seeds.ErrDuplicate):
 		return "Duplicate seed (same title + anchor)"
-	case errors.Is(err, errDisabled):
+	case errors.Is(err, app.ErrDisabled):
 		return "Reflections disabled"
 	}
 	return err.Error()
@@ -162,8 +132,10 @@ func (a *cli) editCommand() *cobra.Command {
 	var flags contentFlags
 	var title, rationale string
 	cmd := &cobra.Command{
-		Use: "edit ID", Short: "Change a seed, in your editor or by flags", Args: cobra.ExactArgs(1),
-		Long: "Change a seed. With no flags it opens in your editor. --anchor replaces all its anchors.",
+		Use:   "edit ID",
+		Short: "Change a seed, in your editor or by flags",
+		Args:  cobra.ExactArgs(1),
+		Long:  "Change a seed. With no flags it opens in your editor. --anchor replaces all its anchors.",
 	}
 	flags.register(cmd)
 	cmd.Flags().StringVar(&title, "title", "", "the new title")
@@ -171,28 +143,32 @@ func (a *cli) editCommand() *cobra.Command {
 	given := cmd.Flags().Changed
 	cmd.RunE = a.with(func(w workspace, args []string) error {
 		seed, err := w.Seeds.Get(args[0])
-		content := seed.Content()
-		if err == nil && !slices.ContainsFunc([]string{"file", "kind", "anchor", "title", "rationale"}, given) {
+		if err != nil {
+			return a.reportWritten("Saved", seed, err)
+		}
+		if !slices.ContainsFunc([]string{"file", "kind", "anchor", "title", "rationale"}, given) {
 			return a.editInEditor(w, seed)
 		}
-		if err == nil && given("file") {
-			content, err = flags.readFile()
+		content := seed.Content()
+		if given("file") {
+			content, err = parseInput(flags.file, seeds.ParseContent)
+			if err != nil {
+				return a.reportWritten("Saved", seed, err)
+			}
 		}
 		if given("anchor") {
 			content.Anchors = flags.parsedAnchors()
 		}
-		for name, change := range map[string]func(){
-			"title":     func() { content.Title = title },
-			"rationale": func() { content.Rationale = rationale },
-			"kind":      func() { content.Kind = flags.kind },
-		} {
-			if given(name) {
-				change()
-			}
+		if given("title") {
+			content.Title = title
 		}
-		if err == nil {
-			seed, err = w.Seeds.Edit(w.scope, seed.ID, content)
+		if given("rationale") {
+			content.Rationale = rationale
 		}
+		if given("kind") {
+			content.Kind = flags.kind
+		}
+		seed, err = w.Seeds.Edit(w.scope, seed.ID, content)
 		return a.reportWritten("Saved", seed, err)
 	})
 	return cmd
@@ -200,16 +176,21 @@ func (a *cli) editCommand() *cobra.Command {
 
 func (a *cli) editInEditor(w workspace, seed seeds.Seed) error {
 	if !isTerminal(os.Stdin) {
-		return misuse(hint.Add(errors.New("there is no terminal for an editor"), "give --title, --rationale, --kind, --anchor or --file"))
+		err := errors.New("there is no terminal for an editor")
+		return misuse(hint.Add(err, "give --title, --rationale, --kind, --anchor or --file"))
 	}
 	command, err := editor.Find(w.Config.Get(config.Editor), seed.Path)
 	if err != nil {
 		return err
 	}
-	changed, err := command.Revise(editor.OpenDrafts(w.Dirs.State), "seed", seed.Content().Text(), func(edited []byte) (err error) {
-		seed, err = w.Seeds.EditAsText(w.scope, seed.ID, edited)
+	save := func(edited []byte) error {
+		saved, err := w.Seeds.EditAsText(w.scope, seed.ID, edited)
+		if err == nil {
+			seed = saved
+		}
 		return err
-	})
+	}
+	changed, err := command.Revise(editor.OpenDrafts(w.Dirs.State), "seed", seed.Content().Text(), save)
 	if changed {
 		return a.reportWritten("Saved", seed, err)
 	}

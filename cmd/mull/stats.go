@@ -4,12 +4,10 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
-	"github.com/charmbracelet/x/term"
 	"github.com/spf13/cobra"
 
 	"mull/internal/app/stats"
@@ -19,25 +17,29 @@ import (
 func (a *cli) statsCommand() *cobra.Command {
 	var days uint
 	var badges string
-	cmd := &cobra.Command{Use: "stats", Short: "Show corrections over time, relapses, and what mull costs", Args: cobra.NoArgs}
+	cmd := &cobra.Command{
+		Use:   "stats",
+		Short: "Show corrections over time, relapses, and what mull costs",
+		Args:  cobra.NoArgs,
+	}
 	cmd.Flags().UintVar(&days, "days", 0, "cover the last `N` days (default: all)")
 	cmd.Flags().StringVar(&badges, "badges", "", "also write shields.io endpoint files into `DIR`")
-	cmd.RunE = a.with(func(w workspace, _ []string) error {
-		ctx, stop := untilSignalled()
-		defer stop()
-		scope, err := w.freshScope(ctx, w.historyScope())
+	cmd.RunE = a.withContext(func(ctx context.Context, w workspace, _ []string) error {
+		fresh, err := w.Refresh(ctx, a.all)
 		if err != nil {
 			return err
 		}
-		report, err := w.In(scope.Project).Stats(ctx, scope.All, int(min(days, 100_000)))
-		if w.tellOfRepair(); err != nil && report.Sessions == 0 {
+		report, err := fresh.Stats(ctx, a.all, boundedDays(days))
+		if err != nil && report.Sessions == 0 {
 			return err
-		} else if a.json {
+		}
+		suggested := w.SuggestChecks(ctx, report)
+		if a.json {
 			printJSON(report)
 		} else {
-			w.printStats(report)
+			w.printStats(report, suggested)
 		}
-		if a.suggestChecks(ctx, w, report); err != nil || badges == "" {
+		if err != nil || badges == "" {
 			return err
 		}
 		count, err := report.WriteBadges(badges)
@@ -49,32 +51,36 @@ func (a *cli) statsCommand() *cobra.Command {
 	return cmd
 }
 
-// suggestChecks does not wait for the next session, since the report has just said that a rule is not sticking.
-func (a *cli) suggestChecks(ctx context.Context, w workspace, r stats.Report) {
-	var done []string
-	for _, rule := range r.Relapses {
-		if !rule.NotSticking || slices.Contains(done, rule.Project) {
-			continue
-		}
-		written, err := w.In(rule.Project).Suggest().Refresh(ctx)
-		warn(err)
-		if done = append(done, rule.Project); len(written) > 0 && !a.json {
-			printText("\nSuggested " + text.Count(len(written), "seed") + `, which "mull" shows.`)
-		}
+func (w workspace) printStats(report stats.Report, suggested int) {
+	sheet := w.statsSheet()
+	blank := []string{""}
+	lines := slices.Concat(sheet.Chart(report), blank, relapseLines(sheet, report), blank, sheet.Totals(report))
+	fmt.Println(strings.Join(lines, "\n"))
+	if suggested > 0 {
+		printText("\nSuggested " + text.Count(suggested, "seed") + `, which "mull" shows.`)
 	}
 }
 
-func (w workspace) printStats(r stats.Report) {
-	const usualWidth, widest, mostRules = 80, 110, 12
+func (w workspace) statsSheet() stats.Sheet {
+	const usualWidth, widest = 80, 110
 	style := func(s ansi.Style) func(...string) string {
 		return func(parts ...string) string { return styled(s, strings.Join(parts, " ")) }
 	}
-	width, _, _ := term.GetSize(os.Stdout.Fd())
-	sheet := stats.Sheet{
-		Width: min(widest, cmp.Or(width, usualWidth)), ASCII: w.Config.ASCII(), Shorten: w.shortPath, Bold: style(ansi.Style{}.Bold()), Dim: style(ansi.Style{}.Faint()),
-		Accent: style(ansi.Style{}.ForegroundColor(ansi.Green)), Warn: style(ansi.Style{}.ForegroundColor(ansi.Yellow)),
+	return stats.Sheet{
+		Width:   min(widest, cmp.Or(terminalWidth(), usualWidth)),
+		ASCII:   w.Config.ASCII(),
+		Shorten: w.shortPath,
+		Bold:    style(ansi.Style{}.Bold()),
+		Dim:     style(ansi.Style{}.Faint()),
+		Accent:  style(ansi.Style{}.ForegroundColor(ansi.Green)),
+		Warn:    style(ansi.Style{}.ForegroundColor(ansi.Yellow)),
 	}
-	lines, rules := slices.Concat(sheet.Chart(r), []string{""}, sheet.RelapseHeading(r)), r.Tracked()
+}
+
+func relapseLines(sheet stats.Sheet, report stats.Report) []string {
+	const mostRules = 12
+	lines := sheet.RelapseHeading(report)
+	rules := report.Tracked()
 	for _, rule := range rules[:min(len(rules), mostRules)] {
 		lines = append(lines, sheet.RelapseRow(rule, " "))
 		var ids []string
@@ -90,5 +96,5 @@ func (w workspace) printStats(r stats.Report) {
 	if len(rules) > mostRules {
 		lines = append(lines, fmt.Sprintf(" and %d more; --json has all", len(rules)-mostRules))
 	}
-	fmt.Println(strings.Join(slices.Concat(lines, []string{""}, sheet.Totals(r)), "\n"))
+	return lines
 }

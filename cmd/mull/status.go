@@ -5,149 +5,113 @@ import (
 	"context"
 	"fmt"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
-	"mull/internal/app/stats"
+	"mull/internal/app"
 	"mull/internal/history"
 	"mull/internal/host/transcript"
-	"mull/internal/lessons"
 	"mull/internal/project/config"
 	"mull/internal/text"
-	"mull/seeds"
 )
 
-type status struct {
-	Project string `json:"project,omitempty"`
-	history.Status
-	Seeds   seedCounts   `json:"seeds"`
-	Lessons lessonCounts `json:"lessons"`
-	Recall  recallStatus `json:"recall"`
-}
-
-type recallStatus struct {
-	Mode string `json:"mode"`
-	stats.Recall
-}
-
-type lessonCounts struct {
-	Active    int `json:"active"`
-	Temporary int `json:"temporary"`
-	Shared    int `json:"shared"`
-}
-
-func (c *lessonCounts) add(all []lessons.Lesson) {
-	for _, l := range all {
-		switch l.Status {
-		case lessons.Active:
-			c.Active++
-		case lessons.Temporary:
-			c.Temporary++
-		}
-		if l.Shared && l.Open() {
-			c.Shared++
-		}
-	}
-}
-
-type seedCounts struct {
-	Active    int `json:"active"`
-	Suggested int `json:"suggested"`
-	Plans     int `json:"plans_waiting"`
-}
-
 func (a *cli) statusCommand() *cobra.Command {
-	return &cobra.Command{Use: "status", Short: "Show the sources, the index and what it holds", Args: cobra.NoArgs, RunE: a.with(a.status)}
+	return verb("status", "Show the sources, the index and what it holds", cobra.NoArgs, a.withContext(a.status))
 }
 
-func (a *cli) status(w workspace, _ []string) error {
-	var s status
-	if err := w.readHistory(func(ix *history.Index, scope history.Scope) error {
-		if s.Status = w.History.Status(ix, scope); !scope.All {
-			s.Project = scope.Project
-		}
-		return nil
-	}); err != nil {
-		return err
-	}
-	projects, projectsErr := w.Each(context.Background(), a.all)
-	for _, each := range projects {
-		s.Lessons.add(each.Lessons.Scan().Lessons)
-	}
-	listing, err := w.Seeds.Scan()
-	measured, recallErr := w.Meter().MeasureRecall(context.Background(), history.Scope{Project: s.Project, All: a.all}, time.Time{})
-	s.Recall, err = recallStatus{w.Config.In(s.Project).Get(config.Recall), measured}, cmp.Or(err, projectsErr, recallErr)
-	for _, entry := range listing.Select(w.scope, seeds.FilterActive, time.Now()) {
-		if s.Seeds.Active++; entry.Undecided() {
-			s.Seeds.Suggested++
-		}
-		if entry.PlanWaiting {
-			s.Seeds.Plans++
-		}
-	}
-	if a.json {
-		printJSON(s)
-	} else {
-		w.printStatus(s)
+func (a *cli) status(ctx context.Context, w workspace, _ []string) error {
+	status, err := w.Status(ctx, a.all)
+	switch {
+	case status == nil:
+	case a.json:
+		printJSON(status)
+	default:
+		w.printStatus(status)
+		fmt.Println()
+		w.printSources(status)
 	}
 	return err
 }
 
-func (w workspace) printStatus(s status) {
+var recallModes = map[string]string{
+	config.RecallAll:     "on",
+	config.RecallLessons: "lessons and known fixes only",
+	config.RecallOff:     "off",
+}
+
+func (w workspace) printStatus(s *app.Status) {
 	line := func(label string, parts ...string) {
 		printWrapped(fmt.Sprintf("%-9s", label), strings.Join(parts, ", "))
 	}
-	about := []string{cmp.Or(w.Dirs.Tilde(s.Project), "all "+fmt.Sprint(s.Projects))}
-	if s.Excluded {
-		about = append(about, "kept out of history by include or exclude")
-	} else if !s.LastActive.IsZero() {
-		about = append(about, "last active "+text.Ago(time.Since(s.LastActive)))
-	}
-	line("Project", about...)
-	line("Seeds", fmt.Sprint(s.Seeds.Active, " active"), fmt.Sprint(s.Seeds.Suggested, " suggested"), text.Count(s.Seeds.Plans, "plan")+" waiting")
-	line("Lessons", fmt.Sprint(s.Lessons.Active, " active"), fmt.Sprint(s.Lessons.Temporary, " temporary"), fmt.Sprint(s.Lessons.Shared, " shared"))
+	line("Project", w.describeProject(s)...)
+	line("Seeds", fmt.Sprintf("%d active, %d suggested, %s waiting",
+		s.Seeds.Active, s.Seeds.Suggested, text.Count(s.Seeds.Plans, "plan")))
+	line("Lessons", fmt.Sprintf("%d active, %d temporary, %d shared",
+		s.Lessons.Active, s.Lessons.Temporary, s.Lessons.Shared))
+
 	sessions := text.Count(s.Sessions, "session")
 	if s.SourcesLost > 0 {
 		sessions += fmt.Sprintf(" (%d whose transcripts are gone)", s.SourcesLost)
 	}
-	line("History", sessions, text.Count(s.Tasks, "task"), text.Count(s.Calls, "tool call"), text.Count(s.Commits, "commit"))
-	var signals []string
-	for _, kind := range history.Kinds {
-		if count := s.Signals[kind]; count > 0 {
-			signals = append(signals, kind.Count(count))
-		}
-	}
-	line("Signals", cmp.Or(strings.Join(signals, ", "), "none"))
-	line("Recall", map[string]string{config.RecallAll: "on", config.RecallLessons: "lessons and known fixes only", config.RecallOff: "off"}[s.Recall.Mode])
+	line("History", sessions,
+		text.Count(s.Tasks, "task"), text.Count(s.Calls, "tool call"), text.Count(s.Commits, "commit"))
+	line("Signals", describeSignals(s.Signals))
+
+	line("Recall", recallModes[s.Recall.Mode])
 	for _, words := range s.Recall.Lines() {
 		line("", words)
 	}
-	line("Index", w.Dirs.Tilde(s.Index.Path), text.Bytes(s.Index.Bytes), "last updated "+text.Ago(time.Since(s.Index.Updated)))
+	updated := "last updated " + text.Ago(w.Clock.Since(s.Index.Updated))
+	line("Index", w.Dirs.Tilde(s.Index.Path), text.Bytes(s.Index.Bytes), updated)
 	if s.Skipped.Total() > 0 {
 		line("Skipped", describeSkipped(s.Skipped))
 	}
+}
 
+func (w workspace) describeProject(s *app.Status) []string {
+	name := cmp.Or(w.Dirs.Tilde(s.Project), fmt.Sprintf("all %d", s.Projects))
+	switch {
+	case s.Excluded:
+		return []string{name, "kept out of history by include or exclude"}
+	case s.LastActive.IsZero():
+		return []string{name}
+	}
+	return []string{name, "last active " + text.Ago(w.Clock.Since(s.LastActive))}
+}
+
+func describeSignals(counts map[history.Kind]int) string {
+	var parts []string
+	for _, kind := range history.Kinds {
+		if counts[kind] > 0 {
+			parts = append(parts, kind.Count(counts[kind]))
+		}
+	}
+	return cmp.Or(strings.Join(parts, ", "), "none")
+}
+
+func (w workspace) printSources(s *app.Status) {
 	rows := [][]string{{"SOURCE", "HAS", "WHERE"}}
 	for _, source := range s.Sources {
-		has, where := text.Count(source.Sessions, "session"), fmt.Sprintf("%s (%s in all)", w.Dirs.Tilde(source.Path), text.Count(source.Files, "file"))
+		has := text.Count(source.Sessions, "session")
+		where := w.Dirs.Tilde(source.Path)
 		switch {
 		case source.Path == "" && source.Name == "git":
-			has, where = text.Count(s.Commits, "commit"), "the repository's branches"
+			has = text.Count(s.Commits, "commit")
+			where = "the repository's branches"
 		case source.Path == "":
 			where = "checkpoints in the repository"
-		case !source.Found:
-			where = w.Dirs.Tilde(source.Path)
+		case source.Found:
+			where += fmt.Sprintf(" (%s in all)", text.Count(source.Files, "file"))
 		}
 		if !source.Found && source.Sessions == 0 {
 			has = "not found"
 		}
 		rows = append(rows, []string{source.Name, has, where})
 	}
-	fmt.Println()
 	printTable(rows)
 }
 
 func describeSkipped(s transcript.Skipped) string {
-	return fmt.Sprintf("%s: %d torn, %d over %s, %d of unknown type", text.Count(s.Total(), "record"), s.Torn, s.Huge, text.Bytes(transcript.MaxRecordSize), s.Unknown)
+	return fmt.Sprintf("%s: %d torn, %d over %s, %d of unknown type",
+		text.Count(s.Total(), "record"), s.Torn, s.Huge, text.Bytes(transcript.MaxRecordSize), s.Unknown)
 }

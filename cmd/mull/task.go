@@ -5,106 +5,133 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"mull/internal/app"
 	"mull/internal/history"
-	"mull/internal/host/hosts"
 	"mull/internal/recall"
 	"mull/internal/text"
 )
 
+// taskAction is what a verb of "mull task" does with the task that is meant.
+type taskAction func(ctx context.Context, in *app.App, which recall.Which, args []string) error
+
 func (a *cli) taskCommand() *cobra.Command {
-	var session string
-	cmd := group("task", "Explain what recall did for a task, or record its outcome", "  mull task why\n  mull task trace 3f2a9c1e\n  mull task outcome fail")
-	verb := func(use, short string, before int, run func(context.Context, *app.App, recall.Which, []string) error) *cobra.Command {
-		child := &cobra.Command{Use: use, Short: short, Long: short + ". With no TASK it is the last one.", Args: cobra.RangeArgs(before, before+1)}
-		child.Flags().StringVar(&session, "session", "", "take the last task of the session with this `ID`")
-		child.RunE = a.with(func(w workspace, args []string) error {
-			ctx, stop := untilSignalled()
-			defer stop()
-			s, err := w.freshProject(ctx)
-			if err != nil {
-				return err
-			}
-			which := recall.Which{Task: argument(args, before), Session: session}
-			if which == (recall.Which{}) {
-				which.Session = hosts.CurrentSession()
-			}
-			return run(ctx, s, which, args)
-		})
-		return child
-	}
-	outcome := verb("outcome pass|fail|unknown [TASK]", "Record how a task turned out, whatever its checks showed", 1, a.declareOutcome)
+	cmd := group("task", "Explain what recall did for a task, or record its outcome", `  mull task why
+  mull task trace 3f2a9c1e
+  mull task outcome fail`)
+	outcome := a.taskVerb("outcome pass|fail|unknown [TASK]",
+		"Record how a task turned out, whatever its checks showed", 1, a.declareOutcome)
 	outcome.ValidArgs = []string{"pass", "fail", "unknown"}
-	cmd.AddCommand(verb("why [TASK]", "Explain a task's recommendation", 0, a.explainTask),
-		verb("trace [TASK]", "Show a task's timeline, with what was recalled and the alerts", 0, a.traceTask), outcome)
+	cmd.AddCommand(
+		a.taskVerb("why [TASK]", "Explain a task's recommendation", 0, a.explainTask),
+		a.taskVerb("trace [TASK]", "Show a task's timeline, with what was recalled and the alerts", 0, a.traceTask),
+		outcome,
+	)
 	return cmd
 }
 
-func printRows(rows [][2]string) {
-	for _, row := range rows {
-		printWrapped(fmt.Sprintf("%-11s", row[0]), row[1])
+// taskVerb makes a command whose optional TASK follows so many other arguments.
+func (a *cli) taskVerb(use, short string, otherArgs int, action taskAction) *cobra.Command {
+	var session string
+	cmd := &cobra.Command{
+		Use:   use,
+		Short: short,
+		Long:  short + ". With no TASK it is the last one.",
+		Args:  cobra.RangeArgs(otherArgs, otherArgs+1),
 	}
+	cmd.Flags().StringVar(&session, "session", "", "take the last task of the session with this `ID`")
+	cmd.RunE = a.withContext(func(ctx context.Context, w workspace, args []string) error {
+		fresh, err := w.Refresh(ctx, false)
+		if err != nil {
+			return err
+		}
+		which := recall.Which{Task: argument(args, otherArgs), Session: session}
+		if which == (recall.Which{}) {
+			which.Session = w.Actor.Session
+		}
+		return action(ctx, fresh, which, args)
+	})
+	return cmd
 }
 
-func (a *cli) explainTask(ctx context.Context, s *app.App, which recall.Which, _ []string) error {
-	why, err := s.Recall().Explain(ctx, which)
-	if err == nil && a.json {
-		printJSON(why)
-	} else if err == nil {
-		printRows(why.Rows())
-	}
-	return err
-}
-
-func (a *cli) traceTask(ctx context.Context, s *app.App, which recall.Which, _ []string) error {
-	trace, err := s.Recall().FindTrace(ctx, which)
+func (a *cli) explainTask(ctx context.Context, in *app.App, which recall.Which, _ []string) error {
+	why, err := in.Recall().Explain(ctx, which)
 	if err != nil {
 		return err
-	} else if a.json {
+	}
+	if a.json {
+		printJSON(why)
+		return nil
+	}
+	for _, row := range why.Rows() {
+		printWrapped(fmt.Sprintf("%-11s", row[0]), row[1])
+	}
+	return nil
+}
+
+func (a *cli) traceTask(ctx context.Context, in *app.App, which recall.Which, _ []string) error {
+	trace, err := in.Recall().FindTrace(ctx, which)
+	if err != nil {
+		return err
+	}
+	if a.json {
 		printJSON(trace)
 		return nil
 	}
 	printWrapped("", history.Headline(trace.Prompt))
-	printWrapped("", fmt.Sprintf("task %s, session %s, %s, %s, %s", trace.ID, text.ShortID(trace.Session), when(trace.Started), trace.Class, trace.Strategy))
-	type moment struct {
-		at          time.Time
-		label, what string
+	printWrapped("", fmt.Sprintf("task %s, session %s, %s, %s, %s",
+		trace.ID, text.ShortID(trace.Session), when(trace.Started), trace.Class, trace.Strategy))
+	var rows [][]string
+	for _, m := range momentsOf(trace) {
+		rows = append(rows, []string{m.at.Local().Format(time.TimeOnly), m.label, m.what})
 	}
+	fmt.Println()
+	printTable(rows)
+	return nil
+}
+
+// moment is a row of a task's timeline.
+type moment struct {
+	at          time.Time
+	label, what string
+}
+
+// momentsOf returns the task's calls, signals and recalls in order, and then its outcome.
+func momentsOf(trace recall.Trace) []moment {
 	var moments []moment
 	for _, step := range trace.Steps {
-		moments = append(moments, moment{step.Time, step.Category, strings.TrimSuffix(cmp.Or(step.Target, step.Tool)+" ("+step.Status+")", " (ok)")})
+		what := cmp.Or(step.Target, step.Tool)
+		if step.Status != "ok" {
+			what += " (" + step.Status + ")"
+		}
+		moments = append(moments, moment{step.Time, step.Category, what})
 	}
 	for _, signal := range trace.Signals {
 		moments = append(moments, moment{signal.Time, string(signal.Kind), history.Headline(signal.Summary())})
 	}
-	for _, e := range trace.Recall {
-		moments = append(moments, moment{e.Time, e.Label(), e.Describe()})
+	for _, entry := range trace.Recall {
+		moments = append(moments, moment{entry.Time, entry.Label(), entry.Describe()})
 	}
 	slices.SortStableFunc(moments, func(a, b moment) int { return a.at.Compare(b.at) })
-	var rows [][]string
-	for _, m := range moments {
-		rows = append(rows, []string{m.at.Local().Format(time.TimeOnly), m.label, m.what})
-	}
-	fmt.Println()
-	printTable(append(rows, []string{trace.Ended.Local().Format(time.TimeOnly), "outcome", trace.Verdict()}))
-	return nil
+	return append(moments, moment{trace.Ended, "outcome", trace.Verdict()})
 }
 
-func (a *cli) declareOutcome(ctx context.Context, s *app.App, which recall.Which, args []string) error {
+func (a *cli) declareOutcome(ctx context.Context, in *app.App, which recall.Which, args []string) error {
 	outcome, err := recall.ParseOutcome(args[0])
 	if err != nil {
 		return misuse(err)
 	}
-	task, err := s.Recall().Declare(ctx, which, history.Declaration{Outcome: outcome})
-	if err == nil && a.json {
+	task, err := in.DeclareOutcome(ctx, which, history.Declaration{Outcome: outcome})
+	if err != nil {
+		return err
+	}
+	if a.json {
 		printJSON(task)
-	} else if err == nil {
+	} else {
 		printText(fmt.Sprintf("Recorded %s for task %s: %s", task.Outcome, task.ID, history.Headline(task.Prompt)))
 	}
-	return err
+	return nil
 }

@@ -46,7 +46,12 @@ func Open(dirs config.Dirs, dir string, now clock.Clock) (*App, error) {
 
 // New reads the settings and migrates an older state folder. It opens no store.
 func New(dirs config.Dirs, p project.Project, now clock.Clock) *App {
-	settings := config.Load(dirs).In(p.Identity)
+	return WithSettings(dirs, config.Load(dirs), p, now)
+}
+
+// WithSettings is New for a caller that has read the settings already.
+func WithSettings(dirs config.Dirs, settings config.Config, p project.Project, now clock.Clock) *App {
+	settings = settings.In(p.Identity)
 	return Of(dirs, settings, p, seeds.Open(dirs.Store, dirs.State), history.Open(dirs, settings, now), now)
 }
 

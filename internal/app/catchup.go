@@ -3,65 +3,63 @@ package app
 import (
 	"context"
 	"errors"
-	"os"
+	"slices"
 	"strconv"
+	"time"
 
-	"mull/internal/files/safefile"
 	"mull/internal/history"
-	"mull/internal/lessons/ingest"
-	"mull/internal/project/config"
 	"mull/internal/system/git"
 )
 
-// Learned counts what was made.
-type Learned struct {
-	Suggested int `json:"suggested"`
-	Lessons   int `json:"lessons"`
+// walkInterval is how long turns may go by without a look at the project's other transcripts,
+// such as those of a host that has no hooks.
+const walkInterval = 10 * time.Minute
+
+// CatchUp reads all that is new in the project's sources, and learns from the whole of its history.
+// Sources that could not be read are among the errors.
+func (a *App) CatchUp(ctx context.Context) error {
+	return a.catchUp(ctx, nil, fromEverything)
 }
 
-// CatchUp updates the index for the project and derives from it. The report's problems are among the errors.
-func (s *App) CatchUp(ctx context.Context) error {
-	stamp := s.gitStamp()
-	report, err := s.History.Update(ctx, history.Request{Scope: s.Scope()})
-	if err == nil {
-		_, err = s.Derive(ctx)
+// CatchUpWithTurns is CatchUp after turns that added to these transcripts. It costs only what is new.
+func (a *App) CatchUpWithTurns(ctx context.Context, transcripts []string) error {
+	sinceWalk := a.Clock.Since(a.readLearning().Walked)
+	isUnknown := func(path string) bool { return len(a.History.Transcripts().FilesOf(path)) == 0 }
+	if sinceWalk < 0 || sinceWalk > walkInterval || slices.ContainsFunc(transcripts, isUnknown) {
+		transcripts = nil
 	}
-	// Also after a failure, which would otherwise hold up the start of every session.
-	if s.Behind() && ctx.Err() == nil {
-		_ = safefile.Write(s.stampPath(), []byte(stamp))
+	return a.catchUp(ctx, transcripts, fromChanges)
+}
+
+// catchUp reads the given transcripts, or with none every source, and then learns.
+func (a *App) catchUp(ctx context.Context, transcripts []string, how extent) error {
+	before := a.readLearning()
+	after := before
+	after.Git = a.gitStamp()
+
+	report, err := a.History.Update(ctx, history.Request{Scope: a.Scope(), Transcripts: transcripts})
+	if err == nil {
+		if len(transcripts) == 0 {
+			after.Walked = a.Clock.Now()
+		}
+		_, err = a.learn(ctx, &after, how)
+	}
+	// The state of git is noted after a failure too, which would otherwise hold up the start of every session.
+	if after != before && ctx.Err() == nil {
+		a.saveLearning(after)
 	}
 	return errors.Join(append(report.Problems, err)...)
 }
 
-// Derive writes the lessons, recall's memory and the suggested seeds that the index gives with no model.
-func (s *App) Derive(ctx context.Context) (Learned, error) {
-	report := ingest.NewReport()
-	var ingestErr error
-	if s.automatic() {
-		ingestErr = s.Ingest().FromHistory(ctx, report)
+// BehindGit reports whether the repository has moved since lessons were last drawn from it. It runs no git.
+func (a *App) BehindGit() bool {
+	return a.learnsByItself() && a.readLearning().Git != a.gitStamp()
+}
+
+func (a *App) gitStamp() string {
+	worktree, ok := git.Open(a.Project.Identity)
+	if !ok {
+		return ""
 	}
-	_, recallErr := s.Recall().Refresh(ctx)
-	suggested, err := s.Suggest().Refresh(ctx)
-	return Learned{len(suggested), len(report.Created)}, errors.Join(ingestErr, recallErr, err)
-}
-
-func (s *App) automatic() bool {
-	return s.Config.Bool(config.Enabled) && s.Config.Get(config.IngestMode) == config.Auto
-}
-
-func (s *App) stampPath() string {
-	return s.Dirs.Paths().Learned(s.Project.Identity)
-}
-
-func (s *App) gitStamp() string {
-	if worktree, ok := git.Open(s.Project.Identity); ok {
-		return strconv.FormatUint(worktree.Stamp(), 16)
-	}
-	return ""
-}
-
-// Behind reports whether the repository has moved since lessons were last drawn from it. It runs no git.
-func (s *App) Behind() bool {
-	seen, _ := os.ReadFile(s.stampPath())
-	return s.automatic() && string(seen) != s.gitStamp()
+	return strconv.FormatUint(worktree.Stamp(), 16)
 }

@@ -12,7 +12,6 @@ import (
 	"mull/internal/files/safefile"
 	"mull/internal/history"
 	"mull/internal/lessons"
-	"mull/internal/lessons/ingest"
 	"mull/internal/project"
 	"mull/internal/recall/given"
 	"mull/internal/recall/journal"
@@ -34,97 +33,167 @@ type Forgotten struct {
 	Kept []string `json:"kept_lessons"`
 }
 
-// Forget forgets the target.
-func (s *App) Forget(ctx context.Context, target ForgetTarget) (result Forgotten, err error) {
-	result.Kept, s = []string{}, s.In(cmp.Or(target.Scope.Project, s.Project.Identity))
-	projects, err := s.Each(ctx, target.Scope.All || target.Session != "")
-	if err != nil {
-		return result, err
+// forgetting is one call of Forget.
+type forgetting struct {
+	*App
+	target ForgetTarget
+	result Forgotten
+	// tasks are the ids of those that go.
+	tasks []string
+}
+
+// Forget removes history for good, with everything that mull has made from it. There is no other way to do so.
+func (a *App) Forget(ctx context.Context, target ForgetTarget) (Forgotten, error) {
+	f := &forgetting{
+		App:    a.In(cmp.Or(target.Scope.Project, a.Project.Identity)),
+		target: target,
+		result: Forgotten{Kept: []string{}},
 	}
-	scope := s.Seeds.Scope(s.Project, "")
-	scope.All = target.Scope.All
-	// History goes last: if this stops halfway, the session is still there to be named again.
-	err = safefile.Locked(s.History.DerivedLock(), func() error {
-		ids, err := s.Seeds.Purge(func(seed seeds.Seed) bool {
-			if target.Session == "" {
-				return seed.Suggested && scope.Contains(&seed.Entry)
-			}
-			return seed.Suggested && slices.ContainsFunc(seed.Sources(), func(s seeds.Source) bool { return s.Session == target.Session })
-		})
-		expand.PurgeRuns(s.Dirs.State, ids)
-		for _, each := range projects {
-			err = cmp.Or(err, result.purgeLessons(each.Lessons, target.Session))
-		}
-		err = cmp.Or(err, s.purgeCopies(target))
-		if result.Seeds = len(ids); err != nil {
+	// Any project's lessons may cite a session.
+	projects, err := f.Each(ctx, target.Scope.All || target.Session != "")
+	if err != nil {
+		return f.result, err
+	}
+	err = safefile.Locked(a.History.DerivedLock(), func() error {
+		if err := f.removeDerived(ctx, projects); err != nil {
 			return err
 		}
-		result.Forgetting, err = s.History.Forget(ctx, target.Scope, target.Session)
+		// History goes last: if this stops halfway, the session is still there to be named again.
+		f.result.Forgetting, err = a.History.Forget(ctx, target.Scope, target.Session)
 		return err
 	})
-	return result, err
+	return f.result, err
 }
 
-// drawsOn reports whether a lesson cites a session or, with none named, was made from any history.
-func drawsOn(l lessons.Lesson, session string) bool {
-	if session != "" {
-		return slices.Contains(l.Sessions(), session)
+// removeDerived goes on after a failure, so that as little as possible is left, and returns the first.
+func (f *forgetting) removeDerived(ctx context.Context, projects []*App) error {
+	problems := []error{f.findTasks(ctx), f.removeSeeds()}
+	for _, each := range projects {
+		lessonKeys, err := f.removeLessons(each.Lessons)
+		problems = append(problems, err, f.amendDecisions(each, lessonKeys))
 	}
-	return len(l.Sessions()) > 0 || l.Origin == lessons.ByHistory || l.Origin == lessons.ByModel
+	f.removeBackups()
+	f.emptyInbox()
+	problems = append(problems, f.removeLogEntries())
+	return cmp.Or(problems...)
 }
 
-// purgeLessons removes the private lessons that draw on a session, and such changes to shared ones.
-func (r *Forgotten) purgeLessons(store *lessons.Store, session string) error {
-	if !safefile.Exists(store.PrivateDir()) && !safefile.Exists(store.SharedDir()) {
+func (f *forgetting) findTasks(ctx context.Context) error {
+	return f.History.Read(ctx, func(ix *history.Index) error {
+		f.tasks = nil
+		note := func(task history.Task) { f.tasks = append(f.tasks, task.ID) }
+		if f.target.Session == "" {
+			ix.EachTask(f.target.Scope, note)
+			return nil
+		}
+		for _, task := range ix.TasksOf(f.target.Session) {
+			note(task)
+		}
 		return nil
+	})
+}
+
+// removeSeeds removes the suggested seeds that rest on the target, with the runs that quote them.
+func (f *forgetting) removeSeeds() error {
+	scope := f.SeedScope(f.target.Scope.All)
+	citesSession := func(source seeds.Source) bool { return source.Session == f.target.Session }
+	ids, err := f.Seeds.Purge(func(seed seeds.Seed) bool {
+		if f.target.Session == "" {
+			return seed.Suggested && scope.Contains(&seed.Entry)
+		}
+		return seed.Suggested && slices.ContainsFunc(seed.Sources(), citesSession)
+	})
+	expand.PurgeRuns(f.Dirs.State, ids)
+	f.result.Seeds = len(ids)
+	return err
+}
+
+// drawsOn reports whether a lesson cites the session or, with none named, was made from any history.
+func (f *forgetting) drawsOn(lesson lessons.Lesson) bool {
+	if f.target.Session != "" {
+		return slices.Contains(lesson.Sessions(), f.target.Session)
+	}
+	return len(lesson.Sessions()) > 0 || lesson.Origin == lessons.ByHistory || lesson.Origin == lessons.ByModel
+}
+
+// removeLessons removes the private lessons that draw on the target, and such changes to shared ones.
+// It returns the keys of the former.
+func (f *forgetting) removeLessons(store *lessons.Store) (keys []string, err error) {
+	if !safefile.Exists(store.PrivateDir()) && !safefile.Exists(store.SharedDir()) {
+		return nil, nil
 	}
 	defer store.DropCaches()
-	var keys []string
-	_, err := store.Unreviewed(func(c *lessons.Change) (err error) {
-		for _, l := range c.Lessons {
-			if !drawsOn(l, session) || l.Vouched() && !l.Shared {
+	_, err = store.Unreviewed(func(c *lessons.Change) error {
+		var problems []error
+		for _, lesson := range c.Lessons {
+			isUsersOwn := lesson.Vouched() && !lesson.Shared
+			if isUsersOwn || !f.drawsOn(lesson) {
 				continue
 			}
-			if err = cmp.Or(err, c.Remove(l.ID)); !l.Shared {
-				r.Lessons, keys = r.Lessons+1, append(keys, l.Key)
+			problems = append(problems, c.Remove(lesson.ID))
+			if !lesson.Shared {
+				keys = append(keys, lesson.Key)
 			}
 		}
-		return err
+		return cmp.Or(problems...)
 	})
-	for _, l := range store.Scan().Lessons {
-		if drawsOn(l, session) {
-			r.Kept = append(r.Kept, l.ID)
+	f.result.Lessons += len(keys)
+	for _, lesson := range store.Scan().Lessons {
+		if f.drawsOn(lesson) {
+			f.result.Kept = append(f.result.Kept, lesson.ID)
 		}
 	}
-	// The copy of the briefing, which "mull context" writes again.
-	if copied := filepath.Join(store.Project.Root, lessons.Folder, lessons.ContextFile); len(keys) > 0 && project.RealPath(copied) == copied {
-		_ = os.Remove(copied)
+	if len(keys) > 0 {
+		removeCopyOfBriefing(store.Project.Root)
 	}
-	return cmp.Or(err, ingest.Forget(store, session, keys))
+	return keys, err
 }
 
-// purgeCopies removes the backups of deleted lessons, what an agent left in the inbox, and the logs of what sessions were given.
-// A backup does not say whose it is, so with no session named all go that history made.
-func (s *App) purgeCopies(target ForgetTarget) error {
-	remove := func(dir string, doomed func(path string) bool) {
-		entries, _ := os.ReadDir(dir)
-		for _, entry := range entries {
-			if path := filepath.Join(dir, entry.Name()); doomed(path) {
-				_ = os.Remove(path)
-			}
-		}
+// removeCopyOfBriefing removes what "mull context" wrote, and follows no link out of the project.
+func removeCopyOfBriefing(root string) {
+	path := filepath.Join(root, lessons.Folder, lessons.ContextFile)
+	if project.RealPath(path) == path {
+		_ = os.Remove(path)
 	}
-	remove(s.Dirs.Paths().Backups(), func(path string) bool {
+}
+
+// removeBackups removes the backups of deleted lessons.
+// A backup does not say whose it is, so with no session named all go that history made.
+func (f *forgetting) removeBackups() {
+	removeFiles(f.Dirs.Paths().Backups(), func(path string) bool {
 		data, _ := safefile.Read(path, lessons.MaxPageSize)
 		page, err := lessons.ParsePage(data)
-		return err == nil && !page.Vouched() && drawsOn(page.Lesson, target.Session)
+		return err == nil && !page.Vouched() && f.drawsOn(page.Lesson)
 	})
-	remove(s.Dirs.Inbox(), func(path string) bool {
-		return target.Session != "" && strings.HasPrefix(filepath.Base(path), target.Session) || target.Session == "" && target.Scope.All
+}
+
+// emptyInbox removes what the session's agent left there, which it names after the session.
+func (f *forgetting) emptyInbox() {
+	removeFiles(f.Dirs.Inbox(), func(path string) bool {
+		if f.target.Session == "" {
+			return f.target.Scope.All
+		}
+		return strings.HasPrefix(filepath.Base(path), f.target.Session)
 	})
-	identity := s.Project.Identity
-	if target.Scope.All {
+}
+
+func removeFiles(dir string, doomed func(path string) bool) {
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		path := filepath.Join(dir, entry.Name())
+		if doomed(path) {
+			_ = os.Remove(path)
+		}
+	}
+}
+
+// removeLogEntries removes the records of what the sessions were given.
+func (f *forgetting) removeLogEntries() error {
+	identity := f.Project.Identity
+	if f.target.Scope.All {
 		identity = ""
 	}
-	return cmp.Or(given.Forget(s.Dirs.Paths(), identity, target.Session), journal.Forget(s.Dirs.Paths(), identity, target.Session))
+	givenErr := given.Forget(f.Dirs.Paths(), identity, f.target.Session)
+	journalErr := journal.Forget(f.Dirs.Paths(), identity, f.target.Session)
+	return cmp.Or(givenErr, journalErr)
 }

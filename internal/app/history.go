@@ -92,10 +92,11 @@ func (a *App) Index(ctx context.Context, all bool) (Indexed, error) {
 	indexed := Indexed{Report: report, Read: true}
 	projects, err := a.In(a.History.Resolve(ctx, scope).Project).Each(ctx, all)
 	for _, each := range projects {
-		learned, learnErr := each.Derive(ctx)
-		indexed.Suggested += learned.Suggested
-		indexed.Lessons += learned.Lessons
-		err = errors.Join(err, learnErr)
+		again, rulesErr := each.ApplyNewRules(ctx)
+		indexed.add(again)
+		learned, learnErr := each.learnFromEverything(ctx)
+		indexed.add(learned)
+		err = errors.Join(err, rulesErr, learnErr)
 	}
 	return indexed, err
 }

@@ -64,6 +64,7 @@ func (a *App) Suggest() suggest.Suggester {
 	return suggest.Suggester{
 		Project:  a.Project,
 		Config:   a.Config,
+		Paths:    a.Dirs.Paths(),
 		Seeds:    a.Seeds,
 		History:  a.History,
 		Lessons:  a.Lessons,

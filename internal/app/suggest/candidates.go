@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"mull/internal/app/relapse"
@@ -22,34 +21,56 @@ const (
 	recent = 30 * 24 * time.Hour
 )
 
-// candidate is a seed that could be suggested. It has been before if any of its marks has.
+// candidate is a seed that could be suggested.
 type candidate struct {
 	content seeds.Content
 	sources []seeds.Source
-	marks   []string
+	// marks are recorded when it is offered. places are only looked up, among those that PinDismissed records.
+	marks  marks
+	places marks
 }
 
-func (c candidate) sharesAMark(other candidate) bool { return offered(other.marks).has(c) }
+func (c candidate) seedContent() seeds.Content { return c.content.Citing(c.sources, true) }
+
+func (c candidate) isAmong(offered marks) bool {
+	return offered.hasAny(c.marks) || offered.hasAny(c.places)
+}
+
+func (c candidate) sharesAMark(other candidate) bool { return other.marks.hasAny(c.marks) }
 
 // restsOn reports whether most of the candidate's sources are among those given.
 func (c candidate) restsOn(sources []seeds.Source) bool {
-	own := slices.DeleteFunc(slices.Clone(c.sources), func(s seeds.Source) bool { return slices.Contains(sources, s) })
-	return 2*len(own) < len(c.sources)
+	shared := 0
+	for _, source := range c.sources {
+		if slices.Contains(sources, source) {
+			shared++
+		}
+	}
+	return 2*shared > len(c.sources)
+}
+
+// markError makes the candidate stand for a recurring error.
+func (c *candidate) markError(p history.Pattern) {
+	c.marks = append(c.marks, signatureMark(p.Lead))
+	for _, signal := range p.Signals {
+		c.places = append(c.places, placeMark(signal))
+	}
 }
 
 // find returns the best first, taking the kinds in turn so that one does not crowd out the others.
-func find(ix *history.Index, identity string, rules []relapse.Rule) (candidates []candidate) {
-	scope := history.Scope{Project: identity}
-	since := ix.LastActive(scope).Add(-recent)
-	if now := time.Now(); since.After(now.Add(-recent)) {
-		since = now.Add(-recent)
+func find(ix *history.Index, scope history.Scope, rules []relapse.Rule, now time.Time) []candidate {
+	latest := ix.LastActive(scope)
+	if latest.After(now) {
+		latest = now
 	}
+	since := latest.Add(-recent)
 	kinds := [][]candidate{
 		corrections(withoutRule(ix.Signals(scope, history.Correction), rules), since),
-		reverts(ix.Signals(scope, history.Revert), since),
-		recurringErrors(ix.Signals(scope, history.Error), ix.Signals(scope, history.Fix), since),
+		reverts(ix.SignalsSince(scope, since, history.Revert)),
+		recurringErrors(ix.SignalsSince(scope, since, history.Error), ix.SignalsSince(scope, since, history.Fix)),
 	}
-	candidates = notSticking(rules)
+	// Rules that do not stick come first, since prose has already been tried for them.
+	candidates := notSticking(rules)
 	for rank := range max(len(kinds[0]), len(kinds[1]), len(kinds[2])) {
 		for _, kind := range kinds {
 			if rank < len(kind) {
@@ -71,64 +92,77 @@ func withoutRule(signals []history.Signal, rules []relapse.Rule) []history.Signa
 	return slices.DeleteFunc(signals, func(s history.Signal) bool { return covered[s.Key] })
 }
 
-func mark(s history.Signal, parts ...string) string {
-	return project.Hash(s.Project + "\x00" + string(s.Kind) + "\x00" + strings.Join(parts, "\x00"))
-}
-
-func corrections(signals []history.Signal, since time.Time) (candidates []candidate) {
+func corrections(signals []history.Signal, since time.Time) []candidate {
+	var candidates []candidate
 	for _, p := range history.RecurringCorrections(signals, fewestSessions-1) {
-		isRule := slices.ContainsFunc(p.Signals, func(s history.Signal) bool { return s.Rule })
-		if p.Sessions < fewestSessions && !isRule || p.Signals[0].Time.Before(since) {
+		statesRule := slices.ContainsFunc(p.Signals, func(s history.Signal) bool { return s.Rule })
+		recursEnough := statesRule || p.Sessions >= fewestSessions
+		if !recursEnough || p.Signals[0].Time.Before(since) {
 			continue
 		}
 		c := describeCorrection(p)
 		for _, s := range p.Signals {
-			// By record and by wording, since the records may expire while the correction keeps coming.
-			c.marks = append(c.marks, mark(s, fmt.Sprint(s.Key)), mark(s, slices.Sorted(slices.Values(cue.Terms(s.Text)))...))
+			// It is marked by its wording too, since the records may expire while the correction keeps coming.
+			wording := slices.Sorted(slices.Values(cue.Terms(s.Text)))
+			c.marks = append(c.marks, mark(s, fmt.Sprint(s.Key)), mark(s, wording...))
 		}
 		candidates = append(candidates, c)
 	}
 	return candidates
 }
 
-func recurringErrors(errors, fixes []history.Signal, since time.Time) (candidates []candidate) {
-	errors = slices.DeleteFunc(errors, func(s history.Signal) bool { return s.Time.Before(since) || shell.IsRoutine(s.Text) })
-	patterns := history.RecurringErrors(errors, fewestSessions)
-	isLint := func(p history.Pattern) bool { _, ok := shell.LintRule(p.Lead.Signature); return ok }
-	lint := slices.DeleteFunc(slices.Clone(patterns), func(p history.Pattern) bool { return !isLint(p) })
+func recurringErrors(failures, fixes []history.Signal) []candidate {
+	failures = slices.DeleteFunc(failures, func(s history.Signal) bool { return shell.IsRoutine(s.Text) })
+	patterns := history.RecurringErrors(failures, fewestSessions)
+	var lint []history.Pattern
+	for _, p := range patterns {
+		if isLint(p) {
+			lint = append(lint, p)
+		}
+	}
+
+	var candidates []candidate
 	if len(lint) > 1 {
 		c := describeLintRules(lint)
 		for _, p := range lint {
-			c.marks = append(c.marks, mark(p.Lead, p.Lead.Signature))
+			c.markError(p)
 		}
-		candidates, patterns = append(candidates, c), slices.DeleteFunc(patterns, isLint)
+		candidates = append(candidates, c)
+		patterns = slices.DeleteFunc(patterns, isLint)
 	}
 	for _, p := range patterns {
 		c := describeError(p, fixes)
-		c.marks = []string{mark(p.Lead, p.Lead.Signature)}
+		c.markError(p)
 		candidates = append(candidates, c)
 	}
 	return candidates
 }
 
+func isLint(p history.Pattern) bool {
+	_, ok := shell.LintRule(p.Lead.Signature)
+	return ok
+}
+
 // reverts leaves out edits that an agent discarded, which is everyday work, and changes that have been put back.
-func reverts(signals []history.Signal, since time.Time) (candidates []candidate) {
+func reverts(signals []history.Signal) []candidate {
+	var candidates []candidate
 	for _, s := range signals {
-		if s.Commit != "" && !s.Restored && !s.Time.Before(since) {
-			c := describeRevert(s)
-			c.marks = []string{mark(s, s.Text), mark(s, cmp.Or(s.Reverts, s.Commit))}
-			candidates = append(candidates, c)
+		if s.Commit == "" || s.Restored {
+			continue
 		}
+		c := describeRevert(s)
+		c.marks = marks{mark(s, s.Text), mark(s, cmp.Or(s.Reverts, s.Commit))}
+		candidates = append(candidates, c)
 	}
 	return candidates
 }
 
-// notSticking comes first, since prose has already been tried.
-func notSticking(rules []relapse.Rule) (candidates []candidate) {
+func notSticking(rules []relapse.Rule) []candidate {
+	var candidates []candidate
 	for _, rule := range rules {
 		if rule.NotSticking {
 			c := describeRelapse(rule)
-			c.marks = []string{project.Hash(rule.Project + "\x00relapse\x00" + rule.Key)}
+			c.marks = marks{project.Hash(rule.Project + "\x00relapse\x00" + rule.Key)}
 			candidates = append(candidates, c)
 		}
 	}

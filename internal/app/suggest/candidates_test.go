@@ -34,7 +34,7 @@ func TestAnErrorIsShownWithItsCommands(t *testing.T) {
 	for i := range signals {
 		signals[i].Command = fmt.Sprint("api get /orders/", i)
 	}
-	got := recurringErrors(signals, nil, time.Time{})
+	got := recurringErrors(signals, nil)
 	if len(got) != 1 {
 		t.Fatalf("got %d suggestions", len(got))
 	}
@@ -47,7 +47,7 @@ func TestAnErrorIsShownWithItsCommands(t *testing.T) {
 
 func TestEverydaySlipsAreNotSuggested(t *testing.T) {
 	const slip = "cart.go:3:2: undefined: total"
-	if got := recurringErrors(inSessions(slip, slip, slip), nil, time.Time{}); len(got) != 0 {
+	if got := recurringErrors(inSessions(slip, slip, slip), nil); len(got) != 0 {
 		t.Errorf("got %+v", got)
 	}
 }

@@ -1,11 +1,12 @@
 // Package suggest turns what recurs in history into seeds. It offers few, and each only once.
+//
+// Start at Suggester.Refresh. candidates.go says what is worth suggesting, and describe.go words it.
 package suggest
 
 import (
 	"context"
 	"errors"
 	"slices"
-	"time"
 
 	"mull/internal/app/relapse"
 	"mull/internal/files/safefile"
@@ -13,18 +14,19 @@ import (
 	"mull/internal/lessons"
 	"mull/internal/project"
 	"mull/internal/project/config"
-	"mull/internal/project/decisions"
+	"mull/internal/project/state"
 	"mull/internal/system/clock"
 	"mull/seeds"
 )
 
-// mostWaiting is for each project.
+// mostWaiting is how many suggestions may wait for the user in one project.
 const mostWaiting = 3
 
 // Suggester suggests the seeds of one project.
 type Suggester struct {
 	Project  project.Project
 	Config   config.Config
+	Paths    state.Folder
 	Seeds    *seeds.Store
 	History  *history.Store
 	Lessons  *lessons.Store
@@ -32,70 +34,117 @@ type Suggester struct {
 	Clock    clock.Clock
 }
 
+func (s Suggester) enabled() bool {
+	return s.Config.Bool(config.Suggestions) && s.Config.Bool(config.Enabled)
+}
+
+func (s Suggester) historyScope() history.Scope { return history.Scope{Project: s.Project.Identity} }
+func (s Suggester) seedScope() seeds.Scope      { return s.Seeds.Scope(s.Project, "") }
+
 // Refresh fills the project's free places, and returns the new seeds.
-func (s Suggester) Refresh(ctx context.Context) (written []seeds.Seed, err error) {
-	if !s.Config.Bool(config.Suggestions) || !s.Config.Bool(config.Enabled) {
+func (s Suggester) Refresh(ctx context.Context) ([]seeds.Seed, error) {
+	return s.AfterChanges(ctx, history.Changes{Everything: true})
+}
+
+// AfterChanges is Refresh for a caller that knows what is new. It goes through the project's
+// history only if the changes could have made something worth suggesting.
+func (s Suggester) AfterChanges(ctx context.Context, changes history.Changes) (written []seeds.Seed, err error) {
+	if !s.enabled() {
 		return nil, nil
 	}
-	err = safefile.Locked(s.History.DerivedLock(), func() (err error) { written, err = s.fill(ctx); return err })
+	err = safefile.Locked(s.History.DerivedLock(), func() error {
+		waiting, err := s.waiting()
+		if err != nil || len(waiting) >= mostWaiting {
+			return err
+		}
+		worthIt, considered, err := s.worthALook(ctx, changes, waiting)
+		if err != nil || !worthIt {
+			return err
+		}
+		written, err = s.fill(ctx, waiting)
+		if err == nil {
+			s.saveConsidered(considered, slices.Concat(waiting, written))
+		}
+		return err
+	})
 	return written, err
 }
 
-func (s Suggester) fill(ctx context.Context) (written []seeds.Seed, err error) {
+// waiting returns the suggestions that the user has not decided on.
+func (s Suggester) waiting() ([]seeds.Seed, error) {
 	listing, err := s.Seeds.Scan()
 	if err != nil {
 		return nil, err
 	}
-	scope, free := s.Seeds.Scope(s.Project, ""), mostWaiting
-	var shown []seeds.Source
-	for _, entry := range listing.Select(scope, seeds.FilterAll, time.Now()) {
-		if entry.Undecided() {
-			seed, _ := entry.Load() // one that cannot be read still takes its place
-			free, shown = free-1, append(shown, seed.Sources()...)
+	var waiting []seeds.Seed
+	for _, entry := range listing.Select(s.seedScope(), seeds.FilterAll, s.Clock.Now()) {
+		if !entry.Undecided() {
+			continue
 		}
+		seed, err := entry.Load()
+		if err != nil {
+			seed = seeds.Seed{Entry: *entry} // One that cannot be read still takes its place.
+		}
+		waiting = append(waiting, seed)
 	}
-	if free <= 0 {
-		return nil, nil
-	}
-	rules, _ := s.Relapses.Find(ctx, s.Lessons.Scan()) // mull stats reports what cannot be read
+	return waiting, nil
+}
+
+// candidates returns all that could be suggested, the best first.
+func (s Suggester) candidates(ctx context.Context) ([]candidate, error) {
+	rules, _ := s.Relapses.Find(ctx, s.Lessons.Scan()) // mull stats reports what cannot be read.
 	var candidates []candidate
-	if err := s.History.Read(ctx, func(ix *history.Index) error {
-		candidates = find(ix, s.Project.Identity, rules)
+	err := s.History.Read(ctx, func(ix *history.Index) error {
+		candidates = find(ix, s.historyScope(), rules, s.Clock.Now())
 		return nil
-	}); err != nil || len(candidates) == 0 {
+	})
+	return candidates, err
+}
+
+func (s Suggester) fill(ctx context.Context, waiting []seeds.Seed) ([]seeds.Seed, error) {
+	candidates, err := s.candidates(ctx)
+	if err != nil || len(candidates) == 0 {
 		return nil, err
 	}
-	var offered offered
-	if err := s.Lessons.Decisions().Read(decisions.Dismissed, &offered); err != nil {
+	offered, err := s.readOffered()
+	if err != nil {
 		return nil, err
 	}
-	var chosen []candidate
-	for _, c := range candidates {
-		// One that rests on the evidence of another waits until that is decided.
-		if len(chosen) < free && !offered.has(c) && !slices.ContainsFunc(chosen, c.sharesAMark) && !c.restsOn(shown) {
-			chosen, shown = append(chosen, c), append(shown, c.sources...)
-		}
-	}
-	// The best last, since the browser lists the newest first.
-	for _, c := range slices.Backward(chosen) {
-		seed, err := s.Seeds.Write(scope, c.content.Citing(c.sources, true), s.Config.Number(config.TTLHours))
+	var written []seeds.Seed
+	// The best is written last, since the browser lists the newest first.
+	for _, c := range slices.Backward(choose(candidates, offered, waiting)) {
+		seed, err := s.Seeds.Write(s.seedScope(), c.seedContent(), s.Config.Number(config.TTLHours))
 		if err == nil {
 			written = append(written, seed)
+			offered = append(offered, textMark(seed))
 		} else if !errors.Is(err, seeds.ErrDuplicate) {
 			return written, err
 		}
 		offered = append(offered, c.marks...)
-		if err := s.Lessons.Decisions().Write(decisions.Dismissed, offered); err != nil {
+		if err := s.saveOffered(offered); err != nil {
 			return written, err
 		}
 	}
 	return written, nil
 }
 
-// offered are the marks of all that has been suggested. They are kept outside the index
-// and the store, so that neither a rebuild nor an emptied trash brings a suggestion back.
-type offered []string
-
-func (o offered) has(c candidate) bool {
-	return slices.ContainsFunc(c.marks, func(mark string) bool { return slices.Contains(o, mark) })
+// choose takes the best candidates for the free places. mull never repeats a suggestion,
+// and if two share their evidence, the second waits until the user has decided on the first.
+func choose(candidates []candidate, offered marks, waiting []seeds.Seed) []candidate {
+	var evidenceShown []seeds.Source
+	for _, seed := range waiting {
+		evidenceShown = append(evidenceShown, seed.Sources()...)
+	}
+	var chosen []candidate
+	for _, c := range candidates {
+		if len(waiting)+len(chosen) >= mostWaiting {
+			break
+		}
+		if c.isAmong(offered) || slices.ContainsFunc(chosen, c.sharesAMark) || c.restsOn(evidenceShown) {
+			continue
+		}
+		chosen = append(chosen, c)
+		evidenceShown = append(evidenceShown, c.sources...)
+	}
+	return chosen
 }

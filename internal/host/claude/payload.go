@@ -103,7 +103,7 @@ func (p payload) call() host.ToolCall {
 	call := host.ToolCall{
 		CallID:        p.CallID,
 		Tool:          p.Tool,
-		Category:      transcript.ClaudeCategory(p.Tool),
+		Category:      toolCategory(p.Tool),
 		Arguments:     input.Raw,
 		Background:    response.Get("backgroundTaskId").Exists(),
 		Duration:      time.Duration(p.Millis) * time.Millisecond,

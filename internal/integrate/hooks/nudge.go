@@ -1,22 +1,19 @@
 package hooks
 
 import (
-	"encoding/json"
-	"strings"
-	"time"
-
+	"mull/internal/app"
 	"mull/internal/files/jsondoc"
 	"mull/internal/files/safefile"
 	"mull/internal/history"
-	"mull/internal/host/claude"
-	"mull/internal/host/hosts"
+	"mull/internal/host"
 	"mull/internal/host/transcript"
 	"mull/internal/project/config"
+	"mull/internal/project/state"
 	"mull/internal/recall/given"
-	"mull/internal/text"
 )
 
-// Pressure is turns plus friction, in turns.
+// The nudge asks the agent to reflect once a session has built up enough pressure.
+// Pressure is turns plus friction, and each kind of friction is worth some turns.
 const (
 	threshold      = 17
 	interruptWorth = 2
@@ -29,8 +26,6 @@ const (
 	// earliestTurn leaves the agent something to reflect on.
 	earliestTurn  = 4
 	cooldownTurns = 40
-
-	sessionMemory = 45 * 24 * time.Hour // longer than Claude Code keeps a session
 )
 
 const (
@@ -51,11 +46,42 @@ type pressure struct {
 	Forked bool `json:"forked,omitempty"`
 }
 
-func updatePressure(dirs config.Dirs, session string, change func(*pressure)) error {
-	path := dirs.Paths().SessionPressure(session)
-	return safefile.Locked(dirs.Paths().SessionsLock(), func() error {
+// nudge returns the words for the model, if it is time.
+func nudge(a *app.App, event host.HookEvent) (string, error) {
+	mode := a.Config.Get(config.Nudge)
+	if mode == config.NudgeOff {
+		return "", nil
+	}
+	said := ""
+	err := updatePressure(a.Dirs.Paths(), event.Session, func(p *pressure) {
+		p.countTranscript(a.History.Transcripts(), event.Transcript)
+		if event.Moment == host.Prompted {
+			p.countPrompt(event.Prompt)
+		}
+		if p.due() {
+			said = wordsFor(mode, event)
+		}
+		if said != "" {
+			p.coolDown()
+		}
+	})
+	// An error silences the nudge, since one that cannot be remembered would come every turn.
+	if said == "" || err != nil {
+		return "", err
+	}
+	return said, a.Given(event.Session).Record(given.Nudge, said, nil, a.Clock.Now())
+}
+
+// noteFork keeps the records that a fork has copied from counting as its own.
+func noteFork(a *app.App, session string) {
+	_ = updatePressure(a.Dirs.Paths(), session, func(p *pressure) { p.Forked = true })
+}
+
+func updatePressure(paths state.Folder, session string, change func(*pressure)) error {
+	path := paths.SessionPressure(session)
+	return safefile.Locked(paths.SessionsLock(), func() error {
 		var p pressure
-		if data, err := safefile.Read(path, safefile.MB); err != nil || json.Unmarshal(data, &p) != nil {
+		if jsondoc.ReadFile(path, &p) != nil {
 			p = pressure{}
 		}
 		change(&p)
@@ -63,52 +89,38 @@ func updatePressure(dirs config.Dirs, session string, change func(*pressure)) er
 	})
 }
 
-func startPressure(dirs config.Dirs, payload claude.HookPayload) {
-	if payload.Source == "fork" {
-		_ = updatePressure(dirs, payload.SessionID, func(p *pressure) { p.Forked = true })
-	}
-}
-
-// nudge returns the words for the model, if it is time.
-func nudge(dirs config.Dirs, mode, identity string, payload claude.HookPayload) (said string, err error) {
-	if mode == config.NudgeOff {
-		return "", nil
-	}
-	// An error here silences the nudge, since one that cannot be remembered would come every turn.
-	err = updatePressure(dirs, payload.SessionID, func(p *pressure) {
-		p.absorb(hosts.Transcripts(dirs), payload)
-		if words := wordsFor(mode, payload); p.due() && words != "" {
-			said = words
-			p.coolDown()
-		}
-	})
-	if said == "" || err != nil {
-		return "", err
-	}
-	return said, given.Open(dirs.Paths(), identity, payload.SessionID).Record(given.Nudge, said, nil, time.Now())
-}
-
 func (p *pressure) turns() int { return max(p.TranscriptTurns, p.HookTurns) }
 
-func (p *pressure) absorb(library transcript.Library, payload claude.HookPayload) {
-	activity, err := p.Advance(library, payload.TranscriptPath)
+func (p *pressure) countTranscript(library transcript.Library, path string) {
+	activity, err := p.Advance(library, path)
 	if p.Forked && err == nil {
-		activity, p.Forked = history.Activity{}, false
+		p.Forked = false
+		return
 	}
 	p.TranscriptTurns += activity.Prompts
 	if p.turns() >= p.BuildsFrom {
-		failures := min(activity.Failures, maxFailuresPerTurn*max(1, activity.Prompts))
-		p.Friction += float64(interruptWorth*activity.Interrupts+rejectionWorth*activity.Rejections+correctionWorth*activity.Corrections) +
-			failureWorth*float64(failures)
+		p.Friction += frictionOf(activity)
 	}
 	if activity.Reflected {
 		p.coolDown()
 	}
-	if payload.Event == claude.UserPromptSubmit && !isNotification(payload.Prompt) {
-		p.HookTurns++
-		if strings.HasPrefix(strings.TrimSpace(payload.Prompt)+" ", "/reflection ") {
-			p.coolDown()
-		}
+}
+
+func frictionOf(activity history.Activity) float64 {
+	failures := min(activity.Failures, maxFailuresPerTurn*max(1, activity.Prompts))
+	return interruptWorth*float64(activity.Interrupts) +
+		rejectionWorth*float64(activity.Rejections) +
+		correctionWorth*float64(activity.Corrections) +
+		failureWorth*float64(failures)
+}
+
+func (p *pressure) countPrompt(prompt host.Prompt) {
+	if prompt.Kind == host.Notification {
+		return
+	}
+	p.HookTurns++
+	if prompt.Skill == "reflection" {
+		p.coolDown()
 	}
 }
 
@@ -117,53 +129,26 @@ func (p *pressure) due() bool {
 	return turns >= earliestTurn && float64(turns)+p.Friction >= threshold
 }
 
-func (p *pressure) coolDown() { p.BuildsFrom, p.Friction = p.turns()+cooldownTurns, 0 }
+func (p *pressure) coolDown() {
+	p.BuildsFrom = p.turns() + cooldownTurns
+	p.Friction = 0
+}
 
 // wordsFor returns "" at a moment that is wrong for a nudge, which then waits for a better one.
-func wordsFor(mode string, payload claude.HookPayload) string {
-	switch {
-	case payload.PermissionMode == "plan": // where the agent cannot write a seed
-		return ""
-	case mode == config.NudgeQuiet && payload.Event == claude.UserPromptSubmit:
-		if !isNotification(payload.Prompt) && !strings.HasPrefix(strings.TrimSpace(payload.Prompt), "/") {
-			return quietNudge
-		}
-	case mode == config.NudgeStop && payload.Event == claude.Stop:
-		if !payload.ForcedReply && len(payload.BackgroundTasks) == 0 && !endsWithQuestion(payload.LastReply) {
-			return stopNudge
-		}
+func wordsFor(mode string, event host.HookEvent) string {
+	if event.Planning {
+		return "" // The agent could not write a seed.
+	}
+	if mode == config.NudgeQuiet && event.Moment == host.Prompted && event.Prompt.Kind == host.Typed {
+		return quietNudge
+	}
+	if mode == config.NudgeStop && event.Moment == host.Stopped && isFinished(event) {
+		return stopNudge
 	}
 	return ""
 }
 
-func isNotification(prompt string) bool {
-	return strings.HasPrefix(strings.TrimSpace(prompt), "<task-notification>")
-}
-
-var (
-	question       = text.Pattern(`\?[*_)"'”\]]*(?:\s|$)|[？؟]`)
-	endingQuestion = text.Pattern(`(?m)[?？؟][*_)"'”\]]* *$`)
-	// option starts a paragraph of a list or a table, or one indented under an item.
-	option = text.Pattern(`^(?:\s|\||[-*•] |[*_#\s]*(?:\w|Option \w+)[.):])`)
-)
-
-// endsWithQuestion looks at the last paragraph, and at lines that end in a question mark
-// shortly before it, however many options come between. In doubt it says yes: the nudge can wait.
-func endsWithQuestion(reply string) bool {
-	var prose strings.Builder
-	for line, fenced := range text.MarkdownLines(reply) {
-		if !fenced {
-			prose.WriteString(line)
-		}
-	}
-	paragraphs := strings.Split(strings.TrimSpace(strings.ReplaceAll(prose.String(), "\r", "")), "\n\n")
-	for i, passed := len(paragraphs)-1, 0; i >= 0 && passed < 3; i-- {
-		if endingQuestion().MatchString(paragraphs[i]) || passed == 0 && question().MatchString(paragraphs[i]) {
-			return true
-		}
-		if !option().MatchString(paragraphs[i]) {
-			passed++
-		}
-	}
-	return false
+// isFinished reports whether the agent has stopped because its work is done.
+func isFinished(stop host.HookEvent) bool {
+	return !stop.ForcedReply && !stop.BackgroundWork && !endsWithQuestion(stop.LastReply)
 }

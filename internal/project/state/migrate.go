@@ -82,7 +82,7 @@ func (f Folder) fixedMoves() []move {
 		{f.path("given"), f.GivenLog(), uniteLines},
 		{f.path("journal"), f.Journal(), uniteLines},
 		{f.path("hook.log"), f.HookLog(), uniteLines},
-		{f.path("hook.log.1"), f.HookLog() + ".1", keepNewer},
+		{f.path("hook.log.1"), f.OlderHookLog(), keepNewer},
 		{f.path("sessions"), f.Sessions(), keepNewer},
 		{f.path("seen"), f.path("activity", "seen"), keepNewer},
 
@@ -92,6 +92,7 @@ func (f Folder) fixedMoves() []move {
 
 		// The cache quotes lessons, which forgetting would no longer find there.
 		{from: f.path("cache", "lessons-3")},
+		{from: f.path("cache", "learned")},
 		{from: f.path("sessions.lock")},
 		{from: f.path("setup.lock")},
 		{from: f.path("background.lock")},

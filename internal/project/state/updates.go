@@ -5,7 +5,27 @@ import "mull/internal/project"
 // HookLog holds the failures of hooks, which have nowhere else to report them.
 func (f Folder) HookLog() string { return f.path("activity", "hook.log") }
 
-// Learned records what a project's lessons and suggestions were last drawn from.
+// OlderHookLog is the hook log from before it last grew too large.
+func (f Folder) OlderHookLog() string { return f.HookLog() + ".1" }
+
+// Learned records what a project's lessons and suggestions were last drawn from, and by which rules.
 func (f Folder) Learned(identity string) string {
-	return f.path("cache", "learned", project.Hash(identity))
+	return f.path("activity", "learned", project.Hash(identity)+".json")
 }
+
+// Considered holds what was looked at when a project's suggestions were last worked out.
+func (f Folder) Considered(identity string) string {
+	return f.path("cache", "considered", project.Hash(identity))
+}
+
+// UpdateRequests has a file for each update that a hook has asked for and no updater has begun.
+func (f Folder) UpdateRequests() string { return f.path("activity", "updates", "requests") }
+
+// RunningUpdaterLock is held by the updater that is at work, until its process ends.
+func (f Folder) RunningUpdaterLock() string { return f.path("activity", "updates", "running.lock") }
+
+// WaitingUpdaterLock is held by the updater that is next, until its turn has come.
+func (f Folder) WaitingUpdaterLock() string { return f.path("activity", "updates", "waiting.lock") }
+
+// UnattendedIngestLock is held by the one process that has a model read history unasked.
+func (f Folder) UnattendedIngestLock() string { return f.path("activity", "updates", "ingest.lock") }

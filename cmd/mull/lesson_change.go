@@ -1,0 +1,172 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"mull/editor"
+	"mull/internal/app"
+	"mull/internal/lessons"
+	"mull/internal/project"
+	"mull/internal/project/config"
+	"mull/internal/text/hint"
+)
+
+const deleted = "Deleted"
+
+// reportLessons says what was done to each lesson, and what is left for the user to do.
+func (a *cli) reportLessons(w workspace, done string, changed ...lessons.Lesson) {
+	if a.json {
+		printJSON(append([]lessons.Lesson{}, changed...))
+		return
+	}
+	touchedRepository := false
+	for _, lesson := range changed {
+		printText(fmt.Sprintf("%s %s: %s", done, lesson.ID, lesson.Title))
+		if lesson.Where() == "changed" && done != deleted {
+			printText(fmt.Sprintf(`The change is private until "mull lesson share %s".`, lesson.ShortID()))
+		}
+		if lesson.Where() == "shared" || lesson.Shared && done == deleted {
+			touchedRepository = true
+		}
+	}
+	if touchedRepository {
+		printText("Commit " + w.shortPath(w.Lessons.SharedDir()) + " for the team to get it.")
+	}
+}
+
+// changeLessons makes a command that does the same to each lesson, or to none if one is not found.
+func (a *cli) changeLessons(name, short, done string, action app.LessonAction) *cobra.Command {
+	var dryRun bool
+	cmd := &cobra.Command{Use: name + " LESSON...", Short: short, Args: cobra.MinimumNArgs(1)}
+	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "say which lessons are meant, and change none")
+	cmd.RunE = a.with(func(w workspace, ids []string) error {
+		if dryRun {
+			return a.previewChange(w, name, ids)
+		}
+		changed, _, err := w.ChangeLessons(ids, action)
+		if len(changed) > 0 {
+			a.reportLessons(w, done, changed...)
+		}
+		return err
+	})
+	return cmd
+}
+
+func (a *cli) previewChange(w workspace, name string, ids []string) error {
+	leave := func(c *lessons.Change, id string) (lessons.Lesson, error) { return c.Get(id) }
+	meant, _, err := w.ChangeLessons(ids, leave)
+	if err != nil {
+		return err
+	}
+	if a.json {
+		printJSON(meant)
+		return nil
+	}
+	for _, lesson := range meant {
+		printText(fmt.Sprintf("Would %s %s: %s", name, lesson.ID, lesson.Title))
+	}
+	return nil
+}
+
+func (a *cli) resolveCommand() *cobra.Command {
+	var as string
+	closeAs := func(c *lessons.Change, id string) (lessons.Lesson, error) {
+		status, err := lessons.ParseStatus(as, lessons.Resolved, lessons.Superseded, lessons.Abandoned)
+		if err != nil {
+			return lessons.Lesson{}, misuse(err)
+		}
+		return c.Close(id, status)
+	}
+	cmd := a.changeLessons("resolve", "Close lessons that no longer hold", "Closed", closeAs)
+	cmd.Flags().StringVar(&as, "as", string(lessons.Resolved), "the new `STATUS`: resolved, superseded or abandoned")
+	completeFlag(cmd, "as", "resolved", "superseded", "abandoned")
+	return cmd
+}
+
+func (a *cli) mergeLessons(w workspace, ids []string) error {
+	merged, err := w.MergeLessons(ids[0], ids[1:])
+	if err != nil {
+		return err
+	}
+	a.reportLessons(w, "Merged into", merged)
+	return nil
+}
+
+func (a *cli) editLessonCommand() *cobra.Command {
+	var file string
+	cmd := &cobra.Command{Use: "edit LESSON", Short: "Change a lesson in your editor", Args: cobra.ExactArgs(1)}
+	cmd.Flags().StringVar(&file, "file", "", "take the whole page from `FILE` instead; - is stdin")
+	cmd.RunE = a.with(func(w workspace, args []string) error {
+		page, err := w.ReadLesson(args[0])
+		switch {
+		case err != nil && file == "":
+			return w.editBrokenLesson(err)
+		case err != nil:
+			return err
+		case file != "":
+			return a.replaceLesson(w, page, file)
+		}
+		return a.editLesson(w, page)
+	})
+	return cmd
+}
+
+func (a *cli) replaceLesson(w workspace, page lessons.Page, file string) error {
+	data, name, err := readInput(file)
+	if err != nil {
+		return fmt.Errorf("cannot read %s: %w", name, err)
+	}
+	saved, _, err := w.RewriteLesson(page.Lesson, data)
+	if err != nil {
+		return err
+	}
+	a.reportLessons(w, "Saved", saved)
+	return nil
+}
+
+func (a *cli) editLesson(w workspace, page lessons.Page) error {
+	if !isTerminal(os.Stdin) {
+		return misuse(hint.Add(errors.New("there is no terminal for an editor"), "give --file"))
+	}
+	command, err := editor.Find(w.Config.Get(config.Editor), "lesson.md")
+	if err != nil {
+		return err
+	}
+	saved := page.Lesson
+	save := func(edited []byte) (err error) {
+		saved, _, err = w.RewriteLesson(page.Lesson, edited)
+		return err
+	}
+	changed, err := command.Revise(editor.OpenDrafts(w.Dirs.State), "lesson", page.Text(), save)
+	switch {
+	case err != nil:
+		return err
+	case changed || a.json:
+		a.reportLessons(w, "Saved", saved)
+	default:
+		fmt.Println("The lesson is unchanged.")
+	}
+	return nil
+}
+
+// editBrokenLesson opens the very file of a page that cannot be parsed. Any other failure to read it is returned.
+func (w workspace) editBrokenLesson(readErr error) error {
+	problem, isBroken := errors.AsType[*lessons.Problem](readErr)
+	if !isBroken || !isTerminal(os.Stdin) {
+		return readErr
+	}
+	// A link in a repository could lead the editor to any file of the user's.
+	isLinked := project.RealPath(problem.Path) != problem.Path
+	if isLinked && project.Within(w.Project.Root, problem.Path) {
+		return readErr
+	}
+	command, err := editor.Find(w.Config.Get(config.Editor), "lesson.md")
+	if err != nil {
+		return err
+	}
+	return command.Run(problem.Path)
+}

@@ -1,0 +1,123 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"mull/internal/app"
+	"mull/internal/host/budget"
+	"mull/internal/lessons"
+	"mull/internal/lessons/ingest"
+	"mull/internal/project/config"
+	"mull/internal/text"
+)
+
+// modelFlags choose the model of one command, and what it may cost.
+type modelFlags struct {
+	model   string
+	maxCost float64
+}
+
+func (f *modelFlags) register(cmd *cobra.Command, modelSetting, costSetting string) {
+	cmd.Flags().StringVar(&f.model, "model", "", "ask this `MODEL` (default: the setting "+modelSetting+")")
+	cmd.Flags().Float64Var(&f.maxCost, "max-cost", 0,
+		"stop at this many `DOLLARS` (default: the setting "+costSetting+")")
+}
+
+func (f *modelFlags) check(cmd *cobra.Command) error {
+	if f.model != "" {
+		setting, _ := config.Lookup(config.Model)
+		if _, err := setting.Parse(f.model); err != nil {
+			return misuse(err)
+		}
+	}
+	isPositive := f.maxCost > 0 // NaN is not.
+	if cmd.Flags().Changed("max-cost") && !isPositive {
+		return misuse(errors.New("--max-cost takes a number above 0"))
+	}
+	return nil
+}
+
+func (a *cli) ingestCommand() *cobra.Command {
+	var noModel, share bool
+	var model modelFlags
+	cmd := &cobra.Command{
+		Use:   "ingest",
+		Short: "Draw lessons from what is new in history",
+		Args:  cobra.NoArgs,
+		Long: `Draw private lessons from what is new in history. Reverts, recurring errors and unfinished work
+need no model. Then, unless --no-model is given, a model reads the rest, newest first, up to the cost cap.`,
+	}
+	cmd.Flags().BoolVar(&noModel, "no-model", false, "call no model")
+	cmd.Flags().BoolVar(&share, "share", false, "put the active lessons that ingesting has written in .mull/lessons")
+	model.register(cmd, config.IngestModel, config.IngestCost)
+	cmd.RunE = a.withContext(func(ctx context.Context, w workspace, _ []string) error {
+		if err := model.check(cmd); err != nil {
+			return err
+		}
+		request := app.IngestRequest{All: a.all, Share: share}
+		if !noModel {
+			request.Asker = model.ingestAsker(w)
+		}
+		var line progressLine
+		request.Step = func(done, total int) {
+			line.say(fmt.Sprintf("Asking %s: %d of %d sessions and commits read, %s",
+				request.Asker.Model, done, total, text.Dollars(request.Asker.SpentUSD)))
+		}
+		report, err := w.IngestLessons(ctx, request)
+		line.clear()
+		if a.json {
+			printJSON(report)
+		} else {
+			w.printIngest(report, request.Asker != nil, err == nil)
+		}
+		return err
+	})
+	return cmd
+}
+
+// ingestAsker returns nil, with a warning, if there is no model to ask.
+func (f *modelFlags) ingestAsker(w workspace) *budget.Asker {
+	if _, err := w.Host.Find(); err != nil {
+		warn(errors.New(err.Error() + ", so no model is asked"))
+		return nil
+	}
+	asker := w.IngestAsker()
+	asker.Model = cmp.Or(f.model, asker.Model)
+	asker.BudgetUSD = cmp.Or(f.maxCost, asker.BudgetUSD)
+	return asker
+}
+
+func (w workspace) printIngest(r *ingest.Report, withModel, finished bool) {
+	var rows [][]string
+	addRows := func(change string, changed []lessons.Lesson) {
+		for _, l := range changed {
+			rows = append(rows, []string{change, l.ShortID(), l.Section, string(l.Status), l.Title})
+		}
+	}
+	addRows("new", r.Created)
+	addRows("updated", r.Updated)
+	addRows("resolved", r.Resolved)
+	addRows("shared", r.Shared)
+	if len(rows) > 0 {
+		printTable(rows)
+	} else if finished {
+		fmt.Println("No new lessons.")
+	}
+	for _, why := range r.Refused {
+		printWrapped("Refused ", why)
+	}
+	if withModel && (r.Read > 0 || r.CostUSD > 0 || finished) {
+		fmt.Printf("The model read %d sessions and commits, for %s.\n", r.Read, text.Dollars(r.CostUSD))
+	}
+	if r.Unread > 0 && finished {
+		fmt.Printf("The cost cap left %d older ones for the next run.\n", r.Unread)
+	}
+	if len(r.Shared) > 0 {
+		printText("Review and commit " + w.shortPath(w.Lessons.SharedDir()) + " for the team to get them.")
+	}
+}

@@ -1,0 +1,93 @@
+package main
+
+import (
+	"context"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"mull/internal/app"
+	"mull/internal/project/config"
+	"mull/internal/system/clock"
+	"mull/internal/text/hint"
+	"mull/seeds"
+)
+
+// cli holds the flags that every command takes.
+type cli struct {
+	project string
+	baseDir string
+	all     bool
+	json    bool
+	yes     bool
+	// short prints a table even into a pipe.
+	short bool
+}
+
+// workspace is what a command works on: the App, and the seeds in view.
+type workspace struct {
+	*app.App
+	scope seeds.Scope
+}
+
+func (a *cli) dirs() (config.Dirs, error) { return config.Locate(a.baseDir) }
+
+// open finds the project. conversation is the session behind Ctrl+G, if any.
+func (a *cli) open(conversation string) (workspace, error) {
+	dirs, err := a.dirs()
+	if err != nil {
+		return workspace{}, err
+	}
+	w, err := openWorkspace(dirs, a.project, conversation)
+	w.scope.All = a.all
+	return w, err
+}
+
+func openWorkspace(dirs config.Dirs, projectDir, conversation string) (workspace, error) {
+	opened, err := app.Open(dirs, projectDir, clock.System())
+	if err != nil {
+		return workspace{}, hint.Add(err, "name the project with --project DIR")
+	}
+	opened.Actor = app.ActorOfProcess()
+	opened.Listener = &terminalListener{}
+	return workspace{App: opened, scope: opened.Seeds.Scope(opened.Project, conversation)}, nil
+}
+
+// runFunc is what cobra runs.
+type runFunc = func(*cobra.Command, []string) error
+
+// with adapts a function of a workspace to cobra, warning of damaged settings first.
+func (a *cli) with(run func(w workspace, args []string) error) runFunc {
+	return func(_ *cobra.Command, args []string) error {
+		w, err := a.open("")
+		if err != nil {
+			return err
+		}
+		defer w.Close()
+		warn(w.Problems()...)
+		return run(w, args)
+	}
+}
+
+// withContext is with for a command that asks no question, and whose work a signal should end cleanly.
+func (a *cli) withContext(run func(ctx context.Context, w workspace, args []string) error) runFunc {
+	return a.with(func(w workspace, args []string) error {
+		ctx, stop := untilSignalled()
+		defer stop()
+		return run(ctx, w, args)
+	})
+}
+
+// shortPath is from the project's root, or from the home folder.
+func (w workspace) shortPath(path string) string {
+	return w.Dirs.Tilde(strings.TrimPrefix(path, w.Project.Root+"/"))
+}
+
+// inProject names the project before a text, in a list of several.
+func (w workspace) inProject(identity, s string) string {
+	if !w.scope.All || identity == "" {
+		return s
+	}
+	return filepath.Base(identity) + ": " + s
+}

@@ -1,0 +1,57 @@
+package hooks
+
+import (
+	"os"
+	"reflect"
+	"strings"
+	"testing"
+	"time"
+
+	"mull/internal/project/config"
+	"mull/internal/project/state"
+)
+
+func TestAPanicBecomesAnError(t *testing.T) {
+	_, err := guarded(time.NewTimer(time.Hour), func() ([]byte, error) { panic("a fault") })
+	if err == nil || !strings.Contains(err.Error(), "a fault") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestWaitingRequestsMerge(t *testing.T) {
+	own, other := config.Dirs{Store: "/own"}, config.Dirs{Store: "/other"}
+	got := merge([]request{
+		{own, "/shop", "a.jsonl"},
+		{own, "/blog", "b.jsonl"},
+		{own, "/shop", "c.jsonl"},
+		{other, "/shop", "d.jsonl"},
+		{own, "/blog", ""},
+	})
+	want := []update{
+		{dirs: own, project: "/shop", transcripts: []string{"a.jsonl", "c.jsonl"}},
+		{dirs: own, project: "/blog", transcripts: []string{"b.jsonl"}, everything: true},
+		{dirs: other, project: "/shop", transcripts: []string{"d.jsonl"}},
+	}
+	if !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v\nwant %+v", got, want)
+	}
+}
+
+func TestARequestIsTakenOnce(t *testing.T) {
+	paths := state.Folder(t.TempDir())
+	turn := request{Project: "/shop", Transcript: "a.jsonl"}
+	for range 3 {
+		if err := turn.leave(paths); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if err := os.WriteFile(paths.UpdateRequests()+"/torn.json", []byte(`{"proj`), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if got := takeRequests(paths); !reflect.DeepEqual(got, []request{turn}) {
+		t.Errorf("got %+v", got)
+	}
+	if left, _ := os.ReadDir(paths.UpdateRequests()); len(left) > 0 {
+		t.Errorf("left behind: %v", left)
+	}
+}
