@@ -70,7 +70,9 @@ fetch() {
 		unpack "$source"
 		;;
 	*)
-		[ ! -d "$source" ] || source=$(absolute "$source")
+		if [ -d "$source" ]; then
+			source=$(absolute "$source")
+		fi
 		case $source in /*) [ -e "$source" ] || fail "$source does not exist" ;; esac
 		if [ -f "$source/install.sh" ]; then
 			tree=$source
@@ -86,7 +88,9 @@ fetch() {
 # Sets programs to a folder that holds mull and mull-hook.
 build() {
 	programs=$tree
-	[ ! -f "$tree/mull" ] || [ ! -f "$tree/mull-hook" ] || return 0
+	if [ -f "$tree/mull" ] && [ -f "$tree/mull-hook" ]; then
+		return 0
+	fi
 	[ -d "$tree/cmd/mull" ] || fail "$source holds neither mull's programs nor its source"
 	need go "build mull" "install Go, or pass a release archive to --from"
 	echo "Building mull..."
@@ -96,11 +100,12 @@ build() {
 		fail "the build failed; nothing was installed"
 }
 
-# Renaming into place is safe while the old file is running.
+# place FILE FOLDER copies a program. Renaming it into place is safe while the old file is running.
 place() {
 	[ ! -d "$2/${1##*/}" ] || fail "$2/${1##*/} is a folder" "choose another folder with --prefix"
-	if ! { mkdir -p "$2" && cp "$1" "$2/.new.$$" && chmod 755 "$2/.new.$$" && mv -f "$2/.new.$$" "$2/${1##*/}"; }; then
-		rm -f "$2/.new.$$"
+	staged=$2/.new.$$
+	if ! { mkdir -p "$2" && cp "$1" "$staged" && chmod 755 "$staged" && mv -f "$staged" "$2/${1##*/}"; }; then
+		rm -f "$staged"
 		fail "cannot write in $2" "choose another folder with --prefix"
 	fi
 }
@@ -114,8 +119,13 @@ install() {
 	installed=$("$programs/mull" --version 2>/dev/null) || fail "the mull in $source does not run here" "use the archive for $(uname -sm)"
 	place "$programs/mull" "$prefix"
 	place "$programs/mull-hook" "$prefix"
-	# What "mull upgrade" and "uninstall" come back to.
-	(umask 077 && place "$tree/install.sh" "$kept" && printf '%s\n' "$source" >"$kept/source" && printf '%s\n' "$prefix" >"$kept/prefix")
+	# "mull upgrade" and "install.sh uninstall" come back to these.
+	(
+		umask 077
+		place "$tree/install.sh" "$kept"
+		printf '%s\n' "$source" >"$kept/source"
+		printf '%s\n' "$prefix" >"$kept/prefix"
+	)
 
 	echo "Installed $installed in $prefix"
 	case :$PATH: in
@@ -131,12 +141,35 @@ install() {
 	fi
 }
 
+# Setup keeps a record for each folder that it is set up in. servers.json is no such record.
+is_set_up() {
+	for record in "$state"/setup/*.json; do
+		if [ -f "$record" ] && [ "${record##*/}" != servers.json ]; then
+			return 0
+		fi
+	done
+	return 1
+}
+
+# Prints the folder that the programs were last installed in, if that is known.
+last_prefix() {
+	# The second place is that of an earlier version, until mull has migrated its state folder.
+	for file in "$kept/prefix" "$state/install/prefix"; do
+		if [ -f "$file" ]; then
+			cat "$file"
+			return
+		fi
+	done
+}
+
 uninstall() {
 	[ -x "$prefix/mull" ] || fail "there is no mull in $prefix" "name its folder with --prefix; if you deleted it, install with --no-setup and then uninstall"
 	"$prefix/mull" uninstall ${yes:+"$yes"}
-	[ -z "$(ls "${kept%/*}/setup" 2>/dev/null)" ] || fail "the programs stay, since another Claude Code folder uses them" "see the note above"
+	if is_set_up; then
+		fail "the programs stay, since another Claude Code folder uses them" "see the note above"
+	fi
 	rm -f "$prefix/mull" "$prefix/mull-hook"
-	rm -rf "$kept"
+	rm -rf "$kept" "$state/install"
 	echo "Removed mull and mull-hook from $prefix"
 }
 
@@ -162,10 +195,13 @@ main() {
 	done
 	[ -n "${HOME-}" ] || fail "HOME is not set"
 	case ${XDG_STATE_HOME-} in
-	/*) kept=$XDG_STATE_HOME/mull/setup/install ;;
-	*) kept=$HOME/.local/state/mull/setup/install ;;
+	/*) state=$XDG_STATE_HOME/mull ;;
+	*) state=$HOME/.local/state/mull ;;
 	esac
-	[ -n "$prefix" ] || [ "$action" = install ] || [ ! -f "$kept/prefix" ] || prefix=$(cat "$kept/prefix")
+	kept=$state/setup/install
+	if [ -z "$prefix" ] && [ "$action" = uninstall ]; then
+		prefix=$(last_prefix)
+	fi
 	prefix=$(absolute "${prefix:-$HOME/.local/bin}")
 	prefix=${prefix%/}
 	if [ "$action" = install ]; then install; else uninstall; fi

@@ -11,7 +11,7 @@ var texts embed.FS
 
 // Skill is one skill or subagent, ready to install.
 type Skill struct {
-	// Name is what messages call it, and File its place in Claude Code's folder.
+	// Name is what messages call it. File is its place below the folder that an agent keeps them in.
 	Name, File string
 	Text       string
 	// Verbs are the mull commands that it may run unasked, each of which needs a permission rule.
@@ -19,7 +19,7 @@ type Skill struct {
 }
 
 func read(name string) string {
-	data, _ := texts.ReadFile(name)
+	data, _ := texts.ReadFile(name) // Every name in this package is embedded.
 	return string(data)
 }
 
@@ -28,13 +28,23 @@ func read(name string) string {
 func All(command, inbox, inboxWord string) []Skill {
 	fill := strings.NewReplacer("{{mull}}", command, "{{inbox}}", inbox, "{{inbox word}}", inboxWord).Replace
 	skill := func(name string, verbs ...string) Skill {
-		return Skill{"the /" + name + " skill", "skills/" + name + "/SKILL.md", fill(read(name + "/SKILL.md")), verbs}
+		return Skill{
+			Name:  "the /" + name + " skill",
+			File:  "skills/" + name + "/SKILL.md",
+			Text:  fill(read(name + "/SKILL.md")),
+			Verbs: verbs,
+		}
 	}
 	return []Skill{
 		skill("reflection", "seed list", "seed write", "seed wake"),
 		skill("memory-capture", "lesson add"),
 		skill("mull", "lesson list"),
-		{"the history subagent", "agents/mull-historian.md", fill(read("mull-historian.md")), []string{"search", "lesson show", "history sessions"}},
+		{
+			Name:  "the history subagent",
+			File:  "agents/mull-historian.md",
+			Text:  fill(read("mull-historian.md")),
+			Verbs: []string{"search", "lesson show", "history sessions"},
+		},
 	}
 }
 

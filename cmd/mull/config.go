@@ -10,7 +10,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"mull/internal/files/jsondoc"
-	"mull/internal/integrate/setup"
 	"mull/internal/project/config"
 	"mull/internal/text"
 	"mull/internal/text/hint"
@@ -21,55 +20,73 @@ func (a *cli) configCommand() *cobra.Command {
 	cmd := group("config", "Show and change settings", `  mull config set model sonnet
   mull config set editor "code --wait"
   mull config set keys.archive "ctrl+x"`)
-	cmd.AddCommand(
-		&cobra.Command{Use: "list", Short: "Show every setting", Args: cobra.NoArgs, RunE: a.with(a.listSettings)},
-		&cobra.Command{Use: "get NAME", Short: "Print a setting", Args: cobra.ExactArgs(1), RunE: a.with(a.getSetting)},
-		&cobra.Command{Use: "set NAME VALUE", Short: "Change a setting", Args: cobra.ExactArgs(2), RunE: a.with(a.setSetting)},
-	)
+	cmd.AddCommand(&cobra.Command{
+		Use:   "list",
+		Short: "Show every setting",
+		Args:  cobra.NoArgs,
+		RunE:  a.with(a.listSettings),
+	}, &cobra.Command{
+		Use:   "get NAME",
+		Short: "Print a setting",
+		Args:  cobra.ExactArgs(1),
+		RunE:  a.with(a.getSetting),
+	}, &cobra.Command{
+		Use:   "set NAME VALUE",
+		Short: "Change a setting",
+		Args:  cobra.ExactArgs(2),
+		RunE:  a.with(a.setSetting),
+	})
 	cmd.AddCommand(a.settingAliases()...)
 	return cmd
 }
 
+// typedValue returns a setting as its file would hold it.
 func typedValue(settings config.Config, setting config.Setting) any {
-	value, _ := setting.Parse(settings.Get(setting.Name))
+	value, _ := setting.Parse(settings.Get(setting.Name)) // A snapshot holds only valid values.
 	return value
 }
 
 func noteUnconfirmed(settings config.Config) {
-	if settings.SkipUnconfirmed {
-		report("note", hint.Add(errors.New("cc-reflection left skip_permissions on; mull keeps checking until you confirm it"),
-			"run: mull config set skip_permissions true (or false)"))
+	if !settings.SkipUnconfirmed {
+		return
 	}
+	note := errors.New("cc-reflection left skip_permissions on; mull keeps checking until you confirm it")
+	report("note", hint.Add(note, "run: mull config set skip_permissions true (or false)"))
 }
 
-// printSettings wraps the meanings, which a table would cut.
-func printSettings(rows [][]string) {
-	const longValue = 11
-	for _, row := range rows {
-		if value := text.Line(row[1]); len(value) > longValue {
-			printText(fmt.Sprintf("%-27s%s", row[0], value))
-			row[0], row[1] = "", ""
-		}
-		printWrapped(fmt.Sprintf("%-27s%-*s ", row[0], longValue, text.Line(row[1])), row[2])
+// printSettingRow wraps the meaning, which a table would cut. A long value gets a line of its own.
+func printSettingRow(name, value, meaning string) {
+	const (
+		nameWidth  = 27
+		valueWidth = 11
+	)
+	value = text.Line(value)
+	if len(value) > valueWidth {
+		printText(fmt.Sprintf("%-*s%s", nameWidth, name, value))
+		name = ""
+		value = ""
 	}
+	printWrapped(fmt.Sprintf("%-*s%-*s ", nameWidth, name, valueWidth, value), meaning)
 }
 
 func (a *cli) listSettings(w workspace, _ []string) error {
-	doc, rows := jsondoc.Empty, [][]string{{"NAME", "VALUE", "MEANING"}}
 	settings := slices.Clone(config.Settings)
 	for _, action := range slices.Sorted(maps.Keys(w.Config.Keys())) {
 		if setting, err := config.Lookup(config.KeyPrefix + action); err == nil {
 			settings = append(settings, setting)
 		}
 	}
-	for _, setting := range settings {
-		doc = doc.Set(setting.Name, typedValue(w.Config, setting))
-		rows = append(rows, []string{setting.Name, w.Config.Get(setting.Name), setting.About})
-	}
 	if a.wantsJSON() {
+		doc := jsondoc.Empty
+		for _, setting := range settings {
+			doc = doc.Set(setting.Name, typedValue(w.Config, setting))
+		}
 		printJSON(doc)
 	} else {
-		printSettings(rows)
+		printSettingRow("NAME", "VALUE", "MEANING")
+		for _, setting := range settings {
+			printSettingRow(setting.Name, w.Config.Get(setting.Name), setting.About)
+		}
 	}
 	noteUnconfirmed(w.Config)
 	return nil
@@ -88,54 +105,67 @@ func (a *cli) getSetting(w workspace, args []string) error {
 	if err != nil {
 		return misuse(err)
 	}
-	if a.printSetting(w.Config, setting); setting.Name == config.SkipPermissions {
+	a.printSetting(w.Config, setting)
+	if setting.Name == config.SkipPermissions {
 		noteUnconfirmed(w.Config)
 	}
 	return nil
 }
 
+// checkSetting returns the setting of that name, if it can take the value.
+func checkSetting(name, value string) (config.Setting, error) {
+	setting, err := config.Lookup(name)
+	if err != nil {
+		return setting, err
+	}
+	if _, err := setting.Parse(value); err != nil {
+		return setting, err
+	}
+	if action, isKey := strings.CutPrefix(name, config.KeyPrefix); isKey {
+		return setting, tui.CheckKeys(action, value)
+	}
+	return setting, nil
+}
+
 func (a *cli) setSetting(w workspace, args []string) error {
-	setting, err := config.Lookup(args[0])
-	if err == nil {
-		_, err = setting.Parse(args[1])
-	}
-	if action, isKey := strings.CutPrefix(args[0], config.KeyPrefix); err == nil && isKey {
-		err = tui.CheckKeys(action, args[1])
-	}
+	value := args[1]
+	setting, err := checkSetting(args[0], value)
 	if err != nil {
 		return misuse(err)
 	}
-	if a.project != "" && config.PerProject(setting.Name) {
-		err = w.Config.SaveIn(w.Project.Identity, setting, args[1])
+	forOneProject := a.project != ""
+	if forOneProject && config.PerProject(setting.Name) {
+		err = w.Config.SaveIn(w.Project.Identity, setting, value)
 	} else {
-		err = w.Config.Save(setting.Name, args[1])
+		err = w.Config.Save(setting.Name, value)
 	}
 	if err != nil {
 		return err
 	}
-	saved := config.Load(w.Dirs)
-	if a.printSetting(saved.In(w.Project.Identity), setting); a.project != "" && !config.PerProject(setting.Name) {
+
+	everywhere := config.Load(w.Dirs)
+	here := everywhere.In(w.Project.Identity)
+	a.printSetting(here, setting)
+	switch {
+	case forOneProject && !config.PerProject(setting.Name):
 		warn(fmt.Errorf("%s is set for every project; only %s can be set for one", setting.Name, config.Recall))
-	} else if a.project == "" && saved.In(w.Project.Identity).Get(setting.Name) != saved.Get(setting.Name) {
+	case !forOneProject && here.Get(setting.Name) != everywhere.Get(setting.Name):
 		warn(fmt.Errorf("this project has its own %s; --project . changes that", setting.Name))
 	}
 	if setting.Name == config.BudgetAlerts {
-		return a.rehook()
+		return a.updateHooks()
 	}
 	return nil
 }
 
-func (a *cli) rehook() error {
+func (a *cli) updateHooks() error {
 	machine, err := a.machine()
-	var plan *setup.Plan
 	if err == nil {
-		plan, err = machine.Rehook()
-	}
-	if err == nil {
-		err = plan.Apply()
+		err = machine.UpdateHooks()
 	}
 	if err != nil {
-		return hint.Add(fmt.Errorf("the setting is saved, but Claude Code's hooks were not changed to match: %w", err), "run: mull setup")
+		err = fmt.Errorf("the setting is saved, but Claude Code's hooks were not changed to match: %w", err)
+		return hint.Add(err, "run: mull setup")
 	}
 	return nil
 }
@@ -143,56 +173,74 @@ func (a *cli) rehook() error {
 // settingAliases are cc-reflection's get-X, set-X and cycle-X, with its values and its exit code of 1.
 func (a *cli) settingAliases() []*cobra.Command {
 	var commands []*cobra.Command
-	for alias, name := range map[string]string{
-		"mode": config.Mode, "model": config.Model, "filter": config.Filter,
-		"context-turns": config.ContextTurns, "permissions": config.SkipPermissions,
+	add := func(use string, args cobra.PositionalArgs, run func(workspace, []string) error) {
+		commands = append(commands, &cobra.Command{Use: use, Hidden: true, Args: args, RunE: a.with(run)})
+	}
+	for suffix, alias := range map[string]settingAlias{
+		"mode":          {config.Mode},
+		"model":         {config.Model},
+		"filter":        {config.Filter},
+		"context-turns": {config.ContextTurns},
+		"permissions":   {config.SkipPermissions},
 	} {
-		add := func(verb string, args cobra.PositionalArgs, value func(config.Config, []string) (string, error)) {
-			commands = append(commands, &cobra.Command{Use: verb + "-" + alias, Hidden: true, Args: args, RunE: a.with(func(w workspace, args []string) error {
-				return runAlias(w, name, args, value)
-			})})
-		}
-		add("get", cobra.NoArgs, nil)
-		add("set", cobra.MaximumNArgs(1), func(_ config.Config, args []string) (string, error) { return aliasValue(name, argument(args, 0)) })
-		if name != config.SkipPermissions {
-			add("cycle", cobra.NoArgs, func(settings config.Config, _ []string) (string, error) { return settings.Next(name), nil })
+		add("get-"+suffix, cobra.NoArgs, alias.get)
+		add("set-"+suffix, cobra.MaximumNArgs(1), alias.set)
+		if alias.name != config.SkipPermissions {
+			add("cycle-"+suffix, cobra.NoArgs, alias.cycle)
 		}
 	}
 	return commands
 }
 
-// runAlias saves what newValue returns, unless that is nil, and prints the setting.
-func runAlias(w workspace, name string, args []string, newValue func(config.Config, []string) (string, error)) error {
-	if newValue != nil {
-		value, err := newValue(w.Config, args)
-		if err == nil {
-			err = w.Config.Save(name, value)
-		}
-		if err != nil {
-			return err
-		}
-		w.Config = config.Load(w.Dirs)
-	}
-	value := w.Config.Get(name)
-	if name == config.SkipPermissions {
-		value = map[string]string{"true": "enabled", "false": "disabled"}[value]
-		noteUnconfirmed(w.Config)
-	}
-	printText(value)
+// settingAlias is one setting, as cc-reflection's commands show and take it.
+type settingAlias struct{ name string }
+
+func (s settingAlias) get(w workspace, _ []string) error {
+	s.print(w.Config)
 	return nil
 }
 
-func aliasValue(name, value string) (string, error) {
-	switch name {
+func (s settingAlias) set(w workspace, args []string) error {
+	value, err := s.translate(argument(args, 0))
+	if err != nil {
+		return err
+	}
+	return s.save(w, value)
+}
+
+func (s settingAlias) cycle(w workspace, _ []string) error { return s.save(w, w.Config.Next(s.name)) }
+
+func (s settingAlias) save(w workspace, value string) error {
+	if err := w.Config.Save(s.name, value); err != nil {
+		return err
+	}
+	s.print(config.Load(w.Dirs))
+	return nil
+}
+
+func (s settingAlias) print(settings config.Config) {
+	value := settings.Get(s.name)
+	if s.name == config.SkipPermissions {
+		value = map[string]string{"true": "enabled", "false": "disabled"}[value]
+		noteUnconfirmed(settings)
+	}
+	printText(value)
+}
+
+// translate turns one of cc-reflection's values into mull's.
+func (s settingAlias) translate(value string) (string, error) {
+	switch s.name {
 	case config.SkipPermissions:
-		if skip, ok := map[string]string{"enabled": "true", "disabled": "false"}[value]; ok {
-			return skip, nil
+		skip, known := map[string]string{"enabled": "true", "disabled": "false"}[value]
+		if !known {
+			return "", fmt.Errorf("permissions cannot be %q: use enabled (checks are skipped) or disabled", value)
 		}
-		return "", fmt.Errorf("permissions cannot be %q: use enabled (checks are skipped) or disabled", value)
+		return skip, nil
 	case config.Model:
 		inName := func(part string) bool { return strings.Contains(value, part) }
 		if !slices.ContainsFunc([]string{"opus", "sonnet", "haiku", "claude"}, inName) {
-			return "", hint.Add(fmt.Errorf("model cannot be %q: use opus, sonnet or haiku", value), "for any other name: mull config set model NAME")
+			err := fmt.Errorf("model cannot be %q: use opus, sonnet or haiku", value)
+			return "", hint.Add(err, "for any other name: mull config set model NAME")
 		}
 	}
 	return value, nil

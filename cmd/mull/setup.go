@@ -2,7 +2,6 @@ package main
 
 import (
 	"bufio"
-	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -11,162 +10,221 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"mull/internal/files/safefile"
+	"mull/internal/host"
 	"mull/internal/integrate/setup"
 	"mull/internal/project"
+	"mull/internal/system/clock"
 	"mull/internal/text"
 	"mull/internal/text/hint"
 )
 
+const alreadySetUp = "mull is set up; nothing to change."
+
 func (a *cli) machine() (setup.Machine, error) {
-	dirs, dirsErr := a.dirs()
-	program, programErr := os.Executable()
-	return setup.Machine{Dirs: dirs, Program: program}, cmp.Or(dirsErr, programErr)
+	dirs, err := a.dirs()
+	if err != nil {
+		return setup.Machine{}, err
+	}
+	program, err := os.Executable()
+	return setup.Machine{Dirs: dirs, Clock: clock.System(), Program: program}, err
+}
+
+// migratedMachine is for a command that reads what an earlier mull may have recorded.
+// A failed migration is only a warning, since it must not keep anyone from uninstalling.
+func (a *cli) migratedMachine() (setup.Machine, error) {
+	machine, err := a.machine()
+	if err == nil {
+		warn(machine.Dirs.Paths().Migrate(""))
+	}
+	return machine, err
+}
+
+type setupOptions struct {
+	oldTool    string
+	dryRun     bool
+	refresh    bool
+	withServer bool
 }
 
 func (a *cli) setupCommand() *cobra.Command {
-	var dryRun, refresh, withServer bool
-	var oldTool string
+	var options setupOptions
 	cmd := &cobra.Command{
-		Use: "setup [codex|cursor]", Short: "Wire mull into Claude Code, Codex or Cursor", Args: cobra.MaximumNArgs(1), ValidArgs: []string{"codex", "cursor"},
+		Use:   "setup [codex|cursor]",
+		Short: "Wire mull into Claude Code, Codex or Cursor",
 		Long: `Make mull Claude Code's editor, register its hooks, and install its skills and its
 subagent with the permissions that they need. It shows the changes and asks first.
 
 With codex or cursor, only register mull's MCP server in that agent.`,
+		Args:      cobra.MaximumNArgs(1),
+		ValidArgs: []string{"codex", "cursor"},
+		RunE:      func(_ *cobra.Command, args []string) error { return a.runSetup(options, args) },
 	}
-	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "show the changes and make none")
-	cmd.Flags().StringVar(&oldTool, "cc-reflection", "", "`unhook` or keep it, without being asked")
-	cmd.Flags().BoolVar(&refresh, "refresh", false, "bring the setup up to date, leaving out what you have removed from it")
-	cmd.Flags().BoolVar(&withServer, "mcp", false, "also register mull's MCP server in Claude Code")
+	flags := cmd.Flags()
+	flags.BoolVar(&options.dryRun, "dry-run", false, "show the changes and make none")
+	flags.StringVar(&options.oldTool, "cc-reflection", "", "`unhook` or keep it, without being asked")
+	flags.BoolVar(&options.refresh, "refresh", false, "bring the setup up to date, leaving out what you have removed from it")
+	flags.BoolVar(&options.withServer, "mcp", false, "also register mull's MCP server in Claude Code")
 	completeFlag(cmd, "cc-reflection", "unhook", "keep")
-	cmd.RunE = func(_ *cobra.Command, args []string) error {
-		choice, known := map[string]setup.Manner{"": setup.AsBefore, "unhook": setup.Unhook, "keep": setup.Keep}[oldTool]
-		if !known {
-			return misuse(fmt.Errorf("--cc-reflection takes unhook or keep, not %q", oldTool))
-		}
-		machine, err := a.machine()
-		if err != nil {
-			return err
-		}
-		switch machine.WithServer = withServer; {
-		case len(args) > 0 && (refresh || oldTool != ""):
-			return misuse(fmt.Errorf("--refresh and --cc-reflection do not go with %q", args[0]))
-		case len(args) > 0:
-			return a.register(machine, args[0], dryRun)
-		case refresh && machine.IsSetUp():
-			choice = setup.Refresh
-		case refresh && !withServer && machine.HasServers():
-			return a.carryOut(machine, machine.RefreshServers(), dryRun, "mull is set up; nothing to change.", "Done.")
-		}
-		plan, err := machine.Install(choice)
-		if err == nil && choice == setup.AsBefore && len(plan.OldToolChanges()) > 0 && !dryRun && a.canAsk() &&
-			!ask("cc-reflection is installed. Unhook it from Claude Code? Every seed stays.") {
-			plan, err = machine.Install(setup.Keep)
-		}
-		if err != nil {
-			return err
-		}
-		err = a.carryOut(machine, plan, dryRun, "mull is set up; nothing to change.",
-			"Done. Restart Claude Code and press Ctrl+G; /reflection writes the first seeds.")
-		if err == nil && !dryRun && !refresh && !a.json {
-			// Setup itself has succeeded, whatever comes of this.
-			if err := a.with(a.offerIndexing)(nil, nil); err != nil {
-				warn(err)
-			}
-		}
-		return err
-	}
 	return cmd
 }
 
-func (a *cli) register(machine setup.Machine, agent string, dryRun bool) error {
-	host, known := map[string]setup.Host{"codex": machine.Codex(), "cursor": machine.Cursor()}[strings.ToLower(agent)]
+func (a *cli) runSetup(options setupOptions, args []string) error {
+	modes := map[string]setup.Mode{"": setup.AsBefore, "unhook": setup.Unhook, "keep": setup.Keep}
+	mode, known := modes[options.oldTool]
 	if !known {
-		return misuse(hint.Add(fmt.Errorf("setup takes codex or cursor, not %q", agent), `for Claude Code run "mull setup", with --mcp for the server`))
+		return misuse(fmt.Errorf("--cc-reflection takes unhook or keep, not %q", options.oldTool))
 	}
-	plan, err := machine.Register(host)
+	machine, err := a.migratedMachine()
 	if err != nil {
 		return err
 	}
-	return a.carryOut(machine, plan, dryRun, "mull is set up in "+host.Name+"; nothing to change.", "Done. Restart "+host.Name+" to get mull's tools.")
+	machine.WithServer = options.withServer
+	switch {
+	case len(args) > 0 && (options.refresh || options.oldTool != ""):
+		return misuse(fmt.Errorf("--refresh and --cc-reflection do not go with %q", args[0]))
+	case len(args) > 0:
+		return a.register(machine, args[0], options.dryRun)
+	case options.refresh && machine.IsSetUp():
+		return a.install(machine, setup.Refresh, options)
+	case options.refresh && !options.withServer && machine.HasServers():
+		return a.carryOut(machine, machine.RefreshServers(), options.dryRun, alreadySetUp, "Done.")
+	default:
+		return a.install(machine, mode, options)
+	}
+}
+
+func (a *cli) install(machine setup.Machine, mode setup.Mode, options setupOptions) error {
+	plan, err := machine.Install(mode)
+	if err != nil {
+		return err
+	}
+	if mode == setup.AsBefore && plan.UnhooksOldTool() && !options.dryRun && a.canAsk() {
+		agreed := ask("cc-reflection is installed. Unhook it from Claude Code? Every seed stays.")
+		if !agreed {
+			return a.install(machine, setup.Keep, options)
+		}
+	}
+	const done = "Done. Restart Claude Code and press Ctrl+G; /reflection writes the first seeds."
+	if err := a.carryOut(machine, plan, options.dryRun, alreadySetUp, done); err != nil {
+		return err
+	}
+	if !options.dryRun && !options.refresh && !a.json {
+		// Setup itself has succeeded, whatever comes of this.
+		offer := a.with(a.offerIndexing)
+		warn(offer(nil, nil))
+	}
+	return nil
+}
+
+func (a *cli) register(machine setup.Machine, name string, dryRun bool) error {
+	agents := map[string]setup.Agent{"codex": machine.Codex(), "cursor": machine.Cursor()}
+	agent, known := agents[strings.ToLower(name)]
+	if !known {
+		err := fmt.Errorf("setup takes codex or cursor, not %q", name)
+		return misuse(hint.Add(err, `for Claude Code run "mull setup", with --mcp for the server`))
+	}
+	plan, err := machine.Register(agent)
+	if err != nil {
+		return err
+	}
+	unchanged := "mull is set up in " + agent.Name + "; nothing to change."
+	return a.carryOut(machine, plan, dryRun, unchanged, "Done. Restart "+agent.Name+" to get mull's tools.")
 }
 
 func (a *cli) uninstallCommand() *cobra.Command {
 	var dryRun bool
-	cmd := &cobra.Command{Use: "uninstall", Short: "Take mull out of your agents, keeping all data", Args: cobra.NoArgs}
-	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "show the changes and make none")
-	cmd.RunE = func(*cobra.Command, []string) error {
-		machine, err := a.machine()
-		if err != nil {
-			return err
-		}
-		plan, err := machine.Uninstall()
-		if err != nil {
-			return err
-		}
-		done := "Done."
-		if machine.IsSetUp() {
-			done += " Restart Claude Code to get your editor back."
-		}
-		return a.carryOut(machine, plan, dryRun, "mull is not set up; nothing to change.", done)
+	cmd := &cobra.Command{
+		Use:   "uninstall",
+		Short: "Take mull out of your agents, keeping all data",
+		Args:  cobra.NoArgs,
+		RunE:  func(*cobra.Command, []string) error { return a.uninstall(dryRun) },
 	}
+	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "show the changes and make none")
 	return cmd
 }
 
-// carryOut shows a plan, asks, and applies it.
-func (a *cli) carryOut(machine setup.Machine, plan *setup.Plan, dryRun bool, unchanged, done string) error {
-	say := func(line string) {
-		if !a.json {
-			printText(line)
-		}
+func (a *cli) uninstall(dryRun bool) error {
+	machine, err := a.migratedMachine()
+	if err != nil {
+		return err
 	}
+	plan, err := machine.Uninstall()
+	if err != nil {
+		return err
+	}
+	done := "Done."
+	if machine.IsSetUp() {
+		done += " Restart Claude Code to get your editor back."
+	}
+	return a.carryOut(machine, plan, dryRun, "mull is not set up; nothing to change.", done)
+}
+
+// carryOut shows a plan, asks, and applies it. It ends by saying either unchanged or done.
+func (a *cli) carryOut(machine setup.Machine, plan *setup.Plan, dryRun bool, unchanged, done string) error {
+	say := printText
 	if a.json {
+		say = func(string) {}
 		printJSON(plan)
 	} else {
 		printPlanChanges(plan)
 	}
-	switch {
-	case len(plan.Changes) == 0 && dryRun:
+	if len(plan.Changes) == 0 {
 		say(unchanged)
-		return nil
-	case len(plan.Changes) == 0:
-		say(unchanged)
-		return plan.Apply() // which still records a choice about cc-reflection
-	case dryRun:
+		if dryRun {
+			return nil
+		}
+		return plan.Apply() // It may still have a choice about cc-reflection to record.
+	}
+	if dryRun {
 		say("Nothing was changed.")
 		return nil
-	case !a.yes && !a.canAsk():
-		return hint.Add(errors.New("nothing was changed, since there is no terminal to ask on"), "add --yes")
-	case !a.yes && !ask("Make these changes?"):
-		return errors.New("nothing was changed")
+	}
+	if err := a.confirmChanges(); err != nil {
+		return err
 	}
 	if err := plan.Apply(); err != nil {
 		return err
 	}
-	if _, err := os.Stat(machine.BackupsDir()); err == nil {
+	if safefile.Exists(machine.BackupsDir()) {
 		say("Earlier versions of your files are in " + machine.BackupsDir())
 	}
 	say(done)
 	return nil
 }
 
+func (a *cli) confirmChanges() error {
+	if a.yes {
+		return nil
+	}
+	if !a.canAsk() {
+		return hint.Add(errors.New("nothing was changed, since there is no terminal to ask on"), "add --yes")
+	}
+	if !ask("Make these changes?") {
+		return errors.New("nothing was changed")
+	}
+	return nil
+}
+
+// printPlanChanges prints the changes file by file, and then the notes.
 func printPlanChanges(plan *setup.Plan) {
 	var files []string
+	byFile := map[string][]setup.Change{}
 	for _, change := range plan.Changes {
-		if !slices.Contains(files, change.File) {
+		if byFile[change.File] == nil {
 			files = append(files, change.File)
 		}
+		byFile[change.File] = append(byFile[change.File], change)
 	}
 	shownDiff := false
 	for _, file := range files {
 		printText(file)
-		for _, change := range plan.Changes {
-			if change.File == file {
-				printText("  " + change.What)
-				// The same block goes into each file, and is shown once.
-				if _, hunks, found := strings.Cut(change.Diff, "\n@@"); found && !shownDiff {
-					printDiff("@@" + hunks)
-					shownDiff = true
-				}
+		for _, change := range byFile[file] {
+			printText("  " + change.What)
+			// The same block goes into each file, and is shown once.
+			if _, hunks, found := strings.Cut(change.Diff, "\n@@"); found && !shownDiff {
+				printDiff("@@" + hunks)
+				shownDiff = true
 			}
 		}
 	}
@@ -196,34 +254,45 @@ func confirmed(prompt string, agreeing ...string) bool {
 
 func (a *cli) doctorCommand() *cobra.Command {
 	return &cobra.Command{
-		Use: "doctor", Short: "Check each link from Ctrl+G to a plan", Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error { return a.doctor(cmd) },
+		Use:   "doctor",
+		Short: "Check each link from Ctrl+G to a plan",
+		Args:  cobra.NoArgs,
+		RunE:  func(cmd *cobra.Command, _ []string) error { return a.doctor(cmd) },
 	}
 }
 
 func (a *cli) doctor(cmd *cobra.Command) error {
-	machine, machineErr := a.machine()
-	found, projectErr := project.Find(a.project)
-	if err := cmp.Or(machineErr, projectErr); err != nil {
+	machine, err := a.machine()
+	if err != nil {
 		return err
 	}
-	checks, broken := machine.Doctor(cmd.Context(), found), 0
-	for _, check := range checks {
-		if check.State == setup.Broken {
-			broken++
-		}
-		if !a.json {
-			printWrapped(fmt.Sprintf("%-8s %-14s ", check.State, check.Name), check.Detail)
-		}
-		if !a.json && check.Fix != "" {
-			printText(fmt.Sprintf("%23s %s", "fix:", check.Fix))
-		}
+	current, err := project.Find(a.project)
+	if err != nil {
+		return err
 	}
+	checks := machine.Doctor(cmd.Context(), current)
 	if a.json {
 		printJSON(checks)
+	} else {
+		printDoctorChecks(checks)
+	}
+	broken := 0
+	for _, check := range checks {
+		if check.State == host.Broken {
+			broken++
+		}
 	}
 	if broken > 0 {
 		return fmt.Errorf("%s failed", text.Count(broken, "check"))
 	}
 	return nil
+}
+
+func printDoctorChecks(checks []host.Check) {
+	for _, check := range checks {
+		printWrapped(fmt.Sprintf("%-8s %-14s ", check.State, check.Name), check.Detail)
+		if check.Fix != "" {
+			printText(fmt.Sprintf("%23s %s", "fix:", check.Fix))
+		}
+	}
 }

@@ -27,7 +27,8 @@ type Project struct {
 
 // Find returns the project of dir, which need not exist. "" is the working directory.
 func Find(dir string) (Project, error) {
-	if IsWindowsPath(dir) { // from a transcript that was recorded there
+	// Such a path comes from a transcript that was recorded on Windows, and names no folder here.
+	if IsWindowsPath(dir) {
 		dir = strings.TrimRight(strings.ReplaceAll(dir, `\`, "/"), "/")
 		return Project{Identity: dir, Root: dir, Dir: dir}, nil
 	}
@@ -87,7 +88,7 @@ func RealPath(path string) string {
 // Resolve returns the real path of path as seen from the folder dir.
 func Resolve(dir, path string) string {
 	if !filepath.IsAbs(path) {
-		// Not filepath.Join, which would cancel "link/.." before the link is followed.
+		// filepath.Join would cancel "link/.." before the link is followed.
 		path = dir + "/" + path
 	}
 	return RealPath(path)
@@ -104,5 +105,8 @@ func IsSecret(path string) bool {
 	return strings.HasPrefix(strings.ToLower(filepath.Base(path)), ".env")
 }
 
-// InstructionFiles are where agents look for a project's instructions. The first is for any agent.
-var InstructionFiles = []string{"AGENTS.md", "CLAUDE.md", "GEMINI.md", "ANTIGRAVITY.md", ".cursorrules"}
+// AgentsFile is the instruction file that is meant for any agent.
+const AgentsFile = "AGENTS.md"
+
+// InstructionFiles are where agents look for a project's instructions. The first is AgentsFile.
+var InstructionFiles = []string{AgentsFile, "CLAUDE.md", "GEMINI.md", "ANTIGRAVITY.md", ".cursorrules"}

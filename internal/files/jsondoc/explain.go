@@ -14,7 +14,12 @@ func Explain(err error) error {
 		return err
 	}
 	wanted := map[reflect.Kind]string{
-		reflect.String: "a text", reflect.Int: "a whole number", reflect.Float64: "a number", reflect.Bool: "true or false", reflect.Slice: "a list", reflect.Struct: "an object",
+		reflect.String:  "a text",
+		reflect.Int:     "a whole number",
+		reflect.Float64: "a number",
+		reflect.Bool:    "true or false",
+		reflect.Slice:   "a list",
+		reflect.Struct:  "an object",
 	}[wrong.Type.Kind()]
 	if wrong.Field == "" {
 		return fmt.Errorf("it must be %s", wanted)

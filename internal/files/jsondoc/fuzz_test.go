@@ -1,12 +1,16 @@
 package jsondoc
 
-import "testing"
+import (
+	"testing"
+
+	"mull/internal/files/userfile"
+)
 
 func FuzzSource(f *testing.F) {
 	f.Add("\ufeff{\r\n\t\"env\": {\"A\": \"}\"},\r\n\t\"hooks\": {\"Stop\": [1, {}]}\r\n}\r\n")
 	f.Add(`{"env":{},"a\u002eb":[ ]}`)
 	f.Fuzz(func(t *testing.T, file string) {
-		source, err := ParseSource([]byte(file))
+		source, err := SourceOf(userfile.File{Bytes: file})
 		if err != nil {
 			return
 		}

@@ -1,5 +1,7 @@
-// Package jsondoc edits JSON objects that other programs also own. Key order and
-// unknown fields survive, and the layout is JavaScript's JSON.stringify(v, null, 2).
+// Package jsondoc edits JSON objects that other programs also own.
+//
+// A Doc keeps the order of keys and the fields that mull does not know, and is saved in the layout
+// of JavaScript's JSON.stringify(v, null, 2). A Source keeps every byte that an edit does not touch.
 package jsondoc
 
 import (
@@ -30,6 +32,10 @@ func Parse(data []byte) (Doc, error) {
 	if err != nil {
 		return "", err
 	}
+	return parseText(data)
+}
+
+func parseText(data []byte) (Doc, error) {
 	trimmed := bytes.TrimSpace(data)
 	if len(trimmed) == 0 {
 		return "", ErrBlank
@@ -62,19 +68,19 @@ func (d Doc) Set(path string, value any) Doc {
 
 // SetField is Set for a top-level field whose name comes from outside, and so is not a path.
 func (d Doc) SetField(name string, value any) Doc {
-	member := func(key, raw string) string { return key + ":" + raw }
-	replacement := member(string(Marshal(name)), string(Marshal(value)))
+	newMember := string(Marshal(name)) + ":" + string(Marshal(value))
 	var members []string
-	gjson.Parse(string(d)).ForEach(func(key, existing gjson.Result) bool {
-		if key.Str == name && replacement != "" {
-			members, replacement = append(members, replacement), ""
-		} else if key.Str != name {
-			members = append(members, member(key.Raw, existing.Raw))
+	placed := false
+	for key, existing := range gjson.Parse(string(d)).ForEach {
+		if key.Str != name {
+			members = append(members, key.Raw+":"+existing.Raw)
+		} else if !placed {
+			members = append(members, newMember)
+			placed = true
 		}
-		return true
-	})
-	if replacement != "" {
-		members = append(members, replacement)
+	}
+	if !placed {
+		members = append(members, newMember)
 	}
 	return Doc("{" + strings.Join(members, ",") + "}")
 }

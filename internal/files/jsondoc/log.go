@@ -27,16 +27,19 @@ func (l MonthlyLog[T]) Append(at time.Time, entry T) error {
 }
 
 // Read returns the entries, from the month of since on, that pass the test. It skips torn lines.
-func (l MonthlyLog[T]) Read(since time.Time, keep func(T) bool) (entries []T) {
+func (l MonthlyLog[T]) Read(since time.Time, keep func(T) bool) []T {
+	var entries []T
+	firstName := since.Local().Format(monthName)
 	files, _ := os.ReadDir(string(l))
 	for _, file := range files {
-		if file.Name() < since.Local().Format(monthName) {
+		if file.Name() < firstName {
 			continue
 		}
 		data, _ := os.ReadFile(filepath.Join(string(l), file.Name()))
 		for line := range bytes.Lines(data) {
 			var entry T
-			if json.Unmarshal(line, &entry) == nil && keep(entry) {
+			err := json.Unmarshal(line, &entry)
+			if err == nil && keep(entry) {
 				entries = append(entries, entry)
 			}
 		}
@@ -44,8 +47,9 @@ func (l MonthlyLog[T]) Read(since time.Time, keep func(T) bool) (entries []T) {
 	return entries
 }
 
-// Remove takes out the entries that pass the test.
-func (l MonthlyLog[T]) Remove(doomed func(T) bool) (err error) {
+// Remove takes out the entries that pass the test. Torn lines go too, since they might hold part of one.
+func (l MonthlyLog[T]) Remove(drop func(T) bool) error {
+	var failures []error
 	files, _ := os.ReadDir(string(l))
 	for _, file := range files {
 		path := filepath.Join(string(l), file.Name())
@@ -53,13 +57,14 @@ func (l MonthlyLog[T]) Remove(doomed func(T) bool) (err error) {
 		var kept []byte
 		for line := range bytes.Lines(data) {
 			var entry T
-			if json.Unmarshal(line, &entry) == nil && !doomed(entry) {
+			err := json.Unmarshal(line, &entry)
+			if err == nil && !drop(entry) {
 				kept = append(kept, line...)
 			}
 		}
 		if len(kept) < len(data) {
-			err = errors.Join(err, safefile.Write(path, kept))
+			failures = append(failures, safefile.Write(path, kept))
 		}
 	}
-	return err
+	return errors.Join(failures...)
 }

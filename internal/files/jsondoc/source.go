@@ -10,77 +10,96 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"mull/internal/files/userfile"
 )
 
-// Source is a JSON file that a person looks after. Edits follow its indentation and
-// line ends, and leave every other byte alone; adding and then removing restores it.
+// Source is the text of a JSON file that a person looks after. Edits follow its indentation and
+// line ends, and leave every other byte alone, so adding and then removing restores it.
 // A path is a list of keys, with array indexes in decimal.
 type Source string
 
-// ParseSource checks that data is a JSON object that can be edited in place. A blank file is an empty one.
-func ParseSource(data []byte) (Source, error) {
-	doc, err := Parse(data)
-	switch {
-	case errors.Is(err, ErrBlank):
-		return "{}\n", nil
-	case err != nil:
+// EmptySource is what a blank or missing file counts as.
+const EmptySource Source = "{}\n"
+
+// SourceOf checks that a file holds a JSON object that can be edited in place. Its WithText saves the result.
+func SourceOf(file userfile.File) (Source, error) {
+	content, err := file.Text()
+	if err != nil {
 		return "", err
-	case bytes.IndexByte(data, 0) >= 0:
-		return "", errors.New("it is UTF-16; save it as UTF-8")
 	}
-	return Source(data), findRepeatedKey(gjson.Parse(string(doc)))
+	doc, err := parseText([]byte(content))
+	if errors.Is(err, ErrBlank) {
+		return EmptySource, nil
+	}
+	if err != nil {
+		return "", err
+	}
+	return Source(content), checkKeysAreUnique(gjson.Parse(string(doc)))
 }
 
-// findRepeatedKey matters because readers disagree about which of the two counts.
-func findRepeatedKey(value gjson.Result) (err error) {
+// checkKeysAreUnique matters because readers disagree about which of two equal keys counts.
+func checkKeysAreUnique(value gjson.Result) error {
 	if !value.IsObject() && !value.IsArray() {
 		return nil
 	}
 	seen := map[string]bool{}
-	value.ForEach(func(key, child gjson.Result) bool {
-		if err = findRepeatedKey(child); value.IsObject() && seen[key.Str] {
-			err = fmt.Errorf("the key %q appears twice in one object", key.Str)
+	for key, child := range value.ForEach {
+		if value.IsObject() && seen[key.Str] {
+			return fmt.Errorf("the key %q appears twice in one object", key.Str)
 		}
 		seen[key.Str] = true
-		return err == nil
-	})
-	return err
+		if err := checkKeysAreUnique(child); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
-// item is a member or an element. It starts at its key, if it has one.
+// item is a member of an object or an element of an array.
 type item struct {
-	name       string
-	start, end int
-	value      gjson.Result
+	// name is the key, or the index in decimal.
+	name string
+	// start is the offset of the key if there is one, and otherwise of the value.
+	start int
+	value gjson.Result
+}
+
+func (it item) valueStart() int { return it.value.Index }
+func (it item) end() int        { return it.value.Index + len(it.value.Raw) }
+
+func (it item) children() []item {
+	if !it.value.IsObject() && !it.value.IsArray() {
+		return nil
+	}
+	var items []item
+	for key, value := range it.value.ForEach {
+		if it.value.IsObject() {
+			items = append(items, item{name: key.Str, start: key.Index, value: value})
+		} else {
+			items = append(items, item{name: strconv.Itoa(len(items)), start: value.Index, value: value})
+		}
+	}
+	return items
+}
+
+func indexOf(items []item, name string) int {
+	return slices.IndexFunc(items, func(it item) bool { return it.name == name })
 }
 
 func (s Source) root() item {
-	start, end := strings.IndexByte(string(s), '{'), strings.LastIndexByte(string(s), '}')+1
+	start := strings.IndexByte(string(s), '{')
+	end := strings.LastIndexByte(string(s), '}') + 1
 	value := gjson.Parse(string(s[start:end]))
-	value.Index = start
-	return item{"", start, end, value}
-}
-
-func (it item) children() []item {
-	var items []item
-	if it.value.IsObject() || it.value.IsArray() {
-		it.value.ForEach(func(key, value gjson.Result) bool {
-			child := item{strconv.Itoa(len(items)), value.Index, value.Index + len(value.Raw), value}
-			if it.value.IsObject() {
-				child.name, child.start = key.Str, key.Index
-			}
-			items = append(items, child)
-			return true
-		})
-	}
-	return items
+	value.Index = start // gjson counts the children's offsets from here.
+	return item{start: start, value: value}
 }
 
 func (s Source) find(path []string) (item, bool) {
 	current := s.root()
 	for _, name := range path {
 		children := current.children()
-		at := slices.IndexFunc(children, func(child item) bool { return child.name == name })
+		at := indexOf(children, name)
 		if at < 0 {
 			return item{}, false
 		}
@@ -95,12 +114,18 @@ func (s Source) Get(path ...string) gjson.Result {
 	return found.value
 }
 
+// IsEmpty reports whether the value at path is {} or [], as Remove leaves one.
+func (s Source) IsEmpty(path ...string) bool {
+	raw := s.Get(path...).Raw
+	return raw == "{}" || raw == "[]"
+}
+
 // Put sets the member at path, creating the objects above it.
 func (s Source) Put(value any, path ...string) Source {
 	if found, ok := s.find(path); ok {
-		return s[:found.value.Index] + s.format(value, s.indentAt(found.start)) + s[found.end:]
+		return s.splice(found.valueStart(), found.end(), s.format(value, s.indentAt(found.start)))
 	}
-	parent, name := path[:len(path)-1], path[len(path)-1]
+	parent, name := splitPath(path)
 	if !s.Get(parent...).IsObject() {
 		s = s.Put(Empty, parent...)
 	}
@@ -115,51 +140,71 @@ func (s Source) Append(value any, path ...string) Source {
 	return s.insert(path, "", value)
 }
 
+// insert adds a last child to the object or array at path. The label is its key and colon, or "" in an array.
 func (s Source) insert(path []string, label string, value any) Source {
 	container, _ := s.find(path)
-	outer, children := s.indentAt(container.start), container.children()
-	if len(children) == 0 && len(path) > 0 && !strings.Contains(s.root().value.Raw, "\n") { // a file on one line stays so
-		return s[:container.end-1] + Source(label+string(Marshal(value))) + s[container.end-1:]
-	} else if len(children) == 0 {
-		inner := outer + s.indentUnit()
-		return s[:container.value.Index+1] + Source(s.newline()+inner+label) + s.format(value, inner) + Source(s.newline()+outer) + s[container.end-1:]
+	children := container.children()
+	if len(children) > 0 {
+		last := children[len(children)-1]
+		if !s[container.valueStart():last.start].hasLineEnd() {
+			return s.splice(last.end(), last.end(), ", "+label+string(Marshal(value)))
+		}
+		return s.splice(last.end(), last.end(), ","+s.onNewLine(s.indentAt(last.start), label, value))
 	}
-	last := children[len(children)-1]
-	if !strings.Contains(string(s[container.value.Index:last.start]), "\n") {
-		return s[:last.end] + Source(", "+label+string(Marshal(value))) + s[last.end:]
+
+	closing := container.end() - 1
+	// A file on one line stays so, unless it is an empty object with no layout to follow.
+	if len(path) > 0 && !Source(s.root().value.Raw).hasLineEnd() {
+		return s.splice(closing, closing, label+string(Marshal(value)))
 	}
-	inner := s.indentAt(last.start)
-	return s[:last.end] + Source(","+s.newline()+inner+label) + s.format(value, inner) + s[last.end:]
+	indent := s.indentAt(container.start)
+	content := s.onNewLine(indent+s.indentUnit(), label, value) + s.lineEnd() + indent
+	return s.splice(container.valueStart()+1, closing, content)
 }
 
 // Remove deletes the member or element at path, if there is one.
 func (s Source) Remove(path ...string) Source {
-	container, _ := s.find(path[:len(path)-1])
+	parent, name := splitPath(path)
+	container, _ := s.find(parent)
 	children := container.children()
-	at := slices.IndexFunc(children, func(child item) bool { return child.name == path[len(path)-1] })
+	at := indexOf(children, name)
 	switch {
 	case at < 0:
 		return s
 	case len(children) == 1:
-		return s[:container.value.Index+1] + s[container.end-1:]
+		return s.splice(container.valueStart()+1, container.end()-1, "")
 	case at == 0:
-		return s[:children[0].start] + s[children[1].start:]
+		return s.splice(children[0].start, children[1].start, "")
+	default:
+		return s.splice(children[at-1].end(), children[at].end(), "")
 	}
-	return s[:children[at-1].end] + s[children[at].end:]
 }
 
-func (s Source) newline() string {
+func splitPath(path []string) (parent []string, name string) {
+	return path[:len(path)-1], path[len(path)-1]
+}
+
+func (s Source) splice(start, end int, replacement string) Source {
+	return s[:start] + Source(replacement) + s[end:]
+}
+
+func (s Source) hasLineEnd() bool { return strings.Contains(string(s), "\n") }
+
+func (s Source) lineEnd() string {
 	if strings.Contains(string(s), "\r\n") {
 		return "\r\n"
 	}
 	return "\n"
 }
 
+// indentAt returns the indentation of the line that the offset is in.
 func (s Source) indentAt(offset int) string {
-	line := string(s[strings.LastIndexByte(string(s[:offset]), '\n')+1 : offset])
-	return line[:len(line)-len(strings.TrimLeft(line, " \t"))]
+	before := string(s[:offset])
+	line := before[strings.LastIndexByte(before, '\n')+1:]
+	return strings.TrimSuffix(line, strings.TrimLeft(line, " \t"))
 }
 
+// indentUnit is the indentation of the first member, or two spaces if it has none.
 func (s Source) indentUnit() string {
 	if members := s.root().children(); len(members) > 0 && s.indentAt(members[0].start) != "" {
 		return s.indentAt(members[0].start)
@@ -167,8 +212,13 @@ func (s Source) indentUnit() string {
 	return "  "
 }
 
-func (s Source) format(value any, indent string) Source {
+func (s Source) onNewLine(indent, label string, value any) string {
+	return s.lineEnd() + indent + label + s.format(value, indent)
+}
+
+// format lays out a value that starts in a line with that indentation.
+func (s Source) format(value any, indent string) string {
 	var out bytes.Buffer
-	_ = json.Indent(&out, Marshal(value), indent, s.indentUnit())
-	return Source(strings.ReplaceAll(out.String(), "\n", s.newline()))
+	_ = json.Indent(&out, Marshal(value), indent, s.indentUnit()) // What Marshal returns is valid.
+	return strings.ReplaceAll(out.String(), "\n", s.lineEnd())
 }

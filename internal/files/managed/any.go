@@ -25,30 +25,37 @@ func HasMarker(s string) bool {
 	return false
 }
 
-// Blocks returns those of any program, which may nest. In doubt a block is taken to be larger: one that is never closed runs to the end.
-func Blocks(content string) (blocks []Span) {
-	var open []Span
-	offset := 0
+// Blocks returns those of any program, which may nest. In doubt a block is taken to be larger.
+// One that is never closed runs past the end, so that nothing can be added after it either.
+func Blocks(content string) []Span {
+	var blocks, open []Span
+	var here Span
 	for line, fenced := range text.MarkdownLines(content) {
-		here := Span{offset, offset + len(line)}
-		if offset = here.End; fenced || !strings.Contains(line, "<!--") {
+		here = Span{Start: here.End, End: here.End + len(line)}
+		if fenced || !strings.Contains(line, "<!--") {
 			continue
 		}
-		switch word := anyMarker().FindStringSubmatch(line); {
-		case word == nil:
+		match := anyMarker().FindStringSubmatch(line)
+		if match == nil {
+			continue
+		}
+		word := match[1] + match[2] // Only one of the two groups matches.
+		switch {
 		case closesInLine().MatchString(line):
 			blocks = append(blocks, here)
-		case !strings.EqualFold(word[1]+word[2], "end"):
+		case !strings.EqualFold(word, "end"):
 			open = append(open, here)
 		case len(open) == 0:
 			blocks = append(blocks, here)
 		default:
-			open, blocks = open[:len(open)-1], append(blocks, Span{open[len(open)-1].Start, here.End})
+			innermost := open[len(open)-1]
+			open = open[:len(open)-1]
+			blocks = append(blocks, Span{Start: innermost.Start, End: here.End})
 		}
 	}
 	for _, opening := range open {
 		if surelyOpens().MatchString(content[opening.Start:opening.End]) {
-			return append(blocks, Span{opening.Start, len(content) + 1})
+			return append(blocks, Span{Start: opening.Start, End: len(content) + 1})
 		}
 	}
 	return blocks

@@ -9,12 +9,14 @@ import (
 
 	. "mull/internal/dev/testkit"
 	"mull/internal/files/managed"
+	"mull/internal/files/userfile"
 )
 
 // In these, < and > stand for the markers.
 var spelled = strings.NewReplacer("<", managed.Markdown.Begin, ">", managed.Markdown.End).Replace
 
 func TestABlockLeavesTheUsersText(t *testing.T) {
+	t.Parallel()
 	for before, after := range map[string]string{
 		"":                         "<\nnew\n>\n",
 		"mine":                     "mine\n\n<\nnew\n>\n",
@@ -23,12 +25,14 @@ func TestABlockLeavesTheUsersText(t *testing.T) {
 		"```\n<\n```\n":            "```\n<\n```\n\n<\nnew\n>\n",
 		"    <\n    x\n    >\n":    "    <\n    x\n    >\n\n<\nnew\n>\n",
 	} {
-		got, _ := managed.Markdown.Put(spelled(before), "new\n")
-		Equal(t, before, got, spelled(after))
+		file := userfile.File{Bytes: spelled(before)}
+		got, _ := managed.Markdown.Put(file.Lines(), "new\n")
+		Equal(t, before, file.WithText(got).Bytes, spelled(after))
 	}
 }
 
 func TestUnclearMarkersAreRefused(t *testing.T) {
+	t.Parallel()
 	for content, want := range map[string]string{
 		"a\n<\nb\n": "line 2", "a\n>\n": "line 2", ">\n<\n": "line 1", "<\n<\n>\n": "line 2", "<\n>\n<\n>\n": "line 3", "```\n": "code fence", "a\x00": "not UTF-8",
 	} {
@@ -38,6 +42,7 @@ func TestUnclearMarkersAreRefused(t *testing.T) {
 }
 
 func TestAnyFileTakesOneBlockAndGivesItBack(t *testing.T) {
+	t.Parallel()
 	rapid.Check(t, func(t *rapid.T) {
 		content := spelled(rapid.StringMatching("((<|>|```|~~~|mine|| <) ?\r?\n){0,8}").Draw(t, "content"))
 		once, err := managed.Markdown.Put(content, "new\n")

@@ -1,4 +1,5 @@
 // Package managed finds the blocks that programs keep in people's files, and keeps mull's own.
+// It works on decoded text, with whatever line ends the file has.
 package managed
 
 import (
@@ -10,37 +11,50 @@ import (
 )
 
 // Markers are the lines around a block.
-type Markers struct{ Begin, End string }
+type Markers struct {
+	Begin, End string
+	// inMarkdown is set if a marker in a code block is only an example.
+	inMarkdown bool
+}
 
-// mull's markers, for Markdown and for a shell script.
+// These are mull's markers, for Markdown and for a shell script.
 var (
-	Markdown = Markers{"<!-- mull:begin -->", "<!-- mull:end -->"}
-	Script   = Markers{"# mull:begin", "# mull:end"}
+	Markdown = Markers{Begin: "<!-- mull:begin -->", End: "<!-- mull:end -->", inMarkdown: true}
+	Script   = Markers{Begin: "# mull:begin", End: "# mull:end"}
 )
 
 // Span is a range of bytes.
 type Span struct{ Start, End int }
 
-// Find returns the block with its markers' lines. Markers in a code block are examples, and any that leave a doubt are an error.
+// Find returns the block with its markers' lines. Markers that leave a doubt about where it lies are an error.
 func (m Markers) Find(content string) (block Span, found bool, err error) {
-	offset, number, open := 0, 0, 0
+	var here Span
+	number := 0
+	openedAt := 0 // This is the number of the Begin line that is waiting for its End.
 	for line, fenced := range text.MarkdownLines(content) {
-		marker, start := strings.Trim(line, " \t\r\n\ufeff"), offset
-		offset, number = offset+len(line), number+1
-		switch {
-		case m == Markdown && (fenced || strings.HasPrefix(line, "    ")) || marker != m.Begin && marker != m.End:
-		case marker == m.Begin && (open > 0 || found):
-			return block, false, fmt.Errorf("line %d has a second %s", number, m.Begin)
-		case marker == m.Begin:
-			open, block.Start = number, start+len(line)-len(strings.TrimPrefix(line, "\ufeff"))
-		case open == 0:
-			return block, false, fmt.Errorf("line %d has %s with no %s before it", number, m.End, m.Begin)
-		default:
-			open, found, block.End = 0, true, offset
+		here = Span{Start: here.End, End: here.End + len(line)}
+		number++
+		if m.inMarkdown && (fenced || strings.HasPrefix(line, "    ")) {
+			continue
+		}
+		switch strings.Trim(line, " \t\r\n") {
+		case m.Begin:
+			if openedAt > 0 || found {
+				return Span{}, false, fmt.Errorf("line %d has a second %s", number, m.Begin)
+			}
+			block.Start = here.Start
+			openedAt = number
+		case m.End:
+			if openedAt == 0 {
+				return Span{}, false, fmt.Errorf("line %d has %s with no %s before it", number, m.End, m.Begin)
+			}
+			block.End = here.End
+			openedAt = 0
+			found = true
 		}
 	}
-	if open > 0 {
-		return block, false, fmt.Errorf("line %d has %s with no %s after it", open, m.Begin, m.End)
+	if openedAt > 0 {
+		return Span{}, false, fmt.Errorf("line %d has %s with no %s after it", openedAt, m.Begin, m.End)
 	}
 	return block, found, nil
 }
@@ -58,17 +72,20 @@ func (m Markers) Wrap(body, content string) string {
 	return strings.ReplaceAll(m.Begin+"\n"+body+m.End+"\n", "\n", LineEnd(content))
 }
 
-// Put returns the content with the block in its place, or at the end.
+// Put returns the content with the block in its place, or else at the end after a blank line.
 func (m Markers) Put(content, body string) (string, error) {
 	if strings.Contains(content, "\x00") {
 		return "", errors.New("it is not UTF-8 text")
 	}
 	block, found, err := m.Find(content)
-	if err != nil || found {
-		return content[:block.Start] + m.Wrap(body, content) + content[max(block.Start, block.End):], err
+	if err != nil {
+		return "", err
 	}
-	end := LineEnd(content)
-	if strings.Trim(content, "\ufeff") != "" {
+	if found {
+		return content[:block.Start] + m.Wrap(body, content) + content[block.End:], nil
+	}
+	if content != "" {
+		end := LineEnd(content)
 		content = strings.TrimSuffix(content, end) + end + end
 	}
 	content += m.Wrap(body, content)
@@ -81,11 +98,13 @@ func (m Markers) Put(content, body string) (string, error) {
 // Remove returns the content without the block, and without the blank line that Put added.
 func (m Markers) Remove(content string) (string, error) {
 	block, found, err := m.Find(content)
-	before, end := content[:block.Start], LineEnd(content)
 	if !found {
 		return content, err
-	} else if block.End == len(content) && strings.HasSuffix(before, end+end) {
+	}
+	before := content[:block.Start]
+	after := content[block.End:]
+	if end := LineEnd(content); after == "" && strings.HasSuffix(before, end+end) {
 		before = strings.TrimSuffix(before, end)
 	}
-	return before + content[block.End:], nil
+	return before + after, nil
 }

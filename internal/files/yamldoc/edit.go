@@ -11,6 +11,7 @@ import (
 )
 
 var (
+	// plainText has only characters that need no quotes, and notText would still be read as something else.
 	plainText = text.Pattern(`^[\pL\pN_./][\pL\pN_./@+&#:() -]*$`)
 	notText   = text.Pattern(`(?i)^(?:null|true|false|yes|no|on|off|[\d._e+]+|0x\w+|\.inf|\.nan)$|: | #|[: ]$`)
 )
@@ -43,44 +44,76 @@ func List(name string, values []string) string {
 	return field
 }
 
-// Replace puts field in place of the top-level one of that name, or after the others. Every other line stays, and every comment.
-// It knows only block style, so the caller must check the result.
+// Replace puts field in place of the top-level one of that name, or after the others.
+// Every other line stays, and every comment. It knows only block style, so the caller must check the result.
 func Replace(source, name, field string) string {
 	var out strings.Builder
-	inside, placed, comments := false, false, ""
+	inOldField := false
+	placed := false
+	// Comments are held back while the old field is skipped, since they may belong to the next one.
+	heldComments := ""
 	for line := range strings.Lines(source) {
-		key, _, isField := strings.Cut(line, ":")
-		switch trimmed := strings.TrimSpace(line); {
-		case inside && (trimmed == "" || trimmed[0] == '#'):
-			comments += line // which may belong to the next field
-			continue
-		case inside && strings.ContainsAny(line[:1], " \t-]"):
-			if comment := commentOn(line); comment != "" {
-				comments += "  # " + strings.Trim(strings.TrimSuffix(trimmed, comment), "-, \t") + ":" + comment[1:] + "\n"
-			}
-			continue
-		case isField && !strings.ContainsAny(line[:1], " \t") && keyOf(key) == name:
-			if comment := commentOn(line); comment != "" {
-				first, rest, _ := strings.Cut(field, "\n")
-				field = strings.TrimSpace(first+" "+comment) + "\n" + rest
-			}
+		trimmed := strings.TrimSpace(line)
+		switch {
+		case inOldField && (trimmed == "" || strings.HasPrefix(trimmed, "#")):
+			heldComments += line
+		case inOldField && continuesField(line):
+			heldComments += rescueComment(line)
+		case startsField(line, name):
+			field = withComment(field, commentOn(line))
 			out.WriteString(field)
-			inside, placed = true, true
-			continue
+			inOldField = true
+			placed = true
+		default:
+			out.WriteString(heldComments + line)
+			heldComments = ""
+			inOldField = false
 		}
-		out.WriteString(comments + line)
-		inside, comments = false, ""
 	}
-	if out.WriteString(comments); !placed {
+	out.WriteString(heldComments)
+	if !placed {
 		out.WriteString(field)
 	}
 	return out.String()
 }
 
+func startsField(line, name string) bool {
+	key, _, hasColon := strings.Cut(line, ":")
+	isIndented := strings.ContainsAny(line[:1], " \t")
+	return hasColon && !isIndented && keyOf(key) == name
+}
+
+// continuesField reports whether a line is indented, is an item, or closes a list in brackets.
+func continuesField(line string) bool { return strings.ContainsAny(line[:1], " \t-]") }
+
+// withComment adds a comment to the first line of a field.
+func withComment(field, comment string) string {
+	if comment == "" {
+		return field
+	}
+	first, rest, _ := strings.Cut(field, "\n")
+	return strings.TrimSpace(first+" "+comment) + "\n" + rest
+}
+
+// rescueComment turns "- a # why" into the line "# a: why". It returns "" for a line with no comment.
+func rescueComment(line string) string {
+	comment := commentOn(line)
+	if comment == "" {
+		return ""
+	}
+	item := strings.TrimSuffix(strings.TrimSpace(line), comment)
+	return "  # " + strings.Trim(item, "-, \t") + ":" + strings.TrimPrefix(comment, "#") + "\n"
+}
+
 // commentOn returns the comment that ends a line, with its mark.
 func commentOn(line string) string {
-	if tokens := lexer.Tokenize(line); len(tokens) > 0 && tokens[len(tokens)-1].Type == token.CommentType {
-		return strings.TrimSpace("#" + tokens[len(tokens)-1].Value)
+	tokens := lexer.Tokenize(line)
+	if len(tokens) == 0 {
+		return ""
 	}
-	return ""
+	last := tokens[len(tokens)-1]
+	if last.Type != token.CommentType {
+		return ""
+	}
+	return strings.TrimSpace("#" + last.Value)
 }

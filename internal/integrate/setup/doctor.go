@@ -15,9 +15,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"mull/editor"
-	"mull/internal/files/jsondoc"
-	"mull/internal/files/safefile"
-	"mull/internal/host/claude"
+	"mull/internal/host"
 	"mull/internal/project"
 	"mull/internal/project/config"
 	"mull/internal/text"
@@ -25,159 +23,161 @@ import (
 	"mull/seeds"
 )
 
-// States of a Check.
-const (
-	OK      = "ok"
-	Warning = "warning"
-	Broken  = "broken"
-)
-
-// Check is the state of one link in the chain.
-type Check struct {
-	Name   string `json:"name"`
-	State  string `json:"state"`
-	Detail string `json:"detail"`
-	Fix    string `json:"fix,omitempty"`
-}
-
-func broken(name string, err error, otherwise string) Check {
-	return Check{name, Broken, err.Error(), cmp.Or(hint.Of(err), otherwise)}
-}
-
-// Doctor checks each link from Ctrl+G to a plan, as seen from a project. It changes nothing but caches.
-func (m Machine) Doctor(ctx context.Context, p project.Project) []Check {
+// Doctor checks each link from Ctrl+G to a plan, as seen from a project.
+// Like any command, it may migrate the state folder and fill caches. It changes nothing else.
+func (m Machine) Doctor(ctx context.Context, p project.Project) []host.Check {
+	migrationErr := m.Dirs.Paths().Migrate(p.Identity)
 	settings := config.Load(m.Dirs)
-	checks := slices.Concat(
-		[]Check{checkClaude(ctx)}, m.checkWiring(), m.checkServers(), m.checkOverrides(p),
-		[]Check{m.checkHookProgram(ctx), checkEditor(settings)}, m.checkFiles(settings))
+
+	checks := []host.Check{m.checkHost(ctx)}
+	checks = append(checks, m.checkWiring()...)
+	checks = append(checks, m.checkServers()...)
+	checks = append(checks, m.checkOverrides(p)...)
+	checks = append(checks, m.checkHookProgram(ctx), checkEditor(settings))
+	checks = append(checks, checkSettings(settings)...)
+	if err := errors.Join(checkWritable(m.Dirs.Store), checkWritable(m.Dirs.State)); err != nil {
+		checks = append(checks, broken("folders", err, "make that a folder that you can write in"))
+	}
+	if migrationErr != nil {
+		checks = append(checks, broken("migration", migrationErr, "check the permissions there"))
+	}
+	checks = append(checks, m.checkSeeds()...)
+
 	for i, check := range checks {
 		checks[i].Detail = m.Dirs.Tilde(check.Detail)
 	}
 	return checks
 }
 
-func checkClaude(ctx context.Context) Check {
-	const name = "Claude Code"
-	version, err := claude.Probe(ctx)
-	if err != nil {
-		return broken(name, err, "reinstall Claude Code")
-	}
-	return Check{Name: name, State: OK, Detail: version + ", logged in"}
+func passed(name host.Part, detail string) host.Check {
+	return host.Check{Name: name, State: host.OK, Detail: detail}
 }
 
-// checkWiring asks what setup would still have to do.
-func (m Machine) checkWiring() []Check {
+func warning(name host.Part, detail, fix string) host.Check {
+	return host.Check{Name: name, State: host.Warning, Detail: detail, Fix: fix}
+}
+
+// broken gives the error's own hint as the fix, if it has one.
+func broken(name host.Part, err error, defaultFix string) host.Check {
+	return host.Check{Name: name, State: host.Broken, Detail: err.Error(), Fix: cmp.Or(hint.Of(err), defaultFix)}
+}
+
+func (m Machine) checkHost(ctx context.Context) host.Check {
+	name := m.site().Name
+	version, err := m.host().Probe(ctx)
+	if err != nil {
+		return broken(host.Part(name), err, "reinstall "+name)
+	}
+	return passed(host.Part(name), version+", logged in")
+}
+
+// checkWiring counts a part as broken if setup would still have to change it.
+func (m Machine) checkWiring() []host.Check {
 	plan, err := m.Install(AsBefore)
 	if err != nil {
-		return []Check{broken("settings", err, "fix that file, then run: mull setup")}
+		return []host.Check{broken("settings", err, "fix that file, then run: mull setup")}
 	}
-	var checks []Check
-	for _, link := range []Check{
-		{Name: linkEditor, Detail: "opens " + m.Program},
-		{Name: linkHooks, Detail: strings.Join(hookEvents, ", ")},
-		{Name: linkPermissions, Detail: "the agent can write seeds unasked"},
-		{Name: linkSkills, Detail: "/reflection, /memory-capture, /mull and the history subagent"},
-		{Name: linkOldTool},
-	} {
-		link.State = OK
-		if at := slices.IndexFunc(plan.Changes, func(c Change) bool { return c.Link == link.Name }); at >= 0 {
-			link.State, link.Fix = Broken, "run: mull setup"
-			link.Detail = fmt.Sprintf("%s needs a change: %s", plan.Changes[at].File, plan.Changes[at].What)
-		} else if link.Name == linkSkills && safefile.IsLink(m.skillDir("reflection")) {
-			link.State, link.Detail, link.Fix = Warning, "/reflection is a link to another tool's skill", "remove that link, then run: mull setup"
-		}
-		if link.Detail != "" {
-			checks = append(checks, link)
+	checks := m.host().Checklist(m.installation())
+	if plan.UnhooksOldTool() {
+		checks = append(checks, host.Check{Name: host.OldToolPart})
+	}
+	for i, check := range checks {
+		if change, found := plan.firstChange(check.Name); found {
+			checks[i] = broken(check.Name, fmt.Errorf("%s needs a change: %s", change.File, change.What), "run: mull setup")
 		}
 	}
 	return checks
 }
 
-// checkOverrides finds what defeats correct user settings. It reports only trouble.
-func (m Machine) checkOverrides(p project.Project) []Check {
-	var checks []Check
-	paths := []string{m.settingsPath()}
-	for _, dir := range slices.Compact([]string{p.Root, p.Dir}) {
-		paths = append(paths, filepath.Join(dir, ".claude", "settings.json"), filepath.Join(dir, ".claude", "settings.local.json"))
+// checkOverrides finds what defeats a sound setup. It reports only trouble.
+func (m Machine) checkOverrides(p project.Project) []host.Check {
+	projectDirs := slices.Compact([]string{p.Root, p.Dir})
+	checks := m.host().Overrides(m.installation(), projectDirs)
+	if config.HooksDisabled() {
+		checks = append(checks, warning(host.HooksPart, "MULL_DISABLE is set, so they are silent", "unset MULL_DISABLE"))
 	}
-	for i, path := range paths {
-		data, _ := os.ReadFile(path)
-		doc, _ := jsondoc.Parse(data)
-		if i > 0 && project.RealPath(path) == project.RealPath(paths[0]) {
+	return checks
+}
+
+func (m Machine) checkServers() []host.Check {
+	var checks []host.Check
+	for _, agent := range m.agents() {
+		program, _ := m.registeredProgram(agent) // A list that cannot be read may never have had mull in it.
+		if program == "" {
 			continue
 		}
-		if visual := doc.Get("env.VISUAL"); i > 0 && visual.Exists() && !editor.IsMull(visual.Str) {
-			checks = append(checks, Check{linkEditor, Broken, fmt.Sprintf("%s sets VISUAL to %q, which wins here", path, visual.Str), "remove env.VISUAL from that file"})
+		if _, err := exec.LookPath(program); err != nil {
+			gone := fmt.Errorf("%s starts %s, which is gone", agent.path, program)
+			checks = append(checks, broken(serverPart, gone, "run: "+agent.setupCommand))
+		} else {
+			checks = append(checks, passed(serverPart, agent.Name+" starts "+program))
 		}
-		for _, rule := range append(doc.Get("permissions.deny").Array(), doc.Get("permissions.ask").Array()...) {
-			if slices.Contains([]string{"Bash", "Bash(*)", "Edit", "Write", "Skill"}, rule.Str) || strings.Contains(rule.Str, "mull") {
-				checks = append(checks, Check{linkPermissions, Warning, fmt.Sprintf("%s denies or asks for %s, which beats mull's rules", path, rule.Str), "narrow that rule"})
-			}
-		}
-		if doc.Get("disableAllHooks").Bool() {
-			checks = append(checks, Check{linkHooks, Broken, path + " turns all hooks off", "remove disableAllHooks from that file"})
-		}
-	}
-	if config.HooksDisabled() {
-		checks = append(checks, Check{linkHooks, Warning, "MULL_DISABLE is set, so they are silent", "unset MULL_DISABLE"})
 	}
 	return checks
 }
 
-func (m Machine) checkHookProgram(ctx context.Context) Check {
-	const name, fix = "mull-hook", "run install.sh again"
+func (m Machine) checkHookProgram(ctx context.Context) host.Check {
+	const (
+		name = "mull-hook"
+		fix  = "run install.sh again"
+	)
+	program := m.hookProgram()
+	if _, err := os.Stat(program); err != nil {
+		return warning(name, "it is not beside mull, so each hook is slower", fix)
+	}
 	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
 	defer cancel()
-	cmd := exec.CommandContext(ctx, m.hookProgram())
+	cmd := exec.CommandContext(ctx, program)
 	cmd.Stdin = strings.NewReader("{}")
-	if _, err := os.Stat(m.hookProgram()); err != nil {
-		return Check{name, Warning, "it is not beside mull, so each hook is slower", fix}
-	} else if err := cmd.Run(); err != nil {
-		return broken(name, fmt.Errorf("%s does not run: %w", m.hookProgram(), err), fix)
+	if err := cmd.Run(); err != nil {
+		return broken(name, fmt.Errorf("%s does not run: %w", program, err), fix)
 	}
-	return Check{Name: name, State: OK, Detail: m.hookProgram()}
+	return passed(name, program)
 }
 
-func checkEditor(settings config.Config) Check {
+func checkEditor(settings config.Config) host.Check {
 	command, err := editor.Find(settings.Get(config.Editor), "")
 	if err != nil {
-		return broken(linkOwnEditor, err, "")
+		return broken(ownEditorPart, err, "")
 	}
-	return Check{Name: linkOwnEditor, State: OK, Detail: command.Name()}
+	return passed(ownEditorPart, command.Name())
 }
 
-func (m Machine) checkFiles(settings config.Config) []Check {
-	var checks []Check
+func checkSettings(settings config.Config) []host.Check {
+	var checks []host.Check
 	for _, problem := range settings.Problems {
 		checks = append(checks, broken("config", problem, "fix that file"))
 	}
 	if !settings.Bool(config.Enabled) {
-		checks = append(checks, Check{"config", Warning, "enabled is false, so no seeds arrive", "run: mull config set enabled true"})
+		disabled := warning("config", "enabled is false, so no seeds arrive", "run: mull config set enabled true")
+		checks = append(checks, disabled)
 	}
 	if settings.Get(config.Nudge) == config.NudgeOff {
-		checks = append(checks, Check{Name: "nudge", State: OK, Detail: "off, so seeds come only from /reflection and from you"})
+		checks = append(checks, passed("nudge", "off, so seeds come only from /reflection and from you"))
 	}
-	if err := errors.Join(checkWritable(m.Dirs.Store), checkWritable(m.Dirs.State)); err != nil {
-		checks = append(checks, broken("folders", err, "make that a folder that you can write in"))
-	}
+	return checks
+}
+
+func (m Machine) checkSeeds() []host.Check {
 	listing, err := seeds.Open(m.Dirs.Store, m.Dirs.State).Scan()
 	if err != nil {
-		return append(checks, broken("seeds", err, "make that a folder that you can read"))
+		return []host.Check{broken("seeds", err, "make that a folder that you can read")}
 	}
+	var checks []host.Check
 	for _, problem := range listing.Damaged {
 		checks = append(checks, broken("seeds", problem, "fix or remove that file"))
 	}
-	count := len(listing.Select(seeds.Scope{All: true}, seeds.FilterAll, time.Now()))
-	return append(checks, Check{Name: "seeds", State: OK, Detail: text.Count(count, "seed") + " in " + m.Dirs.Store})
+	all := listing.Select(seeds.Scope{All: true}, seeds.FilterAll, m.Clock.Now())
+	return append(checks, passed("seeds", text.Count(len(all), "seed")+" in "+m.Dirs.Store))
 }
 
 // checkWritable judges a folder that is not there yet by the one that it would be made in.
 func checkWritable(dir string) error {
 	info, err := os.Stat(dir)
-	switch {
-	case err != nil && dir != filepath.Dir(dir):
-		return checkWritable(filepath.Dir(dir))
-	case err != nil || !info.IsDir() || unix.Access(dir, unix.W_OK) != nil:
+	if parent := filepath.Dir(dir); err != nil && parent != dir {
+		return checkWritable(parent)
+	}
+	if err != nil || !info.IsDir() || unix.Access(dir, unix.W_OK) != nil {
 		return fmt.Errorf("cannot write in %s", dir)
 	}
 	return nil

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"mull/internal/files/safefile"
+	"mull/internal/files/userfile"
 	"mull/internal/lessons"
 	"mull/internal/project"
 	"mull/internal/system/git"
@@ -17,109 +18,120 @@ import (
 )
 
 func (m Machine) repositoryPlan() *Plan {
-	return &Plan{Changes: []Change{}, Notes: []string{}, machine: m, inRepository: true}
+	p := m.emptyPlan()
+	p.inRepository = true
+	return p
 }
 
-// inside refuses a path that a link in the repository leads out of it.
-func inside(root, path string) error {
-	if resolved := project.RealPath(path); !project.Within(root, resolved) || safefile.IsLink(resolved) || project.Within(filepath.Join(root, ".git"), resolved) {
-		return fmt.Errorf("%s is a link that leads out of the project, or nowhere", path)
-	}
-	return nil
-}
+func ignorePath(root string) string { return filepath.Join(root, lessons.Folder, ".gitignore") }
 
-// unlinked is for what is written unasked, which a link could send to any file of the project.
-func unlinked(paths ...string) error {
-	if at := slices.IndexFunc(paths, safefile.IsLink); at >= 0 {
-		return fmt.Errorf("%s is a link", paths[at])
-	}
-	return nil
-}
+// importedPath lists the other tools' files that have been imported, so that none is imported twice.
+func importedPath(root string) string { return filepath.Join(root, lessons.Folder, "imported") }
 
 // Init plans the project's .mull folder, with what other tools have kept imported into it.
 func (m Machine) Init(store *lessons.Store) (*Plan, error) {
-	p, root, listing := m.repositoryPlan(), store.Project.Root, store.Scan()
-	ignorePath, donePath := filepath.Join(root, lessons.Folder, ".gitignore"), filepath.Join(root, lessons.Folder, "imported")
+	root := store.Project.Root
 	if !safefile.Exists(root) {
 		return nil, fmt.Errorf("%s does not exist", root)
 	}
-	if err := unlinked(filepath.Dir(ignorePath), ignorePath, donePath, store.FormatPath()); err != nil {
-		return nil, hint.Add(err, "nothing was changed; replace it with a plain file or folder")
+	// These are written unasked, and a link could send that to any file of the project.
+	folder := filepath.Join(root, lessons.Folder)
+	for _, path := range []string{folder, ignorePath(root), importedPath(root), store.FormatPath()} {
+		if safefile.IsLink(path) {
+			return nil, hint.Add(fmt.Errorf("%s is a link", path), "nothing was changed; replace it with a plain file or folder")
+		}
 	}
-	format, formatErr := readOptional(store.FormatPath())
-	ignore, ignoreErr := readOptional(ignorePath)
-	done, doneErr := readOptional(donePath)
-	if err := cmp.Or(formatErr, ignoreErr, doneErr); err != nil {
+	format, formatErr := userfile.Read(store.FormatPath())
+	ignore, ignoreErr := userfile.Read(ignorePath(root))
+	imported, importedErr := userfile.Read(importedPath(root))
+	if err := cmp.Or(formatErr, ignoreErr, importedErr); err != nil {
 		return nil, err
-	} else if format != nil && !listing.HasFormat {
+	}
+	listing := store.Scan()
+	if format.Exists && !listing.HasFormat {
 		return nil, listing.Problems[0]
 	}
-	wanted, imports, problems := store.Importable(listing, strings.Fields(*cmp.Or(done, new(""))))
-	if format == nil || len(imports) > 0 && wanted != listing.Format.Source {
-		p.describe(linkLessons, store.FormatPath(), "say which sections a briefing has")
-		p.rewrite(store.FormatPath(), format, &wanted)
+
+	p := m.repositoryPlan()
+	wantedFormat, imports, problems := store.Importable(listing, strings.Fields(imported.Lines()))
+	importChangesFormat := len(imports) > 0 && wantedFormat != listing.Format.Source
+	if !format.Exists || importChangesFormat {
+		p.Describe(lessonsPart, format.Path, "say which sections a briefing has")
+		p.Rewrite(format, format.WithBytes(wantedFormat))
 	}
-	if !IgnoresContext(root) {
-		p.describe(linkLessons, ignorePath, "keep %s out of git", lessons.ContextFile)
-		p.rewrite(ignorePath, ignore, withLine(ignore, lessons.ContextFile))
+	if !ignoresContext(root) {
+		p.Describe(lessonsPart, ignore.Path, "keep %s out of git", lessons.ContextFile)
+		p.Rewrite(ignore, withLine(ignore, lessons.ContextFile))
 	}
 	for _, found := range imports {
-		p.describe(linkLessons, store.SharedDir(), "import %s from %s, which stays as it is", text.Count(len(found.Pages), "lesson"), found.From)
+		count := text.Count(len(found.Pages), "lesson")
+		p.Describe(lessonsPart, store.SharedDir(), "import %s from %s, which stays as it is", count, found.From)
 		p.then(func() error { return importPages(store, found.Pages) })
-		noted := withLine(done, found.From)
-		p.rewrite(donePath, done, noted)
-		done = noted
+		noted := withLine(imported, found.From)
+		p.Rewrite(imported, noted)
+		imported = noted
 	}
 	for _, problem := range problems {
-		p.note("%v", problem)
+		p.Note("%v", problem)
 	}
 	return p, nil
 }
 
-// withLine returns a file's content, which is nil for no file, with one more line.
-func withLine(content *string, line string) *string {
-	return new(strings.TrimLeft(strings.TrimRight(*cmp.Or(content, new("")), "\n")+"\n", "\n") + line + "\n")
+// withLine returns the file with one more line at its end.
+func withLine(file userfile.File, line string) userfile.File {
+	content := strings.Trim(file.Lines(), "\n")
+	if content != "" {
+		content += "\n"
+	}
+	return file.WithText(content + line + "\n")
 }
 
-// importPages takes a failed import back.
+// importPages imports all the pages or none.
 func importPages(store *lessons.Store, pages []lessons.Page) error {
-	undo, err := store.ForPerson(func(c *lessons.Change) error {
+	undo, err := store.ForPerson(func(change *lessons.Change) error {
 		for _, page := range pages {
-			if err := c.Import(page); err != nil {
+			if err := change.Import(page); err != nil {
 				return err
 			}
 		}
 		return nil
 	})
 	if err != nil {
-		_ = undo()
+		_ = undo() // The first failure is the one to report.
 	}
 	return err
 }
 
-// IgnoresContext reports whether init has made it safe to write the briefing into .mull.
-func IgnoresContext(root string) (ignored bool) {
-	path := filepath.Join(root, lessons.Folder, ".gitignore")
-	ignore, _ := safefile.Read(path, safefile.MB)
-	for line := range strings.Lines(string(ignore)) {
-		line = strings.TrimRight(strings.TrimPrefix(line, "\ufeff"), " \r\n")
-		if strings.TrimLeft(line, "!/") == lessons.ContextFile {
-			ignored = line[0] != '!'
+// ignoresContext reports whether init has made it safe to write the briefing into .mull.
+func ignoresContext(root string) bool {
+	if safefile.IsLink(ignorePath(root)) {
+		return false // git reads no .gitignore through a link.
+	}
+	file, _ := userfile.Read(ignorePath(root))
+	ignored := false
+	for line := range strings.Lines(file.Lines()) {
+		pattern := strings.TrimRight(line, " \r\n")
+		// As in git, the last line that names the file decides.
+		if strings.TrimLeft(pattern, "!/") == lessons.ContextFile {
+			ignored = !strings.HasPrefix(pattern, "!")
 		}
 	}
-	return ignored && !safefile.IsLink(path) // git reads none through a link
+	return ignored
 }
 
 // WriteContext saves the briefing for agents that have no hook, if the project has been through init.
 func WriteContext(ctx context.Context, root, briefing string) error {
-	path := filepath.Join(root, lessons.Folder, lessons.ContextFile)
-	if !IgnoresContext(root) {
+	if !ignoresContext(root) {
 		return nil
-	} else if project.RealPath(path) != path || safefile.IsLink(path) {
+	}
+	path := filepath.Join(root, lessons.Folder, lessons.ContextFile)
+	if project.RealPath(path) != path || safefile.IsLink(path) {
 		return fmt.Errorf("%s was not written, because a link leads elsewhere", path)
 	}
-	if seen, _ := git.Files(ctx, filepath.Dir(path)); slices.Contains(seen, lessons.ContextFile) {
-		return hint.Add(fmt.Errorf("%s was not written, because git tracks it and it would hold private lessons", path), "run: git rm --cached %s", path)
+	unignored, _ := git.Files(ctx, filepath.Dir(path))
+	if slices.Contains(unignored, lessons.ContextFile) {
+		err := fmt.Errorf("%s was not written, because git tracks it and it would hold private lessons", path)
+		return hint.Add(err, "run: git rm --cached %s", path)
 	}
 	return safefile.Write(path, []byte(briefing))
 }

@@ -2,128 +2,126 @@ package setup
 
 import (
 	"os"
-	"path/filepath"
 	"slices"
 
 	"mull/editor"
-	"mull/internal/files/jsondoc"
 	"mull/internal/files/safefile"
-	"mull/internal/host/hosts"
-	"mull/internal/project"
+	"mull/internal/host"
 	"mull/internal/project/config"
 )
 
-// Manner says what to do about cc-reflection.
-type Manner int
+// Mode says what Install does about cc-reflection, and about what the user has taken out of the setup.
+type Mode int
 
-// The choices.
+// The modes.
 const (
-	// AsBefore unhooks it unless the user has once declined.
-	AsBefore Manner = iota
+	// AsBefore unhooks cc-reflection, unless the user has once declined that.
+	AsBefore Mode = iota
+	// Unhook unhooks it, and Keep leaves it. The choice is remembered.
 	Unhook
 	Keep
-	// Refresh is for an upgrade: it leaves cc-reflection alone, and also whatever the user has taken out of the setup.
+	// Refresh is for an upgrade. It leaves cc-reflection alone, and brings back nothing that the user has removed.
 	Refresh
 )
 
-// Install plans what is missing for mull to work in Claude Code. Once that is applied, it plans nothing.
-func (m Machine) Install(manner Manner) (*Plan, error) {
-	p, raw, found, err := m.newPlan()
+// Install plans what is missing for mull to work in its host. Once that is applied, it plans nothing.
+func (m Machine) Install(mode Mode) (*Plan, error) {
+	p, err := m.planFromRecord()
 	if err != nil {
 		return nil, err
 	}
-	p.record.Before, p.record.Folder, p.refresh = p.record.withoutMull(raw, found), m.Dirs.Claude, manner == Refresh
-	if manner == Keep || manner == Unhook {
-		p.record.KeepOldTool = manner == Keep
+	p.refresh = mode == Refresh
+	p.record.Folder = m.site().Dir
+	if mode == Keep || mode == Unhook {
+		p.record.KeepOldTool = mode == Keep
 	}
-	// First, so that an interrupted setup can still be undone.
+	// The record is saved first, so that an interrupted setup can still be undone.
 	p.then(p.saveRecord)
 	p.then(func() error { return os.MkdirAll(m.Dirs.Inbox(), safefile.DirMode) })
 
-	settings := p.wireRules(p.wireHooks(p.wireEditor(found)))
-	if !p.record.KeepOldTool && !p.refresh {
-		settings = p.unhookOldTool(settings)
-	}
-	p.record.Left = project.Hash(string(settings))
-	if settings != found {
-		p.rewrite(m.settingsPath(), raw, new(string(settings)))
-	}
-	if err := p.installSkills(); err != nil {
+	formerEditors, err := m.host().Install(p, m.installation(), host.InstallOptions{
+		Refresh:       p.refresh,
+		WithServer:    m.WithServer,
+		UnhookOldTool: !p.record.KeepOldTool && !p.refresh,
+	})
+	if err != nil {
 		return nil, err
 	}
-	if !m.WithServer {
-		p.refreshServers(m.ClaudeCode())
-	} else if err := p.register(m.ClaudeCode()); err != nil {
+	if err := p.installServers(); err != nil {
 		return nil, err
 	}
-	p.refreshServers(m.Codex(), m.Cursor())
-	p.rememberEditor(found)
+	p.rememberEditor(formerEditors)
 	if p.refresh {
 		p.refreshBlocks()
 	}
-	if _, err := hosts.Default(m.Dirs).Find(); err != nil {
-		p.note("Claude Code is not on PATH yet. It will find mull when you install it.")
+	if _, err := m.host().Find(); err != nil {
+		p.Note("%s is not on PATH yet. It will find mull when you install it.", m.site().Name)
 	}
 	return p, nil
 }
 
-// rememberEditor matters because the VISUAL that setup sets hides the user's own from mull.
-func (p *Plan) rememberEditor(settings jsondoc.Source) {
-	own := config.Load(p.machine.Dirs)
-	candidates := []string{settings.Get(visualPath...).Str, os.Getenv("VISUAL"), settings.Get("env", "EDITOR").Str, os.Getenv("EDITOR")}
+// installServers registers the MCP server in the host if that was asked for, and keeps the other registrations current.
+func (p *Plan) installServers() error {
+	m := p.machine
+	if !m.WithServer {
+		p.refreshServers(m.agents())
+		return nil
+	}
+	if err := p.register(m.hostAgent()); err != nil {
+		return err
+	}
+	p.refreshServers(m.otherAgents())
+	return nil
+}
+
+// rememberEditor saves the user's own editor, which mull could not find once it has taken that place in the host.
+func (p *Plan) rememberEditor(candidates []string) {
+	settings := config.Load(p.machine.Dirs)
 	at := slices.IndexFunc(candidates, editor.IsReal)
-	// Only while VISUAL is being taken over: later, an empty setting is the user's choice.
-	if at < 0 || own.Get(config.Editor) != "" || editor.IsMull(candidates[0]) || p.refresh {
+	if at < 0 || settings.Get(config.Editor) != "" {
 		return
 	}
-	p.describe(linkOwnEditor, filepath.Join(p.machine.Dirs.Config, "config.json"), "remember %s as your editor", candidates[at])
-	// Before VISUAL is overwritten, or a failure in between would forget it.
-	p.steps = slices.Insert(p.steps, 0, func() error { return own.Save(config.Editor, candidates[at]) })
+	command := candidates[at]
+	p.Describe(ownEditorPart, settings.OwnPath(), "remember %s as your editor", command)
+	// This goes before the step that overwrites it, or a failure in between would lose it.
+	p.steps = slices.Insert(p.steps, 0, func() error { return settings.Save(config.Editor, command) })
 }
 
 // Uninstall plans to undo setup. Seeds, plans and mull's own settings stay.
 func (m Machine) Uninstall() (*Plan, error) {
-	p, raw, found, err := m.newPlan()
+	p, err := m.planFromRecord()
 	if err != nil {
 		return nil, err
 	}
-	switch restored := p.record.withoutMull(raw, found); {
-	case raw != nil && restored == nil:
-		p.describe(linkEditor, m.settingsPath(), "remove it; setup made it, and it holds nothing else")
-		p.rewrite(m.settingsPath(), raw, nil)
-	case raw != nil && *restored != *raw:
-		p.describe(linkEditor, m.settingsPath(), "take out mull's editor, hooks and permissions, and put back what they replaced")
-		p.rewrite(m.settingsPath(), raw, restored)
-	}
-	if err := p.removeSkills(); err != nil {
+	if err := m.host().Uninstall(p, m.installation()); err != nil {
 		return nil, err
 	}
-	p.rehookOldTool()
 	p.unregister()
 	if m.IsSetUp() {
 		if len(p.Changes) == 0 {
-			p.describe(linkEditor, m.recordPath(), "forget the setup")
+			p.Describe(host.EditorPart, m.recordPath(), "forget the setup")
 		}
 		p.then(func() error { return os.Remove(m.recordPath()) })
 	}
 	for _, folder := range m.otherFolders() {
-		p.note("mull is also set up in %s. To undo that, run this again with CLAUDE_CONFIG_DIR set to it.", folder)
+		p.Note("mull is also set up in %s. To undo that, run this again with %s set to it.", folder, m.site().DirVariable)
 	}
-	p.note("Your seeds and plans stay in %s, and mull's own files in %s and %s.", m.Dirs.Store, m.Dirs.Config, m.Dirs.State)
+	p.Note("Your seeds and plans stay in %s, and mull's own files in %s and %s.", m.Dirs.Store, m.Dirs.Config, m.Dirs.State)
 	return p, nil
 }
 
-// Rehook plans only the hooks that a changed setting needs, where mull is set up.
-func (m Machine) Rehook() (*Plan, error) {
-	p, raw, found, err := m.newPlan()
-	if err != nil || !m.IsSetUp() {
-		return p, err
+// UpdateHooks changes the hooks to match mull's settings, unasked, if mull is set up.
+func (m Machine) UpdateHooks() error {
+	p, err := m.planFromRecord()
+	if err != nil {
+		return err
 	}
-	p.record.Before, p.refresh = p.record.withoutMull(raw, found), true
-	if settings := p.wireHooks(found); settings != found {
-		p.record.Left = project.Hash(string(settings))
-		p.then(p.saveRecord)
-		p.rewrite(m.settingsPath(), raw, new(string(settings)))
+	p.then(p.saveRecord)
+	if err := m.host().UpdateHooks(p, m.installation()); err != nil {
+		return err
 	}
-	return p, nil
+	if !m.IsSetUp() || len(p.Changes) == 0 {
+		return nil
+	}
+	return p.Apply()
 }

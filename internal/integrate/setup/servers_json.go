@@ -6,15 +6,17 @@ import (
 	"github.com/tidwall/gjson"
 
 	"mull/internal/files/jsondoc"
+	"mull/internal/files/userfile"
+	"mull/internal/host"
 )
 
 const jsonSection = "mcpServers"
 
-// jsonServers is the file of Claude Code or Cursor.
-type jsonServers struct{ jsondoc.Source }
+// jsonServers is the format that most agents list their servers in.
+type jsonServers struct{ source jsondoc.Source }
 
-func parseJSONServers(raw string) (serverList, error) {
-	source, err := jsondoc.ParseSource([]byte(raw))
+func parseJSONServers(file userfile.File) (serverList, error) {
+	source, err := jsondoc.SourceOf(file)
 	if err != nil {
 		return nil, err
 	}
@@ -24,10 +26,10 @@ func parseJSONServers(raw string) (serverList, error) {
 	return jsonServers{source}, nil
 }
 
-func (s jsonServers) hasSection() bool { return s.Get(jsonSection).Exists() }
+func (s jsonServers) hasSection() bool { return s.source.Get(jsonSection).Exists() }
 
 func (s jsonServers) entry() *serverEntry {
-	found := s.Get(jsonSection, serverName)
+	found := s.source.Get(jsonSection, host.ServerName)
 	if !found.Exists() {
 		return nil
 	}
@@ -40,14 +42,15 @@ func (s jsonServers) entry() *serverEntry {
 
 func (s jsonServers) with(program string) (string, error) {
 	if s.entry() != nil {
-		return string(s.Put(program, jsonSection, serverName, "command")), nil
+		return string(s.source.Put(program, jsonSection, host.ServerName, "command")), nil
 	}
-	return string(s.Put(jsondoc.Empty.Set("type", "stdio").Set("command", program).Set("args", []string{"mcp"}), jsonSection, serverName)), nil
+	entry := jsondoc.Empty.Set("type", "stdio").Set("command", program).Set("args", []string{"mcp"})
+	return string(s.source.Put(entry, jsonSection, host.ServerName)), nil
 }
 
-func (s jsonServers) without(section bool) (string, error) {
-	edited := s.Remove(jsonSection, serverName)
-	if section && isEmpty(edited.Get(jsonSection)) {
+func (s jsonServers) without(dropSection bool) (string, error) {
+	edited := s.source.Remove(jsonSection, host.ServerName)
+	if dropSection && edited.IsEmpty(jsonSection) {
 		edited = edited.Remove(jsonSection)
 	}
 	return string(edited), nil

@@ -12,29 +12,36 @@ import (
 	"github.com/pelletier/go-toml/v2/unstable"
 
 	"mull/internal/files/jsondoc"
+	"mull/internal/files/userfile"
+	"mull/internal/host"
+	"mull/internal/project/config"
 )
 
 const tomlSection = "mcp_servers"
 
-// tomlServers is Codex's file. No library edits TOML in place, so this cuts at the parser's offsets and checks the result.
+// tomlServers is Codex's format. No library edits TOML in place,
+// so this cuts the text at the parser's offsets and then checks the result.
 type tomlServers struct {
-	bom, source string
-	values      map[string]any
+	source string
+	values map[string]any
 }
 
-func parseTOMLServers(raw string) (serverList, error) { return parseTOML(raw) }
-
-func parseTOML(raw string) (tomlServers, error) {
-	if strings.ContainsRune(raw, 0) {
-		return tomlServers{}, errors.New("it is UTF-16; save it as UTF-8")
+func parseTOMLServers(file userfile.File) (serverList, error) {
+	source, err := file.Text()
+	if err != nil {
+		return nil, err
 	}
-	source := strings.TrimPrefix(raw, "\ufeff")
-	s := tomlServers{raw[:len(raw)-len(source)], source, map[string]any{}}
+	return parseTOML(source)
+}
+
+func parseTOML(source string) (tomlServers, error) {
+	s := tomlServers{source: source, values: map[string]any{}}
 	err := toml.Unmarshal([]byte(source), &s.values)
 	if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, _ := syntax.Position()
 		return s, fmt.Errorf("invalid TOML on line %d: %s", line, strings.TrimPrefix(err.Error(), "toml: "))
-	} else if err == nil && s.hasSection() && s.servers() == nil {
+	}
+	if err == nil && s.hasSection() && s.servers() == nil {
 		return s, fmt.Errorf("%q is not a table", tomlSection)
 	}
 	return s, err
@@ -48,10 +55,11 @@ func (s tomlServers) servers() map[string]any {
 }
 
 func (s tomlServers) entry() *serverEntry {
-	if s.servers()[serverName] == nil {
+	found := s.servers()[host.ServerName]
+	if found == nil {
 		return nil
 	}
-	table, _ := s.servers()[serverName].(map[string]any)
+	table, _ := found.(map[string]any)
 	command, _ := table["command"].(string)
 	args, _ := table["args"].([]any)
 	entry := &serverEntry{command: command}
@@ -62,10 +70,10 @@ func (s tomlServers) entry() *serverEntry {
 }
 
 func (s tomlServers) with(program string) (string, error) {
-	quoted := string(jsondoc.Marshal(program)) // a JSON string is a TOML one too
+	quoted := string(jsondoc.Marshal(program)) // A JSON string is a TOML one too.
 	for _, key := range s.keys() {
-		if slices.Equal(key.path, []string{tomlSection, serverName, "command"}) {
-			return s.checked(s.source[:key.value]+quoted+s.source[key.end:], program)
+		if slices.Equal(key.path, []string{tomlSection, host.ServerName, "command"}) {
+			return s.checked(s.source[:key.valueStart]+quoted+s.source[key.end:], program)
 		}
 	}
 	newline := "\n"
@@ -73,92 +81,135 @@ func (s tomlServers) with(program string) (string, error) {
 		newline = "\r\n"
 	}
 	table := strings.Join([]string{
-		"[" + tomlSection + "." + serverName + "]", "command = " + quoted, `args = ["mcp"]`,
-		// Codex passes its servers few variables, and these say where mull's files are.
-		`env_vars = ["CLAUDE_CONFIG_DIR", "CODEX_HOME", "REFLECTION_BASE", "XDG_CONFIG_HOME", "XDG_STATE_HOME"]`,
+		"[" + tomlSection + "." + host.ServerName + "]",
+		"command = " + quoted,
+		`args = ["mcp"]`,
+		// Codex passes its servers few variables unless they are named.
+		`env_vars = ["` + strings.Join(config.DirVariables, `", "`) + `"]`,
 	}, newline)
+	// A blank line goes above the table, and the file ends with a line end only if it did before.
 	switch {
 	case s.source == "":
 		return s.checked(table+newline, program)
 	case strings.HasSuffix(s.source, "\n"):
 		return s.checked(s.source+newline+table+newline, program)
+	default:
+		return s.checked(s.source+newline+newline+table, program)
 	}
-	return s.checked(s.source+newline+newline+table, program)
 }
 
 // without takes the entry's sub-tables too, since Codex refuses a server that has no command. Lines of comment stay.
 func (s tomlServers) without(bool) (string, error) {
 	edited := s.source
-	dropLineEnd := func(s string) string { return strings.TrimSuffix(strings.TrimSuffix(s, "\n"), "\r") }
 	for _, key := range slices.Backward(s.keys()) {
-		if key.inline || len(key.path) < 2 || key.path[0] != tomlSection || key.path[1] != serverName {
-			continue
-		}
-		before := edited[:strings.LastIndexByte(edited[:key.start], '\n')+1]
-		_, after, ended := strings.Cut(edited[key.end:], "\n")
-		if key.header && strings.HasSuffix("\n"+dropLineEnd(before), "\n") {
-			before = dropLineEnd(before) // the blank line above it
-		}
-		if edited = before + after; !ended {
-			edited = dropLineEnd(edited)
+		isMulls := len(key.path) >= 2 && key.path[0] == tomlSection && key.path[1] == host.ServerName
+		if isMulls && !key.isInline {
+			edited = removeLinesOf(key, edited)
 		}
 	}
 	return s.checked(edited, "")
 }
 
-// checked returns the edited file if mull's entry has that command, "" for no entry, and all else means what it did.
-func (s tomlServers) checked(edited, command string) (string, error) {
-	after, err := parseTOML(edited)
-	if entry := after.entry(); err != nil || (entry == nil) != (command == "") || entry != nil && entry.command != command || !bytes.Equal(after.others(), s.others()) {
-		return "", fmt.Errorf("%q is written in a form that mull cannot safely change, such as one inline table", tomlSection)
+// removeLinesOf removes a key's whole lines, and the blank line above a table's header.
+func removeLinesOf(key tomlKey, source string) string {
+	lineStart := strings.LastIndexByte(source[:key.start], '\n') + 1
+	above := source[:lineStart]
+	if trimmed := trimLineEnd(above); key.isHeader && (trimmed == "" || strings.HasSuffix(trimmed, "\n")) {
+		above = trimmed
 	}
-	return s.bom + edited, nil
+	_, below, hadLineEnd := strings.Cut(source[key.end:], "\n")
+	if !hadLineEnd {
+		return trimLineEnd(above)
+	}
+	return above + below
 }
 
-// others is all but mull's entry, in one spelling.
-func (s tomlServers) others() []byte {
-	values, servers := maps.Clone(s.values), maps.Clone(s.servers())
-	delete(servers, serverName)
-	if values[tomlSection] = servers; len(servers) == 0 {
-		delete(values, tomlSection)
+func trimLineEnd(s string) string { return strings.TrimSuffix(strings.TrimSuffix(s, "\n"), "\r") }
+
+// checked returns the edited text if mull's entry has that command, or is gone for "", and all else means what it did.
+func (s tomlServers) checked(edited, command string) (string, error) {
+	after, err := parseTOML(edited)
+	entry := after.entry()
+	entryIsRight := entry == nil
+	if command != "" {
+		entryIsRight = entry != nil && entry.command == command
 	}
-	data, _ := toml.Marshal(values)
+	if err != nil || !entryIsRight || !bytes.Equal(after.allButMull(), s.allButMull()) {
+		return "", fmt.Errorf("%q is written in a form that mull cannot safely change, such as one inline table", tomlSection)
+	}
+	return edited, nil
+}
+
+// allButMull returns the rest of the file in one spelling, for comparing.
+func (s tomlServers) allButMull() []byte {
+	servers := maps.Clone(s.servers())
+	delete(servers, host.ServerName)
+	values := maps.Clone(s.values)
+	delete(values, tomlSection)
+	if len(servers) > 0 {
+		values[tomlSection] = servers
+	}
+	data, _ := toml.Marshal(values) // It encodes whatever it has decoded.
 	return data
 }
 
-// tomlKey is a table's header or a key with its value, by its full path and its offsets.
+// tomlKey is a table's header, or a key with its value.
 type tomlKey struct {
-	path              []string
-	start, value, end int
-	header, inline    bool
+	// path starts at the top of the file.
+	path []string
+	// start, valueStart and end are offsets in the source. A header has no value.
+	start, valueStart, end int
+	isHeader               bool
+	// isInline is set for a member of an inline table, which has no line of its own.
+	isInline bool
 }
 
-func (s tomlServers) keys() (keys []tomlKey) {
-	var visit func(node *unstable.Node, parent []string, inline bool) tomlKey
-	visit = func(node *unstable.Node, parent []string, inline bool) tomlKey {
-		key := tomlKey{path: slices.Clone(parent), header: node.Kind != unstable.KeyValue, inline: inline}
-		for parts := node.Key(); parts.Next(); {
-			part := parts.Node()
-			key.path, key.start, key.end = append(key.path, string(part.Data)), int(part.Raw.Offset), int(part.Raw.Offset+part.Raw.Length)
-		}
-		if !key.header {
-			key.value, key.end = int(node.Value().Raw.Offset), int(node.Raw.Offset+node.Raw.Length)
-		}
-		if keys = append(keys, key); !key.header && node.Value().Kind == unstable.InlineTable {
-			for members := node.Value().Children(); members.Next(); {
-				visit(members.Node(), key.path, true)
-			}
-		}
-		return key
-	}
-	var parser unstable.Parser
+// keys returns every header and key, in the order of the file.
+func (s tomlServers) keys() []tomlKey {
+	var keys []tomlKey
 	var table []string
-	for parser.Reset([]byte(s.source)); parser.NextExpression(); {
-		if node := parser.Expression(); node.Kind == unstable.KeyValue {
-			visit(node, table, false)
-		} else {
-			table = visit(node, nil, false).path
+	var parser unstable.Parser
+	parser.Reset([]byte(s.source))
+	for parser.NextExpression() {
+		node := parser.Expression()
+		if node.Kind == unstable.KeyValue {
+			keys = append(keys, keyWithMembers(node, table, false)...)
+			continue
 		}
+		header := locateKey(node, nil)
+		header.isHeader = true
+		keys = append(keys, header)
+		table = header.path
 	}
 	return keys
+}
+
+// keyWithMembers returns a key, and then the members of its value if that is an inline table.
+func keyWithMembers(node *unstable.Node, parent []string, isInline bool) []tomlKey {
+	key := locateKey(node, parent)
+	key.isInline = isInline
+	key.valueStart = int(node.Value().Raw.Offset)
+	key.end = int(node.Raw.Offset + node.Raw.Length)
+	keys := []tomlKey{key}
+	if node.Value().Kind != unstable.InlineTable {
+		return keys
+	}
+	members := node.Value().Children()
+	for members.Next() {
+		keys = append(keys, keyWithMembers(members.Node(), key.path, true)...)
+	}
+	return keys
+}
+
+// locateKey returns a node's path, and the place of the last part of its dotted name.
+func locateKey(node *unstable.Node, parent []string) tomlKey {
+	key := tomlKey{path: slices.Clone(parent)}
+	parts := node.Key()
+	for parts.Next() {
+		part := parts.Node()
+		key.path = append(key.path, string(part.Data))
+		key.start = int(part.Raw.Offset)
+		key.end = int(part.Raw.Offset + part.Raw.Length)
+	}
+	return key
 }

@@ -27,12 +27,13 @@ const confirmedField = "skip_permissions_confirmed"
 
 // Config is a snapshot of the settings in force.
 type Config struct {
-	dirs   Dirs
-	values map[string]string // valid values found in the files
+	dirs Dirs
+	// values has the valid values that were found in the files, and faulty the names of the others.
+	values map[string]string
 	faulty map[string]bool
 	// projects has, by a project's identity, the settings that differ there.
 	projects gjson.Result
-	// unreadable is set if mull's own file is.
+	// unreadable is set if mull's own file cannot be read.
 	unreadable bool
 	// Problems name the files and values that were passed over.
 	Problems []error
@@ -43,27 +44,34 @@ type Config struct {
 // Load reads both files. Whatever is missing or damaged takes its default.
 func Load(dirs Dirs) Config {
 	c := Config{dirs: dirs, values: map[string]string{}, faulty: map[string]bool{}}
-	docs := map[bool]jsondoc.Doc{}
-	for _, shared := range []bool{true, false} {
-		doc, err := read(c.file(shared))
+	sharedDoc, sharedErr := read(c.sharedPath())
+	ownDoc, ownErr := read(c.OwnPath())
+	for _, err := range []error{sharedErr, ownErr} {
 		if err != nil {
 			c.Problems = append(c.Problems, hint.Add(err, "defaults apply until you fix or remove that file"))
-			c.unreadable = c.unreadable || !shared
 		}
-		docs[shared] = doc
 	}
+	c.unreadable = ownErr != nil
+
 	for _, setting := range Settings {
-		c.take(setting, docs[setting.shared].Get(setting.Name))
+		if setting.shared {
+			c.take(setting, sharedDoc.Get(setting.Name))
+		} else {
+			c.take(setting, ownDoc.Get(setting.Name))
+		}
 	}
-	for action, keys := range docs[false].Get("keys").Map() {
+	for action, keys := range ownDoc.Get("keys").Map() {
 		c.take(Setting{Name: KeyPrefix + action, parse: oneLine}, keys)
 	}
-	if c.projects = docs[false].Get(projectsField); c.Bool(SkipPermissions) && docs[false].Get(confirmedField).Type != gjson.True {
-		c.values[SkipPermissions], c.SkipUnconfirmed = "false", true
+	c.projects = ownDoc.Get(projectsField)
+	if c.Bool(SkipPermissions) && ownDoc.Get(confirmedField).Type != gjson.True {
+		c.values[SkipPermissions] = "false"
+		c.SkipUnconfirmed = true
 	}
 	return c
 }
 
+// take checks a value from a file, and keeps either it or the problem with it.
 func (c *Config) take(setting Setting, stored gjson.Result) {
 	if stored.Type == gjson.Null {
 		return
@@ -77,24 +85,40 @@ func (c *Config) take(setting Setting, stored gjson.Result) {
 	}
 	typed, err := setting.Parse(value)
 	if err != nil {
+		err = fmt.Errorf("%s: %w", c.pathOf(setting), err)
+		err = hint.Add(err, "the default applies until you run: mull config set %s VALUE", setting.Name)
+		c.Problems = append(c.Problems, err)
 		c.faulty[setting.Name] = true
-		c.Problems = append(c.Problems, hint.Add(fmt.Errorf("%s: %w", c.file(setting.shared), err),
-			"the default applies until you run: mull config set %s VALUE", setting.Name))
 		return
 	}
-	c.values[setting.Name] = fmt.Sprint(typed)
 	if number, ok := typed.(float64); ok {
-		c.values[setting.Name] = strconv.FormatFloat(number, 'f', -1, 64)
+		c.values[setting.Name] = strconv.FormatFloat(number, 'f', -1, 64) // Sprint would write 1e+06.
+	} else {
+		c.values[setting.Name] = fmt.Sprint(typed)
 	}
 }
 
-func (c Config) file(shared bool) string {
-	if shared {
-		return filepath.Join(c.dirs.Store, "config.json")
-	}
-	return filepath.Join(c.dirs.Config, "config.json")
+// clone returns a snapshot that can be changed without touching this one.
+func (c Config) clone() Config {
+	c.values = maps.Clone(c.values)
+	c.faulty = maps.Clone(c.faulty)
+	c.Problems = slices.Clone(c.Problems)
+	return c
 }
 
+// OwnPath is the file of the settings that cc-reflection does not share.
+func (c Config) OwnPath() string { return filepath.Join(c.dirs.Config, "config.json") }
+
+func (c Config) sharedPath() string { return filepath.Join(c.dirs.Store, "config.json") }
+
+func (c Config) pathOf(setting Setting) string {
+	if setting.shared {
+		return c.sharedPath()
+	}
+	return c.OwnPath()
+}
+
+// read takes a blank or missing file as an empty object.
 func read(path string) (jsondoc.Doc, error) {
 	data, err := safefile.Read(path, safefile.MB)
 	var doc jsondoc.Doc
@@ -137,8 +161,11 @@ func (c Config) List(name string) []string {
 
 // ASCII reports whether screens keep to it. Where no locale is set, as in most containers, Unicode is assumed.
 func (c Config) ASCII() bool {
-	locale := strings.ToLower(cmp.Or(os.Getenv("LC_ALL"), os.Getenv("LC_CTYPE"), os.Getenv("LANG"), "utf"))
-	return c.Get(Icons) == "ascii" || c.Get(Icons) == "auto" && (os.Getenv("TERM") == "linux" || !strings.Contains(locale, "utf"))
+	if icons := c.Get(Icons); icons != "auto" {
+		return icons == "ascii"
+	}
+	locale := cmp.Or(os.Getenv("LC_ALL"), os.Getenv("LC_CTYPE"), os.Getenv("LANG"), "utf")
+	return os.Getenv("TERM") == "linux" || !strings.Contains(strings.ToLower(locale), "utf")
 }
 
 // Doubtful returns the first of mull's own settings that the user may have set to something that could not be read.
@@ -180,7 +207,7 @@ func (c Config) Next(name string) string {
 // With returns a snapshot in which one setting differs. Nothing is saved.
 func (c Config) With(name, value string) Config {
 	previousModel := c.Get(Model)
-	c.values, c.faulty = maps.Clone(c.values), maps.Clone(c.faulty)
+	c = c.clone()
 	c.values[name] = value
 	delete(c.faulty, name)
 	if name == Model && !slices.Contains(models, previousModel) {
@@ -190,71 +217,6 @@ func (c Config) With(name, value string) Config {
 		c.SkipUnconfirmed = false
 	}
 	return c
-}
-
-// Save checks one value and writes it, leaving the rest of its file as it is on disk now.
-func (c Config) Save(name, value string) error {
-	setting, err := Lookup(name)
-	if err != nil {
-		return err
-	}
-	typed, err := setting.Parse(value)
-	if err != nil {
-		return err
-	}
-	if previous := Load(c.dirs).Get(Model); setting.Name == Model && !slices.Contains(models, previous) {
-		// A convenience only: it must not stop the change that was asked for.
-		_ = c.write(false, CustomModel, previous)
-	}
-	if err := c.write(setting.shared, setting.Name, typed); err != nil || setting.Name != SkipPermissions {
-		return err
-	}
-	return c.write(false, confirmedField, typed)
-}
-
-func (c Config) write(shared bool, field string, value any) error {
-	return c.change(shared, field, func(gjson.Result) any { return value })
-}
-
-// Own returns a field of mull's own file that is no simple setting, as it is on disk now, and that file's path.
-func (c Config) Own(field string) (value gjson.Result, path string, err error) {
-	doc, err := read(c.file(false))
-	return doc.Get(field), c.file(false), err
-}
-
-// ChangeOwn replaces such a field.
-func (c Config) ChangeOwn(field string, replace func(gjson.Result) any) error {
-	return c.change(false, field, replace)
-}
-
-func (c Config) change(shared bool, field string, replace func(gjson.Result) any) error {
-	path := c.file(shared)
-	return safefile.Locked(filepath.Join(filepath.Dir(path), ".config.lock"), func() error {
-		doc, err := read(path)
-		if err != nil {
-			return hint.Add(err, "nothing was changed; fix or remove that file")
-		}
-		if keys := doc.Get("keys"); strings.HasPrefix(field, KeyPrefix) && keys.Exists() && !keys.IsObject() {
-			return hint.Add(fmt.Errorf(`%s: "keys" is not an object`, path), "nothing was changed; fix or remove that field")
-		}
-		value := replace(doc.Get(field))
-		if !shared {
-			return safefile.Write(path, append(jsondoc.Indent(doc.Set(field, value)), '\n'))
-		}
-		return safefile.Write(path, jsondoc.Indent(withSharedDefaults(doc).Set(field, value)))
-	})
-}
-
-// withSharedDefaults spells out what is absent, because cc-reflection's defaults
-// differ: to it, no skip_permissions means true.
-func withSharedDefaults(doc jsondoc.Doc) jsondoc.Doc {
-	for _, setting := range Settings {
-		if setting.shared && !doc.Get(setting.Name).Exists() {
-			typed, _ := setting.Parse(setting.Default)
-			doc = doc.Set(setting.Name, typed)
-		}
-	}
-	return doc
 }
 
 // HooksDisabled reports whether MULL_DISABLE silences the hooks.

@@ -13,12 +13,22 @@ import (
 
 // Dirs are the folders that mull keeps things in.
 type Dirs struct {
-	Home   string
-	Claude string // Claude Code's own folder
-	Store  string // seeds, plans and the settings shared with cc-reflection
-	Config string // mull's other settings
-	State  string // runs, drafts, trash and caches
+	Home string
+	// Claude is Claude Code's own folder. It is here because cc-reflection keeps the store in it.
+	Claude string
+	// Store holds seeds, plans and the settings that are shared with cc-reflection.
+	Store string
+	// Config holds mull's other settings.
+	Config string
+	// State holds everything else. Paths names what is in it.
+	State string
 }
+
+// ClaudeDirVariable chooses Dirs.Claude, and so the default place of the store.
+const ClaudeDirVariable = "CLAUDE_CONFIG_DIR"
+
+// DirVariables are those that a mull needs in its environment to find the user's files.
+var DirVariables = []string{ClaudeDirVariable, "CODEX_HOME", "REFLECTION_BASE", "XDG_CONFIG_HOME", "XDG_STATE_HOME"}
 
 // Locate finds the folders from the environment. A non-empty store overrides it.
 func Locate(store string) (Dirs, error) {
@@ -26,7 +36,7 @@ func Locate(store string) (Dirs, error) {
 	if err != nil {
 		return Dirs{}, hint.Add(errors.New("HOME is not set"), "mull keeps its files below your home folder")
 	}
-	claudeDir, claudeErr := filepath.Abs(cmp.Or(os.Getenv("CLAUDE_CONFIG_DIR"), filepath.Join(home, ".claude")))
+	claudeDir, claudeErr := filepath.Abs(cmp.Or(os.Getenv(ClaudeDirVariable), filepath.Join(home, ".claude")))
 	store, storeErr := filepath.Abs(cmp.Or(store, os.Getenv("REFLECTION_BASE"), filepath.Join(claudeDir, "reflections")))
 	return Dirs{
 		Home:   home,
@@ -57,5 +67,7 @@ func (d Dirs) Tilde(s string) string {
 	if d.Home == "" {
 		return s
 	}
-	return strings.ReplaceAll(" "+s, " "+d.Home+"/", " ~/")[1:]
+	// A path counts only at the start of a word. The added space makes the first word like the others.
+	shortened := strings.ReplaceAll(" "+s, " "+d.Home+"/", " ~/")
+	return strings.TrimPrefix(shortened, " ")
 }

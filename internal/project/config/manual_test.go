@@ -9,6 +9,7 @@ import (
 )
 
 func TestTheManualListsEverySetting(t *testing.T) {
+	t.Parallel()
 	table := "| Setting | Default | Meaning |\n|---|---|---|\n"
 	for _, s := range Settings {
 		about := s.About

@@ -1,9 +1,6 @@
 package config
 
 import (
-	"maps"
-	"slices"
-
 	"github.com/tidwall/gjson"
 
 	"mull/internal/files/jsondoc"
@@ -16,12 +13,14 @@ func PerProject(name string) bool { return name == Recall }
 
 // In returns the settings as they are in one project.
 func (c Config) In(identity string) Config {
-	if own := c.projects.Get(gjson.Escape(identity) + "." + Recall); own.Exists() && !c.faulty[Recall] {
-		setting, _ := Lookup(Recall)
-		c.values, c.faulty, c.Problems = maps.Clone(c.values), maps.Clone(c.faulty), slices.Clip(c.Problems)
-		c.take(setting, own)
+	stored := c.projects.Get(gjson.Escape(identity) + "." + Recall)
+	if !stored.Exists() || c.faulty[Recall] {
+		return c
 	}
-	return c
+	setting, _ := Lookup(Recall)
+	inProject := c.clone()
+	inProject.take(setting, stored)
+	return inProject
 }
 
 // SaveIn is Save for one project.

@@ -1,15 +1,9 @@
 package config
 
 import (
-	"encoding/json"
-	"errors"
 	"fmt"
-	"slices"
-	"strconv"
 	"strings"
-	"unicode"
 
-	"mull/internal/files/jsondoc"
 	"mull/internal/text/hint"
 )
 
@@ -89,7 +83,7 @@ type Setting struct {
 	Choices []string
 	// shared settings live in the store's config.json, where cc-reflection reads them.
 	shared bool
-	parse  func(string) (any, error)
+	parse  parser
 }
 
 var (
@@ -103,39 +97,63 @@ var Settings = []Setting{
 	shared(Setting{Name: TTLHours, Default: "72", parse: positive, About: "Hours until a new seed falls asleep"}),
 	shared(choice(Mode, "Whether the agent runs in a pane or on its own", Interactive, Auto)),
 	shared(flag(SkipPermissions, "false", "Let the agent run any command and edit any file, unasked")),
-	shared(Setting{Name: Model, Default: "opus", Choices: models, parse: modelName, About: "The agent's model: any name that claude takes"}),
+	shared(Setting{
+		Name: Model, Default: "opus", Choices: models, parse: modelName,
+		About: "The agent's model: any name that claude takes",
+	}),
 	shared(choice(Filter, "Which seeds are listed", "active", "outdated", "archived", "all")),
-	shared(Setting{Name: ContextTurns, Default: "3", Choices: []string{"0", "3", "5", "10"}, parse: whole(0, 20), About: "Turns of your conversation that the agent sees, 0 to 20"}),
+	shared(Setting{
+		Name: ContextTurns, Default: "3", Choices: []string{"0", "3", "5", "10"}, parse: whole(0, 20),
+		About: "Turns of your conversation that the agent sees, 0 to 20",
+	}),
 	{Name: Editor, parse: oneLine, About: "Your real editor's command; empty means VISUAL, EDITOR, then PATH"},
 	flag(EditDraftFirst, "false", "Ctrl+G opens the real editor at once when the draft is not empty"),
 	flag(Preview, "true", "Show the preview"),
 	choice(Icons, "The icon set; auto picks ascii where the terminal lacks Unicode", "auto", "emoji", "ascii"),
 	choice(Theme, "Colours for a light or dark terminal; auto asks the terminal", "auto", "dark", "light"),
-	choice(Nudge, "When the agent is asked to reflect: with your next prompt, as it stops, or never", NudgeQuiet, NudgeStop, NudgeOff),
+	choice(Nudge, "When the agent is asked to reflect: with your next prompt, as it stops, or never",
+		NudgeQuiet, NudgeStop, NudgeOff),
 	{Name: BackgroundRuns, Default: "3", parse: whole(1, 20), About: "Background runs at one time"},
 	{Name: BackgroundMinutes, Default: "15", parse: positive, About: "Minutes after which a background run is stopped"},
 	{Name: BackgroundCost, Default: "3", parse: positive, About: "Dollars after which a background run is stopped"},
 	{Name: DailyCost, Default: "15", parse: positive, About: "Dollars that all unattended runs may cost in a day"},
-	{Name: Include, parse: folders, About: "The only folders whose history is kept, separated by commas; empty means all"},
+	{
+		Name: Include, parse: folders,
+		About: "The only folders whose history is kept, separated by commas; empty means all",
+	},
 	{Name: Exclude, parse: folders, About: "Folders whose history is never kept, separated by commas"},
-	{Name: RetentionDays, Default: "0", parse: whole(0, 36500), About: "Days for which history is kept; 0 means for good"},
+	{
+		Name: RetentionDays, Default: "0", parse: whole(0, 36500),
+		About: "Days for which history is kept; 0 means for good",
+	},
 	flag(Suggestions, "true", "Turn what recurs in history into suggested seeds"),
 	flag(Briefing, "true", "Give each new session the briefing"),
-	choice(IngestMode, "Whether lessons are drawn from history, with no model, as soon as there is new evidence", Auto, "manual"),
+	choice(IngestMode, "Whether lessons are drawn from history, with no model, as soon as there is new evidence",
+		Auto, "manual"),
 	{Name: IngestModel, Default: "haiku", parse: modelName, About: "The model of mull lesson ingest"},
 	{Name: IngestCost, Default: "0.25", parse: positive, About: "Dollars that one ingest may cost"},
 	flag(AutoIngest, "false", "Have that model read new evidence in the background, between sessions"),
 	{Name: AutoIngestCost, Default: "1", parse: positive, About: "Dollars that it may cost in a day"},
-	choice(Recall, "What is recalled: past tasks too, only lessons and known fixes, or nothing; --project sets it for one project", RecallAll, RecallLessons, RecallOff),
-	{Name: RecallHoldout, Default: "0", parse: share, About: "The share of tasks, 0 to 1, from which recall is withheld at random, to measure it"},
+	choice(Recall, "What is recalled: past tasks too, only lessons and known fixes, or nothing; --project sets it for one project",
+		RecallAll, RecallLessons, RecallOff),
+	{
+		Name: RecallHoldout, Default: "0", parse: share,
+		About: "The share of tasks, 0 to 1, from which recall is withheld at random, to measure it",
+	},
 	flag(BudgetAlerts, "false", "Tell the agent when a task passes 100%, 150% and 200% of its budget"),
 	flag(Recap, "false", "Show a line on what a task took, when it ends"),
-	{Name: BudgetCalls, Default: "0", parse: whole(0, 1e6), About: "The most tool calls that a task's budget may have; 0 means no limit"},
+	{
+		Name: BudgetCalls, Default: "0", parse: whole(0, 1e6),
+		About: "The most tool calls that a task's budget may have; 0 means no limit",
+	},
 	{Name: BudgetMinutes, Default: "0", parse: whole(0, 1e6), About: "The same for minutes"},
 	{Name: BudgetTokens, Default: "0", parse: whole(0, 1e9), About: "The same for output tokens"},
 	{Name: TuneModel, Default: "sonnet", parse: modelName, About: "The model of mull tune, unless a target names one"},
 	{Name: TuneCost, Default: "1", parse: positive, About: "Dollars that one tune may cost"},
-	{Name: CustomModel, parse: optional(modelName), About: "A fourth model to cycle through; set when you leave such a model"},
+	{
+		Name: CustomModel, parse: optional(modelName),
+		About: "A fourth model to cycle through; set when you leave such a model",
+	},
 }
 
 var shortNames = map[string]string{"mode": Mode, "filter": Filter}
@@ -175,118 +193,12 @@ func shared(s Setting) Setting {
 }
 
 func flag(name, initial, about string) Setting {
-	return Setting{Name: name, About: about, Default: initial, Choices: booleans, parse: func(value string) (any, error) {
-		switch strings.ToLower(value) {
-		case "true", "on", "yes":
-			return true, nil
-		case "false", "off", "no":
-			return false, nil
-		}
-		return nil, errors.New("use true or false")
-	}}
+	return Setting{Name: name, About: about, Default: initial, Choices: booleans, parse: boolean}
 }
 
+// choice makes a setting whose default is the first of its choices.
 func choice(name, about string, choices ...string) Setting {
-	return Setting{Name: name, About: about, Default: choices[0], Choices: choices, parse: func(value string) (any, error) {
-		if value = strings.ToLower(value); slices.Contains(choices, value) {
-			return value, nil
-		}
-		return nil, fmt.Errorf("use one of %s", strings.Join(choices, ", "))
-	}}
-}
-
-func positive(value string) (any, error) {
-	const largest = 1_000_000
-	if n, err := strconv.ParseFloat(value, 64); err == nil && n > 0 && n <= largest {
-		return n, nil
-	}
-	return nil, fmt.Errorf("use a number above 0, up to %d", largest)
-}
-
-func share(value string) (any, error) {
-	number, isPercent := strings.CutSuffix(value, "%")
-	n, err := strconv.ParseFloat(strings.TrimSpace(number), 64)
-	if isPercent {
-		n /= 100
-	}
-	if err == nil && n >= 0 && n <= 1 {
-		return n, nil
-	}
-	return nil, errors.New("use a share from 0 to 1, such as 0.2 or 20%")
-}
-
-func whole(least, most float64) func(string) (any, error) {
-	return func(value string) (any, error) {
-		if n, err := strconv.ParseFloat(value, 64); err == nil && n >= least && n <= most && n == float64(int(n)) {
-			return int(n), nil
-		}
-		return nil, fmt.Errorf("use a whole number from %.0f to %.0f", least, most)
-	}
-}
-
-func modelName(value string) (any, error) {
-	notInName := func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }
-	if value == "" || value[0] == '-' || strings.ContainsFunc(value, notInName) {
-		return nil, errors.New("use opus, sonnet, haiku or a model's full name")
-	}
-	return value, nil
-}
-
-func oneLine(value string) (any, error) {
-	if strings.ContainsFunc(value, unicode.IsControl) {
-		return nil, errors.New("use one line of printable text")
-	}
-	return value, nil
-}
-
-// pathList is stored as a JSON list, and shown with commas.
-type pathList []string
-
-func (l pathList) String() string {
-	if slices.ContainsFunc(l, func(path string) bool { return len(splitCommas(path)) > 1 }) {
-		return string(jsondoc.Marshal([]string(l)))
-	}
-	return strings.Join(l, ", ")
-}
-
-func folders(value string) (any, error) {
-	paths := pathList{}
-	if strings.HasPrefix(value, `["`) || strings.HasPrefix(value, "[") && json.Valid([]byte(value)) {
-		if json.Unmarshal([]byte(value), &paths) != nil {
-			return nil, errors.New("use a list of texts")
-		}
-	} else {
-		paths = append(paths, splitCommas(value)...)
-	}
-	for _, path := range paths {
-		if path == "" || path == "." || strings.HasPrefix(path, "./") || strings.HasPrefix(path, "..") || strings.ContainsFunc(path, unicode.IsControl) {
-			return nil, errors.New("use whole paths, names or globs, such as ~/work, scratch or /srv/*/tmp")
-		}
-	}
-	return paths, nil
-}
-
-// splitCommas leaves alone those inside a glob's braces.
-func splitCommas(value string) (items []string) {
-	depth := 0
-	for item := range strings.FieldsFuncSeq(value, func(r rune) bool {
-		depth += map[rune]int{'{': 1, '}': -1}[r]
-		return r == ',' && depth <= 0
-	}) {
-		if item = strings.TrimSpace(item); item != "" {
-			items = append(items, item)
-		}
-	}
-	return items
-}
-
-func optional(parse func(string) (any, error)) func(string) (any, error) {
-	return func(value string) (any, error) {
-		if value == "" {
-			return "", nil
-		}
-		return parse(value)
-	}
+	return Setting{Name: name, About: about, Default: choices[0], Choices: choices, parse: oneOf(choices)}
 }
 
 func isWord(s string) bool {
