@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"path/filepath"
 	"strings"
 
 	"mull/internal/files/safefile"
@@ -15,29 +14,10 @@ import (
 	"mull/internal/text/hint"
 )
 
-const (
-	maxPromptSize = 64 * safefile.MB
-	// Claude Code may put its last response, as comments, above the draft.
-	responseBlockStart = "# ─── Claude's last response"
-	responseBlockEnd   = "\n# ─── Write your reply below this line"
-)
+const maxPromptSize = 64 * safefile.MB
 
 // IsPromptFile reports whether path is the file behind Claude Code's or Codex's Ctrl+G.
-func IsPromptFile(path string) bool {
-	codexName, _ := filepath.Match(".tmp*.md", filepath.Base(path))
-	return hosts.IsPromptFile(path) || codexName && filepath.Base(filepath.Dir(path)) == "editor"
-}
-
-func splitPrompt(file string) (preamble, draft string) {
-	firstLine, _, _ := strings.Cut(file, "\n")
-	_, afterMarker, found := strings.Cut(file, responseBlockEnd)
-	if !found || !strings.Contains(firstLine, responseBlockStart) {
-		return "", file
-	}
-	_, draft, _ = strings.Cut(afterMarker, "\n")
-	draft = strings.TrimPrefix(strings.TrimPrefix(draft, "\r"), "\n")
-	return file[:len(file)-len(draft)], draft
-}
+func IsPromptFile(path string) bool { return hosts.IsAnyPromptFile(path) }
 
 // Prompt is a prompt file. Nothing is written to it until the user asks.
 type Prompt struct {
@@ -66,7 +46,7 @@ func (p Prompt) read() (promptContent, error) {
 		content.decodedFrom = data
 		data = decoded
 	}
-	content.preamble, content.draft = splitPrompt(string(data))
+	content.preamble, content.draft = hosts.SplitPrompt(string(data))
 	return content, nil
 }
 

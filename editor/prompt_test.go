@@ -22,6 +22,7 @@ func promptWith(t *testing.T, content string) (Prompt, func() string) {
 }
 
 func TestTheLastResponseBlockIsNotTheDraft(t *testing.T) {
+	t.Parallel()
 	sample, err := os.ReadFile("../testdata/claude-code/prompt-files/last-response.md")
 	if err != nil {
 		t.Fatal(err)
@@ -36,6 +37,10 @@ func TestTheLastResponseBlockIsNotTheDraft(t *testing.T) {
 		{"# Only a heading", "# Only a heading", "# Only a heading\n\nPLAN"},
 		{"look [Image #3]\n", "look [Image #3]\n", "look [Image #3]\n\nPLAN"},
 		{"", "", "PLAN"},
+		{"\ufeff", "", "\ufeffPLAN"},
+		{"\ufeffmarked", "marked", "\ufeffmarked\n\nPLAN"},
+		{"not \xff text", "not \xff text", "not \xff text\n\nPLAN"},
+		{crlf + "not \xff text", "not \xff text", crlf + "not \xff text\n\nPLAN"},
 	} {
 		prompt, content := promptWith(t, c.file)
 		draft, _ := prompt.Draft()
@@ -51,6 +56,7 @@ func TestTheLastResponseBlockIsNotTheDraft(t *testing.T) {
 }
 
 func TestDraftsAreBoundedAndNotRepeated(t *testing.T) {
+	t.Parallel()
 	drafts := OpenDrafts(t.TempDir())
 	for i := range keptDrafts + 5 {
 		_, _ = drafts.Keep(strings.Repeat("x", i+1))
@@ -66,7 +72,7 @@ func TestDraftsAreBoundedAndNotRepeated(t *testing.T) {
 }
 
 func FuzzAppendKeepsTheDraft(f *testing.F) {
-	f.Add("\ufeff" + responseBlockStart + "\n# old" + responseBlockEnd + " ───\r\n\r\nmy draft \xff")
+	f.Add("\ufeff# ─── Claude's last response\n# old\n# ─── Write your reply below this line ───\r\n\r\nmy draft \xff")
 	f.Fuzz(func(t *testing.T, file string) {
 		prompt, _ := promptWith(t, file)
 		before, _ := prompt.Draft()

@@ -10,6 +10,7 @@ import (
 	"unicode"
 
 	"mull/internal/files/safefile"
+	"mull/internal/host/hosts"
 	"mull/internal/project"
 	"mull/internal/text/hint"
 )
@@ -34,7 +35,7 @@ func (s *Store) Scope(p project.Project, conversation string) Scope {
 		os.Getenv("CC_DICE_SESSION_ID"),
 		os.Getenv("CC_REFLECTION_SESSION_ID"),
 		conversation,
-		os.Getenv("CLAUDE_CODE_SESSION_ID"),
+		hosts.DefaultSession(),
 	)
 	if session == "" {
 		// cc-reflection's hook leaves the id of the project's latest session here.
@@ -74,7 +75,8 @@ func (s *Store) sessionFolder(session string) (string, error) {
 		}
 	}
 	if len(longer) > 1 {
-		return "", hint.Add(fmt.Errorf("the session id %q starts %d sessions", session, len(longer)), "give the whole id")
+		err := fmt.Errorf("the session id %q starts %d sessions", session, len(longer))
+		return "", hint.Add(err, "give the whole id")
 	}
 	if len(longer) == 1 {
 		return longer[0], nil

@@ -41,6 +41,7 @@ func (f *fixture) write(title string) Seed {
 }
 
 func TestFreshnessOverTime(t *testing.T) {
+	t.Parallel()
 	f := newFixture(t)
 	plain, planned := f.write("plain"), f.write("planned")
 	planned = f.must(f.SavePlan(planned.ID, "the plan", "the conclusion"))
@@ -60,6 +61,7 @@ func TestFreshnessOverTime(t *testing.T) {
 }
 
 func TestDraftsWithOneFirstLineAreDifferentSeeds(t *testing.T) {
+	t.Parallel()
 	f := newFixture(t)
 	first, _, _ := f.Park(f.scope, "fix this:\nA", 72)
 	second, isNew, _ := f.Park(f.scope, "fix this:\nB", 72)
@@ -69,6 +71,7 @@ func TestDraftsWithOneFirstLineAreDifferentSeeds(t *testing.T) {
 }
 
 func TestTheTrashKeepsThirtyDays(t *testing.T) {
+	t.Parallel()
 	f := newFixture(t)
 	first := f.must(f.Delete(f.write("first").ID))
 	for _, c := range []struct {
@@ -84,6 +87,7 @@ func TestTheTrashKeepsThirtyDays(t *testing.T) {
 }
 
 func TestFilesAsPeopleSaveThem(t *testing.T) {
+	t.Parallel()
 	const clean = "{\n  \"id\": \"seed-5-abc\",\n  \"title\": \"Café\",\n  \"big\": 12345678901234567890,\n  \"anchors\": [\n    {\n      \"x\": \"<\\u00e9>\"\n    }\n  ]\n}"
 	wide := []byte{0xff, 0xfe}
 	for _, unit := range utf16.Encode([]rune(clean)) {
@@ -103,7 +107,16 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	}
 }
 
+func TestATitleCutFromAFileLosesItsByteOrderMark(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t)
+	Equal(t, "title", f.write("\ufeff Marked ").Title, "Marked")
+	_, err := f.Write(f.scope, Content{Title: "\ufeff"}, 72)
+	Equal(t, "error", err, ErrNoTitle)
+}
+
 func TestTheCacheHoldsEveryFieldAndNoticesEdits(t *testing.T) {
+	t.Parallel()
 	f := newFixture(t)
 	seed, _, _ := f.Park(f.scope, "a draft", 1.5)
 	content := seed.Content()
@@ -123,6 +136,7 @@ func TestTheCacheHoldsEveryFieldAndNoticesEdits(t *testing.T) {
 }
 
 func TestEarlierPlansKeepTheirConclusions(t *testing.T) {
+	t.Parallel()
 	f := newFixture(t)
 	id := f.write("title").ID
 	f.must(f.SavePlan(id, "plan one", "first"))
@@ -138,6 +152,7 @@ func TestEarlierPlansKeepTheirConclusions(t *testing.T) {
 }
 
 func TestTheEditingFormLosesNothing(t *testing.T) {
+	t.Parallel()
 	rapid.Check(t, func(t *rapid.T) {
 		awkward := rapid.StringMatching(`[a-c "\\:\n\t#é]{0,8}`)
 		before := Content{
@@ -154,6 +169,7 @@ func TestTheEditingFormLosesNothing(t *testing.T) {
 }
 
 func TestAnchorsFindTheirCodeAsItIsNow(t *testing.T) {
+	t.Parallel()
 	root := project.RealPath(t.TempDir())
 	source := "\ufeffnew line\r\nfunc a() {\r\n}\r\nfunc a() {\r\n\treturn\r\n}\r\n"
 	if os.WriteFile(root+"/a.go", []byte(source), 0o600) != nil || os.Symlink(os.DevNull, root+"/out") != nil {

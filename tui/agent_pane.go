@@ -1,7 +1,6 @@
 package tui
 
 import (
-	"strings"
 	"unicode/utf8"
 
 	tea "charm.land/bubbletea/v2"
@@ -14,7 +13,7 @@ import (
 
 // agentPane shows an interactive agent under a status bar.
 type agentPane struct {
-	*session
+	*agentRun
 	local *expand.Run
 	size  size
 	// unsent estimates the characters in the agent's input box. While there are
@@ -23,6 +22,7 @@ type agentPane struct {
 	lastKey string
 }
 
+// follow has the pane drawn again whenever the agent writes to it.
 func (p *agentPane) follow() tea.Cmd {
 	return func() tea.Msg {
 		if _, open := <-p.local.Pane().Changed(); !open {
@@ -35,8 +35,7 @@ func (p *agentPane) follow() tea.Cmd {
 func (p *agentPane) commands() []command {
 	return []command{{action: actSwitch, run: func() tea.Cmd {
 		p.local.Collect()
-		p.review()
-		return nil
+		return p.review()
 	}}}
 }
 
@@ -53,7 +52,8 @@ func (p *agentPane) input(msg tea.Msg) tea.Cmd {
 		p.unsent++
 		terminal.Paste(msg.Content)
 	case tea.MouseMsg:
-		if mouse := uv.Mouse(msg.Mouse()); mouse.Y >= 0 {
+		mouse := uv.Mouse(msg.Mouse())
+		if mouse.Y >= 0 { // Above that is the status bar.
 			terminal.Mouse(paneMouseEvent(msg, mouse))
 		}
 	}
@@ -67,20 +67,24 @@ func paneMouseEvent(kind tea.MouseMsg, mouse uv.Mouse) uv.MouseEvent {
 	case tea.MouseMotionMsg:
 		return uv.MouseMotionEvent(mouse)
 	}
-	return uv.MouseClickEvent(mouse) // the wheel is encoded as buttons
+	return uv.MouseClickEvent(mouse) // The wheel is encoded as buttons.
 }
 
+// track guesses from a key what is in the agent's input box, and whether the agent has been interrupted.
 func (p *agentPane) track(key tea.KeyPressMsg) {
-	previous := p.lastKey
-	switch p.lastKey = key.String(); p.lastKey {
+	afterBackslash := p.lastKey == `\`
+	p.lastKey = key.String()
+	switch key.String() {
 	case "enter":
-		if previous != `\` { // which makes it a line break
+		// After a backslash, Enter is a line break and sends nothing.
+		if !afterBackslash {
 			p.unsent = 0
 		}
 	case "ctrl+c", "ctrl+u":
 		p.unsent = 0
-	case "esc": // an interrupt fires no hook; the next tool call corrects a wrong guess
-		p.idle, p.fixing = true, false
+	case "esc":
+		// An interrupt fires no hook. If the guess is wrong, the next tool call corrects it.
+		p.pause()
 	case "backspace":
 		p.unsent = max(0, p.unsent-1)
 	default:
@@ -100,31 +104,47 @@ func (p *agentPane) view() ([]string, *tea.Cursor) {
 	return frame.Lines, tea.NewCursor(frame.Cursor.X, frame.Cursor.Y)
 }
 
+// statusBar has the seed's title at the left, and the run's state and the way out at the right.
 func (p *agentPane) statusBar() string {
-	m, t := p.m, p.m.theme
-	key := m.keys.label(actSwitch)
-	state, exit := t.dim.Render(p.spinner.View()+" "+p.spent()), key+" "+t.dim.Render("stop")
-	switch {
-	case p.unseen:
-		state = t.title.Render("plan ready")
-	case p.fixing:
-		state = t.warning.Render("fixing the plan") + " " + state
-	case p.idle && p.costUSD > 0:
-		state = t.dim.Render("your turn" + t.dot + text.Dollars(p.costUSD))
-	case p.idle:
-		state = t.dim.Render("your turn")
+	const (
+		gap           = "   "
+		leastForTitle = 20
+	)
+	t := p.m.theme
+	width := p.m.size.width - 2
+	state := p.state()
+	wayOut := p.wayOut()
+	right := state + gap + wayOut
+	warnings := p.m.warnings()
+	if warnings != "" && ansi.StringWidth(warnings+state+wayOut)+leastForTitle <= width {
+		right = warnings + gap + right
 	}
-	if p.plan != nil {
-		exit = key + " " + t.dim.Render("review")
-	}
-	parts := []string{state, exit}
-	width := m.size.width - 2
-	if warnings := m.warnings(); warnings != "" && ansi.StringWidth(warnings+state+exit)+20 <= width {
-		parts = []string{warnings, state, exit}
-	}
-	right := strings.Join(parts, "   ")
 	room := width - ansi.StringWidth(right) - 2
 	left := t.cut(t.title.Render("mull")+t.dim.Render(t.dot)+text.Line(p.entry.Title), room)
 	// The rule sets the bar off from the agent's own screen.
-	return " " + left + " " + t.rule.Render(strings.Repeat(t.horizontal, max(0, room-ansi.StringWidth(left)))) + " " + right
+	return " " + left + " " + t.horizontalRule(room-ansi.StringWidth(left)) + " " + right
+}
+
+func (p *agentPane) state() string {
+	t := p.m.theme
+	progress := t.dim.Render(p.spinner.View() + " " + p.spent())
+	switch {
+	case p.unseen:
+		return t.title.Render("plan ready")
+	case p.fixing:
+		return t.warning.Render("fixing the plan") + " " + progress
+	case p.idle && p.costUSD > 0:
+		return t.dim.Render("your turn" + t.dot + text.Dollars(p.costUSD))
+	case p.idle:
+		return t.dim.Render("your turn")
+	}
+	return progress
+}
+
+func (p *agentPane) wayOut() string {
+	word := "stop"
+	if p.plan != nil {
+		word = "review"
+	}
+	return p.m.keys.label(actSwitch) + " " + p.m.theme.dim.Render(word)
 }

@@ -1,6 +1,8 @@
 package tui
 
 import (
+	"slices"
+
 	tea "charm.land/bubbletea/v2"
 
 	"mull/expand"
@@ -9,7 +11,7 @@ import (
 
 // agentSteps shows an auto expansion as it goes.
 type agentSteps struct {
-	*session
+	*agentRun
 	body size
 }
 
@@ -19,12 +21,14 @@ func (a *agentSteps) commands() []command {
 	m := a.m
 	commands := []command{{actBack, "stop", "Stop the agent", m.stopAgent}}
 	if remote, ok := a.run.(*expand.Remote); ok {
-		commands = append(commands,
-			command{actBackground, "background", "Send it to the background", func() tea.Cmd { return a.detach(remote) }},
-			command{actInsert, m.deliveryVerb() + " " + insertable(a.entry) + " instead", "Insert " + insertable(a.entry), func() tea.Cmd { return m.insertSeed(a.entry) }})
+		background := command{actBackground, "background", "Send it to the background", on(remote, a.detach)}
+		insert := m.insertCommand(a.entry)
+		insert.brief += " instead"
+		commands = append(commands, background, insert)
 	}
 	if a.entry == theDraft {
-		commands = append(commands, command{action: actBackground, run: func() tea.Cmd { return m.say("Only seeds go to the background; park the draft to make it one") }})
+		const refusal = "Only seeds go to the background; park the draft to make it one"
+		commands = append(commands, command{action: actBackground, run: on(refusal, m.say)})
 	}
 	return append(commands, m.menuCommand())
 }
@@ -37,25 +41,33 @@ func (a *agentSteps) arrange(body size) tea.Cmd {
 }
 
 func (a *agentSteps) view() ([]string, *tea.Cursor) {
-	t, width := a.m.theme, min(maxProseWidth, a.body.width-2)
-	lines := []string{t.cut(t.bold.Render(text.Line(a.entry.Title)), width), ""}
-	room := max(0, a.body.height-len(lines)-1)
+	t := a.m.theme
+	width := min(maxProseWidth, a.body.width-2)
+	title := []string{t.cut(t.bold.Render(text.Line(a.entry.Title)), width), ""}
+	progress := []string{t.accent.Render(a.spinner.View()) + " " + t.dim.Render(a.spent())}
+
+	// Each step takes at least one line, so earlier ones need not be laid out.
+	room := max(0, a.body.height-len(title)-len(progress))
 	var steps []string
-	for _, step := range a.steps[max(0, len(a.steps)-room):] {
+	for _, step := range last(a.steps, room) {
 		steps = append(steps, a.stepLines(step, width)...)
 	}
-	lines = append(lines, steps[max(0, len(steps)-room):]...)
-	return indent(append(lines, t.accent.Render(a.spinner.View())+" "+t.dim.Render(a.spent())), 1), nil
+	return indent(slices.Concat(title, last(steps, room), progress), 1), nil
 }
+
+// last returns up to count items from the end.
+func last[T any](items []T, count int) []T { return items[max(0, len(items)-count):] }
 
 func (a *agentSteps) stepLines(step expand.Event, width int) []string {
 	const toolColumn = 6
-	t, words := a.m.theme, text.Line(text.Clip(step.Text, 2*width))
+	t := a.m.theme
+	words := text.Line(text.Clip(step.Text, 2*width))
 	switch step.Kind {
 	case expand.Called:
-		return []string{t.cut(t.fill(t.accent.Render(text.Line(step.Tool)), toolColumn)+" "+words, width)}
+		tool := t.fill(t.accent.Render(text.Line(step.Tool)), toolColumn)
+		return []string{t.cut(tool+" "+words, width)}
 	case expand.SentBack:
-		return hanging(t.warning.Render(t.warn+" "), t.warning, "Sent back: "+words, width)
+		return t.warningLines("Sent back: "+words, width)
 	case expand.Trouble:
 		return []string{t.warning.Render(t.cut(t.warn+" "+words, width))}
 	}

@@ -2,7 +2,6 @@ package tui
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"charm.land/bubbles/v2/textarea"
@@ -18,34 +17,47 @@ const (
 	kindField
 	rationaleField
 	fieldCount
-
-	labelWidth = len("Title  ")
 )
+
+const labelWidth = len("Title  ")
 
 // form writes a new seed or lesson. A title and Enter are enough.
 type form struct {
 	m *model
 	formWords
-	focus     int
-	title     textinput.Model
-	kind      int // index into kinds
+	focus int
+	title textinput.Model
+	// kind is an index into kinds.
+	kind      int
 	kinds     []string
 	rationale textarea.Model
 	save      func(title, kind, rationale string) tea.Cmd
 }
 
-type formWords struct{ name, titleLabel, titleHint, kindLabel, rationaleHint string }
+// formWords are what differs between the form for a seed and that for a lesson.
+type formWords struct {
+	name          string
+	titleLabel    string
+	titleHint     string
+	kindLabel     string
+	rationaleHint string
+}
 
 func newForm(m *model, words formWords, title string, kinds []string) *form {
-	f := &form{m: m, formWords: words, title: newInput("", words.titleHint, 0), kinds: kinds, rationale: textarea.New()}
+	f := &form{m: m, formWords: words, kinds: kinds}
 	if len(kinds) == 0 {
 		f.kinds = []string{""}
 	}
-	f.title.SetWidth(1) // or the whole title counts as visible from here on
+	f.title = newInput("", words.titleHint, 0)
+	f.title.SetWidth(1) // With no width, the whole title would count as visible from here on.
 	f.title.SetValue(title)
+
+	f.rationale = textarea.New()
 	f.rationale.Placeholder = words.rationaleHint
-	f.rationale.Prompt, f.rationale.ShowLineNumbers = "", false
-	f.rationale.CharLimit, f.rationale.MaxHeight = 0, 0
+	f.rationale.Prompt = ""
+	f.rationale.ShowLineNumbers = false
+	f.rationale.CharLimit = 0
+	f.rationale.MaxHeight = 0
 	f.rationale.SetVirtualCursor(false)
 	f.rationale.KeyMap.Paste.SetEnabled(false)
 	return f
@@ -56,7 +68,7 @@ func (f *form) typing() bool    { return true }
 
 func (f *form) commands() []command {
 	save := []command{{action: actAccept, brief: "save", run: f.submit}, {action: actPark, run: f.submit}}
-	if f.focus == rationaleField { // where Enter is a line break
+	if f.focus == rationaleField { // Here Enter is a line break.
 		save = []command{{action: actPark, brief: "save", run: f.submit}}
 	}
 	return append(save, command{action: actBack, brief: "cancel", run: f.cancel})
@@ -78,44 +90,50 @@ func (f *form) cancel() tea.Cmd {
 }
 
 func (f *form) input(msg tea.Msg) tea.Cmd {
-	var pressed string
 	switch msg := msg.(type) {
 	case tea.KeyPressMsg:
-		pressed = msg.String()
+		f.press(msg)
 	case tea.PasteMsg:
-		f.paste(text.Printable(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(msg.Content)))
-		return nil
-	default:
-		return nil
-	}
-	switch {
-	case pressed == "tab" || pressed == "down" && f.focus != rationaleField:
-		f.setFocus(f.focus + 1)
-	case pressed == "shift+tab" || pressed == "up" && f.focus == kindField:
-		f.setFocus(f.focus + fieldCount - 1)
-	case f.focus == titleField:
-		typeInto(&f.title, msg)
-	case f.focus == rationaleField:
-		f.rationale, _ = f.rationale.Update(msg)
-	default:
-		f.kind = (f.kind + map[string]int{"right": 1, "space": 1, "left": len(f.kinds) - 1}[pressed]) % len(f.kinds)
+		plainLineEnds := strings.NewReplacer("\r\n", "\n", "\r", "\n")
+		f.paste(text.Printable(plainLineEnds.Replace(msg.Content)))
 	}
 	return nil
 }
 
+func (f *form) press(key tea.KeyPressMsg) {
+	name := key.String()
+	// The rationale keeps the arrows for its own lines.
+	toNext := name == "tab" || (name == "down" && f.focus != rationaleField)
+	toPrevious := name == "shift+tab" || (name == "up" && f.focus == kindField)
+	switch {
+	case toNext:
+		f.setFocus(rotate(f.focus, 1, fieldCount))
+	case toPrevious:
+		f.setFocus(rotate(f.focus, -1, fieldCount))
+	case f.focus == titleField:
+		typeInto(&f.title, key)
+	case f.focus == rationaleField:
+		f.rationale, _ = f.rationale.Update(key)
+	case name == "right" || name == "space":
+		f.kind = rotate(f.kind, 1, len(f.kinds))
+	case name == "left":
+		f.kind = rotate(f.kind, -1, len(f.kinds))
+	}
+}
+
 // paste sends the lines after the first to the rationale, since a title has only one.
 func (f *form) paste(pasted string) {
-	if f.focus == titleField {
-		var first string
-		first, pasted, _ = strings.Cut(strings.TrimLeft(pasted, "\n"), "\n")
-		typeInto(&f.title, tea.PasteMsg{Content: first})
-		pasted = strings.TrimSpace(pasted)
+	if f.focus != titleField {
+		f.rationale.InsertString(pasted)
+		return
 	}
-	f.rationale.InsertString(pasted)
+	first, rest, _ := strings.Cut(strings.TrimLeft(pasted, "\n"), "\n")
+	typeInto(&f.title, tea.PasteMsg{Content: first})
+	f.rationale.InsertString(strings.TrimSpace(rest))
 }
 
 func (f *form) setFocus(field int) {
-	f.focus = field % fieldCount
+	f.focus = field
 	f.title.Blur()
 	f.rationale.Blur()
 	switch f.focus {
@@ -127,7 +145,8 @@ func (f *form) setFocus(field int) {
 }
 
 func (f *form) arrange(body size) tea.Cmd {
-	t, width := f.m.theme, max(1, min(maxProseWidth, body.width-2-labelWidth))
+	t := f.m.theme
+	width := max(1, min(maxProseWidth, body.width-2-labelWidth))
 	t.dress(&f.title, width)
 	state := textarea.StyleState{Placeholder: t.dim}
 	f.rationale.SetStyles(textarea.Styles{Focused: state, Blurred: state, Cursor: textarea.CursorStyle{Blink: true}})
@@ -138,31 +157,42 @@ func (f *form) arrange(body size) tea.Cmd {
 
 func (f *form) view() ([]string, *tea.Cursor) {
 	t := f.m.theme
-	label := func(field int, name string) string {
-		if field == f.focus {
-			return t.fill(t.title.Render(name), labelWidth)
-		}
-		return t.fill(t.dim.Render(name), labelWidth)
+	lines := []string{
+		t.fill(f.label(titleField, f.titleLabel)+f.title.View(), f.m.size.width-1),
+		f.label(kindField, f.kindLabel) + f.kindRow(),
+		"",
 	}
-	kinds := slices.Clone(f.kinds)
-	for i, kind := range kinds {
-		kind = cmp.Or(text.Line(kind), "none")
-		if kinds[i] = t.dim.Render(kind); i == f.kind {
-			kinds[i] = "[" + kind + "]"
-		}
-	}
-	if labelWidth+2+ansi.StringWidth(strings.Join(kinds, " ")) > f.m.size.width {
-		kinds = kinds[f.kind : f.kind+1]
-	}
-	rationale := indent(strings.Split(f.rationale.View(), "\n"), labelWidth)
-	rationale[0] = label(rationaleField, "Why") + rationale[0][labelWidth:]
-	lines := slices.Concat(
-		[]string{t.fill(label(titleField, f.titleLabel)+f.title.View(), f.m.size.width-1), label(kindField, f.kindLabel) + strings.Join(kinds, " "), ""},
-		rationale, []string{t.dim.Render("tab: next field" + t.dot + "left, right: choose")})
-
 	cursor := shifted(f.title.Cursor(), 1+labelWidth, 0)
 	if f.focus == rationaleField {
-		cursor = shifted(f.rationale.Cursor(), 1+labelWidth, 3)
+		cursor = shifted(f.rationale.Cursor(), 1+labelWidth, len(lines))
 	}
+	lines = append(lines, withLead(f.label(rationaleField, "Why"), strings.Split(f.rationale.View(), "\n"))...)
+	lines = append(lines, t.dim.Render("tab: next field"+t.dot+"left, right: choose"))
 	return indent(lines, 1), cursor
+}
+
+func (f *form) label(field int, name string) string {
+	t := f.m.theme
+	if field == f.focus {
+		return t.fill(t.title.Render(name), labelWidth)
+	}
+	return t.fill(t.dim.Render(name), labelWidth)
+}
+
+// kindRow shows all the kinds, or only the chosen one if they do not fit.
+func (f *form) kindRow() string {
+	shown := make([]string, len(f.kinds))
+	for i, kind := range f.kinds {
+		name := cmp.Or(text.Line(kind), "none")
+		if i == f.kind {
+			shown[i] = "[" + name + "]"
+		} else {
+			shown[i] = f.m.theme.dim.Render(name)
+		}
+	}
+	row := strings.Join(shown, " ")
+	if labelWidth+2+ansi.StringWidth(row) > f.m.size.width {
+		return shown[f.kind]
+	}
+	return row
 }

@@ -2,70 +2,93 @@ package tui
 
 import (
 	"slices"
-	"strings"
 
 	"mull/seeds"
 )
 
-// helpGroups start at these actions of defaultBindings.
-var helpGroups = map[action]string{actAccept: "Choose", actEditDraft: "Your draft", actNew: "Change", actFilter: "Get around"}
-
-func newHelpPage(m *model) *page {
-	return &page{document: document{wide: true}, m: m, title: "Keys", render: func(width int) []string {
-		const twoColumns, gap = 130, 4
-		if width < twoColumns {
-			return slices.Concat(m.helpSections(min(width, maxProseWidth))...)
-		}
-		width = min(maxProseWidth, (width-gap)/2)
-		sections := m.helpSections(width)
-		left, right := slices.Concat(sections[:len(sections)-2]...), slices.Concat(sections[len(sections)-2:]...)
-		lines := make([]string, max(len(left), len(right)))
-		copy(lines, left)
-		for i, line := range right {
-			lines[i] = m.theme.fill(lines[i], width+gap) + line
-		}
-		return lines
-	}}
+// helpGroups names the groups of the help page, by the action in defaultBindings at which each starts.
+var helpGroups = map[action]string{
+	actAccept:    "Choose",
+	actEditDraft: "Your draft",
+	actNew:       "Change",
+	actFilter:    "Get around",
 }
 
-func (m *model) helpSections(width int) (sections [][]string) {
-	t, column := m.theme, min(14, width/3)
-	begin := func(title string) { sections = append(sections, []string{t.bold.Render(title)}) }
-	add := func(name, about string) {
-		sections[len(sections)-1] = append(sections[len(sections)-1], hanging(t.fill(t.accent.Render(name), column)+" ", t.plain, about, width)...)
+func newHelpPage(m *model) *page {
+	return &page{document: document{wide: true}, m: m, title: "Keys", render: m.helpLines}
+}
+
+// helpLines puts the last two groups beside the others if there is room.
+func (m *model) helpLines(width int) []string {
+	const (
+		twoColumnWidth = 130
+		gap            = 4
+	)
+	if width < twoColumnWidth {
+		return slices.Concat(m.helpSections(min(width, maxProseWidth))...)
 	}
+	columnWidth := min(maxProseWidth, (width-gap)/2)
+	sections := m.helpSections(columnWidth)
+	left := slices.Concat(sections[:len(sections)-2]...)
+	right := slices.Concat(sections[len(sections)-2:]...)
+	lines := rows(left, max(len(left), len(right)))
+	for i, line := range right {
+		lines[i] = m.theme.fill(lines[i], columnWidth+gap) + line
+	}
+	return lines
+}
+
+// helpSheet gathers the sections of the help page.
+type helpSheet struct {
+	*theme
+	width, nameWidth int
+	sections         [][]string
+}
+
+func (h *helpSheet) begin(title string) {
+	h.sections = append(h.sections, []string{h.bold.Render(title)})
+}
+
+func (h *helpSheet) addLines(lines ...string) {
+	current := len(h.sections) - 1
+	h.sections[current] = append(h.sections[current], lines...)
+}
+
+func (h *helpSheet) add(name, about string) {
+	h.addLines(hanging(h.fill(h.accent.Render(name), h.nameWidth)+" ", h.plain, about, h.width)...)
+}
+
+func (m *model) helpSections(width int) [][]string {
+	h := &helpSheet{theme: m.theme, width: width, nameWidth: min(14, width/3)}
 	for _, b := range defaultBindings {
 		if title, starts := helpGroups[b.action]; starts {
-			begin(title)
+			h.begin(title)
 		}
 		if b.action == actAccept {
-			add("typing", "Search the titles, then the rationales")
-		}
-		var names []string
-		for _, name := range m.keys[b.action].Keys() {
-			if name != "ctrl+_" && len(strings.Join(names, " "))+len(shortKey(name)) < column {
-				names = append(names, shortKey(name))
-			}
+			h.add("typing", "Search the titles, then the rationales")
 		}
 		// An action with no key is in the menu, by name.
-		if len(names) > 0 {
-			add(strings.Join(names, " "), b.about)
+		if names := m.keys.labelsWithin(b.action, h.nameWidth); names != "" {
+			h.add(names, b.about)
 		}
 	}
-	begin("Marks")
-	add(t.stages[seeds.Fresh], "Fresh: under a day old")
-	add(t.stages[seeds.Growing], "Growing")
-	add(t.stages[seeds.Asleep], "Asleep: past its time, and kept under the filter outdated")
-	add(t.stages[seeds.Archived], "Archived")
-	add("plan", "A plan is waiting for you")
-	add(t.done, "A seed: expanded before. A session: its last edits passed a check")
-	add(t.failed+" "+t.open, "A session that ended with a check failing, or with work open")
-	add("aged", "A lesson past its section's recency: not briefed")
-	add(t.warn+"3", "Friction: your corrections, rejections and interrupts")
-	for i := range sections {
-		sections[i] = append(sections[i], "")
+	h.addMarks()
+	for i := range h.sections {
+		h.sections[i] = append(h.sections[i], "")
 	}
-	last := len(sections) - 1
-	sections[last] = append(sections[last], wrap(t.dim, `^ means Ctrl. To remap a key: mull config set keys.archive "alt+a"`, width)...)
-	return sections
+	h.addLines(wrap(h.dim, `^ means Ctrl. To remap a key: mull config set keys.archive "alt+a"`, width)...)
+	return h.sections
+}
+
+func (h *helpSheet) addMarks() {
+	h.begin("Marks")
+	h.add(h.stages[seeds.Fresh], "Fresh: under a day old")
+	h.add(h.stages[seeds.Growing], "Growing")
+	h.add(h.stages[seeds.Asleep], "Asleep: past its time, and kept under the filter outdated")
+	h.add(h.stages[seeds.Archived], "Archived")
+	h.add("plan", "A plan is waiting for you")
+	h.add(h.done, "A seed: expanded before. A session: its last edits passed a check")
+	h.add(h.failed+" "+h.open, "A session that ended with a check failing, or with work open")
+	h.add("aged", "A lesson past its section's recency: not briefed")
+	h.add(h.warn+"3", "Friction: your corrections, rejections and interrupts")
 }

@@ -2,99 +2,81 @@ package tui
 
 import (
 	"context"
-	"slices"
 
 	tea "charm.land/bubbletea/v2"
 
-	"mull/expand"
 	"mull/internal/app"
-	"mull/internal/app/suggest"
 	"mull/internal/history"
-	"mull/internal/host"
-	"mull/internal/project/config"
 	"mull/internal/recall"
 	"mull/seeds"
 )
 
-func (h *historyTab) commands() (commands []command) {
+func (h *historyTab) commands() []command {
+	m := h.m
+	var commands []command
 	var open func() tea.Cmd
 	if session, ok := h.selected(); ok {
-		open = func() tea.Cmd { return h.m.openSession(session.ID) }
-		commands = append([]command{{actAccept, "open", "Read the session's story", open}}, h.m.sessionCommands(session)...)
+		open = on(session, m.openSession)
+		commands = append(commands, command{actAccept, "open", "Read the session's story", open})
+		commands = append(commands, m.sessionCommands(session)...)
 	}
-	commands = append(commands, command{actFilter, "filter", "Show all sessions, those with friction, or the unfinished", h.cycleFilter})
+	const filterTitle = "Show all sessions, those with friction, or the unfinished"
+	commands = append(commands, command{actFilter, "filter", filterTitle, h.cycleFilter})
 	commands = append(commands, h.frameCommands(open, h.clearSearch)...)
-	if at := slices.IndexFunc(commands, func(c command) bool { return c.action == actBack }); h.only != nil && !h.typing() {
-		commands[at].run = func() tea.Cmd { return h.m.showTab(h.m.stats) }
+	// On a visit from the Stats tab, going back returns there.
+	if h.only != nil && !h.typing() {
+		commands[indexOfAction(commands, actBack)].run = func() tea.Cmd { return m.showTab(m.stats) }
 	}
 	return commands
 }
 
 func (m *model) sessionCommands(session history.Session) []command {
-	on := func(run func(history.Session) tea.Cmd) func() tea.Cmd {
-		return func() tea.Cmd { return run(session) }
-	}
-	commands := []command{{actNew, "seed", "Make a seed of the session", on(m.seedFromSession)}}
+	commands := []command{{actNew, "seed", "Make a seed of the session", on(session, m.seedFromSession)}}
 	if session.Resume != "" {
-		commands = append(commands, command{actCopy, "copy resume", "Copy the command that resumes it", on(m.copyResume)})
+		copyResume := command{actCopy, "copy resume", "Copy the command that resumes it", on(session, m.copyResume)}
+		commands = append(commands, copyResume)
 	}
 	for _, outcome := range []history.Outcome{history.Passed, history.Failed} {
-		commands = append(commands, command{title: "Record that its last task " + outcome.Word(), run: func() tea.Cmd { return m.declareOutcome(session, outcome) }})
+		commands = append(commands, command{
+			title: "Record that its last task " + outcome.Word(),
+			run:   func() tea.Cmd { return m.declareOutcome(session, outcome) },
+		})
 	}
-	return append(commands, command{actInsert, m.deliveryVerb(), "Insert a summary of the session", on(m.insertSession)},
-		command{actDelete, "forget", "Forget the session for good", on(m.forgetSession)})
+	return append(commands,
+		command{actInsert, m.deliveryVerb(), "Insert a summary of the session", on(session, m.insertSession)},
+		command{actDelete, "forget", "Forget the session for good", on(session, m.askToForget)},
+	)
 }
 
-func readStory(ctx context.Context, store *history.Store, id string) (story history.Story, err error) {
-	err = store.Read(ctx, func(ix *history.Index) error {
-		session, err := ix.Session(id)
-		story = ix.Story(session)
-		return err
-	})
-	return story, err
-}
-
-func (m *model) openSession(id string) tea.Cmd {
-	ctx, store := m.ctx, m.History
-	var story history.Story
-	return m.do(func() (err error) { story, err = readStory(ctx, store, id); return err }, func() tea.Cmd {
-		return m.push(&page{m: m, title: "Session", actions: m.sessionCommands(story.Session), render: func(width int) []string {
-			return m.storySheet(width).render(story, "", nil)
-		}})
+func (m *model) openSession(session history.Session) tea.Cmd {
+	a := m.app
+	read := func() (history.Story, error) { return a.IndexedStory(m.ctx, session.ID) }
+	return doWithResult(m, read, func(story history.Story) tea.Cmd {
+		render := func(width int) []string { return m.storySheet(width).render(story, "", nil) }
+		return m.push(&page{m: m, title: "Session", actions: m.sessionCommands(story.Session), render: render})
 	})
 }
 
 func (m *model) seedFromSession(session history.Session) tea.Cmd {
-	ctx, past, store, scope, ttl := m.ctx, m.History, m.Store, m.Scope, m.Config.Number(config.TTLHours)
-	var seed seeds.Seed
-	return m.do(func() error {
-		story, err := readStory(ctx, past, session.ID)
-		if err == nil {
-			seed, err = store.Write(scope, suggest.FromSession(story), ttl)
-		}
-		return err
-	}, func() tea.Cmd {
-		m.home()
-		return tea.Batch(m.list.reveal(seed.ID), m.did("Made a seed of the session", undo{done: "Took the seed back", revert: seedChange(store.Delete).of(seed.ID)}))
-	})
-}
-
-func (m *model) insertSession(session history.Session) tea.Cmd {
-	ctx, past, box := m.ctx, m.History, m.box()
-	return m.deliver(func() (string, *expand.Plan, error) {
-		story, err := readStory(ctx, past, session.ID)
-		return box.Note(host.SessionLead+story.Title, suggest.FromSession(story).Rationale), nil, err
+	a := m.app
+	write := func() (seeds.Seed, error) { return a.SeedFromSession(m.ctx, m.scope, session.ID) }
+	return doWithResult(m, write, func(seed seeds.Seed) tea.Cmd {
+		m.popAll()
+		reveal := m.seeds.reveal(seed.ID)
+		takeBack := undo{revert: m.seedWork(deleting, seed.ID), done: "Took the seed back"}
+		return tea.Batch(reveal, m.did("Made a seed of the session", takeBack))
 	})
 }
 
 func (m *model) declareOutcome(session history.Session, outcome history.Outcome) tea.Cmd {
-	set := m.stores().In(session.Project)
+	a := m.app.In(session.Project)
 	return m.do(func() error {
-		_, err := set.Recall().Declare(context.Background(), recall.Which{Session: session.ID}, history.Declaration{Outcome: outcome})
+		lastTask := recall.Which{Session: session.ID}
+		_, err := a.DeclareOutcome(context.Background(), lastTask, history.Declaration{Outcome: outcome})
 		return err
 	}, func() tea.Cmd {
-		m.home()
-		return m.history.reload(func() tea.Cmd { return m.say("Recorded that it " + outcome.Word()) })
+		m.popAll()
+		return m.history.reload(on("Recorded that it "+outcome.Word(), m.say))
 	})
 }
 
@@ -102,16 +84,19 @@ func (m *model) copyResume(session history.Session) tea.Cmd {
 	return tea.Batch(tea.SetClipboard(session.Resume), m.say("Sent to the terminal's clipboard: "+session.Resume))
 }
 
-func (m *model) forgetSession(session history.Session) tea.Cmd {
-	set := m.stores()
-	const about = "It goes from the index with the seeds and lessons that mull made of it, and is never read again. Its transcript stays. This cannot be undone."
-	return m.confirm(m.about("Forget", session.Title)+"?", "Yes, forget it", about, func() tea.Cmd {
-		return m.do(func() error {
-			_, err := set.Forget(context.Background(), app.ForgetTarget{Session: session.ID})
-			return err
-		}, func() tea.Cmd {
-			m.home()
-			return m.history.reload(func() tea.Cmd { return m.say(m.about("Forgot", session.Title)) })
-		})
+func (m *model) askToForget(session history.Session) tea.Cmd {
+	const about = "It goes from the index with the seeds and lessons that mull made of it, and is never read again. " +
+		"Its transcript stays. This cannot be undone."
+	return m.confirm(m.withTitle("Forget", session.Title)+"?", "Yes, forget it", about, on(session, m.forget))
+}
+
+func (m *model) forget(session history.Session) tea.Cmd {
+	a := m.app
+	return m.do(func() error {
+		_, err := a.Forget(context.Background(), app.ForgetTarget{Session: session.ID})
+		return err
+	}, func() tea.Cmd {
+		m.popAll()
+		return m.history.reload(on(m.withTitle("Forgot", session.Title), m.say))
 	})
 }

@@ -23,19 +23,27 @@ func (h *historyTab) label() string {
 	return h.position(h.passing, h.currentFilter().label)
 }
 
+// sessionVersion changes whenever a session's preview should.
+type sessionVersion struct {
+	session  history.Session
+	searched string
+}
+
 func (h *historyTab) arrange(body size) tea.Cmd {
 	h.divide(body, h.passing, h.label())
 	session, ok := h.selected()
 	if !ok {
-		return h.preview.show(subject{}, h.regions.preview, nil)
+		return h.showNoPreview()
 	}
 	var snippet string
 	if at := slices.IndexFunc(h.hits, func(hit history.Hit) bool { return hit.ID == session.ID }); at >= 0 {
 		snippet = h.hits[at].Snippet
 	}
-	ctx, store, terms, sheet := h.m.ctx, h.m.History, h.searchQuery().Terms(), h.m.storySheet(h.regions.preview.width)
-	return h.preview.show(subject{session.ID, [2]any{session, h.searched}}, h.regions.preview, func() []string {
-		story, err := readStory(ctx, store, session.ID)
+	a := h.m.app
+	terms := h.searchQuery().Terms()
+	sheet := h.m.storySheet(h.regions.preview.width)
+	return h.showPreview(subject{session.ID, sessionVersion{session, h.searched}}, func() []string {
+		story, err := a.IndexedStory(h.m.ctx, session.ID)
 		if err != nil {
 			return wrap(sheet.bad, err.Error(), sheet.width)
 		}
@@ -50,15 +58,17 @@ func (h *historyTab) view() ([]string, *tea.Cursor) {
 	return h.compose(h.label(), h.visibleRows(h.sessionRow))
 }
 
+// emptyState says why no session is listed, and what the user can do.
 func (h *historyTab) emptyState() (state, next string) {
-	key := h.m.keys.way
+	key := h.m.keys.keyOrMenu
 	switch {
 	case !h.loaded || h.searched != h.query():
 		return "", ""
 	case h.updating && len(h.sessions) == 0:
 		return "Reading this project's past sessions" + h.m.theme.more, "The first time may take a few seconds."
 	case len(h.sessions) == 0:
-		return "No sessions in this project yet.", `They are read from the transcripts of Claude Code, Codex and pi; "mull status" shows where.`
+		next = `They are read from the transcripts of Claude Code, Codex and pi; "mull status" shows where.`
+		return "No sessions in this project yet.", next
 	case h.query() != "":
 		return "No session has all these words.", key(actBack) + " clears the search."
 	}
@@ -68,27 +78,33 @@ func (h *historyTab) emptyState() (state, next string) {
 // sessionRow names the day only where it changes, and at the top.
 func (h *historyTab) sessionRow(position int) string {
 	const dayWidth = len("Yesterday")
-	t, now, s := h.m.theme, h.m.now(), h.shown[position]
-	edge, style := t.marker(position == h.window.selected)
-	day := dayName(s.Ended, now)
+	t := h.m.theme
+	now := h.m.now()
+	session := h.shown[position]
+
+	day := dayName(session.Ended, now)
 	if position > h.window.first && dayName(h.shown[position-1].Ended, now) == day {
 		day = ""
 	}
 	friction := ""
-	if s.Friction() > 0 {
-		friction = t.warning.Render(fmt.Sprint(t.warn, s.Friction()))
+	if session.Friction() > 0 {
+		friction = t.warning.Render(fmt.Sprint(t.warn, session.Friction()))
 	}
-	title := text.Line(s.Title)
+	title := text.Line(session.Title)
 	if h.scope.All {
-		title = text.Line(filepath.Base(s.Project)) + ": " + title
+		title = text.Line(filepath.Base(session.Project)) + ": " + title
 	}
-	left := edge + t.dim.Render(t.fill(day, dayWidth)) + " " + t.verdict(s.Verdict()) + " " + t.marked(style, title, h.searchQuery().Terms())
+	edge, style := t.marker(position == h.window.selected)
+	title = t.marked(style, title, h.searchQuery().Terms())
+	left := edge + t.dim.Render(t.fill(day, dayWidth)) + " " + t.verdict(session.Verdict()) + " " + title
 	return " " + t.spread(left, friction, h.regions.width-2)
 }
 
 func dayName(then, now time.Time) string {
-	then, now = then.Local(), now.Local()
-	switch date := then.Format(time.DateOnly); {
+	then = then.Local()
+	now = now.Local()
+	date := then.Format(time.DateOnly)
+	switch {
 	case date == now.Format(time.DateOnly):
 		return "Today"
 	case date == now.AddDate(0, 0, -1).Format(time.DateOnly):
@@ -101,6 +117,7 @@ func dayName(then, now time.Time) string {
 	return then.Format("2 Jan 06")
 }
 
+// verdict returns the one-cell mark for how a session ended.
 func (t *theme) verdict(word string) string {
 	switch word {
 	case "passing":
@@ -118,7 +135,8 @@ func (t *theme) marked(base lipgloss.Style, line string, terms []string) string 
 	var out strings.Builder
 	from := 0
 	for _, mark := range history.Marks(line, terms) {
-		out.WriteString(base.Render(line[from:mark.Start]) + t.match.Render(line[mark.Start:mark.End]))
+		out.WriteString(base.Render(line[from:mark.Start]))
+		out.WriteString(t.match.Render(line[mark.Start:mark.End]))
 		from = mark.End
 	}
 	return out.String() + base.Render(line[from:])

@@ -126,6 +126,7 @@ func newKeymap(remapped map[string]string) (keymap, []error) {
 	return keys, problems
 }
 
+// splitKeys reads a list of keys as a person writes it: in any case, perhaps with commas, or "none".
 func splitKeys(list string) []string {
 	names := strings.Fields(list)
 	for i, name := range names {
@@ -139,7 +140,8 @@ func splitKeys(list string) []string {
 	return slices.DeleteFunc(names, func(name string) bool { return name == "none" })
 }
 
-const namedKeys = "enter esc tab space backspace delete insert home end up down left right pgup pgdown f1 f2 f3 f4 f5 f6 f7 f8 f9 f10 f11 f12"
+const namedKeys = "enter esc tab space backspace delete insert home end up down left right pgup pgdown " +
+	"f1 f2 f3 f4 f5 f6 f7 f8 f9 f10 f11 f12"
 
 // CheckKeys reports whether a remapping names an action and keys that exist.
 func CheckKeys(name, keys string) error {
@@ -148,19 +150,23 @@ func CheckKeys(name, keys string) error {
 		actions = append(actions, string(b.action))
 	}
 	if !slices.Contains(actions, name) {
-		return hint.Add(fmt.Errorf("%s%s names no action", config.KeyPrefix, name), "the actions are %s", strings.Join(actions, ", "))
+		err := fmt.Errorf("%s%s names no action", config.KeyPrefix, name)
+		return hint.Add(err, "the actions are %s", strings.Join(actions, ", "))
 	}
 	for _, written := range splitKeys(keys) {
-		base := written
-		for _, modifier := range []string{"ctrl+", "alt+", "shift+"} {
-			base = strings.TrimPrefix(base, modifier)
-		}
-		if utf8.RuneCountInString(base) != 1 && !slices.Contains(strings.Fields(namedKeys), base) {
-			return hint.Add(fmt.Errorf("%s%s: %q is not a key", config.KeyPrefix, name, written),
-				`write keys like "ctrl+x alt+a f2", or "none"`)
+		if !isKey(written) {
+			err := fmt.Errorf("%s%s: %q is not a key", config.KeyPrefix, name, written)
+			return hint.Add(err, `write keys like "ctrl+x alt+a f2", or "none"`)
 		}
 	}
 	return nil
+}
+
+func isKey(name string) bool {
+	for _, modifier := range []string{"ctrl+", "alt+", "shift+"} {
+		name = strings.TrimPrefix(name, modifier)
+	}
+	return utf8.RuneCountInString(name) == 1 || slices.Contains(strings.Fields(namedKeys), name)
 }
 
 func (k keymap) matches(msg tea.KeyPressMsg, a action) bool { return key.Matches(msg, k[a]) }
@@ -173,12 +179,25 @@ func (k keymap) label(a action) string {
 	return ""
 }
 
-// way names how to reach an action: its key, or else the menu's.
-func (k keymap) way(a action) string {
+// keyOrMenu names how to reach an action: its key, or else the menu's.
+func (k keymap) keyOrMenu(a action) string {
 	if label := k.label(a); label != "" {
 		return label
 	}
 	return k.label(actMenu)
+}
+
+// labelsWithin lists as many of an action's keys as fit in width.
+func (k keymap) labelsWithin(a action, width int) string {
+	var labels []string
+	for _, name := range k[a].Keys() {
+		fits := len(strings.Join(labels, " "))+len(shortKey(name)) < width
+		// Ctrl+_ is only how some terminals send Ctrl+/.
+		if fits && name != "ctrl+_" {
+			labels = append(labels, shortKey(name))
+		}
+	}
+	return strings.Join(labels, " ")
 }
 
 func shortKey(name string) string {
@@ -188,25 +207,17 @@ func shortKey(name string) string {
 	return name
 }
 
-// command is something that the user can do right now.
-type command struct {
-	action action
-	// brief is its word in the footer, and title its line in the menu. Either may be empty.
-	brief, title string
-	run          func() tea.Cmd
-}
-
 // step returns how far a key moves in a list that shows page rows, or 0.
 func (k keymap) step(msg tea.KeyPressMsg, page int) int {
-	for a, distance := range map[action]int{actUp: -1, actDown: 1, actPageUp: -max(1, page), actPageDown: max(1, page)} {
-		if k.matches(msg, a) {
-			return distance
-		}
+	switch {
+	case k.matches(msg, actUp):
+		return -1
+	case k.matches(msg, actDown):
+		return 1
+	case k.matches(msg, actPageUp):
+		return -max(1, page)
+	case k.matches(msg, actPageDown):
+		return max(1, page)
 	}
 	return 0
-}
-
-// wheelStep returns -1 or 1 for a turn of the wheel, or 0.
-func wheelStep(msg tea.MouseWheelMsg) int {
-	return map[tea.MouseButton]int{tea.MouseWheelUp: -1, tea.MouseWheelDown: 1}[msg.Button]
 }

@@ -1,9 +1,9 @@
 package tui
 
 import (
+	"slices"
 	"strings"
 
-	"charm.land/bubbles/v2/textinput"
 	tea "charm.land/bubbletea/v2"
 	"charm.land/lipgloss/v2"
 	"github.com/charmbracelet/x/ansi"
@@ -47,11 +47,43 @@ func wrap(style lipgloss.Style, plain string, width int) []string {
 
 // hanging is wrap with a mark before the first line, and the others indented to match.
 func hanging(mark string, style lipgloss.Style, plain string, width int) []string {
-	margin := ansi.StringWidth(mark)
-	lines := indent(wrap(style, plain, width-margin), margin)
-	lines[0] = mark + lines[0][margin:]
-	return lines
+	return withLead(mark, wrap(style, plain, width-ansi.StringWidth(mark)))
 }
+
+// withLead puts lead before the first line, and indents the others to match.
+func withLead(lead string, lines []string) []string {
+	indented := indent(lines, ansi.StringWidth(lead))
+	indented[0] = lead + lines[0]
+	return indented
+}
+
+func (t *theme) warningLines(message string, width int) []string {
+	return hanging(t.warning.Render(t.warn+" "), t.warning, message, width)
+}
+
+func (t *theme) failureLines(message string, width int) []string {
+	return hanging(t.bad.Render(t.warn+" "), t.bad, message, width)
+}
+
+// omittedLines is the line that ends a text which was cut short.
+func (t *theme) omittedLines(count int) string {
+	return t.dim.Render(t.more + " and " + text.Count(count, "line"))
+}
+
+func (t *theme) horizontalRule(width int) string {
+	return t.rule.Render(strings.Repeat(t.horizontal, max(0, width)))
+}
+
+// appendParagraph adds a blank line and the paragraph, unless that is empty.
+func appendParagraph(lines, paragraph []string) []string {
+	if len(paragraph) == 0 {
+		return lines
+	}
+	return slices.Concat(lines, []string{""}, paragraph)
+}
+
+// firstLines returns up to count lines.
+func firstLines(lines []string, count int) []string { return lines[:min(len(lines), count)] }
 
 func indent(lines []string, cells int) []string {
 	indented := make([]string, len(lines))
@@ -76,7 +108,10 @@ func (t *theme) highlight(base lipgloss.Style, title, query string, wholeWords b
 	}
 	var out strings.Builder
 	runes := []rune(title)
-	for start, end := 0, 0; start < len(runes); start = end {
+	// Each turn styles one run of runes that all match, or all do not.
+	start := 0
+	for start < len(runes) {
+		end := start
 		for end < len(runes) && matched[end] == matched[start] {
 			end++
 		}
@@ -85,6 +120,7 @@ func (t *theme) highlight(base lipgloss.Style, title, query string, wholeWords b
 			style = t.match
 		}
 		out.WriteString(style.Render(string(runes[start:end])))
+		start = end
 	}
 	return out.String()
 }
@@ -95,8 +131,13 @@ type window struct{ selected, first int }
 // settle keeps the selection inside count rows, and in view.
 func (w *window) settle(count, height int) {
 	w.selected = max(0, min(w.selected, count-1))
-	w.first = max(0, min(w.first, w.selected, count-height), w.selected-max(1, height)+1)
+	// The window moves up to the selection or to fill its rows, and then down to the selection.
+	w.first = min(w.first, w.selected, count-height)
+	w.first = max(w.first, w.selected-max(1, height)+1, 0)
 }
+
+// rotate moves an index among count items, going round at the ends.
+func rotate(index, distance, count int) int { return (index + distance + count) % count }
 
 // marker is the left edge of a row.
 func (t *theme) marker(selected bool) (string, lipgloss.Style) {
@@ -106,43 +147,11 @@ func (t *theme) marker(selected bool) (string, lipgloss.Style) {
 	return " ", t.plain
 }
 
-func newInput(prompt, placeholder string, limit int) textinput.Model {
-	input := textinput.New()
-	input.Prompt, input.Placeholder, input.CharLimit = prompt, placeholder, limit
-	input.SetVirtualCursor(false)
-	input.KeyMap.Paste.SetEnabled(false)
-	input.Focus()
-	return input
-}
-
-// dress sizes and colours a one-line input.
-func (t *theme) dress(input *textinput.Model, width int) {
-	state := textinput.StyleState{Prompt: t.accent, Placeholder: t.dim}
-	blurred := textinput.StyleState{Prompt: t.dim, Placeholder: t.dim}
-	input.SetStyles(textinput.Styles{Focused: state, Blurred: blurred, Cursor: textinput.CursorStyle{Blink: true}})
-	if width = max(1, width-ansi.StringWidth(input.Prompt)-1); width != input.Width() {
-		// The input works out its visible part only when the cursor leaves it.
-		position := input.Position()
-		input.SetWidth(width)
-		input.CursorEnd()
-		input.CursorStart()
-		input.SetCursor(position)
-	}
-}
-
-// typeInto gives an input a key or a paste, and reports whether its text changed.
-func typeInto(input *textinput.Model, msg tea.Msg) bool {
-	if paste, ok := msg.(tea.PasteMsg); ok {
-		msg = tea.PasteMsg{Content: strings.Join(strings.Fields(text.Printable(paste.Content)), " ")}
-	}
-	before := input.Value()
-	*input, _ = input.Update(msg)
-	return input.Value() != before
-}
-
+// shifted moves a cursor, if there is one, right and down.
 func shifted(cursor *tea.Cursor, x, y int) *tea.Cursor {
 	if cursor != nil {
-		cursor.X, cursor.Y = cursor.X+x, cursor.Y+y
+		cursor.X += x
+		cursor.Y += y
 	}
 	return cursor
 }

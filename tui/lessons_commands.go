@@ -2,165 +2,177 @@ package tui
 
 import (
 	"context"
-	"errors"
 	"slices"
-	"strings"
 
 	tea "charm.land/bubbletea/v2"
 
 	"mull/editor"
-	"mull/expand"
-	"mull/internal/host"
+	"mull/internal/app"
 	"mull/internal/lessons"
 	"mull/internal/lessons/ingest"
-	"mull/internal/text"
-	"mull/internal/text/redact"
 	"mull/seeds"
 )
 
-func (t *lessonsTab) commands() (commands []command) {
+func (t *lessonsTab) commands() []command {
+	var commands []command
 	var open func() tea.Cmd
 	if l, ok := t.selected(); ok {
-		open = func() tea.Cmd {
-			return t.m.push(&page{m: t.m, title: "Lesson", actions: t.lessonCommands(l), render: func(width int) []string { return t.sheet(l, width).render() }})
-		}
-		// Last, since a narrow footer drops from the end, and the preview already shows the page.
+		open = on(l, t.open)
+		// Opening comes last, since a narrow footer drops from the end, and the preview already shows the page.
 		commands = append(t.lessonCommands(l), command{actAccept, "open", "Read the lesson", open})
 	}
-	commands = append(commands, command{actNew, "new", "Write a new lesson", t.write},
-		command{actFilter, "filter", "Show open lessons, those with findings, or the closed", t.cycleFilter})
-	if !t.typing() { // where its key clears the line
+	commands = append(commands,
+		command{actNew, "new", "Write a new lesson", t.write},
+		command{actFilter, "filter", "Show open lessons, those with findings, or the closed", t.cycleFilter},
+	)
+	// While there is a search, tune's key clears the line.
+	if !t.typing() {
 		commands = append(commands, t.m.tuneCommand())
 	}
 	return append(commands, t.frameCommands(open, t.clearSearch)...)
 }
 
-type lessonChange func(c *lessons.Change, id string) (lessons.Lesson, error)
+func (t *lessonsTab) open(l lessons.Lesson) tea.Cmd {
+	render := func(width int) []string { return t.sheet(l, width).render() }
+	return t.m.push(&page{m: t.m, title: "Lesson", actions: t.lessonCommands(l), render: render})
+}
 
 func (t *lessonsTab) lessonCommands(l lessons.Lesson) []command {
-	on := func(verb string, change lessonChange) func() tea.Cmd {
-		return func() tea.Cmd { return t.change(l, verb, change) }
+	change := func(verb string, action app.LessonAction) func() tea.Cmd {
+		return func() tea.Cmd { return t.change(l, verb, action) }
 	}
-	commands := []command{{actInsert, t.m.deliveryVerb(), "Insert the lesson", func() tea.Cmd { return t.insert(l) }}}
-	if l.Status != lessons.Active || !l.Vouched() {
-		commands = append(commands, command{actLearn, map[bool]string{true: "keep for good", false: "promote"}[l.Status == lessons.Active], "Promote the lesson: make it active, for good", on("Promoted", (*lessons.Change).Promote)})
+	commands := []command{{actInsert, t.m.deliveryVerb(), "Insert the lesson", on(l, t.m.insertLesson)}}
+	const promoteTitle = "Promote the lesson: make it active, for good"
+	promote := change("Promoted", (*lessons.Change).Promote)
+	if l.Status != lessons.Active {
+		commands = append(commands, command{actLearn, "promote", promoteTitle, promote})
+	} else if !l.Vouched() {
+		commands = append(commands, command{actLearn, "keep for good", promoteTitle, promote})
 	}
 	if l.Where() != "shared" {
-		commands = append(commands, command{actShare, "share", "Share the lesson in .mull/lessons", on("Shared", (*lessons.Change).Share)})
+		share := change("Shared", (*lessons.Change).Share)
+		commands = append(commands, command{actShare, "share", "Share the lesson in .mull/lessons", share})
 	}
 	if l.Open() {
-		commands = append(commands, command{actArchive, "resolve", "Resolve the lesson", on("Resolved", func(c *lessons.Change, id string) (lessons.Lesson, error) {
-			return c.Close(id, lessons.Resolved)
-		})})
+		commands = append(commands, command{actArchive, "resolve", "Resolve the lesson", change("Resolved", resolve)})
 	}
-	return append(commands, command{actEdit, "edit", "Edit the lesson", func() tea.Cmd { return t.edit(l) }},
-		command{actDelete, "", "Delete the lesson", on("Deleted", (*lessons.Change).Delete)})
+	return append(commands,
+		command{actEdit, "edit", "Edit the lesson", on(l, t.edit)},
+		command{actDelete, "", "Delete the lesson", change("Deleted", (*lessons.Change).Delete)},
+	)
 }
 
-// changed shows a change that has been made, at once, so that a key typed ahead acts on what it should.
-func (t *lessonsTab) changed(listing lessons.Listing, id, message string, revert lessons.Undo) tea.Cmd {
-	t.loads++
-	t.show(listing, id)
-	said := t.m.did(message, undo{done: "Took it back", revert: revert})
-	if t.m.stack[0] != screen(t) {
+func resolve(c *lessons.Change, id string) (lessons.Lesson, error) {
+	return c.Close(id, lessons.Resolved)
+}
+
+// lessonChanged is a change that has been made, with the lessons as they are after it.
+type lessonChanged struct {
+	id      string
+	message string
+	revert  app.Undo
+	listing lessons.Listing
+}
+
+// showChange shows a change at once, so that a key typed ahead acts on what it should.
+func (t *lessonsTab) showChange(change lessonChanged) tea.Cmd {
+	t.loads++ // A load that is under way has the lessons as they were.
+	t.show(change.listing, change.id)
+	said := t.m.did(change.message, undo{revert: change.revert, done: "Took it back"})
+	if !t.m.isCurrent(t) {
 		return said
 	}
-	t.m.home()
-	return tea.Batch(said, t.study())
+	t.m.popAll()
+	return tea.Batch(said, t.loadDetails())
 }
 
-func (t *lessonsTab) change(l lessons.Lesson, verb string, change lessonChange) tea.Cmd {
-	store := t.m.stores().Lessons
-	var revert lessons.Undo
-	var listing lessons.Listing
-	return t.m.do(func() (err error) {
-		revert, err = store.ForPerson(func(c *lessons.Change) (err error) { l, err = change(c, l.ID); return err })
-		listing = store.Scan()
-		return err
-	}, func() tea.Cmd { return t.changed(listing, l.ID, t.m.about(verb, l.Title), revert) })
-}
-
-func (t *lessonsTab) insert(l lessons.Lesson) tea.Cmd {
-	store, box := t.m.stores().Lessons, t.m.box()
-	return t.m.deliver(func() (string, *expand.Plan, error) {
-		const longest = 4000
-		page, err := store.Read(l)
-		var sources []string
-		for _, source := range l.Sources {
-			sources = append(sources, source.Short())
+func (t *lessonsTab) change(l lessons.Lesson, verb string, action app.LessonAction) tea.Cmd {
+	a := t.m.app
+	var result lessonChanged
+	return t.m.do(func() error {
+		changed, revert, err := a.ChangeLessons([]string{l.ID}, action)
+		if err != nil {
+			return err
 		}
-		body := redact.Clip(page.Prose(), longest)
-		if len(sources) > 0 {
-			body += "\n\nSources: " + text.Some(slices.Compact(sources), 5)
-		}
-		return box.Note(host.LessonLead+l.Title, body), nil, err
+		l = changed[0]
+		result = lessonChanged{id: l.ID, revert: revert, listing: a.Lessons.Scan()}
+		return nil
+	}, func() tea.Cmd {
+		result.message = t.m.withTitle(verb, l.Title)
+		return t.showChange(result)
 	})
 }
 
 func (t *lessonsTab) edit(l lessons.Lesson) tea.Cmd {
-	store, drafts := t.m.stores().Lessons, t.m.prompt.Drafts
-	var revert lessons.Undo
-	var changed bool
-	return t.m.doInEditor(l.Path, func(command editor.Command) error {
-		page, err := store.Read(l)
-		if err != nil {
-			return err
-		}
-		changed, err = command.Revise(drafts, "lesson", page.Text(), func(edited []byte) (err error) {
-			revert, err = store.ForPerson(func(c *lessons.Change) error { _, err := c.Rewrite(page.Lesson, edited); return err })
-			return err
-		})
+	a := t.m.app
+	result := lessonChanged{id: l.ID, message: "Saved the lesson"}
+	return t.m.doInEditor(l.Path, func(command editor.Command) (err error) {
+		result.revert, err = a.ReviseLesson(command, l)
+		result.listing = a.Lessons.Scan()
 		return err
 	}, func() tea.Cmd {
-		if !changed {
+		if result.revert == nil {
 			return t.m.say("The lesson is unchanged")
 		}
-		return t.changed(store.Scan(), l.ID, "Saved the lesson", revert)
+		return t.showChange(result)
 	})
 }
 
+var lessonFormWords = formWords{
+	name:          "New lesson",
+	titleLabel:    "Rule",
+	titleHint:     "What should a later session know?",
+	kindLabel:     "In",
+	rationaleHint: "Why, in a sentence or two",
+}
+
+// write opens the form for a new lesson.
 func (t *lessonsTab) write() tea.Cmd {
 	var folders []string
 	for _, section := range t.listing.Format.Sections {
 		folders = append(folders, section.Folder)
 	}
-	usual, _ := t.m.stores().Lessons.Format().Section("")
-	form := newForm(t.m, formWords{"New lesson", "Rule", "What should a later session know?", "In", "Why, in a sentence or two"}, "", folders)
-	form.kind = max(0, slices.Index(folders, usual.Folder))
-	form.save = func(title, section, why string) tea.Cmd {
-		return t.add(func() (page lessons.Page, err error) {
-			if page.SetText(title, why); strings.TrimSpace(title) == "" {
-				return page, errors.New("a lesson needs a rule")
-			}
-			page.Section = section
-			return page, nil
-		})
-	}
-	return t.m.push(form)
+	usual, _ := t.m.app.Lessons.Format().Section("")
+	f := newForm(t.m, lessonFormWords, "", folders)
+	f.kind = max(0, slices.Index(folders, usual.Folder))
+	f.save = t.addFromForm
+	return t.m.push(f)
 }
 
-// fromSeed takes a plan's conclusion, if one is given, in place of the seed's own.
-func (t *lessonsTab) fromSeed(entry *seeds.Entry, conclusion string) tea.Cmd {
-	return t.add(func() (lessons.Page, error) {
-		seed, err := entry.Load()
-		return ingest.FromSeed(seed, conclusion), err
+func (t *lessonsTab) addFromForm(rule, section, why string) tea.Cmd {
+	return t.add(func(ctx context.Context, a *app.App) (ingest.Capture, error) {
+		return a.WriteLessonByHand(ctx, rule, section, why)
 	})
 }
 
-func (t *lessonsTab) add(compose func() (lessons.Page, error)) tea.Cmd {
-	set := t.m.stores()
+// addFromSeed takes a plan's conclusion, if one is given, in place of the seed's own.
+func (t *lessonsTab) addFromSeed(entry *seeds.Entry, conclusion string) tea.Cmd {
+	return t.add(func(ctx context.Context, a *app.App) (ingest.Capture, error) {
+		return a.LessonFromSeed(ctx, entry, conclusion)
+	})
+}
+
+// add saves a new lesson and selects it. Leaving the browser does not cut the saving short.
+func (t *lessonsTab) add(save func(context.Context, *app.App) (ingest.Capture, error)) tea.Cmd {
+	a := t.m.app
 	var capture ingest.Capture
 	var listing lessons.Listing
-	return t.m.do(func() error {
-		page, err := compose()
-		if err == nil {
-			capture, err = set.Ingest().Submit(context.Background(), ingest.Submission{Page: page})
-		}
-		listing = set.Lessons.Scan()
+	return t.m.do(func() (err error) {
+		capture, err = save(context.Background(), a)
+		listing = a.Lessons.Scan()
 		return err
 	}, func() tea.Cmd {
+		verb := "New lesson"
+		if capture.Merged {
+			verb = "Added to the lesson"
+		}
 		t.search.Reset()
 		t.filter = 0
-		return t.changed(listing, capture.Lesson.ID, t.m.about(map[bool]string{false: "New lesson", true: "Added to the lesson"}[capture.Merged], capture.Lesson.Title), capture.Undo)
+		return t.showChange(lessonChanged{
+			id:      capture.Lesson.ID,
+			message: t.m.withTitle(verb, capture.Lesson.Title),
+			revert:  capture.Undo,
+			listing: listing,
+		})
 	})
 }

@@ -1,14 +1,11 @@
 package tui
 
 import (
-	"fmt"
 	"strings"
 
 	"charm.land/glamour/v2"
 	glamourStyle "charm.land/glamour/v2/ansi"
 	"charm.land/lipgloss/v2"
-	"github.com/alecthomas/chroma/v2"
-	"github.com/alecthomas/chroma/v2/lexers"
 	"github.com/charmbracelet/x/ansi"
 
 	"mull/internal/text"
@@ -21,27 +18,37 @@ const maxRendered = 60_000
 // out here, since Glamour would reflow it and fixes its colours once per process.
 func (t *theme) markdown(source string, width int) []string {
 	var lines []string
-	var part strings.Builder
-	inCode := false
-	flush := func() {
+	for _, part := range splitAtFences(text.Block(text.Clip(source, maxRendered))) {
 		render := t.prose
-		if inCode {
+		if part.isCode {
 			render = t.codeBlock
 		}
-		if rendered := render(part.String(), width); len(rendered) > 0 {
-			lines = append(append(lines, rendered...), "")
+		rendered := render(strings.Join(part.lines, ""), width)
+		if len(lines) == 0 {
+			lines = rendered
+		} else {
+			lines = appendParagraph(lines, rendered)
 		}
-		part.Reset()
 	}
-	for line, fenced := range text.MarkdownLines(text.Block(text.Clip(source, maxRendered))) {
-		if fenced != inCode {
-			flush()
-			inCode = fenced
+	return lines
+}
+
+// markdownPart is a run of lines that are all prose, or all fenced code.
+type markdownPart struct {
+	isCode bool
+	lines  []string
+}
+
+func splitAtFences(source string) []markdownPart {
+	var parts []markdownPart
+	for line, fenced := range text.MarkdownLines(source) {
+		if len(parts) == 0 || parts[len(parts)-1].isCode != fenced {
+			parts = append(parts, markdownPart{isCode: fenced})
 		}
-		part.WriteString(line)
+		current := &parts[len(parts)-1]
+		current.lines = append(current.lines, line)
 	}
-	flush()
-	return lines[:max(0, len(lines)-1)]
+	return parts
 }
 
 var (
@@ -54,42 +61,55 @@ var (
 	itemStart = text.Pattern(`^ *(?:[•│|-] |\d+\. |\[[x ]\] )?`)
 )
 
+// prose wraps Glamour's lines, and leaves one blank line between paragraphs and none around them.
 func (t *theme) prose(source string, width int) []string {
 	if strings.TrimSpace(source) == "" {
 		return nil
 	}
-	// Glamour wraps a list item back under its bullet, so it is left to wrap only around tables.
-	glamourWidth := 0
-	if tableRule().MatchString(source) {
-		glamourWidth = width
-	}
-	renderer, err := glamour.NewTermRenderer(glamour.WithStyles(t.proseStyle()), glamour.WithWordWrap(glamourWidth), glamour.WithPreservedNewLines())
-	var rendered string
-	if err == nil {
-		rendered, err = renderer.Render(escapeHTML.Replace(source))
-	}
+	rendered, err := t.renderWithGlamour(source, width)
 	if err != nil {
 		return wrap(t.plain, source, width)
 	}
 	var lines []string
+	afterBlank := false
 	for line := range strings.SplitSeq(hyperlink().ReplaceAllString(rendered, ""), "\n") {
 		line = padding().ReplaceAllString(line, "")
-		if line != "" {
-			lines = append(lines, wrapStyled(line+ansi.ResetStyle, width)...)
-		} else if len(lines) > 0 && lines[len(lines)-1] != "" {
+		if line == "" {
+			afterBlank = true
+			continue
+		}
+		if afterBlank && len(lines) > 0 {
 			lines = append(lines, "")
 		}
-	}
-	if last := len(lines) - 1; last >= 0 && lines[last] == "" {
-		lines = lines[:last]
+		afterBlank = false
+		lines = append(lines, wrapStyled(line+ansi.ResetStyle, width)...)
 	}
 	return lines
 }
 
+func (t *theme) renderWithGlamour(source string, width int) (string, error) {
+	// Glamour wraps a list item back under its bullet, so it is left to wrap only around tables.
+	wrapAt := 0
+	if tableRule().MatchString(source) {
+		wrapAt = width
+	}
+	renderer, err := glamour.NewTermRenderer(
+		glamour.WithStyles(t.proseStyle()),
+		glamour.WithWordWrap(wrapAt),
+		glamour.WithPreservedNewLines(),
+	)
+	if err != nil {
+		return "", err
+	}
+	return renderer.Render(escapeHTML.Replace(source))
+}
+
 // wrapStyled wraps a rendered line, keeping the rest of a list item under its first word.
 func wrapStyled(line string, width int) []string {
-	margin := min(width/2, ansi.StringWidth(itemStart().FindString(ansi.Strip(line))))
-	lines := indent(strings.Split(lipgloss.Wrap(ansi.TruncateLeft(line, margin, ""), width-margin, ""), "\n"), margin)
+	bullet := itemStart().FindString(ansi.Strip(line))
+	margin := min(width/2, ansi.StringWidth(bullet))
+	wrapped := lipgloss.Wrap(ansi.TruncateLeft(line, margin, ""), width-margin, "")
+	lines := indent(strings.Split(wrapped, "\n"), margin)
 	lines[0] = ansi.Truncate(line, margin, "") + lines[0][margin:]
 	return lines
 }
@@ -101,8 +121,12 @@ func (t *theme) proseStyle() glamourStyle.StyleConfig {
 	)
 	yes := new(true)
 	return glamourStyle.StyleConfig{
-		Heading:        block{StylePrimitive: inline{Bold: yes, Color: &t.colors.accent, BlockSuffix: "\n"}},
-		BlockQuote:     block{StylePrimitive: inline{Color: &t.colors.dim}, Indent: new(uint(1)), IndentToken: new(t.vertical + " ")},
+		Heading: block{StylePrimitive: inline{Bold: yes, Color: &t.colors.accent, BlockSuffix: "\n"}},
+		BlockQuote: block{
+			StylePrimitive: inline{Color: &t.colors.dim},
+			Indent:         new(uint(1)),
+			IndentToken:    new(t.vertical + " "),
+		},
 		List:           glamourStyle.StyleList{LevelIndent: 2},
 		Item:           inline{BlockPrefix: t.bullet + " "},
 		Enumeration:    inline{BlockPrefix: ". "},
@@ -113,75 +137,10 @@ func (t *theme) proseStyle() glamourStyle.StyleConfig {
 		HorizontalRule: inline{Color: &t.colors.rule, Format: "\n" + strings.Repeat(t.horizontal, 8) + "\n"},
 		Link:           inline{Color: &t.colors.dim, Underline: yes},
 		Code:           block{StylePrimitive: inline{Color: &t.colors.code}},
-		Table:          glamourStyle.StyleTable{ColumnSeparator: &t.vertical, RowSeparator: &t.horizontal, CenterSeparator: new("+")},
+		Table: glamourStyle.StyleTable{
+			ColumnSeparator: &t.vertical,
+			RowSeparator:    &t.horizontal,
+			CenterSeparator: new("+"),
+		},
 	}
-}
-
-func (t *theme) codeBlock(source string, width int) []string {
-	lines := strings.Split(strings.TrimRight(source, "\n"), "\n")
-	language := strings.TrimLeft(lines[0], " `~")
-	if lines = lines[1:]; len(lines) > 0 && strings.Trim(lines[len(lines)-1], " `~") == "" {
-		lines = lines[:len(lines)-1]
-	}
-	var lexer chroma.Lexer
-	if language != "" {
-		lexer = lexers.Get(language)
-	}
-	var wrapped []string
-	for _, line := range t.colorCode(lexer, dedent(lines)) {
-		wrapped = append(wrapped, strings.Split(ansi.Hardwrap(line, max(1, width-2), true), "\n")...)
-	}
-	return indent(wrapped, 2)
-}
-
-// numberedCode shows lines of a file, cut at the right edge as an editor would.
-func (t *theme) numberedCode(path string, first int, code []string, width int) []string {
-	clean := make([]string, len(code))
-	for i, line := range code {
-		clean[i] = strings.ReplaceAll(text.Block(text.Clip(line, 4*maxProseWidth)), "\n", " ")
-	}
-	lines := t.colorCode(lexers.Match(path), dedent(clean))
-	digits := len(fmt.Sprint(first + len(lines)))
-	for i, line := range lines {
-		lines[i] = t.cut(t.dim.Render(fmt.Sprintf("%*d  ", digits, first+i))+line, width)
-	}
-	return lines
-}
-
-func dedent(lines []string) []string {
-	margin := -1
-	for _, line := range lines {
-		if body := strings.TrimLeft(line, " "); body != "" && (margin < 0 || len(line)-len(body) < margin) {
-			margin = len(line) - len(body)
-		}
-	}
-	for i, line := range lines {
-		lines[i] = line[max(0, min(margin, len(line))):]
-	}
-	return lines
-}
-
-// colorCode uses few colours, so that code stays quieter than the selection.
-func (t *theme) colorCode(lexer chroma.Lexer, lines []string) []string {
-	if lexer == nil || len(lines) == 0 {
-		return lines
-	}
-	tokens, err := chroma.Coalesce(lexer).Tokenise(nil, strings.Join(lines, "\n")+"\n")
-	if err != nil {
-		return lines
-	}
-	styles := map[chroma.TokenType]lipgloss.Style{
-		chroma.Comment: t.dim,
-		chroma.Keyword: t.plain.Foreground(lipgloss.Color(t.colors.keyword)),
-		chroma.Literal: t.plain.Foreground(lipgloss.Color(t.colors.literal)),
-	}
-	colored := make([]string, len(lines))
-	for i, line := range chroma.SplitTokensIntoLines(tokens.Tokens()) {
-		for _, token := range line {
-			if value := strings.TrimSuffix(token.Value, "\n"); i < len(colored) && value != "" {
-				colored[i] += styles[token.Type.Category()].Render(value)
-			}
-		}
-	}
-	return colored
 }

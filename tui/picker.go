@@ -30,7 +30,8 @@ type picker struct {
 	title string
 	// choices is called after every update, so values are always current.
 	choices func() []choice
-	empty   string
+	// empty is shown if there are no choices.
+	empty string
 
 	search textinput.Model
 	shown  []choice
@@ -44,24 +45,44 @@ func newPicker(m *model, title, empty string, choices func() []choice) *picker {
 	return &picker{m: m, title: title, empty: empty, choices: choices, search: newInput("> ", "search", 100)}
 }
 
+// pick shows a picker whose choices do not change.
+func (m *model) pick(title, empty string, choices []choice) tea.Cmd {
+	return m.push(newPicker(m, title, empty, func() []choice { return choices }))
+}
+
+// confirm asks before what cannot be undone. Enter alone says no.
+func (m *model) confirm(question, yes, about string, run func() tea.Cmd) tea.Cmd {
+	return m.pick(question, "", []choice{
+		{title: "No", about: about, run: doNothing},
+		{title: yes, about: about, run: run},
+	})
+}
+
 func (p *picker) heading() string { return p.title }
 func (p *picker) typing() bool    { return true }
+
+func (p *picker) selected() choice { return p.shown[p.hits[p.window.selected].Index] }
 
 func (p *picker) commands() []command {
 	back := []command{{action: actBack, brief: "back", run: p.m.pop}, {action: actMenu, run: p.m.pop}}
 	if len(p.hits) == 0 {
 		return back
 	}
-	selected := p.shown[p.hits[p.window.selected].Index]
-	if selected.stays {
-		return append([]command{{action: actAccept, brief: "change", run: selected.run}}, back...)
+	accept := command{action: actAccept, brief: "choose", run: on(p.selected(), p.m.closePickersAndRun)}
+	if p.selected().stays {
+		accept = command{action: actAccept, brief: "change", run: p.selected().run}
 	}
-	return append([]command{{action: actAccept, brief: "choose", run: func() tea.Cmd {
-		for _, isPicker := p.m.top().(*picker); isPicker; _, isPicker = p.m.top().(*picker) {
-			p.m.pop()
+	return append([]command{accept}, back...)
+}
+
+// closePickersAndRun runs a choice on the screen that the first picker was opened from.
+func (m *model) closePickersAndRun(c choice) tea.Cmd {
+	for {
+		if _, isPicker := m.top().(*picker); !isPicker {
+			return c.run()
 		}
-		return selected.run()
-	}}}, back...)
+		m.pop()
+	}
 }
 
 func (p *picker) input(msg tea.Msg) tea.Cmd {
@@ -69,7 +90,8 @@ func (p *picker) input(msg tea.Msg) tea.Cmd {
 	case tea.MouseWheelMsg:
 		p.window.selected += wheelStep(msg)
 	case tea.MouseClickMsg:
-		if row := msg.Y - 1; row >= 0 && row < min(p.rows, len(p.hits)) {
+		row := msg.Y - 1 // The search line comes first.
+		if row >= 0 && row < min(p.rows, len(p.hits)) {
 			p.window.selected = p.window.first + row
 		}
 	case tea.KeyPressMsg:
@@ -79,7 +101,8 @@ func (p *picker) input(msg tea.Msg) tea.Cmd {
 			return nil
 		}
 	}
-	if typeInto(&p.search, msg) {
+	searchChanged := typeInto(&p.search, msg)
+	if searchChanged {
 		p.window = window{}
 	}
 	p.window.settle(len(p.hits), p.rows)
@@ -102,20 +125,16 @@ func (p *picker) arrange(body size) tea.Cmd {
 }
 
 func (p *picker) view() ([]string, *tea.Cursor) {
-	t, width := p.m.theme, p.body.width-2
+	t := p.m.theme
+	width := p.body.width - 2
+	end := min(len(p.hits), p.window.first+p.rows)
 	more := ""
-	if hidden := len(p.hits) - p.window.first - p.rows; hidden > 0 {
+	if end < len(p.hits) {
 		more = t.dim.Render(t.below + " more")
 	}
 	lines := []string{t.spread(p.search.View(), more, width)}
-	for i := p.window.first; i < min(len(p.hits), p.window.first+p.rows); i++ {
-		c := p.shown[p.hits[i].Index]
-		edge, style := t.marker(i == p.window.selected)
-		right := t.accent.Render(t.cut(c.value, width/2)) + t.dim.Render(c.note)
-		if ansi.StringWidth(right) == 0 {
-			right = ""
-		}
-		lines = append(lines, t.spread(edge+" "+t.highlight(style, c.title, p.search.Value(), p.hits[i].InBody), right, width))
+	for position := p.window.first; position < end; position++ {
+		lines = append(lines, p.row(position, width))
 	}
 	switch {
 	case len(p.shown) == 0:
@@ -126,8 +145,20 @@ func (p *picker) view() ([]string, *tea.Cursor) {
 		if len(lines)+2 < p.body.height {
 			lines = append(lines, "")
 		}
-		about := strings.TrimSpace(p.shown[p.hits[p.window.selected].Index].about)
+		about := strings.TrimSpace(p.selected().about)
 		lines = append(lines, indent(wrap(t.dim, about, width-2), 2)...)
 	}
 	return indent(lines, 1), shifted(p.search.Cursor(), 1, 0)
+}
+
+func (p *picker) row(position, width int) string {
+	t := p.m.theme
+	hit := p.hits[position]
+	c := p.shown[hit.Index]
+	right := t.accent.Render(t.cut(c.value, width/2)) + t.dim.Render(c.note)
+	if ansi.StringWidth(right) == 0 {
+		right = "" // Styled nothing is not empty, and would take a cell from the title.
+	}
+	edge, style := t.marker(position == p.window.selected)
+	return t.spread(edge+" "+t.highlight(style, c.title, p.search.Value(), hit.InBody), right, width)
 }

@@ -7,6 +7,7 @@ import tea "charm.land/bubbletea/v2"
 type preview struct {
 	m *model
 	scroller
+	// wanted is for the selected row, and shown for the lines that the scroller holds.
 	wanted, shown previewKey
 	rendering     bool
 }
@@ -31,7 +32,7 @@ func (p *preview) show(of subject, area size, render func() []string) tea.Cmd {
 	if render == nil || area.width <= 0 {
 		return nil
 	}
-	p.wanted = previewKey{of, area.width, p.m.theme}
+	p.wanted = previewKey{subject: of, width: area.width, theme: p.m.theme}
 	if p.wanted == p.shown || p.rendering {
 		return nil
 	}
@@ -43,7 +44,8 @@ func (p *preview) show(of subject, area size, render func() []string) tea.Cmd {
 			if key.id != p.shown.id {
 				p.GotoTop()
 			}
-			p.shown, p.rendering = key, false
+			p.shown = key
+			p.rendering = false
 			p.SetContentLines(lines)
 			return nil
 		})

@@ -2,14 +2,12 @@ package tui
 
 import (
 	"errors"
-	"slices"
-	"strings"
 
 	tea "charm.land/bubbletea/v2"
 
 	"mull/editor"
 	"mull/expand"
-	"mull/internal/text"
+	"mull/internal/app"
 	"mull/internal/text/hint"
 	"mull/seeds"
 )
@@ -21,28 +19,22 @@ type review struct {
 	m     *model
 	entry *seeds.Entry
 	plan  *expand.Plan
+	// spent is the time and cost of the run, if it was seen.
 	spent string
 }
 
+// openPlan reviews the plan that is saved on a seed.
 func (m *model) openPlan(entry *seeds.Entry) tea.Cmd {
-	store, root := m.Store, m.Project.Root
-	var plan *expand.Plan
-	return m.do(func() error {
-		seed, err := entry.Load()
-		if err == nil {
-			plan, err = expand.SavedPlan(store, seed, root)
-		}
-		if errors.Is(err, seeds.ErrNoPlan) && entry.PlanWaiting {
-			// Its file was removed by hand; without this, Enter would fail for ever.
-			_, _ = store.MarkPlan(entry.ID, seeds.PlanDismissed)
-		}
-		return err
-	}, func() tea.Cmd {
+	a := m.app
+	open := func() (*expand.Plan, error) { return a.OpenPlan(entry) }
+	return doWithResult(m, open, func(plan *expand.Plan) tea.Cmd {
 		m.show(&review{m: m, entry: entry, plan: plan})
-		if job := m.background[entry.ID]; job.Partial {
-			return m.fail(hint.Add(errors.New("the background run was cut short: "+job.Failure), "this is the last plan that it wrote, and may be unfinished"))
+		job := m.background[entry.ID]
+		if !job.Partial {
+			return nil
 		}
-		return nil
+		err := errors.New("the background run was cut short: " + job.Failure)
+		return m.fail(hint.Add(err, "this is the last plan that it wrote, and may be unfinished"))
 	})
 }
 
@@ -55,147 +47,110 @@ func (r *review) heading() string {
 
 func (r *review) commands() []command {
 	m := r.m
-	menu := m.menuCommand()
-	take := func() tea.Cmd { return m.takePlan(r.plan) }
 	if r.plan == nil {
-		commands := []command{{actSwitch, "back to the agent", "Go back to the agent", r.steer}}
-		if r.entry != theDraft {
-			commands = append(commands, command{actInsert, m.deliveryVerb() + " " + insertable(r.entry), "Insert " + insertable(r.entry), func() tea.Cmd { return m.insertSeed(r.entry) }})
-		}
-		return append(commands, command{actBack, "stop it", "Stop the agent", m.stopAgent}, menu)
+		return r.commandsWithoutPlan()
 	}
-	commands := []command{{actAccept, m.deliveryVerb(), "Take the plan", take}, {actSwitch, "steer", "Steer the agent", r.steer}}
-	if s := m.session; s != nil && s.unseen {
-		commands[1] = command{actSwitch, "newer plan", "Show the newer plan", func() tea.Cmd { s.review(); return nil }}
+	take := command{actAccept, m.deliveryVerb(), "Take the plan", on(r.plan, m.takePlan)}
+	if r.entry == theDraft && m.hasPrompt() {
+		take.brief = "replace the draft"
 	}
-	// An edit now would overwrite the revision that is on its way.
+	steer := command{actSwitch, "steer", "Steer the agent", r.steer}
+	if m.agent != nil && m.agent.unseen {
+		steer = command{actSwitch, "newer plan", "Show the newer plan", m.agent.review}
+	}
+	commands := []command{take, steer}
+	// While there is a caution, an edit would overwrite the revision that is on its way.
 	if r.caution() == "" {
 		commands = append(commands, command{actEdit, "edit", "Edit the plan", r.edit})
 	}
 	if r.entry == theDraft {
-		if m.PromptFile != "" {
-			commands[0].brief = "replace the draft"
-		}
-		return append(commands, command{actBack, "keep mine", "Keep my own draft", r.keep}, menu)
+		return append(commands, command{actBack, "keep mine", "Keep my own draft", r.keep}, m.menuCommand())
 	}
 	return append(commands,
 		command{actDelete, "dismiss", "Dismiss the plan", r.dismiss},
-		command{actLearn, "lesson", "Make a lesson of the plan's conclusion", func() tea.Cmd { return m.lessons.fromSeed(r.entry, r.plan.Conclusion) }},
+		command{actLearn, "lesson", "Make a lesson of the plan's conclusion", r.makeLesson},
 		command{actBack, "keep for later", "Keep the plan for later", r.keep},
-		command{action: actInsert, run: take}, menu)
+		command{action: actInsert, run: take.run},
+		m.menuCommand(),
+	)
+}
+
+func (r *review) commandsWithoutPlan() []command {
+	commands := []command{{actSwitch, "back to the agent", "Go back to the agent", r.steer}}
+	if r.entry != theDraft {
+		commands = append(commands, r.m.insertCommand(r.entry))
+	}
+	return append(commands, command{actBack, "stop it", "Stop the agent", r.m.stopAgent}, r.m.menuCommand())
 }
 
 // caution says why the plan on screen may not be the last word.
 func (r *review) caution() string {
-	switch s := r.m.session; {
-	case s == nil || r.plan == nil:
+	agent := r.m.agent
+	switch {
+	case agent == nil || r.plan == nil:
 		return ""
-	case s.unseen:
-		return "A newer plan is ready: " + r.m.keys.way(actSwitch) + " shows it"
-	case !s.idle:
+	case agent.unseen:
+		return "A newer plan is ready: " + r.m.keys.keyOrMenu(actSwitch) + " shows it"
+	case !agent.idle:
 		return "The agent is still working; this plan may change"
 	}
 	return ""
 }
 
+// steer goes back to the agent, or starts one on this plan.
 func (r *review) steer() tea.Cmd {
-	if s := r.m.session; s != nil {
-		r.m.show(s.pane)
-		return nil
+	if r.m.agent == nil {
+		return r.m.startAgent(r.entry, r.plan, true)
 	}
-	return r.m.startAgent(r.entry, r.plan, true)
+	r.m.show(r.m.agent.pane)
+	return nil
 }
 
+func (r *review) makeLesson() tea.Cmd { return r.m.lessons.addFromSeed(r.entry, r.plan.Conclusion) }
+
 func (r *review) edit() tea.Cmd {
-	m, plan := r.m, r.plan
-	store, root, drafts := m.Store, m.Project.Root, m.prompt.Drafts
-	return m.doInEditor(plan.Path, func(command editor.Command) error {
-		_, err := command.Revise(drafts, "plan", plan.Text+"\n", func(edited []byte) (err error) {
-			plan, err = plan.Edited(store, drafts, edited, root)
-			return err
-		})
+	m := r.m
+	a := m.app
+	var revised *expand.Plan
+	return m.doInEditor(r.plan.Path, func(command editor.Command) (err error) {
+		revised, err = a.RevisePlan(command, r.plan)
 		return err
 	}, func() tea.Cmd {
-		if s := m.session; s != nil && plan != r.plan {
-			s.plan = plan
-			s.pane.local.Adopt(plan)
+		if m.agent != nil && revised != r.plan {
+			m.agent.plan = revised
+			m.agent.pane.local.Adopt(revised)
 		}
-		m.show(&review{m: m, entry: r.entry, plan: plan, spent: r.spent})
+		m.show(&review{m: m, entry: r.entry, plan: revised, spent: r.spent})
 		return nil
 	})
 }
 
+// keep leaves the plan for later. One that the store would not take goes among the drafts.
 func (r *review) keep() tea.Cmd {
-	m, plan, stop := r.m, r.plan, r.m.endSession()
-	return m.do(func() error { stop(); return nil }, func() tea.Cmd {
-		if plan.SaveErr != nil {
-			return m.rescue(plan.Text, m.home)
+	m := r.m
+	return m.stopAgentThen(func(expand.Outcome) tea.Cmd {
+		if r.plan.SaveErr != nil {
+			return m.rescue(r.plan.Text, m.home)
 		}
 		return tea.Batch(m.home(), m.say("The plan is "+m.keptWhere(r.entry)))
 	})
 }
 
 func (r *review) dismiss() tea.Cmd {
-	m, store, id, stop := r.m, r.m.Store, r.entry.ID, r.m.endSession()
-	mark := func(status seeds.PlanStatus) error {
-		_, err := store.MarkPlan(id, status)
-		return err
+	m := r.m
+	a := m.app
+	stop := m.releaseAgent()
+	dismiss := func() (app.Undo, error) {
+		stop() // This comes first, or a late revision would be marked as waiting.
+		return a.DismissPlan(r.entry.ID)
 	}
-	return m.do(func() error { stop(); return mark(seeds.PlanDismissed) }, func() tea.Cmd {
-		return tea.Batch(m.home(), m.did("Dismissed the plan", undo{id, "The plan is waiting again", func() error { return mark(seeds.PlanWaiting) }}))
+	return doWithResult(m, dismiss, func(revert app.Undo) tea.Cmd {
+		takeBack := undo{revert: revert, done: "The plan is waiting again", seedID: r.entry.ID}
+		return tea.Batch(m.home(), m.did("Dismissed the plan", takeBack))
 	})
 }
 
 func (r *review) input(msg tea.Msg) tea.Cmd {
 	r.scroller.input(r.m.keys, msg)
 	return nil
-}
-
-func (r *review) arrange(body size) tea.Cmd {
-	r.document.arrange(r.m.theme, body, r.render)
-	return nil
-}
-
-func (r *review) render(width int) []string {
-	t := r.m.theme
-	title := wrap(t.bold, text.Line(r.entry.Title), width)
-	if r.plan == nil {
-		return slices.Concat(title, []string{""}, wrap(t.dim, "No plan yet. The agent is still running, and its plan will appear here.", width))
-	}
-	if r.entry == theDraft {
-		return r.beforeAndAfter(width)
-	}
-	return slices.Concat(title, r.verdict(width), []string{""}, t.markdown(r.plan.Text, width))
-}
-
-// beforeAndAfter cuts a long draft short, since the user knows it and has yet to read the rewrite.
-func (r *review) beforeAndAfter(width int) []string {
-	const mostLines = 8
-	t := r.m.theme
-	before := wrap(t.dim, text.Clip(strings.TrimSpace(r.plan.Original), maxRendered), width)
-	if len(before) > mostLines {
-		before = append(before[:mostLines-1], t.dim.Render(t.more+" and "+text.Count(len(before)-mostLines+1, "line")))
-	}
-	return slices.Concat(r.verdict(width), wrap(t.plain, r.plan.Conclusion, width),
-		[]string{"", t.title.Render("Before")}, before, []string{"", t.title.Render("After")}, t.markdown(r.plan.Rewrite(), width))
-}
-
-func (r *review) verdict(width int) []string {
-	t, plan := r.m.theme, r.plan
-	facts := []string{text.Count(plan.Verified, "reference") + " verified"}
-	if r.spent != "" {
-		facts = append(facts, r.spent)
-	}
-	mark, outcome := t.accent.Render(t.done+" "), "Checked: "
-	if len(plan.Faults) > 0 {
-		mark, outcome = "", text.Count(len(plan.Faults), "fault")+" left; "
-	}
-	lines := hanging(mark, t.dim, outcome+strings.Join(facts, t.dot), width)
-	for _, fault := range plan.Faults {
-		lines = append(lines, hanging(t.warning.Render(t.warn+" "), t.warning, fault.Text, width)...)
-	}
-	if plan.SaveErr != nil {
-		lines = append(lines, hanging(t.bad.Render(t.warn+" "), t.bad, plan.SaveErr.Error()+". You can still take it.", width)...)
-	}
-	return lines
 }

@@ -28,6 +28,7 @@ import (
 	"mull/internal/instructions/tune"
 	"mull/internal/project"
 	"mull/internal/project/config"
+	"mull/internal/system/clock"
 	"mull/seeds"
 )
 
@@ -56,19 +57,18 @@ func demoModel(t *testing.T, icons string, texts ...string) *model {
 	m, modelErr := newModel(t.Context(), Options{
 		Dirs: dirs, Config: config.Load(dirs).With(config.Icons, icons), Project: found, Store: store, Scope: store.Scope(found, ""), PromptFile: prompt,
 		History: history.Open(dirs, config.Load(dirs), nil),
-	}, nil)
+	}, nil, clock.At(testTime))
 	if err := errors.Join(err, findErr, modelErr); err != nil {
 		t.Fatal(err)
 	}
-	m.now = func() time.Time { return testTime }
-	m.list.rebuild()
+	m.seeds.glance()
 	return m
 }
 
 // frame draws the model at a size, with its preview rendered.
 func frame(m *model, width, height int) string {
 	m.resize(width, height)
-	if render := m.top().arrange(m.bodySize()); render != nil {
+	if render := m.arrange(); render != nil {
 		m.route(render())
 	}
 	return m.View().Content
@@ -102,7 +102,7 @@ func plain(frame string) string {
 }
 
 func showWaitingPlan(m *model) {
-	seed, _ := m.Store.Get(demo.PlannedSeed)
+	seed, _ := m.app.Seeds.Get(demo.PlannedSeed)
 	m.route(m.openPlan(&seed.Entry)())
 }
 
@@ -113,23 +113,25 @@ func showStats(m *model) {
 		if day > 24 || day%8 == 0 {
 			script += "\n> No, use pnpm instead of npm"
 		}
-		_ = scripted.Session{ID: scripted.IDFor(fmt.Sprint(day)), Dir: m.Project.Root, Start: testTime.AddDate(0, 0, -day)}.Write(m.Dirs.Claude, script)
+		_ = scripted.Session{ID: scripted.IDFor(fmt.Sprint(day)), Dir: m.app.Project.Root, Start: testTime.AddDate(0, 0, -day)}.Write(m.app.Dirs.Claude, script)
 	}
-	_ = safefile.Write(filepath.Join(m.Project.Root, ".mull/lessons/gotchas/pnpm.md"), []byte("---\ncreated: 2026-02-06\n---\n# Use pnpm instead of npm\n"))
+	_ = safefile.Write(filepath.Join(m.app.Project.Root, ".mull/lessons/gotchas/pnpm.md"), []byte("---\ncreated: 2026-02-06\n---\n# Use pnpm instead of npm\n"))
 	settle(m, m.history.enter())
 	settle(m, m.showTab(m.stats))
 }
 
 func TestGolden(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct {
 		name, icons   string
 		width, height int
 		prepare       func(*model)
 	}{
 		{"wide", "emoji", 120, 24, func(*model) {}},
-		{"stacked", "emoji", 80, 24, func(m *model) { m.list.move(1) }},
+		{"stacked", "emoji", 80, 24, func(m *model) { m.seeds.move(1) }},
 		{"tiny_ascii_with_warnings", "ascii", 40, 12, func(m *model) {
-			m.Conversation, m.Config = host.Session{Status: "busy"}, m.Config.With(config.SkipPermissions, "true")
+			m.conversation = host.Session{Status: host.Working}
+			m.app.Config = m.app.Config.With(config.SkipPermissions, "true")
 		}},
 		{"review", "emoji", 80, 26, showWaitingPlan},
 		{"history", "emoji", 120, 26, func(m *model) { settle(m, m.showTab(m.history)) }},
@@ -138,6 +140,7 @@ func TestGolden(t *testing.T) {
 		{"menu", "emoji", 80, 34, func(m *model) { m.push(newMainMenu(m)) }},
 	} {
 		t.Run(c.name, func(t *testing.T) {
+			t.Parallel()
 			m := demoModel(t, c.icons)
 			c.prepare(m)
 			golden.RequireEqual(t, plain(frame(m, c.width, c.height)))
@@ -154,9 +157,9 @@ var awkwardTexts = []string{
 
 // screens are all that a model can show without an agent.
 func screens(m *model) map[string]screen {
-	entry := m.list.entries[1]
+	entry := m.seeds.entries[1]
 	all := strings.Join(awkwardTexts, "\n\n")
-	steps := &session{m: m, entry: entry, started: testTime}
+	steps := &agentRun{m: m, entry: entry, started: testTime}
 	for _, kind := range []expand.EventKind{expand.Called, expand.Said, expand.Trouble, expand.SentBack} {
 		steps.steps = append(steps.steps, expand.Event{Kind: kind, Tool: awkwardTexts[1], Text: all})
 	}
@@ -171,13 +174,13 @@ func screens(m *model) map[string]screen {
 	return map[string]screen{
 		"stats": m.stats, "tune": awkwardTuning(m, all), "asking": &tuning{m: m, name: "AGENTS.md"},
 		"history": m.history, "lessons": m.lessons,
-		"list": m.list, "menu": newMainMenu(m), "help": newHelpPage(m), "form": newSeedForm(m, awkwardTexts[0]), "steps": &agentSteps{session: steps},
+		"list": m.seeds, "menu": newMainMenu(m), "help": newHelpPage(m), "form": newSeedForm(m, awkwardTexts[0]), "steps": &agentSteps{agentRun: steps},
 		"review": &review{m: m, entry: entry, plan: &expand.Plan{Text: all, SaveErr: errors.New(all)}}, "no plan": &review{m: m, entry: entry},
 	}
 }
 
 func awkwardTuning(m *model, all string) *tuning {
-	path := filepath.Join(m.Project.Root, "AGENTS.md")
+	path := filepath.Join(m.app.Project.Root, "AGENTS.md")
 	_ = safefile.Write(path, []byte("- old\n"+all))
 	edit := tune.Edit{Type: "strengthen", Section: all, Reason: all, OldText: "old", NewText: awkwardTexts[0] + awkwardTexts[2], Evidence: tune.Quotes{{Quote: all, Source: all}}}
 	p, _ := tune.FromEdits(tune.Target{Path: path}, []tune.Edit{edit, {Type: all, NewText: all}})
@@ -186,14 +189,15 @@ func awkwardTuning(m *model, all string) *tuning {
 }
 
 func TestNothingOverflowsAndNoCodeReachesTheTerminal(t *testing.T) {
+	t.Parallel()
 	m := demoModel(t, "emoji", awkwardTexts...)
 	ownStyles := regexp.MustCompile(`\x1b\[[0-9;]*m`)
 	for name, s := range screens(m) {
-		m.stack = []screen{m.list, s}
+		m.stack = []screen{m.seeds, s}
 		for _, area := range []size{{40, 12}, {41, 17}, {80, 24}, {100, 13}, {300, 60}} {
 			for selected := range awkwardTexts {
 				m.history.window.selected, m.lessons.window.selected = selected, selected
-				m.list.window.selected, m.notice = selected, notice{text: awkwardTexts[selected], isError: selected%2 == 0}
+				m.seeds.window.selected, m.notice = selected, notice{text: awkwardTexts[selected], isError: selected%2 == 0}
 				shown := frame(m, area.width, area.height)
 				where := fmt.Sprintf("%s at %v", name, area)
 				Equal(t, where+": rows", strings.Count(shown, "\n")+1, area.height)
@@ -212,9 +216,10 @@ func TestNothingOverflowsAndNoCodeReachesTheTerminal(t *testing.T) {
 }
 
 func TestAbsurdSizesDoNotPanic(t *testing.T) {
+	t.Parallel()
 	m := demoModel(t, "emoji", awkwardTexts...)
 	for name, s := range screens(m) {
-		m.stack = []screen{m.list, s}
+		m.stack = []screen{m.seeds, s}
 		for _, area := range []size{{1, 1}, {2, 40}, {5, 3}, {200, 1}} {
 			Equal(t, name+" fits", strings.Count(frame(m, area.width, area.height), "\n") < area.height, true)
 		}
@@ -222,6 +227,7 @@ func TestAbsurdSizesDoNotPanic(t *testing.T) {
 }
 
 func TestTheASCIISetIsASCII(t *testing.T) {
+	t.Parallel()
 	m := demoModel(t, "ascii")
 	shown := frame(m, 120, 20) + frame(m, 40, 20)
 	showWaitingPlan(m)
@@ -234,6 +240,7 @@ func TestTheASCIISetIsASCII(t *testing.T) {
 }
 
 func TestMatchesAreUnderlinedSoThatTheyShowWithoutColour(t *testing.T) {
+	t.Parallel()
 	m := demoModel(t, "emoji")
 	m.route(tea.PasteMsg{Content: "rounded"})
 	var out strings.Builder
@@ -247,12 +254,14 @@ func TestMatchesAreUnderlinedSoThatTheyShowWithoutColour(t *testing.T) {
 }
 
 func TestMarkdownKeepsWhatLooksLikeHTML(t *testing.T) {
+	t.Parallel()
 	const source = "A Vec<T> & a <div> in `Map<K, V> && x` stay, as does &amp; in C:\\cache."
 	rendered := strings.Join(newTheme(config.Config{}, nil).markdown(source, 100), "\n")
 	Equal(t, "text", ansi.Strip(rendered), strings.ReplaceAll(source, "`", ""))
 }
 
 func TestTheManualListsEveryKey(t *testing.T) {
+	t.Parallel()
 	table := "| Keys | Does | Action |\n|---|---|---|\n"
 	for _, b := range defaultBindings {
 		keys := "(menu)"
@@ -265,6 +274,7 @@ func TestTheManualListsEveryKey(t *testing.T) {
 }
 
 func TestCodeIsColoured(t *testing.T) {
+	t.Parallel()
 	theme := newTheme(config.Config{}, nil)
 	Contains(t, theme.markdown("```go\nreturn x\n```", 40)[0], theme.colors.keyword+"mreturn")
 }

@@ -8,6 +8,9 @@ import (
 	tea "charm.land/bubbletea/v2"
 )
 
+// scrollLines is how far a text moves for a turn of the wheel.
+const scrollLines = 3
+
 // scroller is a viewport that says when there is more below.
 type scroller struct{ viewport.Model }
 
@@ -16,7 +19,7 @@ func newScroller() scroller { return scroller{viewport.New()} }
 func (s *scroller) resize(area size) {
 	s.SetWidth(area.width)
 	s.SetHeight(area.height)
-	s.SetYOffset(s.YOffset())
+	s.SetYOffset(s.YOffset()) // This brings the offset back within the text.
 }
 
 func (s *scroller) scroll(lines int) { s.SetYOffset(s.YOffset() + lines) }
@@ -25,16 +28,25 @@ func (s *scroller) scroll(lines int) { s.SetYOffset(s.YOffset() + lines) }
 func (s *scroller) input(keys keymap, msg tea.Msg) {
 	switch msg := msg.(type) {
 	case tea.MouseWheelMsg:
-		s.scroll(3 * wheelStep(msg))
+		s.scroll(scrollLines * wheelStep(msg))
 	case tea.KeyPressMsg:
-		s.scroll(keys.step(msg, s.Height()-2))
-		s.scroll(map[rune]int{tea.KeyHome: -s.TotalLineCount(), tea.KeyEnd: s.TotalLineCount(), tea.KeySpace: s.Height() - 2}[msg.Code])
+		page := s.Height() - 2
+		s.scroll(keys.step(msg, page))
+		switch msg.Code {
+		case tea.KeyHome:
+			s.GotoTop()
+		case tea.KeyEnd:
+			s.GotoBottom()
+		case tea.KeySpace:
+			s.scroll(page)
+		}
 	}
 }
 
 func (s *scroller) lines(t *theme) []string {
 	lines := strings.Split(s.View(), "\n")
-	if hidden := s.TotalLineCount() - s.YOffset() - s.Height(); hidden > 0 && len(lines) > 2 {
+	hidden := s.TotalLineCount() - s.YOffset() - s.Height()
+	if hidden > 0 && len(lines) > 2 {
 		lines[len(lines)-1] = t.dim.Render(fmt.Sprintf("%s %d more lines", t.below, hidden+1))
 	}
 	return lines
@@ -45,6 +57,7 @@ type document struct {
 	// wide is set if it lays out columns of its own, and so takes the whole screen.
 	wide bool
 	scroller
+	// width and theme are those of the last layout. theme is nil before the first.
 	width int
 	theme *theme
 }
@@ -58,7 +71,8 @@ func (d *document) arrange(t *theme, body size, render func(width int) []string)
 		d.scroller = newScroller()
 	}
 	if d.width != width || d.theme != t {
-		d.width, d.theme = width, t
+		d.width = width
+		d.theme = t
 		d.SetContentLines(render(width))
 	}
 	d.resize(size{width, body.height})

@@ -2,6 +2,7 @@ package tui
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"time"
 
@@ -22,11 +23,19 @@ type seedSheet struct {
 	width int
 	root  string
 	now   time.Time
-	jobs  map[string]expand.Job // replaced, never changed, by the model
+	// jobs is safe to read in the background, since the model replaces it and never changes it.
+	jobs map[string]expand.Job
 }
 
 func (m *model) seedSheet(width int) seedSheet {
-	return seedSheet{theme: m.theme, keys: m.keys, width: width, root: m.Project.Root, now: m.now(), jobs: m.background}
+	return seedSheet{
+		theme: m.theme,
+		keys:  m.keys,
+		width: width,
+		root:  m.app.Project.Root,
+		now:   m.now(),
+		jobs:  m.background,
+	}
 }
 
 func (s seedSheet) render(entry *seeds.Entry) []string {
@@ -35,23 +44,18 @@ func (s seedSheet) render(entry *seeds.Entry) []string {
 		return wrap(s.bad, err.Error(), s.width)
 	}
 	lines := append(wrap(s.bold, text.Line(seed.Title), s.width), wrap(s.dim, s.facts(seed), s.width)...)
-	section := func(part []string) {
-		if len(part) > 0 {
-			lines = append(append(lines, ""), part...)
-		}
-	}
-	section(s.job(s.jobs[seed.ID]))
-	section(s.conclusions(seed))
+	lines = appendParagraph(lines, s.job(s.jobs[seed.ID]))
+	lines = appendParagraph(lines, s.conclusions(seed))
 	if seed.Parked {
-		section(wrap(s.plain, text.Clip(seed.Rationale, maxRendered), s.width))
+		lines = appendParagraph(lines, wrap(s.plain, text.Clip(seed.Rationale, maxRendered), s.width))
 	} else {
-		section(s.markdown(seed.Rationale, s.width))
+		lines = appendParagraph(lines, s.markdown(seed.Rationale, s.width))
 	}
 	if seed.OptionsHint != "" {
-		section(wrap(s.plain, "Options: "+seed.OptionsHint, s.width))
+		lines = appendParagraph(lines, wrap(s.plain, "Options: "+seed.OptionsHint, s.width))
 	}
 	for _, anchor := range seed.Anchors[:min(len(seed.Anchors), previewAnchors)] {
-		section(s.code(anchor))
+		lines = appendParagraph(lines, s.code(anchor))
 	}
 	return lines
 }
@@ -70,7 +74,7 @@ func (s seedSheet) facts(seed seeds.Seed) string {
 	facts = append(facts, text.Ago(seed.Age(s.now)))
 	switch seed.Freshness(s.now) {
 	case seeds.Asleep:
-		facts = append(facts, "asleep ("+s.keys.way(actWake)+" to wake it)")
+		facts = append(facts, "asleep ("+s.keys.keyOrMenu(actWake)+" to wake it)")
 	case seeds.Archived:
 		facts = append(facts, "archived")
 	}
@@ -80,10 +84,12 @@ func (s seedSheet) facts(seed seeds.Seed) string {
 func (s seedSheet) job(job expand.Job) []string {
 	switch {
 	case job.Running:
-		state := "Running in the background since " + job.Started.Local().Format("15:04") + s.dot + text.Dollars(job.CostUSD)
-		return append(wrap(s.warning, state, s.width), s.dim.Render(s.cut(cmp.Or(text.Line(job.Step), "Starting"), s.width)))
+		started := job.Started.Local().Format("15:04")
+		state := "Running in the background since " + started + s.dot + text.Dollars(job.CostUSD)
+		step := s.cut(cmp.Or(text.Line(job.Step), "Starting"), s.width)
+		return append(wrap(s.warning, state, s.width), s.dim.Render(step))
 	case job.Failure != "":
-		return hanging(s.bad.Render(s.warn+" "), s.bad, "The background run failed: "+job.Failure, s.width)
+		return s.failureLines("The background run failed: "+job.Failure, s.width)
 	}
 	return nil
 }
@@ -92,10 +98,10 @@ func (s seedSheet) job(job expand.Job) []string {
 func (s seedSheet) conclusions(seed seeds.Seed) []string {
 	var lines []string
 	if seed.PlanWaiting && !s.jobs[seed.ID].Running {
-		lines = wrap(s.accent, "A plan is waiting: "+s.keys.way(actAccept)+" reviews it", s.width)
+		lines = wrap(s.accent, "A plan is waiting: "+s.keys.keyOrMenu(actAccept)+" reviews it", s.width)
 	}
-	for i := len(seed.Expansions) - 1; i >= 0; i-- {
-		expansion, style := seed.Expansions[i], s.dim
+	for i, expansion := range slices.Backward(seed.Expansions) {
+		style := s.dim
 		if i == len(seed.Expansions)-1 {
 			style = s.plain
 		}
@@ -112,11 +118,11 @@ func (s seedSheet) code(anchor seeds.Anchor) []string {
 	excerpt := anchor.Excerpt(s.root, previewCodeLines)
 	lines := wrap(s.accent, text.Line(excerpt.Location), s.width)
 	if excerpt.Missing != "" {
-		return append(lines, hanging(s.warning.Render(s.warn+" "), s.warning, excerpt.Missing, s.width)...)
+		return append(lines, s.warningLines(excerpt.Missing, s.width)...)
 	}
 	lines = append(lines, s.numberedCode(anchor.Path, excerpt.FirstLine, excerpt.Lines, s.width)...)
 	if excerpt.Omitted > 0 {
-		lines = append(lines, s.dim.Render(s.more+" and "+text.Count(excerpt.Omitted, "line")))
+		lines = append(lines, s.omittedLines(excerpt.Omitted))
 	}
 	return lines
 }

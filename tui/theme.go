@@ -19,11 +19,21 @@ type palette struct {
 // The accent is the terminal's own green, so the first frame, which is drawn before
 // the terminal has said what its background is, already suits it.
 var (
-	unknownPalette = palette{accent: "2", dim: "244", rule: "242", warn: "172", bad: "167", code: "31", keyword: "133", literal: "65"}
-	darkPalette    = palette{accent: "2", dim: "245", rule: "239", warn: "179", bad: "203", code: "110", keyword: "176", literal: "108"}
-	lightPalette   = palette{accent: "28", dim: "242", rule: "250", warn: "130", bad: "160", code: "25", keyword: "90", literal: "29"}
+	unknownPalette = palette{
+		accent: "2", dim: "244", rule: "242", warn: "172", bad: "167",
+		code: "31", keyword: "133", literal: "65",
+	}
+	darkPalette = palette{
+		accent: "2", dim: "245", rule: "239", warn: "179", bad: "203",
+		code: "110", keyword: "176", literal: "108",
+	}
+	lightPalette = palette{
+		accent: "28", dim: "242", rule: "250", warn: "130", bad: "160",
+		code: "25", keyword: "90", literal: "29",
+	}
 )
 
+// glyphs are the marks that the screens draw, named by role.
 type glyphs struct {
 	stages                              [seeds.Archived + 1]string
 	cursor, done, warn, dot, more       string
@@ -65,8 +75,10 @@ func newTheme(settings config.Config, background color.Color) *theme {
 	t.accent = colored(t.colors.accent)
 	t.title = t.accent.Bold(true)
 	t.match = t.title.Underline(true)
-	t.dim, t.rule = colored(t.colors.dim), colored(t.colors.rule)
-	t.warning, t.bad = colored(t.colors.warn), colored(t.colors.bad)
+	t.dim = colored(t.colors.dim)
+	t.rule = colored(t.colors.rule)
+	t.warning = colored(t.colors.warn)
+	t.bad = colored(t.colors.bad)
 	return t
 }
 

@@ -2,6 +2,9 @@
 //
 // Start at Run. One model owns a stack of screens. A screen lists the commands that
 // work right now, and that one list feeds the keys, the footer and the menu.
+//
+// Each tab has a NAME_tab.go for its state, and most have a NAME_commands.go and a NAME_view.go.
+// A *_sheet.go lays out one seed, lesson or session. Rules that join stores are in internal/app.
 package tui
 
 import (
@@ -15,6 +18,7 @@ import (
 	"mull/internal/host"
 	"mull/internal/project"
 	"mull/internal/project/config"
+	"mull/internal/system/clock"
 	"mull/seeds"
 )
 
@@ -53,7 +57,7 @@ func Run(ctx context.Context, options Options) (chosen string, err error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 
-	m, err := newModel(ctx, options, terminal)
+	m, err := newModel(ctx, options, terminal, clock.System())
 	if err != nil {
 		return "", err
 	}

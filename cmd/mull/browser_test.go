@@ -47,6 +47,7 @@ func TestInsertingASeedKeepsTheDraftAbove(t *testing.T) {
 }
 
 func TestCancellingLeavesTheFileAndTheTerminal(t *testing.T) {
+	t.Parallel()
 	for name, key := range map[string]string{"esc": "\x1b", "ctrl+c": Ctrl('c')} {
 		t.Run(name, func(t *testing.T) {
 			h, _ := twoSeeds(t)

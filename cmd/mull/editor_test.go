@@ -13,6 +13,7 @@ func useEditor(h *Home, body string) {
 }
 
 func TestEditingTheDraftThenExits(t *testing.T) {
+	t.Parallel()
 	for _, exit := range []string{"0", "1"} {
 		t.Run("editor exits "+exit, func(t *testing.T) {
 			h, _ := twoSeeds(t)
@@ -30,6 +31,7 @@ func TestEditingTheDraftThenExits(t *testing.T) {
 }
 
 func TestCtrlCInTheEditorSparesTheParent(t *testing.T) {
+	t.Parallel()
 	for file, after := range map[string]string{promptFile: "status 130", "CLAUDE.md": "exit 130"} {
 		t.Run(file, func(t *testing.T) {
 			h, _ := twoSeeds(t)

@@ -1,7 +1,6 @@
 package tui
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -15,15 +14,17 @@ import (
 // historyTab lists the project's sessions by day.
 type historyTab struct {
 	splitView
-	filter   int // into sessionFilters
+	// filter is an index into sessionFilters. only, if set, takes its place for a visit from the Stats tab.
+	filter   int
 	only     *sessionFilter
 	scope    history.Scope
 	problems []error
 	// loaded is set once the index has been read, and updating until it has caught up with the transcripts.
 	loaded, updating bool
 
-	sessions []history.Session // all of them
-	passing  int               // how many pass the filter
+	// Of all the sessions, passing counts those that pass the filter, and shown are those that the search finds too.
+	sessions []history.Session
+	passing  int
 	shown    []history.Session
 	// hits are what the index found for searched, which lags the search line while searching.
 	hits      []history.Hit
@@ -42,60 +43,76 @@ var sessionFilters = []sessionFilter{
 	{"unfinished", func(s history.Session) bool { return s.Unfinished }},
 }
 
-func newHistoryTab(m *model) *historyTab {
-	return &historyTab{splitView: newSplitView(m), scope: history.Scope{Project: m.Project.Identity, All: m.Scope.All}}
-}
-
 // enter shows what the index has at once, and then what an update adds.
 func (h *historyTab) enter() tea.Cmd {
-	if h.only = nil; h.updating {
+	h.only = nil
+	if h.updating {
 		h.rebuild()
 		return nil
 	}
-	h.updating, h.problems = true, nil
-	return h.reload(func() tea.Cmd { return h.m.load(h.update()) })
+	h.updating = true
+	h.problems = nil
+	return h.reload(h.update)
 }
 
-func (h *historyTab) update() func(context.Context) event {
-	set := h.m.stores().In(h.scope.Project)
-	return func(ctx context.Context) event {
-		problems := slices.DeleteFunc([]error{set.CatchUp(ctx), set.History.TakeNotice()}, func(err error) bool { return err == nil })
+// update has the index catch up with the transcripts.
+func (h *historyTab) update() tea.Cmd {
+	a := h.m.app.In(h.scope.Project)
+	return h.m.load(func(ctx context.Context) event {
+		err := a.CatchUp(ctx)
+		a.Listener.Warn(err, a.History.TakeNotice())
 		return func() tea.Cmd {
-			h.problems = problems
+			h.problems = h.m.listener.take()
 			return h.reload(h.updated)
 		}
-	}
+	})
 }
 
 // updated refreshes the other tabs that an update bears on.
 func (h *historyTab) updated() tea.Cmd {
-	if h.updating = false; h.m.stack[0] == screen(h.m.stats) {
-		return tea.Batch(h.m.lessons.reload(), h.m.stats.reload())
+	m := h.m
+	h.updating = false
+	if m.isCurrent(m.stats) {
+		return tea.Batch(m.lessons.reload(), m.stats.reload())
 	}
-	return h.m.lessons.reload()
+	return m.lessons.reload()
 }
 
 // showOnly comes to the front with a few sessions, until the filter is changed or the user goes back.
 func (h *historyTab) showOnly(label string, ids []string) tea.Cmd {
 	h.search.Reset()
-	h.only, h.window = &sessionFilter{label, func(s history.Session) bool { return slices.Contains(ids, s.ID) }}, window{}
+	h.only = &sessionFilter{label, func(s history.Session) bool { return slices.Contains(ids, s.ID) }}
+	h.window = window{}
 	h.m.stack = []screen{h}
 	return h.find()
 }
 
-func (h *historyTab) currentFilter() sessionFilter { return *cmp.Or(h.only, &sessionFilters[h.filter]) }
+func (h *historyTab) currentFilter() sessionFilter {
+	if h.only != nil {
+		return *h.only
+	}
+	return sessionFilters[h.filter]
+}
 
+// reload reads the sessions from the index as it is, and then goes on.
 func (h *historyTab) reload(then func() tea.Cmd) tea.Cmd {
-	store, scope := h.m.History, h.scope
+	store := h.m.app.History
+	scope := h.scope
 	return h.m.load(func(ctx context.Context) event {
-		var sessions []history.Session
 		scope = store.Resolve(ctx, scope)
-		err := store.Read(ctx, func(ix *history.Index) error { sessions = ix.Sessions(scope, time.Time{}); return nil })
+		var sessions []history.Session
+		err := store.Read(ctx, func(ix *history.Index) error {
+			sessions = ix.Sessions(scope, time.Time{})
+			return nil
+		})
 		return func() tea.Cmd {
 			if err != nil && len(h.problems) == 0 {
 				h.problems = []error{err}
 			}
-			h.sessions, h.scope, h.loaded, h.searched = sessions, scope, true, ""
+			h.sessions = sessions
+			h.scope = scope
+			h.loaded = true
+			h.searched = "" // The search must be run again on the new sessions.
 			h.rebuild()
 			return tea.Batch(h.find(), then())
 		}
@@ -105,21 +122,29 @@ func (h *historyTab) reload(then func() tea.Cmd) tea.Cmd {
 // find runs one search at a time, and goes on until it has caught up with the search line.
 func (h *historyTab) find() tea.Cmd {
 	if h.query() == "" {
-		h.hits, h.searched = nil, ""
+		h.hits = nil
+		h.searched = ""
 		h.rebuild()
 	}
 	if h.searching || h.searched == h.query() {
 		return nil
 	}
 	h.searching = true
-	store, query := h.m.History, h.searchQuery()
+	store := h.m.app.History
+	query := h.searchQuery()
 	return h.m.load(func(ctx context.Context) event {
 		var hits []history.Hit
-		err := store.Read(ctx, func(ix *history.Index) error { hits = ix.Search(query); return nil })
+		err := store.Read(ctx, func(ix *history.Index) error {
+			hits = ix.Search(query)
+			return nil
+		})
 		return func() tea.Cmd {
-			h.hits, h.searched, h.searching = hits, query.Text, false
+			h.hits = hits
+			h.searched = query.Text
+			h.searching = false
 			h.rebuild()
-			if h.window = (window{}); err != nil {
+			h.window = window{}
+			if err != nil {
 				return h.m.fail(err)
 			}
 			return h.find()
@@ -134,23 +159,42 @@ func (h *historyTab) searchQuery() history.Query {
 // rebuild keeps the same session selected, unless the selection was at the top, where new ones arrive.
 func (h *historyTab) rebuild() {
 	selected, hadSelection := h.selected()
-	found := map[string]bool{}
-	for _, hit := range h.hits {
-		found[hit.ID] = true
-	}
-	h.shown, h.passing = nil, 0
+	keeps := h.currentFilter().keeps
+	isFound := h.searchTest()
+	h.shown = nil
+	h.passing = 0
 	for _, s := range h.sessions {
-		if !h.currentFilter().keeps(s) {
+		if !keeps(s) {
 			continue
 		}
-		if h.passing++; h.query() == "" || found[s.ID] || len(h.query()) >= 4 && strings.HasPrefix(s.ID, h.query()) {
+		h.passing++
+		if isFound(s) {
 			h.shown = append(h.shown, s)
 		}
 	}
-	if at := slices.IndexFunc(h.shown, func(s history.Session) bool { return s.ID == selected.ID }); hadSelection && at >= 0 && h.window.selected > 0 {
+	if at := h.rowOf(selected.ID); at >= 0 && hadSelection && h.window.selected > 0 {
 		h.window.selected = at
 	}
 	h.setCount(len(h.shown))
+}
+
+// searchTest returns whether the search finds a session: by its words, or by the start of its id.
+func (h *historyTab) searchTest() func(history.Session) bool {
+	const shortestID = 4
+	query := h.query()
+	hasWords := map[string]bool{}
+	for _, hit := range h.hits {
+		hasWords[hit.ID] = true
+	}
+	return func(s history.Session) bool {
+		startsID := len(query) >= shortestID && strings.HasPrefix(s.ID, query)
+		return query == "" || hasWords[s.ID] || startsID
+	}
+}
+
+// rowOf returns where a session is shown, or -1.
+func (h *historyTab) rowOf(id string) int {
+	return slices.IndexFunc(h.shown, func(s history.Session) bool { return s.ID == id })
 }
 
 func (h *historyTab) selected() (history.Session, bool) {
@@ -161,7 +205,8 @@ func (h *historyTab) selected() (history.Session, bool) {
 }
 
 func (h *historyTab) input(msg tea.Msg) tea.Cmd {
-	if h.navigate(msg) {
+	searchChanged := h.navigate(msg)
+	if searchChanged {
 		return h.find()
 	}
 	return nil
@@ -171,15 +216,16 @@ func (h *historyTab) clearSearch() tea.Cmd {
 	selected, _ := h.selected()
 	h.search.Reset()
 	cmd := h.find()
-	h.move(max(0, slices.IndexFunc(h.shown, func(s history.Session) bool { return s.ID == selected.ID })) - h.window.selected)
+	h.moveTo(max(0, h.rowOf(selected.ID)))
 	return cmd
 }
 
 func (h *historyTab) cycleFilter() tea.Cmd {
 	if h.only == nil {
-		h.filter = (h.filter + 1) % len(sessionFilters)
+		h.filter = rotate(h.filter, 1, len(sessionFilters))
 	}
-	h.only, h.window = nil, window{}
+	h.only = nil
+	h.window = window{}
 	h.rebuild()
 	return nil
 }

@@ -21,10 +21,11 @@ const (
 
 // splitView is the frame that the tabs share: a search line, rows, and a preview of the selected row.
 type splitView struct {
-	m       *model
-	search  textinput.Model
-	window  window
-	count   int // of the rows that the search has left
+	m      *model
+	search textinput.Model
+	window window
+	// count is the number of rows that the search has left.
+	count   int
 	preview preview
 	regions listRegions
 }
@@ -35,9 +36,10 @@ func newSplitView(m *model) splitView {
 
 // listRegions says where the parts of a split view are, within the body.
 type listRegions struct {
-	body      size
-	width     int // of the list
-	top, rows int // of its rows
+	body size
+	// The list is width cells wide, and has room for rows rows from the line top on.
+	width     int
+	top, rows int
 	// The preview is to the right of previewX or below previewY. Its size is zero when hidden.
 	previewX, previewY int
 	preview            size
@@ -47,26 +49,28 @@ func (r listRegions) inPreview(x, y int) bool {
 	return r.preview.width > 0 && x >= r.previewX && y >= r.previewY
 }
 
-// divide goes by the rows that there are with no search, so that the preview stays put while typing.
+// divide shares the body between list and preview: side by side if it is wide, else one above the other.
+// It goes by the rows that there are with no search, so that the preview stays put while typing.
 func (v *splitView) divide(body size, unsearched int, position string) {
 	r := listRegions{body: body, width: min(body.width, maxListWidth+maxProseWidth/2), top: 1}
 	if body.height >= stackedHeight {
 		r.top = 2
 	}
 	r.rows = max(1, body.height-r.top)
-	switch shown := v.m.Config.Bool(config.Preview) && unsearched > 0; {
-	case shown && body.width >= sideBySideWidth:
+	hasPreview := v.m.app.Config.Bool(config.Preview) && unsearched > 0
+	switch {
+	case hasPreview && body.width >= sideBySideWidth:
 		r.width = min(maxListWidth, body.width*48/100)
 		r.previewX = r.width + 2
 		r.preview = size{min(maxProseWidth, body.width-r.previewX-1), body.height}
-	case shown && body.height >= stackedHeight:
+	case hasPreview && body.height >= stackedHeight:
 		r.top = 1
 		r.rows = max(2, min(unsearched, body.height*2/5))
 		r.previewY = r.top + r.rows + 1
 		r.preview = size{body.width - 2, body.height - r.previewY}
 	}
 	v.regions = r
-	v.move(0)
+	v.keepInView()
 	v.m.theme.dress(&v.search, r.width-ansi.StringWidth(position)-3)
 }
 
@@ -75,32 +79,46 @@ func (v *splitView) typing() bool  { return v.search.Value() != "" }
 
 func (v *splitView) setCount(count int) {
 	v.count = count
-	v.move(0)
+	v.keepInView()
 }
 
-func (v *splitView) move(distance int) {
-	v.window.selected += distance
-	v.window.settle(v.count, v.regions.rows)
+func (v *splitView) keepInView() { v.window.settle(v.count, v.regions.rows) }
+
+func (v *splitView) moveTo(position int) {
+	v.window.selected = position
+	v.keepInView()
 }
+
+func (v *splitView) move(distance int) { v.moveTo(v.window.selected + distance) }
+
+// showPreview has the selected row's preview rendered, unless it is the one shown. render must not touch the model.
+func (v *splitView) showPreview(of subject, render func() []string) tea.Cmd {
+	return v.preview.show(of, v.regions.preview, render)
+}
+
+func (v *splitView) showNoPreview() tea.Cmd { return v.showPreview(subject{}, nil) }
 
 // navigate takes the input that is no command, and reports whether the search has changed.
 func (v *splitView) navigate(msg tea.Msg) bool {
 	switch msg := msg.(type) {
 	case tea.MouseWheelMsg:
 		if v.regions.inPreview(msg.X, msg.Y) {
-			v.preview.scroll(3 * wheelStep(msg))
+			v.preview.scroll(scrollLines * wheelStep(msg))
 		} else {
 			v.move(wheelStep(msg))
 		}
 		return false
 	case tea.MouseClickMsg:
 		row := msg.Y - v.regions.top
-		if msg.Button == tea.MouseLeft && !v.regions.inPreview(msg.X, msg.Y) && row >= 0 && row < min(v.regions.rows, v.count) {
-			v.move(v.window.first + row - v.window.selected)
+		onARow := row >= 0 && row < min(v.regions.rows, v.count) && !v.regions.inPreview(msg.X, msg.Y)
+		if msg.Button == tea.MouseLeft && onARow {
+			v.moveTo(v.window.first + row)
 		}
 		return false
 	case tea.KeyPressMsg:
-		if distance := v.m.keys.step(msg, v.regions.rows); distance != 0 && (msg.Text == "" || !v.typing()) {
+		distance := v.m.keys.step(msg, v.regions.rows)
+		continuesSearch := msg.Text != "" && v.typing()
+		if distance != 0 && !continuesSearch {
 			v.move(distance)
 			return false
 		}
@@ -133,13 +151,17 @@ func (v *splitView) visibleRows(row func(position int) string) (lines []string) 
 
 // emptyRows says why there are none, and what to do.
 func (v *splitView) emptyRows(state, next string) []string {
-	t, width := v.m.theme, min(v.regions.width-4, 72)
+	t := v.m.theme
+	width := min(v.regions.width-4, 72)
 	return indent(append(wrap(t.plain, state, width), wrap(t.dim, next, width)...), 3)
 }
 
+// compose puts the search line, the listed rows and the preview together.
 func (v *splitView) compose(position string, listed []string) ([]string, *tea.Cursor) {
-	t, r := v.m.theme, v.regions
-	lines := rows([]string{" " + t.spread(v.search.View(), t.dim.Render(position), r.width-2)}, r.top)
+	t := v.m.theme
+	r := v.regions
+	searchLine := " " + t.spread(v.search.View(), t.dim.Render(position), r.width-2)
+	lines := rows([]string{searchLine}, r.top)
 	lines = append(lines, rows(listed, r.rows)...)
 	switch {
 	case r.previewX > 0:
@@ -148,25 +170,33 @@ func (v *splitView) compose(position string, listed []string) ([]string, *tea.Cu
 			lines[i] = t.fill(lines[i], r.width) + t.rule.Render(t.vertical) + " " + line
 		}
 	case r.previewY > 0:
-		lines = append(lines, " "+t.rule.Render(strings.Repeat(t.horizontal, max(0, r.body.width-2))))
+		lines = append(lines, " "+t.horizontalRule(r.body.width-2))
 		lines = append(lines, indent(v.preview.view(), 1)...)
 	}
 	return lines, shifted(v.search.Cursor(), 1, 0)
 }
 
 // frameCommands end a tab's commands. open, if not nil, shows the selected row on a page of its own.
-func (v *splitView) frameCommands(open func() tea.Cmd, clearSearch func() tea.Cmd) []command {
-	m, body := v.m, v.regions.body
+func (v *splitView) frameCommands(open, clearSearch func() tea.Cmd) []command {
+	body := v.regions.body
+	togglePreview := on(config.Preview, v.m.cycle)
 	// Where the preview cannot fit beside or below the list, it gets the whole screen.
-	if open == nil || body.width >= sideBySideWidth || body.height >= stackedHeight {
-		open = m.cycle(config.Preview)
+	previewFits := body.width >= sideBySideWidth || body.height >= stackedHeight
+	if !previewFits && open != nil {
+		togglePreview = open
 	}
-	commands := []command{{action: actPreview, run: open}}
-	for a, distance := range map[action]int{actScrollUp: -3, actScrollDown: 3} {
-		commands = append(commands, command{action: a, run: func() tea.Cmd { v.preview.scroll(distance); return nil }})
+	commands := []command{
+		{action: actPreview, run: togglePreview},
+		{action: actScrollUp, run: on(-scrollLines, v.scrollPreview)},
+		{action: actScrollDown, run: on(scrollLines, v.scrollPreview)},
 	}
 	if !v.typing() {
 		clearSearch = nil
 	}
-	return append(commands, m.tabCommands(clearSearch)...)
+	return append(commands, v.m.tabCommands(clearSearch)...)
+}
+
+func (v *splitView) scrollPreview(lines int) tea.Cmd {
+	v.preview.scroll(lines)
+	return nil
 }

@@ -3,6 +3,7 @@ package tui
 import (
 	"context"
 	"sync"
+	"time"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -10,11 +11,16 @@ import (
 	"mull/internal/project/config"
 )
 
+// The UI's goroutine never waits for the disk. A change goes through do, and input waits for it.
+// Reading goes through load, and input does not. Of the model, such work may read only what never
+// changes: ctx, scope and prompt. It takes all else, the app included, as it was when it started.
+
 // worker runs the browser's changes one at a time, and sees them to their end when it closes.
 type worker struct {
 	mu     sync.Mutex
 	closed bool
-	runs   []running
+	// agents are all that have been started. Only work that the worker runs may add to them.
+	agents []runningAgent
 }
 
 func (w *worker) run(work func() error) error {
@@ -30,8 +36,8 @@ func (w *worker) close() {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.closed = true
-	for _, run := range w.runs {
-		run.Stop()
+	for _, agent := range w.agents {
+		agent.Stop()
 	}
 }
 
@@ -54,68 +60,61 @@ func (m *model) load(work func(context.Context) event) tea.Cmd {
 	return func() tea.Msg { return <-result }
 }
 
-// do runs work off the UI's goroutine; it must not touch the model. then, if not
-// nil, follows on success, and an error is shown. Input waits meanwhile.
+// after runs an event once some time has passed.
+func after(delay time.Duration, e event) tea.Cmd {
+	return tea.Tick(delay, func(time.Time) tea.Msg { return e })
+}
+
+// do runs work off the UI's goroutine, while input waits. On success then follows, and an error is shown.
 func (m *model) do(work func() error, then func() tea.Cmd) tea.Cmd {
-	m.jobs++
+	m.pending++
 	return func() tea.Msg { return m.finished(m.worker.run(work), then) }
+}
+
+// doWithResult is do for work that has a result for then.
+func doWithResult[T any](m *model, work func() (T, error), then func(T) tea.Cmd) tea.Cmd {
+	var result T
+	keepResult := func() (err error) {
+		result, err = work()
+		return err
+	}
+	return m.do(keepResult, func() tea.Cmd { return then(result) })
 }
 
 // doInEditor is do for work that takes the terminal to run the real editor on file.
 func (m *model) doInEditor(file string, work func(editor.Command) error, then func() tea.Cmd) tea.Cmd {
-	command, err := editor.Find(m.Config.Get(config.Editor), file)
+	command, err := editor.Find(m.app.Config.Get(config.Editor), file)
 	if err != nil {
 		return m.fail(err)
 	}
-	m.jobs++
+	m.pending++
 	run := func() error { return work(command) }
 	return tea.Exec(cookedCommand{m.terminal, run}, func(err error) tea.Msg { return m.finished(err, then) })
 }
 
+// finished returns the event that ends a change.
 func (m *model) finished(err error, then func() tea.Cmd) event {
 	return func() tea.Cmd {
-		m.jobs--
-		cmds := []tea.Cmd{m.list.reload()}
+		m.pending--
+		reload := m.seeds.reload()
 		if err != nil {
 			// Keys typed ahead were meant for a screen that did not come, and would clear the message.
 			m.held = nil
-			cmds = append(cmds, m.fail(err))
-		} else if then != nil {
-			cmds = append(cmds, then())
+			return tea.Batch(reload, m.fail(err))
 		}
-		for len(m.held) > 0 && m.jobs == 0 {
-			next := m.held[0]
-			m.held = m.held[1:]
-			cmds = append(cmds, m.top().arrange(m.bodySize()), m.input(next))
-		}
-		return tea.Batch(cmds...)
+		next := then()
+		return tea.Batch(reload, next, m.replayHeld())
 	}
 }
 
-// undo takes back one change.
-type undo struct {
-	seedID string // to select afterwards
-	done   string
-	revert func() error
-}
-
-// did reports a change and makes it the next one to undo.
-func (m *model) did(message string, u undo) tea.Cmd {
-	m.undos = append(m.undos, u)
-	return m.say(message + m.theme.dot + m.keys.way(actUndo) + " undoes it")
-}
-
-func (m *model) undoLast() tea.Cmd {
-	last, prompt, draft := m.undos[len(m.undos)-1], m.prompt, m.draft
-	m.undos = m.undos[:len(m.undos)-1]
-	return m.do(func() (err error) {
-		if err = last.revert(); err == nil && prompt.Path != "" {
-			draft, err = prompt.Draft()
-		}
-		return err
-	}, func() tea.Cmd {
-		m.draft = draft
-		m.list.selectID(last.seedID)
-		return tea.Batch(m.lessons.reload(), m.say(last.done))
-	})
+// replayHeld takes the input that had to wait, until some of it starts another change.
+func (m *model) replayHeld() tea.Cmd {
+	var cmds []tea.Cmd
+	for len(m.held) > 0 && m.pending == 0 {
+		next := m.held[0]
+		m.held = m.held[1:]
+		cmds = append(cmds, m.arrange())
+		cmds = append(cmds, m.input(next))
+	}
+	return tea.Batch(cmds...)
 }
