@@ -15,6 +15,7 @@ import (
 	"mull/internal/app/relapse"
 	"mull/internal/files/safefile"
 	"mull/internal/history"
+	"mull/internal/host"
 	"mull/internal/host/budget"
 	"mull/internal/host/transcript"
 	"mull/internal/instructions/tunelog"
@@ -94,6 +95,7 @@ type Cost struct {
 type Meter struct {
 	Dirs    config.Dirs
 	Project project.Project
+	Host    host.Installer
 	Seeds   *seeds.Store
 	History *history.Store
 	Budget  budget.Budget
@@ -230,10 +232,13 @@ func (m Meter) measureFiles() []File {
 
 func (m Meter) usualInstructionFiles() []string {
 	var paths []string
-	for _, name := range append(slices.Clone(project.InstructionFiles), ".claude/CLAUDE.md", "CLAUDE.local.md") {
+	for _, name := range project.InstructionFiles {
 		paths = append(paths, project.RealPath(filepath.Join(m.Project.Root, name)))
 	}
-	return append(paths, project.RealPath(filepath.Join(m.Dirs.Claude, "CLAUDE.md")))
+	for _, path := range m.host().InstructionFiles(m.Project.Root) {
+		paths = append(paths, project.RealPath(path))
+	}
+	return paths
 }
 
 func countLines(s string) int {
