@@ -1,22 +1,28 @@
 package redact
 
 import (
-	"encoding/binary"
+	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
-func isLower(b byte) bool  { return b-'a' < 26 }
-func isUpper(b byte) bool  { return b-'A' < 26 }
-func isDigit(b byte) bool  { return b-'0' < 10 }
-func isLetter(b byte) bool { return isLower(b | 0x20) }
+// These are the classes of bytes that the scanners step over.
+
+func isLower(b byte) bool  { return 'a' <= b && b <= 'z' }
+func isUpper(b byte) bool  { return 'A' <= b && b <= 'Z' }
+func isDigit(b byte) bool  { return '0' <= b && b <= '9' }
+func isLetter(b byte) bool { return isLower(b) || isUpper(b) }
 func isAlnum(b byte) bool  { return isLetter(b) || isDigit(b) }
-func isHex(b byte) bool    { return isDigit(b) || (b|0x20)-'a' < 6 }
-func isASCII(b byte) bool  { return b < 0x80 }
+func isHex(b byte) bool    { return isDigit(b) || oneOf(b, "abcdefABCDEF") }
+func isASCII(b byte) bool  { return b < utf8.RuneSelf }
 func isBlank(b byte) bool  { return b == ' ' || b == '\t' }
 func isQuote(b byte) bool  { return b == '"' || b == '\'' || b == '`' }
 func isWord(b byte) bool   { return isAlnum(b) || b == '_' || b == '-' }
 func isDotted(b byte) bool { return isWord(b) || b == '.' }
 func isBase64(b byte) bool { return isAlnum(b) || b == '+' || b == '/' || b == '=' }
+
+// isBare tells the bytes of a value that has no quotes.
+func isBare(b byte) bool { return b > ' ' && isASCII(b) && b != '\\' && !isQuote(b) }
 
 func oneOf(b byte, set string) bool { return strings.IndexByte(set, b) >= 0 }
 
@@ -38,7 +44,12 @@ func skip(s string, i int, class func(byte) bool) int {
 
 // skipBack returns the start of the run of the class that ends at i.
 func skipBack(s string, i int, class func(byte) bool) int {
-	for i > 0 && class(s[i-1]) {
+	return skipBackTo(0, s, i, class)
+}
+
+// skipBackTo is skipBack that goes no further back than floor.
+func skipBackTo(floor int, s string, i int, class func(byte) bool) int {
+	for i > floor && class(s[i-1]) {
 		i--
 	}
 	return i
@@ -46,7 +57,10 @@ func skipBack(s string, i int, class func(byte) bool) int {
 
 func all(s string, class func(byte) bool) bool { return skip(s, 0, class) == len(s) }
 
-func count(s string, class func(byte) bool) (n int) {
+func has(s string, class func(byte) bool) bool { return count(s, class) > 0 }
+
+func count(s string, class func(byte) bool) int {
+	n := 0
 	for i := range len(s) {
 		if class(s[i]) {
 			n++
@@ -55,12 +69,10 @@ func count(s string, class func(byte) bool) (n int) {
 	return n
 }
 
-func has(s string, class func(byte) bool) bool { return count(s, class) > 0 }
-
 // prefixLen is the length of the first prefix that s has, or 0.
 func prefixLen(s string, prefixes ...string) int {
 	for _, prefix := range prefixes {
-		if s != "" && s[0] == prefix[0] && strings.HasPrefix(s, prefix) {
+		if strings.HasPrefix(s, prefix) {
 			return len(prefix)
 		}
 	}
@@ -70,12 +82,11 @@ func prefixLen(s string, prefixes ...string) int {
 func hasPrefix(s string, prefixes ...string) bool { return prefixLen(s, prefixes...) > 0 }
 
 func hasSuffix(s string, suffixes ...string) bool {
-	for _, suffix := range suffixes {
-		if s != "" && s[len(s)-1] == suffix[len(suffix)-1] && strings.HasSuffix(s, suffix) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(s, suffix) })
+}
+
+func containsAny(s string, parts ...string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(s, part) })
 }
 
 // escapedBreak tells whether a line break or tab is written out at i, as in a JSON string.
@@ -83,16 +94,13 @@ func escapedBreak(s string, i int) bool {
 	return byteAt(s, i) == '\\' && oneOf(byteAt(s, i+1), "nrt")
 }
 
-// lowerASCII works on eight bytes at a time, since a branch for each letter is slow.
+// lowerASCII differs from strings.ToLower in that every byte keeps its offset.
 func lowerASCII(s string) string {
-	const ones, highBits = 0x0101010101010101, 0x8080808080808080
-	lower := make([]byte, len(s)+7)
-	copy(lower, s)
-	for i := 0; i < len(s); i += 8 {
-		chunk := binary.LittleEndian.Uint64(lower[i:])
-		low := chunk &^ highBits
-		upper := (low + ones*(0x80-'A')) &^ (low + ones*(0x7f-'Z')) &^ chunk & highBits
-		binary.LittleEndian.PutUint64(lower[i:], chunk|upper>>2)
+	lower := []byte(s)
+	for i, b := range lower {
+		if isUpper(b) {
+			lower[i] = b - 'A' + 'a'
+		}
 	}
-	return string(lower[:len(s)])
+	return string(lower)
 }

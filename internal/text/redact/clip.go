@@ -33,13 +33,13 @@ func Tail(s string, limit int) string {
 	return lastRunes(Text(s), limit)
 }
 
+// keptBytes is at least as many bytes as limit runes of s can take.
 func keptBytes(s string, limit int) int { return utf8.UTFMax * min(max(limit, 0), len(s)) }
 
 // wordStart backs up over a long value and the name before it, which is what marks it as secret.
 func wordStart(s string, i int) int {
 	const longestValue, longestName = 64 << 10, 256
-	floor := max(0, i-longestValue)
-	start := floor + skipBack(s[floor:], i-floor, func(b byte) bool { return b > ' ' && b < utf8.RuneSelf })
+	start := skipBackTo(max(0, i-longestValue), s, i, func(b byte) bool { return b > ' ' && isASCII(b) })
 	return max(0, start-longestName)
 }
 

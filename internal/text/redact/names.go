@@ -2,6 +2,7 @@ package redact
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 )
 
@@ -23,41 +24,60 @@ var foreignNames = []struct {
 	word    string
 	secrecy secrecy
 }{
-	{"密码", password}, {"密碼", password}, {"口令", password}, {"密钥", token}, {"秘钥", token}, {"金鑰", token}, {"令牌", token},
+	{"密码", password}, {"密碼", password}, {"口令", password},
+	{"密钥", token}, {"秘钥", token}, {"金鑰", token}, {"令牌", token},
 	{"パスワード", password}, {"トークン", token}, {"シークレット", token}, {"キー", token},
 	{"비밀번호", password}, {"пароль", password},
 	{"contraseña", password}, {"clave de api", token}, {"clave api", token}, {"clave secreta", token}, {"clave", token},
 	{"kennwort", password}, {"schlüssel", token},
 }
 
+// These words, ahead of "pass", "token" or "key", tell what kind is meant.
+var (
+	publicPasses = []string{"first", "second", "last", "render", "should", "must", "tests", "all"}
+	publicTokens = []string{"page", "next", "continuation", "cancellation", "eos", "bos", "pad", "unk", "unexpected"}
+	publicKeys   = []string{
+		"public", "pub", "primary", "foreign", "cache", "sort", "partition", "idempotency", "storage", "object",
+	}
+	secretKeys = []string{
+		"api", "secret", "access", "private", "auth", "signing", "encryption", "master", "license", "account",
+		"subscription",
+	}
+)
+
+// qualifiers may follow the word that tells what a name is, as in API_KEY_PROD.
+var qualifiers = []string{
+	"", "prod", "production", "dev", "staging", "test", "live", "local", "old", "new", "value", "base", "b", "v",
+	"hex", "confirmation",
+}
+
 // secrecyOf judges an identifier by its last word: DB_PASSWORD names a secret, password_file and token_count do not.
 // before is the lower-case text ahead of it, for names of two words such as "api key".
 func secrecyOf(name, before string) secrecy {
 	rest, last := cutLastWord(name)
-	for rest != "" && isQualifier(last) {
+	for rest != "" && slices.Contains(qualifiers, last) {
 		rest, last = cutLastWord(rest)
 	}
 	_, previous := cutLastWord(rest)
+	wordsBefore := strings.TrimSuffix(before, " ")
 	switch {
 	case hasSuffix(last, "password", "passwd", "passphrase", "passwort", "passcode"):
 		return password
 	case last == "pass" || last == "pw" || last == "pwd":
-		return abbreviationSecrecy(name, cmp.Or(previous, strings.TrimSuffix(before, " ")), previous == "")
+		return abbreviationSecrecy(name, cmp.Or(previous, wordsBefore), previous == "")
 	case hasSuffix(last, "secret"):
 		return password
 	case hasSuffix(last, "token"):
-		if hasSuffix(previous, "page", "next", "continuation", "cancellation", "eos", "bos", "pad", "unk", "unexpected") || hasSuffix(before, "unexpected ") {
+		if hasSuffix(previous, publicTokens...) || hasSuffix(before, "unexpected ") {
 			return public
 		}
 		return token
 	case hasSuffix(last, "credential", "credentials"):
 		return token
 	case hasSuffix(last, "key"):
-		kind := strings.TrimSuffix(last, "key")
-		if kind == "" {
-			kind = previous
-		}
-		return keySecrecy(kind, before, previous != "" && !has(name, isLower))
+		kind := cmp.Or(strings.TrimSuffix(last, "key"), previous, wordsBefore)
+		isEnvironmentName := previous != "" && !has(name, isLower)
+		return keySecrecy(kind, isEnvironmentName)
 	case last == "auth" || last == "sig" || last == "signature":
 		return doubtful
 	}
@@ -67,7 +87,7 @@ func secrecyOf(name, before string) secrecy {
 // abbreviationSecrecy keeps PASS: TestName, first_pass=true and PWD=dir apart from DB_PASS.
 func abbreviationSecrecy(name, previous string, alone bool) secrecy {
 	switch {
-	case name == "PASS", hasSuffix(previous, "first", "second", "last", "render", "should", "must", "tests", "all"):
+	case name == "PASS", hasSuffix(previous, publicPasses...):
 		return public
 	case alone:
 		return token
@@ -75,28 +95,16 @@ func abbreviationSecrecy(name, previous string, alone bool) secrecy {
 	return password
 }
 
-func keySecrecy(kind, before string, envName bool) secrecy {
-	if kind == "" {
-		kind = strings.TrimSuffix(before, " ")
-	}
+func keySecrecy(kind string, isEnvironmentName bool) secrecy {
 	switch {
-	case hasSuffix(kind, "api", "secret", "access", "private", "auth", "signing", "encryption", "master", "license", "account", "subscription"):
+	case hasSuffix(kind, secretKeys...):
 		return token
-	case hasSuffix(kind, "public", "pub", "primary", "foreign", "cache", "sort", "partition", "idempotency", "storage", "object"):
+	case hasSuffix(kind, publicKeys...):
 		return public
-	case envName:
+	case isEnvironmentName:
 		return token
 	}
 	return doubtful
-}
-
-// isQualifier tells the words that may follow the telling one, as in API_KEY_PROD.
-func isQualifier(word string) bool {
-	switch word {
-	case "", "prod", "production", "dev", "staging", "test", "live", "local", "old", "new", "value", "base", "b", "v", "hex", "confirmation":
-		return true
-	}
-	return false
 }
 
 // cutLastWord splits snake, kebab and camel case. The word is in lower case, without a number after it.

@@ -6,40 +6,54 @@ import "strings"
 // Either line is enough, since output is often cut.
 func (c *scan) privateKeys() {
 	const longestBlock = 16 << 10
-	begin, afterLast := -1, 0
+	const none = -1
+	begin := none // the start of the BEGIN line that waits for its END
+	floor := 0    // the end of the last BEGIN or END line
 	c.each("private key", func(start, end int) int {
 		end += prefixLen(c.lower[end:], " block")
-		if !hasPrefix(c.text[end:], "---", " ---") {
+		line, label, found := c.keyLine(floor, span{start, end})
+		if !found {
 			return end
 		}
-		label := afterLast + skipBack(c.text[afterLast:], start-afterLast, func(b byte) bool { return isAlnum(b) || b == ' ' })
-		dashes := afterLast + skipBack(c.text[afterLast:], label-afterLast, isDash)
-		if label-dashes < 3 {
-			return end
-		}
-		dashes = max(dashes, label-5)
-		end = min(skip(c.text, end+1, isDash), end+5)
-		switch name := strings.TrimSpace(c.lower[label:start]); {
-		case strings.HasPrefix(name, "begin"):
-			begin = -1
-			if body := keyBodyEnd(c.text, end); body > end {
-				begin = dashes
-				c.mask(begin, body)
-			} else if oneOf(byteAt(c.text, end), "\r\n") {
-				begin = dashes
+		switch {
+		case strings.HasPrefix(label, "begin"):
+			begin = none
+			if bodyEnd := keyBodyEnd(c.text, line.end); bodyEnd > line.end {
+				begin = line.start
+				c.mask(begin, bodyEnd)
+			} else if oneOf(byteAt(c.text, line.end), "\r\n") {
+				begin = line.start
 			}
-		case !strings.HasPrefix(name, "end"):
-		case begin >= 0 && end-begin < longestBlock:
-			c.mask(begin, end)
-			begin = -1
+		case !strings.HasPrefix(label, "end"):
+		case begin != none && line.end-begin < longestBlock:
+			c.mask(begin, line.end)
+			begin = none
 		default:
-			if body := afterLast + keyBodyStart(c.text[afterLast:dashes]); body < dashes {
-				c.mask(body, end)
+			bodyStart := floor + keyBodyStart(c.text[floor:line.start])
+			if bodyStart < line.start {
+				c.mask(bodyStart, line.end)
 			}
 		}
-		afterLast = end
-		return end
+		floor = line.end
+		return line.end
 	})
+}
+
+// keyLine widens the words "private key" to the dashes on either side, going no further back than floor.
+// The label is what stands before the words, in lower case, such as "begin rsa".
+func (c *scan) keyLine(floor int, words span) (line span, label string, found bool) {
+	const fewestDashes, usualDashes = 3, 5
+	if !hasPrefix(c.text[words.end:], "---", " ---") {
+		return span{}, "", false
+	}
+	labelStart := skipBackTo(floor, c.text, words.start, func(b byte) bool { return isAlnum(b) || b == ' ' })
+	dashesStart := skipBackTo(floor, c.text, labelStart, isDash)
+	if labelStart-dashesStart < fewestDashes {
+		return span{}, "", false
+	}
+	line.start = max(dashesStart, labelStart-usualDashes)
+	line.end = min(skip(c.text, words.end+1, isDash), words.end+usualDashes)
+	return line, strings.TrimSpace(c.lower[labelStart:words.start]), true
 }
 
 func isDash(b byte) bool { return b == '-' }
@@ -50,45 +64,61 @@ func isKeyGap(b byte) bool { return oneOf(b, " \t\r\n\\\"',>#") }
 // shortestKeyLine tells a line of a key from a word of the text that goes on after a cut.
 const shortestKeyLine = 16
 
-// keyBodyEnd returns the end of the base64 lines from i on. The last may be short.
-func keyBodyEnd(s string, i int) (end int) {
-	for end = i; ; {
+// keyBodyEnd returns the end of the base64 lines from i on.
+func keyBodyEnd(s string, i int) int {
+	end := i
+	for {
 		start := skip(s, i, isKeyGap)
 		if escapedBreak(s, start-1) {
 			i = start + 1
 			continue
 		}
-		if hasPrefix(s[start:], "Proc-Type: ", "DEK-Info: ") {
-			i = skip(s, start+strings.IndexByte(s[start:], ' ')+1, func(b byte) bool { return isWord(b) || b == ',' })
+		// An encrypted key starts with headers.
+		if n := prefixLen(s[start:], "Proc-Type: ", "DEK-Info: "); n > 0 {
+			i = skip(s, start+n, func(b byte) bool { return isWord(b) || b == ',' })
 			continue
 		}
 		i = skip(s, start, isBase64)
-		if i-start >= shortestKeyLine {
+		switch {
+		case i-start >= shortestKeyLine:
 			end = i
-			continue
-		}
-		if i > start && (byteAt(s, i) != ' ' || s[i-1] == '=') && !isBlank(s[start-1]) || hasPrefix(s[start:], "MII") {
+		case isShortKeyLine(s, span{start, i}):
 			return i
+		default:
+			return end
 		}
-		return end
 	}
 }
 
-// keyBodyStart returns the start of the base64 lines that s ends in.
-func keyBodyStart(s string) (start int) {
-	start = len(s)
-	for i, lines := len(s), 0; ; lines++ {
+// isShortKeyLine tells the last line of a key, or one that was cut, from the first word of a sentence.
+func isShortKeyLine(s string, word span) bool {
+	if hasPrefix(s[word.start:], "MII") { // Most keys start so.
+		return true
+	}
+	if word.end == word.start || isBlank(s[word.start-1]) {
+		return false
+	}
+	return byteAt(s, word.end) != ' ' || s[word.end-1] == '='
+}
+
+// keyBodyStart returns the start of the base64 lines that s ends in. The last of them may be short.
+func keyBodyStart(s string) int {
+	start := len(s)
+	i := len(s)
+	for isLastLine := true; ; {
 		end := skipBack(s, i, isKeyGap)
 		i = skipBack(s, end, isBase64)
 		switch {
 		case end-i >= shortestKeyLine:
 			start = i
 		case end-i == 1 && escapedBreak(s, i-1):
-			lines--
-		case lines > 0 && start < len(s) && i == 0 && end > 0:
-			return 0
-		case lines > 0:
+			continue // This is only the letter of a written-out line break.
+		case isLastLine:
+		case start < len(s) && i == 0 && end > 0:
+			return 0 // The text was cut inside a line of the key.
+		default:
 			return start
 		}
+		isLastLine = false
 	}
 }

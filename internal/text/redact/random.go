@@ -5,7 +5,9 @@ import "strings"
 const shortestRandom = 24
 
 // publicPrefixes start checksums and ids that are as random as keys, and are needed to follow an error.
-var publicPrefixes = []string{"sha1-", "sha256-", "sha384-", "sha512-", "toolu_", "srvtoolu_", "msg_", "req_", "call_", "chatcmpl-"}
+var publicPrefixes = []string{
+	"sha1-", "sha256-", "sha384-", "sha512-", "toolu_", "srvtoolu_", "msg_", "req_", "call_", "chatcmpl-",
+}
 
 // randomStrings masks keys without a known prefix in a run of base64 characters and dots.
 func (c *scan) randomStrings(start, end int) {
@@ -22,13 +24,16 @@ func (c *scan) randomStrings(start, end int) {
 
 // randomInPath tells the slashes of a base64 key from those of the path that a key stands in.
 func (c *scan) randomInPath(offset int, piece string) {
-	const awsSecretKey = 40
+	const awsKeyLength = 40
 	start, end := 0, len(piece)
-	if len(piece) != awsSecretKey || !isRandom(piece) {
+	if len(piece) != awsKeyLength || !isRandom(piece) {
+		// The folders before the first capital and after the last are taken for the path.
 		notUpper := func(b byte) bool { return !isUpper(b) }
 		start = strings.LastIndexByte(piece[:skip(piece, 0, notUpper)], '/') + 1
 		last := skipBack(piece, end, notUpper)
-		if slash := strings.IndexByte(piece[last:], '/'); slash >= 0 && byteAt(c.text, offset+end) != '=' {
+		slash := strings.IndexByte(piece[last:], '/')
+		isPadded := byteAt(c.text, offset+end) == '='
+		if slash >= 0 && !isPadded {
 			end = last + slash
 		}
 	}
@@ -46,7 +51,8 @@ func (c *scan) maskIfRandom(start, end int) bool {
 	if len(s) < shortestRandom || hasPrefix(s, publicPrefixes...) || !isRandom(s) {
 		return false
 	}
-	if padding := prefixLen(c.text[end:], "==", "="); !isAlnum(byteAt(c.text, end+padding)) {
+	padding := prefixLen(c.text[end:], "==", "=")
+	if !isAlnum(byteAt(c.text, end+padding)) {
 		end += padding
 	}
 	c.mask(start, end)
@@ -56,35 +62,43 @@ func (c *scan) maskIfRandom(start, end int) bool {
 // isRandom tells generated mixed-case text from identifiers, which change case
 // seldom and are made of words. Hashes and UUIDs have only one case.
 func isRandom(s string) bool {
-	var upper, lower, digits, changes, inWords, run int
-	previous := 0
-	for i := range len(s) {
-		class := 0
-		switch b := s[i]; {
-		case isLower(b):
-			class, lower = 1, lower+1
-		case isUpper(b):
-			class, upper = 2, upper+1
-		case isDigit(b):
-			class, digits = 3, digits+1
-		}
-		if class != previous {
-			run = 0
-			if class != 0 && previous != 0 {
-				changes++
-			}
-		}
-		if run++; class == 1 && run == 3 {
-			inWords += 3
-		} else if class == 1 && run > 3 {
-			inWords++
-		}
-		previous = class
-	}
 	n := len(s)
-	wordShare := 42
+	upper := count(s, isUpper)
+	lower := count(s, isLower)
+	digits := count(s, isDigit)
+	mostPercentInWords := 42
 	if digits == 0 {
-		wordShare = 28
+		mostPercentInWords = 28
 	}
-	return 7*upper >= n && 7*lower >= n && 5*(upper+lower+digits) >= 4*n && 100*changes >= 38*n && 100*inWords <= wordShare*n
+	hasBothCases := 7*upper >= n && 7*lower >= n
+	isMostlyAlnum := 100*(upper+lower+digits) >= 80*n
+	changesOften := 100*classChanges(s) >= 38*n
+	hasFewWords := 100*lettersInWords(s) <= mostPercentInWords*n
+	return hasBothCases && isMostlyAlnum && changesOften && hasFewWords
+}
+
+// classChanges counts the places where a small letter, a capital or a digit is followed by one of the other two.
+func classChanges(s string) int {
+	changes := 0
+	for i := 1; i < len(s); i++ {
+		a, b := s[i-1], s[i]
+		isSameClass := isLower(a) == isLower(b) && isUpper(a) == isUpper(b)
+		if isAlnum(a) && isAlnum(b) && !isSameClass {
+			changes++
+		}
+	}
+	return changes
+}
+
+// lettersInWords counts the small letters that stand in runs of three or more.
+func lettersInWords(s string) int {
+	letters := 0
+	for start := 0; start < len(s); {
+		end := skip(s, start, isLower)
+		if end-start >= 3 {
+			letters += end - start
+		}
+		start = end + 1
+	}
+	return letters
 }

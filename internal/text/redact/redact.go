@@ -1,5 +1,7 @@
 // Package redact masks the secrets in a text, and leaves the names, users and
 // hosts around them so that the text stays useful.
+//
+// Start at secretSpans, which lists the ways of finding a secret. Each has a file.
 package redact
 
 import (
@@ -32,8 +34,10 @@ func maskSecrets(s string) string {
 		return replace(s, secretSpans(s), Mask)
 	}
 	// A colour code may split a secret, or be all that parts it from the word before.
-	joined := restoreOffsets(secretSpans(replace(s, unseen, "")), unseen)
-	return replace(s, append(joined, secretSpans(blank(s, unseen))...), Mask)
+	// So the text is read both without the codes and with breaks in their place.
+	whenJoined := restoreOffsets(secretSpans(replace(s, unseen, "")), unseen)
+	whenParted := secretSpans(blank(s, unseen))
+	return replace(s, append(whenJoined, whenParted...), Mask)
 }
 
 // span is a range of bytes.
@@ -41,15 +45,14 @@ type span struct{ start, end int }
 
 // scan collects the secrets of one text.
 type scan struct {
-	text   string
-	lower  string // text with ASCII letters in lower case, so that offsets agree
-	places trigrams
-	found  []span
+	text string
+	// lower is the text with its ASCII letters in lower case.
+	lower string
+	found []span
 }
 
 func secretSpans(s string) []span {
 	c := scan{text: s, lower: lowerASCII(s)}
-	c.places.index(c.lower)
 	c.privateKeys()
 	c.bareTokens()
 	c.gluedTokens()
@@ -59,6 +62,20 @@ func secretSpans(s string) []span {
 	c.namedValues()
 	c.commandFlags()
 	return c.found
+}
+
+// each visits the occurrences, in any case, of a lower-case word. visit returns how far it has read,
+// and the search goes on from there, which keeps a scan linear.
+func (c *scan) each(word string, visit func(start, end int) (read int)) {
+	for read := 0; read < len(c.lower); {
+		distance := strings.Index(c.lower[read:], word)
+		if distance < 0 {
+			return
+		}
+		start := read + distance
+		end := start + len(word)
+		read = max(end, visit(start, end))
+	}
 }
 
 func (c *scan) mask(start, end int) {

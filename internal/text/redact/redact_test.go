@@ -4,6 +4,7 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 	"unicode/utf8"
@@ -79,6 +80,7 @@ var ordinary = []string{
 }
 
 func TestMasksTokensWhereverTheyStand(t *testing.T) {
+	t.Parallel()
 	for _, secret := range tokens {
 		for _, around := range [][2]string{{"", ""}, {"use ", ", please"}, {"用这个", "试试"}, {`"a\n`, `\n"`}, {"(", ")."}, {"x%20", " y"}} {
 			if got, want := Text(around[0]+secret+around[1]), around[0]+Mask+around[1]; got != want {
@@ -95,6 +97,7 @@ func unmark(s string) (plain, masked string) {
 }
 
 func TestMasksOnlyTheSecret(t *testing.T) {
+	t.Parallel()
 	for _, s := range marked {
 		if plain, want := unmark(s); Text(plain) != want {
 			t.Errorf("got  %q\nwant %q", Text(plain), want)
@@ -103,6 +106,7 @@ func TestMasksOnlyTheSecret(t *testing.T) {
 }
 
 func TestLeavesOrdinaryText(t *testing.T) {
+	t.Parallel()
 	for _, s := range ordinary {
 		if got := Text(s); got != s {
 			t.Errorf("%q became %q", s, got)
@@ -111,6 +115,7 @@ func TestLeavesOrdinaryText(t *testing.T) {
 }
 
 func TestFindsNearlyAllRandomKeys(t *testing.T) {
+	t.Parallel()
 	const alphabet, tries = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/", 5000
 	random, missed := rand.New(rand.NewPCG(1, 2)), 0
 	for range tries {
@@ -129,6 +134,7 @@ func TestFindsNearlyAllRandomKeys(t *testing.T) {
 
 // Cutting the redacted whole cannot leave part of a secret, so the windows must agree with it.
 func TestNoPartOfASecretSurvivesACut(t *testing.T) {
+	t.Parallel()
 	pieces := append([]string{
 		begin + "\n" + strings.Repeat(body+"\n", 200) + end,
 		"TOKEN=" + strings.Repeat(hex, 400),
@@ -155,11 +161,22 @@ func TestNoPartOfASecretSurvivesACut(t *testing.T) {
 }
 
 func TestTail(t *testing.T) {
+	t.Parallel()
 	for limit, want := range map[int]string{1: "…", 3: "…本語", 4: "a日本語", 9: "a日本語"} {
 		if got := Tail("a日本語", limit); got != want {
 			t.Errorf("limit %d: got %q, want %q", limit, got, want)
 		}
 	}
+}
+
+// processorTime is what the whole process has used, so a test that reads it cannot run in parallel.
+func processorTime(t *testing.T) time.Duration {
+	t.Helper()
+	var usage syscall.Rusage
+	if err := syscall.Getrusage(syscall.RUSAGE_SELF, &usage); err != nil {
+		t.Fatal(err)
+	}
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }
 
 func TestHostileInputTakesLinearTime(t *testing.T) {
@@ -168,9 +185,9 @@ func TestHostileInputTakesLinearTime(t *testing.T) {
 		"authorization:", "bearer ", "\x1b[", "\u200b", "aB/", "密码", "clave", "clave=", "/api/webhooks/", "private key", begin, end, begin + body, "key=[", "-",
 	} {
 		s := strings.Repeat(unit, (512<<10)/len(unit))
-		started := time.Now()
+		before := processorTime(t)
 		Text(s)
-		if took := time.Since(started); took > 5*time.Second {
+		if took := processorTime(t) - before; took > 5*time.Second {
 			t.Errorf("%q took %v", unit, took)
 		}
 	}
@@ -178,6 +195,7 @@ func TestHostileInputTakesLinearTime(t *testing.T) {
 
 // Fragments in any order reach the ends of the scanners, which random bytes seldom do.
 func TestSplicedFragments(t *testing.T) {
+	t.Parallel()
 	fragments := slices.Concat(marked, ordinary, tokens)
 	random := rand.New(rand.NewPCG(3, 4))
 	for range 30_000 {

@@ -30,34 +30,31 @@ var (
 
 // bareTokens masks what is a secret by its own shape, whatever stands around it.
 func (c *scan) bareTokens() {
-	s := c.text
-	for i := 0; i < len(s); i++ {
-		start := i
-		// No token fits between here and a foreign byte that is near, so most bytes are never read.
-		probe := min(start+shortestToken, len(s))
-		for probe > start && isTokenByte(s[probe-1]) {
-			probe--
+	for start := 0; start < len(c.text); {
+		end := skip(c.text, start, isTokenByte)
+		if end-start >= shortestToken {
+			start += escapeLen(c.text, start)
+			c.prefixedTokens(start, end)
+			c.randomStrings(start, end)
 		}
-		if probe > start {
-			i = probe - 1
-			continue
-		}
-		if i = skip(s, start, isTokenByte); i-start < shortestToken {
-			return
-		}
-		switch {
-		case escapedBreak(s, start-1):
-			start++
-		case byteAt(s, start-1) == '%' && isHex(s[start]) && isHex(s[start+1]):
-			start += 2
-		}
-		c.prefixedTokens(start, i)
-		c.randomStrings(start, i)
+		start = end + 1
 	}
+}
+
+// escapeLen counts the bytes at the start of a word that belong to an escape before it, as in "\n" and "%20".
+func escapeLen(s string, start int) int {
+	switch {
+	case escapedBreak(s, start-1):
+		return 1
+	case byteAt(s, start-1) == '%' && isHex(s[start]) && isHex(s[start+1]):
+		return 2
+	}
+	return 0
 }
 
 func isTokenByte(b byte) bool { return isDotted(b) || b == '/' || b == '+' }
 
+// prefixedTokens looks for a provider's token at the start of each word in a run.
 func (c *scan) prefixedTokens(start, end int) {
 	for i := start; end-i >= shortestToken; i++ {
 		if !isAlnum(c.text[i]) {
@@ -89,37 +86,64 @@ func tokenLen(s string) int {
 	// The verdict rests on the start alone, or a row of prefixes would take quadratic time.
 	head := s[:min(len(s), 80)]
 	if n := prefixLen(head, dottedPrefixes...); n > 0 {
-		body := head[n:skip(head, n, isDotted)]
-		if len(body) < 16 || !has(body, isDigit) && !isRandom(body) && !strings.Contains(body, ".eyJ") {
+		if !isDottedBody(head[n:skip(head, n, isDotted)]) {
 			return 0
 		}
 		return len(strings.TrimRight(s[:skip(s, n, isDotted)], "."))
 	}
 	word := head[:skip(head, 0, isWord)]
-	if len(word) < shortestToken {
+	firstPart := word[:skip(word, 0, isAlnum)]
+	switch {
+	case len(word) < shortestToken:
 		return 0
-	}
-	if n := prefixLen(word, hexPrefixes...); n > 0 && len(word) >= n+32 && len(word) <= n+34 && all(word[n:n+32], isHex) {
+	case isHexToken(word):
 		return len(word)
-	}
-	if id := word[:skip(word, 0, isAlnum)]; hasPrefix(id, awsPrefixes...) && !has(id, isLower) &&
-		(len(id) == 20 || len(id) >= shortestToken && (has(id, isDigit) || id[1] == 'K')) {
-		return len(id)
-	}
-	if n := prefixLen(word, surePrefixes...); n > 0 && len(word)-n >= 6 && (has(word[n:], isDigit) || has(word[n:], isUpper) || hasGeneratedPart(word[n:], 12)) {
-		return skip(s, 0, isWord)
-	}
-	if n := prefixLen(word, likelyPrefixes...); n > 0 && hasGeneratedPart(word[n:], 20) {
+	case isAWSKeyID(firstPart):
+		return len(firstPart)
+	case isSureToken(word), isLikelyToken(word):
 		return skip(s, 0, isWord)
 	}
 	return 0
+}
+
+func isDottedBody(body string) bool {
+	isWebToken := strings.Contains(body, ".eyJ")
+	return len(body) >= 16 && (isWebToken || has(body, isDigit) || isRandom(body))
+}
+
+func isHexToken(word string) bool {
+	body, found := cutPrefix(word, hexPrefixes)
+	return found && len(body) >= 32 && len(body) <= 34 && all(body[:32], isHex)
+}
+
+// isAWSKeyID also takes one that was cut short, unless it could be a word in capitals.
+func isAWSKeyID(id string) bool {
+	if !hasPrefix(id, awsPrefixes...) || has(id, isLower) || len(id) < shortestToken {
+		return false
+	}
+	return len(id) == 20 || has(id, isDigit) || hasPrefix(id, "AKIA")
+}
+
+func isSureToken(word string) bool {
+	body, found := cutPrefix(word, surePrefixes)
+	return found && len(body) >= 6 && (has(body, isDigit) || has(body, isUpper) || hasGeneratedPart(body, 12))
+}
+
+func isLikelyToken(word string) bool {
+	body, found := cutPrefix(word, likelyPrefixes)
+	return found && hasGeneratedPart(body, 20)
+}
+
+func cutPrefix(s string, prefixes []string) (rest string, found bool) {
+	n := prefixLen(s, prefixes...)
+	return s[n:], n > 0
 }
 
 // hasGeneratedPart looks between the separators for a part that is too long, or has too many digits, to be a word.
 func hasGeneratedPart(s string, tooLong int) bool {
 	for i := 0; i < len(s); i++ {
 		part := s[i:skip(s, i, isAlnum)]
-		if len(part) >= tooLong || len(part) >= 10 && count(part, isDigit) >= 3 {
+		if len(part) >= tooLong || (len(part) >= 10 && count(part, isDigit) >= 3) {
 			return true
 		}
 		i += len(part)
@@ -127,12 +151,15 @@ func hasGeneratedPart(s string, tooLong int) bool {
 	return false
 }
 
+var webhookAddresses = []string{"hooks.slack.com/", "/api/webhooks/", "webhook.office.com/", "hooks.zapier.com/hooks/"}
+
 // webhooks masks the paths of addresses that let anyone post who knows them.
 func (c *scan) webhooks() {
-	for _, address := range []string{"hooks.slack.com/", "/api/webhooks/", "webhook.office.com/", "hooks.zapier.com/hooks/"} {
+	for _, address := range webhookAddresses {
 		c.each(address, func(start, end int) int {
 			end += prefixLen(c.lower[end:], "services/", "workflows/", "triggers/")
 			stop := skip(c.text, end, func(b byte) bool { return isWord(b) || b == '/' || b == '@' })
+			// Outside Discord, /api/webhooks/ is an ordinary route of the project itself.
 			ownRoute := address[0] == '/' && !hasSuffix(c.lower[:start], "discord.com", "discordapp.com")
 			if !ownRoute && stop-end >= shortestToken {
 				c.mask(end, stop)

@@ -1,9 +1,6 @@
 package redact
 
-import (
-	"slices"
-	"strings"
-)
+import "slices"
 
 var (
 	zeroWidth = []string{"\u200b", "\u200c", "\u200d", "\u200e", "\u200f", "\u2060", "\ufeff", "\u00ad"}
@@ -13,8 +10,7 @@ var (
 
 // unseenSpans finds, in order, the colour codes and characters that take no room on a screen.
 func unseenSpans(s string) (unseen []span) {
-	occurs := func(mark string) bool { return strings.Contains(s, mark) }
-	if !slices.ContainsFunc(zeroWidth, occurs) && !slices.ContainsFunc(codeStarts, occurs) {
+	if !containsAny(s, zeroWidth...) && !containsAny(s, codeStarts...) {
 		return nil
 	}
 	for i := 0; i < len(s); i++ {
@@ -26,17 +22,16 @@ func unseenSpans(s string) (unseen []span) {
 	return unseen
 }
 
+// unseenEnd returns the end of the code or character that starts at i, or i if none does.
 func unseenEnd(s string, i int) int {
-	switch s[i] {
-	case 0xc2, 0xe2, 0xef:
+	n := prefixLen(s[i:], codeStarts...)
+	if n == 0 {
 		return i + prefixLen(s[i:], zeroWidth...)
-	case 0x1b, '\\':
-		if n := prefixLen(s[i:], codeStarts...); n > 0 {
-			final := skip(s, i+n, func(b byte) bool { return b >= '0' && b <= '?' })
-			if isLetter(byteAt(s, final)) {
-				return final + 1
-			}
-		}
+	}
+	isParameter := func(b byte) bool { return '0' <= b && b <= '?' }
+	final := skip(s, i+n, isParameter)
+	if isLetter(byteAt(s, final)) {
+		return final + 1
 	}
 	return i
 }
@@ -54,7 +49,8 @@ func blank(s string, spans []span) string {
 
 // restoreOffsets moves spans that were found without the removed ones to their place in the whole text.
 func restoreOffsets(found, removed []span) []span {
-	places, shifts := make([]int, len(removed)), make([]int, len(removed)+1)
+	places := make([]int, len(removed))   // where each gap was, in the shortened text
+	shifts := make([]int, len(removed)+1) // the length of all the gaps before each
 	for i, gap := range removed {
 		places[i] = gap.start - shifts[i]
 		shifts[i+1] = shifts[i] + gap.end - gap.start

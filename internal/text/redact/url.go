@@ -4,22 +4,20 @@ import "strings"
 
 // urlCredentials masks the password of an address, and a user that is a token.
 func (c *scan) urlCredentials() {
-	c.each("://", func(start, end int) int {
-		stop := end
-		for stop < len(c.text) && c.text[stop] > ' ' && c.text[stop] != '"' && c.text[stop] != '`' &&
-			!escapedBreak(c.text, stop) && !strings.HasPrefix(c.text[stop:], "://") {
-			stop++
+	c.each("://", func(schemeEnd, start int) int {
+		end := addressEnd(c.text, start)
+		if address := c.text[start:end]; strings.Contains(address, "@") {
+			isWeb := hasSuffix(c.lower[:schemeEnd], "http", "https", "ws", "wss")
+			c.userInfo(start, address, isWeb)
 		}
-		if address := c.text[end:stop]; strings.Contains(address, "@") {
-			c.userInfo(end, address, hasSuffix(c.lower[:start], "http", "https", "ws", "wss"))
-		}
-		return stop
+		return end
 	})
 	// MySQL's Go driver takes user:password@tcp(host), without a scheme.
 	read := 0
 	c.each("@tcp(", func(start, end int) int {
-		user := read + skipBack(c.text[read:], start-read, func(b byte) bool { return b > ' ' && !isQuote(b) })
-		if _, password, _ := strings.Cut(c.text[user:start], ":"); !strings.HasPrefix(password, "//") && !isPlaceholder(password) {
+		user := skipBackTo(read, c.text, start, func(b byte) bool { return b > ' ' && !isQuote(b) })
+		_, password, _ := strings.Cut(c.text[user:start], ":")
+		if !strings.HasPrefix(password, "//") && !isPlaceholder(password) {
 			c.mask(start-len(password), start)
 		}
 		read = end
@@ -27,42 +25,57 @@ func (c *scan) urlCredentials() {
 	})
 }
 
-func (c *scan) userInfo(offset int, address string, web bool) {
-	user := address[:strings.IndexAny(address, ":@/?#")]
-	if !oneOf(address[len(user)], ":@") || strings.HasPrefix(user, "[") && user != Mask {
+func addressEnd(s string, start int) int {
+	for i := start; i < len(s); i++ {
+		if s[i] <= ' ' || oneOf(s[i], "\"`") || escapedBreak(s, i) || strings.HasPrefix(s[i:], "://") {
+			return i
+		}
+	}
+	return len(s)
+}
+
+// userInfo reads an address that holds an @, and that starts at an offset, after its scheme.
+func (c *scan) userInfo(offset int, address string, isWeb bool) {
+	name := address[:strings.IndexAny(address, ":@/?#")]
+	isIPv6 := strings.HasPrefix(name, "[") && name != Mask
+	if isIPv6 || !oneOf(address[len(name)], ":@") {
 		return
 	}
-	if len(user) >= 16 && all(user, isWord) && hasGeneratedPart(user, 24) {
-		c.mask(offset, offset+len(user))
+	if len(name) >= 16 && all(name, isWord) && hasGeneratedPart(name, 24) {
+		c.mask(offset, offset+len(name))
 	}
+
 	user, rest, _ := strings.Cut(address, ":")
 	at := hostMark(rest)
 	if at < 0 || strings.ContainsAny(user, "/?#") {
 		return
 	}
 	password := rest[:at]
-	port := skip(password, 0, isDigit)
-	afterHost := web || user == "localhost" || strings.Contains(user, ".")
-	switch {
-	case isPlaceholder(password), strings.HasPrefix(rest[at:], "@sha256:"):
-	case afterHost && port > 0 && oneOf(byteAt(password, port), "/?#,"):
-	case strings.Contains(user, "@") && strings.Contains(password, "/"): // git@host:owner/repo@version
-	default:
-		start := offset + len(user) + 1
-		c.mask(start, start+at)
+	// The colon and the @ may mean something else: host:8080/a@b, image:tag@sha256:, git@host:owner/repo@version.
+	digits := skip(password, 0, isDigit)
+	userMayBeHost := isWeb || user == "localhost" || strings.Contains(user, ".")
+	isPort := userMayBeHost && digits > 0 && oneOf(byteAt(password, digits), "/?#,")
+	isImageTag := strings.HasPrefix(rest[at:], "@sha256:")
+	isRepository := strings.Contains(user, "@") && strings.Contains(password, "/")
+	if isPort || isImageTag || isRepository || isPlaceholder(password) {
+		return
 	}
+	start := offset + len(user) + len(":")
+	c.mask(start, start+len(password))
 }
 
 // hostMark finds the @ before the host, though the password and the path may hold others.
-func hostMark(s string) (at int) {
-	at = -1
+func hostMark(s string) int {
+	at := -1
 	for i := range len(s) {
 		if s[i] != '@' {
 			continue
 		}
 		at = i
 		end := skip(s, i+1, func(b byte) bool { return isDotted(b) || b == ':' })
-		if host := s[i+1 : end]; (host == "localhost" || strings.ContainsAny(host, ".:")) && oneOf(byteAt(s, end), "/?,'") {
+		host := s[i+1 : end]
+		isHost := host == "localhost" || strings.ContainsAny(host, ".:")
+		if isHost && oneOf(byteAt(s, end), "/?,'") {
 			break
 		}
 	}
