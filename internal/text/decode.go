@@ -16,15 +16,17 @@ import (
 // Decode returns a file that a person saved as UTF-8 text, with LF line ends and no byte order mark.
 func Decode(data []byte) ([]byte, error) {
 	decoded, err := DecodeKeepingLineEnds(data)
-	if err != nil || bytes.IndexByte(decoded, '\r') < 0 {
-		return decoded, err
+	if err != nil {
+		return nil, err
 	}
+	// A tool that takes a mark for text saves it again behind its own.
+	decoded = bytes.TrimLeft(decoded, "\ufeff")
 	decoded = bytes.ReplaceAll(decoded, []byte("\r\n"), []byte("\n"))
 	return bytes.ReplaceAll(decoded, []byte("\r"), []byte("\n")), nil
 }
 
 // DecodeKeepingLineEnds is Decode for a file that will be edited, and then saved with EncodeLike.
-// It is the one place where bytes become text, and it guesses no encoding.
+// It is the one place where bytes become text. A byte order mark may announce UTF-16; nothing is guessed.
 func DecodeKeepingLineEnds(data []byte) ([]byte, error) {
 	decoded, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	switch {
@@ -38,23 +40,19 @@ func DecodeKeepingLineEnds(data []byte) ([]byte, error) {
 	return decoded, nil
 }
 
-// markedEncodings are those that write a byte order mark.
-var markedEncodings = []encoding.Encoding{
-	unicode.UTF8BOM,
-	unicode.UTF16(unicode.LittleEndian, unicode.UseBOM),
-	unicode.UTF16(unicode.BigEndian, unicode.UseBOM),
+// encodingsByMark holds what each byte order mark announces.
+var encodingsByMark = map[string]encoding.Encoding{
+	"\xef\xbb\xbf": encoding.Nop,
+	"\xff\xfe":     unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM),
+	"\xfe\xff":     unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM),
 }
 
 // EncodeLike returns edited text in the encoding that its original was saved in, with the same mark.
 func EncodeLike(original, edited []byte) []byte {
-	for _, candidate := range markedEncodings {
-		// An encoder writes its mark before the first character, and only then. Neither call can fail.
-		space, _ := candidate.NewEncoder().Bytes([]byte(" "))
-		spaces, _ := candidate.NewEncoder().Bytes([]byte("  "))
-		mark := space[:2*len(space)-len(spaces)]
-		if bytes.HasPrefix(original, mark) {
-			encoded, _ := candidate.NewEncoder().Bytes(edited)
-			return append(mark, bytes.TrimPrefix(encoded, mark)...)
+	for mark, announced := range encodingsByMark {
+		if bytes.HasPrefix(original, []byte(mark)) {
+			encoded, _ := announced.NewEncoder().Bytes(edited) // These encodings can hold any text.
+			return append([]byte(mark), encoded...)
 		}
 	}
 	return edited
