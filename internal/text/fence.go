@@ -9,13 +9,14 @@ import (
 // belongs to a fenced code block, the fences included.
 func MarkdownLines(source string) iter.Seq2[string, bool] {
 	return func(yield func(string, bool) bool) {
-		open := ""
+		open := "" // the fence that started the current block
 		for line := range strings.Lines(source) {
 			fence, rest := splitFence(strings.TrimSpace(line))
 			fenced := open != ""
 			switch {
 			case open == "" && fence != "" && !strings.Contains(rest, "`"):
-				open, fenced = fence, true
+				open = fence
+				fenced = true
 			case open != "" && strings.HasPrefix(fence, open) && rest == "":
 				open = ""
 			}

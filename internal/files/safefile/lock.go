@@ -32,11 +32,13 @@ func LockedUntil(ctx context.Context, path string, change func() error) error {
 	if err := os.MkdirAll(filepath.Dir(path), DirMode); err != nil {
 		return fmt.Errorf("cannot create %s: %w", filepath.Dir(path), Cause(err))
 	}
-	start, lock := time.Now(), flock.New(path, flock.SetPermissions(FileMode))
-	switch _, err := lock.TryLockContext(ctx, lockRetry); {
+	start := time.Now()
+	lock := flock.New(path, flock.SetPermissions(FileMode))
+	_, err := lock.TryLockContext(ctx, lockRetry)
+	switch {
 	case errors.Is(err, context.DeadlineExceeded):
-		return hint.Add(fmt.Errorf("%s stayed locked for %s", path, time.Since(start).Round(time.Second)),
-			"another mull may be suspended; resume or end it, then try again")
+		stuck := fmt.Errorf("%s stayed locked for %s", path, time.Since(start).Round(time.Second))
+		return hint.Add(stuck, "another mull may be suspended; resume or end it, then try again")
 	case errors.Is(err, context.Canceled):
 		return err
 	case err != nil:
@@ -67,5 +69,6 @@ func Held(path string) bool {
 		return false
 	}
 	defer file.Close()
-	return errors.Is(syscall.Flock(int(file.Fd()), syscall.LOCK_SH|syscall.LOCK_NB), syscall.EWOULDBLOCK)
+	err = syscall.Flock(int(file.Fd()), syscall.LOCK_SH|syscall.LOCK_NB)
+	return errors.Is(err, syscall.EWOULDBLOCK)
 }

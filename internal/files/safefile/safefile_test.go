@@ -10,6 +10,7 @@ import (
 )
 
 func TestWriteKeepsLinksAndModes(t *testing.T) {
+	t.Parallel()
 	dir := t.TempDir()
 	target, link := filepath.Join(dir, "dotfiles/config.json"), filepath.Join(dir, "config.json")
 	if err := os.Symlink("dotfiles/config.json", link); err != nil {
@@ -32,6 +33,7 @@ func TestWriteKeepsLinksAndModes(t *testing.T) {
 }
 
 func TestReadRefusesPipesAndHugeFiles(t *testing.T) {
+	t.Parallel()
 	pipe, huge := filepath.Join(t.TempDir(), "pipe"), filepath.Join(t.TempDir(), "huge")
 	if syscall.Mkfifo(pipe, 0o600) != nil || os.WriteFile(huge, make([]byte, MB+1), 0o600) != nil {
 		t.Fatal("cannot set up")
@@ -44,6 +46,7 @@ func TestReadRefusesPipesAndHugeFiles(t *testing.T) {
 }
 
 func TestALineAppendedAfterHalfALineStandsAlone(t *testing.T) {
+	t.Parallel()
 	path := filepath.Join(t.TempDir(), "log")
 	if err := errors.Join(Write(path, []byte("whole\nha")), Append(path, []byte("next")), Append(path, []byte("last"))); err != nil {
 		t.Fatal(err)

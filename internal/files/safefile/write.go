@@ -8,8 +8,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"syscall"
-	"time"
 
 	"github.com/google/renameio/v2"
 )
@@ -20,6 +20,14 @@ const (
 	DirMode  = 0o700
 )
 
+// modes are those of a new file and of the folders made for it, before the umask.
+type modes struct{ file, dir fs.FileMode }
+
+var (
+	private = modes{file: FileMode, dir: DirMode}
+	shared  = modes{file: 0o666, dir: 0o777}
+)
+
 // Write replaces the file at path, creating its folder if needed.
 func Write(path string, data []byte) error {
 	return WriteStaged("", path, data)
@@ -28,18 +36,18 @@ func Write(path string, data []byte) error {
 // WriteStaged is Write with the temporary file in the folder staging, so that a
 // killed process leaves nothing beside path.
 func WriteStaged(staging, path string, data []byte) error {
-	return write(staging, path, data, FileMode)
+	return write(staging, path, data, private)
 }
 
 // WriteShared is Write for a file in a repository: a new one is as readable as the umask allows.
-func WriteShared(path string, data []byte) error { return write("", path, data, 0o666) }
+func WriteShared(path string, data []byte) error { return write("", path, data, shared) }
 
-func write(staging, path string, data []byte, mode fs.FileMode) error {
+func write(staging, path string, data []byte, mode modes) error {
 	target, err := followLinks(path)
 	if err == nil {
 		err = replace(staging, target, data, mode)
 	}
-	if errors.Is(err, syscall.EXDEV) {
+	if errors.Is(err, syscall.EXDEV) { // The staging folder is on another file system.
 		err = replace("", target, data, mode)
 	}
 	if err != nil {
@@ -48,15 +56,18 @@ func write(staging, path string, data []byte, mode fs.FileMode) error {
 	return nil
 }
 
-func replace(staging, target string, data []byte, mode fs.FileMode) error {
+func replace(staging, target string, data []byte, mode modes) error {
 	dir := filepath.Dir(target)
 	if staging == "" {
 		staging = dir
 	}
-	if err := errors.Join(os.MkdirAll(dir, mode|mode&0o444>>2), os.MkdirAll(staging, DirMode)); err != nil {
+	if err := os.MkdirAll(dir, mode.dir); err != nil {
 		return err
 	}
-	if err := renameio.WriteFile(target, data, mode, renameio.WithTempDir(staging)); err != nil {
+	if err := os.MkdirAll(staging, DirMode); err != nil {
+		return err
+	}
+	if err := renameio.WriteFile(target, data, mode.file, renameio.WithTempDir(staging)); err != nil {
 		return err
 	}
 	// The rename is done; syncing the folder only hardens it against power loss,
@@ -97,23 +108,24 @@ func Append(path string, line []byte) error {
 	if err != nil {
 		return err
 	}
+	line = slices.Concat(line, []byte("\n"))
 	// A full disk can leave half a line, which must not take this one with it.
-	if info, err := file.Stat(); err == nil && info.Size() > 0 {
-		var last [1]byte
-		if _, _ = file.ReadAt(last[:], info.Size()-1); last[0] != '\n' {
-			line = append([]byte{'\n'}, line...)
-		}
+	if endsInsideLine(file) {
+		line = slices.Concat([]byte("\n"), line)
 	}
-	_, err = file.Write(append(line[:len(line):len(line)], '\n'))
-	return errors.Join(err, file.Close())
+	_, writeErr := file.Write(line)
+	closeErr := file.Close()
+	return errors.Join(writeErr, closeErr)
 }
 
-// KeepNewest bounds a folder whose entries' names sort by age. It is best effort.
-func KeepNewest(dir string, count int) {
-	entries, _ := os.ReadDir(dir)
-	for _, entry := range entries[:max(0, len(entries)-count)] {
-		_ = os.RemoveAll(filepath.Join(dir, entry.Name()))
+func endsInsideLine(file *os.File) bool {
+	info, err := file.Stat()
+	if err != nil || info.Size() == 0 {
+		return false
 	}
+	last := make([]byte, 1)
+	_, _ = file.ReadAt(last, info.Size()-1)
+	return last[0] != '\n'
 }
 
 // Cause strips the operation and path from a file error, for messages that name the file themselves.
@@ -139,31 +151,4 @@ func WriteUnsynced(path string, data []byte) error {
 	// Renaming over a file makes some file systems sync after all.
 	_ = os.Remove(path)
 	return os.Rename(path+".new", path)
-}
-
-// RemoveOlder removes the files in dir that have not changed for the given time. It is best effort.
-func RemoveOlder(dir string, age time.Duration) {
-	entries, _ := os.ReadDir(dir)
-	for _, entry := range entries {
-		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > age {
-			_ = os.Remove(filepath.Join(dir, entry.Name()))
-		}
-	}
-}
-
-// UnusedName returns the first free path made of before, a number from 1, and after.
-func UnusedName(before, after string) string {
-	for n := 1; ; n++ {
-		path := fmt.Sprint(before, n, after)
-		if _, err := os.Lstat(path); err != nil {
-			return path
-		}
-	}
-}
-
-// Backup keeps a copy of a file's content in dir, among the last few.
-func Backup(dir, path string, content []byte) error {
-	const kept = 100
-	KeepNewest(dir, kept-1)
-	return Write(filepath.Join(dir, time.Now().UTC().Format("20060102T150405.000000Z-")+filepath.Base(path)), content)
 }

@@ -5,33 +5,60 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
+	"strings"
 	"time"
 )
 
-// ChangedBetween reports whether a file below dir, which git does not ignore, was last written, or one was removed, between two times. If it runs out of time, it says yes.
+// ChangedBetween reports whether a file below dir was last written, or was removed, between two times.
+// Files that git ignores do not count. If it cannot find out in time, it says yes.
 func ChangedBetween(ctx context.Context, dir string, from, to time.Time) bool {
-	within := func(info fs.FileInfo, err error) bool {
+	changed := func(path string) bool {
+		info, err := os.Lstat(path)
 		return err == nil && info.ModTime().After(from) && !info.ModTime().After(to)
 	}
 	if _, isRepository := FindWorktree(dir); isRepository {
-		files, err := Files(ctx, dir)
-		folders := map[string]bool{}
-		return err != nil || slices.ContainsFunc(files, func(file string) bool {
-			path := filepath.Join(dir, file)
-			seen := folders[filepath.Dir(path)]
-			folders[filepath.Dir(path)] = true
-			return ctx.Err() != nil || within(os.Lstat(path)) || !seen && within(os.Lstat(filepath.Dir(path)))
-		})
+		return anyInRepository(ctx, dir, changed)
 	}
-	return filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
-		switch {
-		case err != nil:
-		case entry.IsDir() && path != dir && (entry.Name()[0] == '.' || entry.Name() == "node_modules"):
-			return fs.SkipDir
-		case within(entry.Info()):
-			return fs.ErrExist
+	return anyInFolder(ctx, dir, changed)
+}
+
+// anyInRepository also asks about each file's folder, whose time tells of a removal.
+func anyInRepository(ctx context.Context, dir string, changed func(path string) bool) bool {
+	files, err := Files(ctx, dir)
+	if err != nil {
+		return true
+	}
+	askedFolders := map[string]bool{}
+	for _, file := range files {
+		path := filepath.Join(dir, file)
+		if ctx.Err() != nil || changed(path) {
+			return true
 		}
-		return ctx.Err()
-	}) != nil
+		folder := filepath.Dir(path)
+		if !askedFolders[folder] && changed(folder) {
+			return true
+		}
+		askedFolders[folder] = true
+	}
+	return false
+}
+
+// anyInFolder has no git to say what is ignored, so it passes over the folders that usually are.
+func anyInFolder(ctx context.Context, dir string, changed func(path string) bool) bool {
+	found := false
+	_ = filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && path != dir && isUsuallyIgnored(entry) {
+			return fs.SkipDir
+		}
+		if ctx.Err() != nil || changed(path) {
+			found = true
+			return fs.SkipAll
+		}
+		return nil
+	})
+	return found
+}
+
+func isUsuallyIgnored(entry fs.DirEntry) bool {
+	return entry.IsDir() && (strings.HasPrefix(entry.Name(), ".") || entry.Name() == "node_modules")
 }

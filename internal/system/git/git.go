@@ -12,7 +12,7 @@ import (
 
 // Files lists the tracked and the untracked but not ignored files below dir.
 func Files(ctx context.Context, dir string) ([]string, error) {
-	out, err := Repo{dir}.output(ctx, "", "ls-files", "-z", "--cached", "--others", "--exclude-standard")
+	out, err := Repo{Dir: dir}.output(ctx, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
 	return strings.FieldsFunc(out, func(r rune) bool { return r == 0 }), err
 }
 
@@ -29,7 +29,7 @@ func FindWorktree(dir string) (Worktree, bool) {
 	for {
 		dotGit := filepath.Join(dir, ".git")
 		if _, err := os.Stat(filepath.Join(dotGit, "HEAD")); err == nil {
-			return Worktree{dir, dir, dotGit}, true
+			return Worktree{Top: dir, Main: dir, commonDir: dotGit}, true
 		}
 		if gitDir, ok := readPointer(dotGit, "gitdir:"); ok {
 			return linkedWorktree(dir, gitDir), true
@@ -51,20 +51,20 @@ func Open(identity string) (Worktree, bool) {
 		return worktree, true
 	}
 	_, err := os.Stat(filepath.Join(identity, "objects", "info"))
-	return Worktree{identity, identity, identity}, err == nil
+	return Worktree{Top: identity, Main: identity, commonDir: identity}, err == nil
 }
 
 func linkedWorktree(top, gitDir string) Worktree {
 	common, linked := readPointer(filepath.Join(gitDir, "commondir"), "")
-	switch {
-	case !linked: // a submodule, which is a repository of its own
-		return Worktree{top, top, gitDir}
-	case filepath.Base(common) == ".git":
-		return Worktree{top, filepath.Dir(common), common}
-	case isPointerTo(filepath.Join(filepath.Dir(common), ".git"), common): // the ".bare" layout
-		return Worktree{top, filepath.Dir(common), common}
+	if !linked { // This is a submodule, which is a repository of its own.
+		return Worktree{Top: top, Main: top, commonDir: gitDir}
 	}
-	return Worktree{top, common, common}
+	// A folder that holds a bare repository and a .git file that points to it also counts as the main worktree.
+	parent := filepath.Dir(common)
+	if filepath.Base(common) == ".git" || isPointerTo(filepath.Join(parent, ".git"), common) {
+		return Worktree{Top: top, Main: parent, commonDir: common}
+	}
+	return Worktree{Top: top, Main: common, commonDir: common}
 }
 
 func isPointerTo(path, gitDir string) bool {
@@ -92,7 +92,8 @@ func readPointer(path, prefix string) (string, bool) {
 	if err != nil || !found {
 		return "", false
 	}
-	if target = strings.TrimSpace(target); !filepath.IsAbs(target) {
+	target = strings.TrimSpace(target)
+	if !filepath.IsAbs(target) {
 		target = filepath.Join(filepath.Dir(path), target)
 	}
 	if resolved, err := filepath.EvalSymlinks(target); err == nil {

@@ -22,12 +22,13 @@ type Commit struct {
 
 // Tips returns the commits at HEAD and at the local branches, less those in which Entire keeps its data.
 func (r Repo) Tips(ctx context.Context) ([]string, error) {
-	out, err := r.output(ctx, "", "rev-list", "--no-walk", "--ignore-missing", "--exclude=entire/*", "--branches", "HEAD", "--")
+	out, err := r.output(ctx, "rev-list", "--no-walk", "--ignore-missing",
+		"--exclude=entire/*", "--branches", "HEAD", "--")
 	return strings.Fields(out), err
 }
 
 // Log returns the newest commits, up to limit, that lead to one of tips and to none of known.
-func (r Repo) Log(ctx context.Context, tips, known []string, limit int) (commits []Commit, err error) {
+func (r Repo) Log(ctx context.Context, tips, known []string, limit int) ([]Commit, error) {
 	if len(tips) == 0 {
 		return nil, nil
 	}
@@ -35,9 +36,17 @@ func (r Repo) Log(ctx context.Context, tips, known []string, limit int) (commits
 	for _, id := range known {
 		revisions = append(revisions, "^"+id)
 	}
-	// No message or path can hold a NUL, and no path is empty, so an empty field marks a commit's start.
-	out, err := r.output(ctx, strings.Join(revisions, "\n")+"\n", "log", "--ignore-missing", "--stdin", "-z", "--name-only", "--no-renames", "--root",
-		"--no-ext-diff", "--no-textconv", "--no-notes", "--no-color", "--encoding=UTF-8", "--max-count="+strconv.Itoa(limit), "--format=tformat:%x00%H %at %P%n%B", "--")
+	out, err := r.outputFor(ctx, strings.Join(revisions, "\n")+"\n",
+		"log", "--ignore-missing", "--stdin", "-z", "--name-only", "--no-renames", "--root",
+		"--no-ext-diff", "--no-textconv", "--no-notes", "--no-color", "--encoding=UTF-8",
+		"--max-count="+strconv.Itoa(limit), "--format=tformat:%x00%H %at %P%n%B", "--")
+	return parseLog(out), err
+}
+
+// parseLog splits at NUL, which no message or path can hold. No path is empty, so an empty field
+// marks the start of a commit, and the fields after the commit's own are its files.
+func parseLog(out string) []Commit {
+	var commits []Commit
 	fields := strings.Split(out, "\x00")
 	for i := 0; i < len(fields)-1; i++ {
 		if fields[i] == "" {
@@ -48,7 +57,7 @@ func (r Repo) Log(ctx context.Context, tips, known []string, limit int) (commits
 			last.Files = append(last.Files, strings.TrimPrefix(fields[i], "\n"))
 		}
 	}
-	return commits, err
+	return commits
 }
 
 func parseCommit(record string) Commit {
@@ -57,12 +66,22 @@ func parseCommit(record string) Commit {
 	var seconds int64
 	_, _ = fmt.Sscan(about, &id, &seconds, &parent, &otherParent)
 	subject, body, _ := strings.Cut(strings.TrimSpace(message), "\n")
-	return Commit{ID: id, Time: time.Unix(seconds, 0), Subject: subject, Body: strings.TrimSpace(body), Merge: otherParent != ""}
+	return Commit{
+		ID:      id,
+		Time:    time.Unix(seconds, 0),
+		Subject: subject,
+		Body:    strings.TrimSpace(body),
+		Merge:   otherParent != "",
+	}
 }
 
 var (
-	// revertSubject allows a ticket or a conventional type before the word.
-	revertSubject = text.Pattern(`(?i)^(?:\[[^\]]*\] *|[A-Z]+-\d+:? +)?(?:(\w+)(?:\([^)]*\))?!?: *)?(?:revert(?:s|ed|ing)?(?:\([^)]*\))?!?(?::\s*|\s+))(.+)`)
+	// revertSubject captures a conventional type, if there is one, and what is reverted.
+	revertSubject = text.Pattern(`(?i)^` +
+		`(?:\[[^\]]*\] *|[A-Z]+-\d+:? +)?` + // a ticket
+		`(?:(\w+)(?:\([^)]*\))?!?: *)?` + // a type, such as "fix(cart): "
+		`revert(?:s|ed|ing)?(?:\([^)]*\))?!?(?::\s*|\s+)` +
+		`(.+)`)
 	revertedID    = text.Pattern(`(?m)^This reverts commit ([0-9a-f]{7,64})\b`)
 	quotedSubject = text.Pattern(`^["'“](.*)["'”](?: \(#\d+\))?$`)
 	squashedItem  = text.Pattern(`(?m)^(?:\* \S|Squashed commit of)`)
@@ -82,24 +101,34 @@ func (c Commit) Revert() (revert Revert, ok bool) {
 	if !strings.Contains(strings.ToLower(c.Subject+c.Body), "revert") || c.Merge {
 		return revert, false
 	}
-	id, squashed := revertedID().FindStringSubmatchIndex(c.Body), squashedItem().FindStringIndex(c.Body)
-	if id != nil {
-		revert.ID = c.Body[id[2]:id[3]]
-	}
+	id, inSquash := c.revertedCommit()
+	revert.ID = id
 	match := revertSubject().FindStringSubmatch(c.Subject)
 	if match == nil {
 		revert.Restores = strings.HasPrefix(c.Subject, `Reapply "`)
-		return revert, id != nil && (squashed == nil || squashed[0] > id[0])
+		return revert, id != "" && !inSquash
 	}
-	revert.Subject = match[2]
-	quoted := quotedSubject().FindStringSubmatch(revert.Subject)
-	if quoted != nil {
-		revert.Subject = quoted[1]
-		undone, isRevert := Commit{Subject: revert.Subject}.Revert()
-		revert.Restores = isRevert && !undone.Restores
+	conventionalType, reverted := match[1], match[2]
+	quoted := quotedSubject().FindStringSubmatch(reverted)
+	if quoted == nil {
+		revert.Subject = reverted
+		// "feat: revert button" adds a feature.
+		return revert, id != "" || !strings.EqualFold(conventionalType, "feat")
 	}
-	// "feat: revert button" adds a feature.
-	return revert, quoted != nil || id != nil || !strings.EqualFold(match[1], "feat")
+	revert.Subject = quoted[1]
+	undone, isRevert := Commit{Subject: revert.Subject}.Revert()
+	revert.Restores = isRevert && !undone.Restores
+	return revert, true
+}
+
+// revertedCommit returns the id that the body says is reverted, and whether it says so in a list of squashed commits.
+func (c Commit) revertedCommit() (id string, inSquash bool) {
+	match := revertedID().FindStringSubmatchIndex(c.Body)
+	if match == nil {
+		return "", false
+	}
+	list := squashedItem().FindStringIndex(c.Body)
+	return c.Body[match[2]:match[3]], list != nil && list[0] <= match[0]
 }
 
 // Checkpoint returns the id of the commit's Entire checkpoint, or "".

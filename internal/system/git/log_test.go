@@ -3,6 +3,7 @@ package git
 import "testing"
 
 func TestWhatIsARevert(t *testing.T) {
+	t.Parallel()
 	const line = "This reverts commit 0123abc."
 	for _, c := range []struct{ subject, body, want string }{
 		{`Revert "Add a cache"`, line, "revert"},

@@ -40,10 +40,18 @@ func (p *Pane) Key(key uv.Key) {
 	p.screen.SendKey(uv.KeyPressEvent(key))
 }
 
+// keypadTwins maps the keys of the keypad to the ordinary keys that do the same.
 var keypadTwins = map[rune]rune{
-	uv.KeyKpEnter: uv.KeyEnter, uv.KeyKpUp: uv.KeyUp, uv.KeyKpDown: uv.KeyDown, uv.KeyKpLeft: uv.KeyLeft,
-	uv.KeyKpRight: uv.KeyRight, uv.KeyKpHome: uv.KeyHome, uv.KeyKpEnd: uv.KeyEnd, uv.KeyKpPgUp: uv.KeyPgUp,
-	uv.KeyKpPgDown: uv.KeyPgDown, uv.KeyKpDelete: uv.KeyDelete,
+	uv.KeyKpEnter:  uv.KeyEnter,
+	uv.KeyKpUp:     uv.KeyUp,
+	uv.KeyKpDown:   uv.KeyDown,
+	uv.KeyKpLeft:   uv.KeyLeft,
+	uv.KeyKpRight:  uv.KeyRight,
+	uv.KeyKpHome:   uv.KeyHome,
+	uv.KeyKpEnd:    uv.KeyEnd,
+	uv.KeyKpPgUp:   uv.KeyPgUp,
+	uv.KeyKpPgDown: uv.KeyPgDown,
+	uv.KeyKpDelete: uv.KeyDelete,
 }
 
 // normalise drops what stops the emulator from recognising a key: lock bits and repeat marks.
@@ -54,39 +62,57 @@ func normalise(key uv.Key) uv.Key {
 	}
 	if plain.Mod.Contains(uv.ModCtrl) {
 		plain.Text = ""
-		if key.BaseCode != 0 { // Ctrl+C on a Cyrillic layout, say
+		if key.BaseCode != 0 { // This keeps Ctrl+C working on a layout such as the Cyrillic one.
 			plain.Code = key.BaseCode
 		}
 	}
 	return plain
 }
 
+// xterm's sequences for these keys end in a letter, or in a number and a tilde.
 var (
-	letterKeys = map[rune]byte{uv.KeyUp: 'A', uv.KeyDown: 'B', uv.KeyRight: 'C', uv.KeyLeft: 'D', uv.KeyHome: 'H', uv.KeyEnd: 'F'}
-	tildeKeys  = map[rune]int{uv.KeyInsert: 2, uv.KeyDelete: 3, uv.KeyPgUp: 5, uv.KeyPgDown: 6}
+	letterKeys = map[rune]byte{
+		uv.KeyUp: 'A', uv.KeyDown: 'B', uv.KeyRight: 'C', uv.KeyLeft: 'D', uv.KeyHome: 'H', uv.KeyEnd: 'F',
+	}
+	tildeKeys = map[rune]int{uv.KeyInsert: 2, uv.KeyDelete: 3, uv.KeyPgUp: 5, uv.KeyPgDown: 6}
 )
 
-// encodeKey covers the modified keys that the emulator would drop.
-func encodeKey(key uv.Key) (string, bool) {
-	modifiers := 1 + int(key.Mod) // xterm's numbering, whose bits are those of KeyMod
-	isLetter := key.Code >= 'a' && key.Code <= 'z'
+// encodeKey covers the modified keys that the emulator would drop. If handled is false, the key is left to it.
+func encodeKey(key uv.Key) (sequence string, handled bool) {
+	modifiers := 1 + int(key.Mod) // This is xterm's numbering, whose bits are those of KeyMod.
 	switch {
-	case key.Mod == 0 && key.Text == "" && key.Code > unicode.MaxRune:
-		// A bare modifier or media key has no encoding; the emulator would print U+FFFD.
-		return "", key.Code > uv.KeyF12
-	case key.Mod == 0 || key.Text != "":
+	case key.Text != "":
 		return "", false
+	case key.Mod == 0:
+		// A bare modifier or media key has no encoding, and the emulator would print U+FFFD for it.
+		return "", isSpecial(key) && key.Code > uv.KeyF12
 	case letterKeys[key.Code] != 0:
 		return fmt.Sprintf("\x1b[1;%d%c", modifiers, letterKeys[key.Code]), true
 	case tildeKeys[key.Code] != 0:
 		return fmt.Sprintf("\x1b[%d;%d~", tildeKeys[key.Code], modifiers), true
-	case key.Mod == uv.ModCtrl && (key.Code == '/' || key.Code == '-' || key.Code == '_'):
+	case key.Mod == uv.ModCtrl && strings.ContainsRune("/-_", key.Code):
 		return "\x1f", true
-	case key.Mod == uv.ModAlt, key.Mod == uv.ModShift && key.Code == uv.KeyTab, key.Code > unicode.MaxRune,
-		key.Mod&^uv.ModAlt == uv.ModCtrl && (isLetter || strings.ContainsRune(` [\]^`, key.Code)):
+	case isSpecial(key), hasClassicEncoding(key):
 		return "", false
 	}
 	return fmt.Sprintf("\x1b[%d;%du", key.Code, modifiers), true
+}
+
+// isSpecial tells a key that stands for no character.
+func isSpecial(key uv.Key) bool { return key.Code > unicode.MaxRune }
+
+// hasClassicEncoding tells the modified keys that every terminal can send.
+func hasClassicEncoding(key uv.Key) bool {
+	switch key.Mod {
+	case uv.ModAlt:
+		return true
+	case uv.ModShift:
+		return key.Code == uv.KeyTab
+	case uv.ModCtrl, uv.ModCtrl | uv.ModAlt:
+		isLetter := 'a' <= key.Code && key.Code <= 'z'
+		return isLetter || strings.ContainsRune(` [\]^`, key.Code)
+	}
+	return false
 }
 
 // Mouse forwards an event whose position is relative to the pane. If the program

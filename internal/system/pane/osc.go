@@ -35,7 +35,7 @@ func (f *oscFilter) clean(output []byte) []byte {
 			// The "ESC \" that may follow is passed on, and means nothing by itself.
 			cleaned = f.finish(cleaned)
 			f.afterEscape = b == ansi.ESC
-		case f.inside && len(f.body) >= maxOSCLength:
+		case f.inside && len(f.body) >= maxOSCLength: // The rest of an overlong sequence is dropped.
 		case f.inside && b >= 0x80:
 			f.body = fmt.Appendf(f.body, "%%%02X", b)
 		case f.inside:
@@ -51,9 +51,11 @@ func (f *oscFilter) clean(output []byte) []byte {
 
 func (f *oscFilter) finish(cleaned []byte) []byte {
 	command, _, _ := bytes.Cut(f.body, []byte(";"))
-	if isTitle := len(command) == 1 && command[0] <= '2'; !isTitle {
+	isTitle := len(command) == 1 && command[0] <= '2'
+	if !isTitle {
 		cleaned = fmt.Appendf(cleaned, "\x1b]%s\a", f.body)
 	}
-	f.inside, f.body = false, f.body[:0]
+	f.inside = false
+	f.body = f.body[:0]
 	return cleaned
 }

@@ -53,17 +53,20 @@ func Start(cmd *exec.Cmd, width, height int, background color.Color) (*Pane, err
 		EnableMode:  func(mode ansi.Mode) { p.modes[mode] = true },
 		DisableMode: func(mode ansi.Mode) { delete(p.modes, mode) },
 	})
-	// A program that has not yet heard of a resize may set a scroll region below
-	// the screen, and the emulator would index past its last line.
-	p.screen.RegisterCsiHandler('r', func(params ansi.Params) bool {
-		if bottom, _, ok := params.Param(1, 0); ok && bottom > p.screen.Height() {
-			params[1] = ansi.Param(p.screen.Height())
-		}
-		return false
-	})
+	p.screen.RegisterCsiHandler('r', p.clampScrollRegion)
 	go p.relayInput()
 	go p.readOutput()
 	return p, nil
+}
+
+// clampScrollRegion mends the request of a program that has not yet heard of a resize. With a region
+// that ends below the screen, the emulator would index past its last line.
+func (p *Pane) clampScrollRegion(params ansi.Params) (handled bool) {
+	bottom, _, given := params.Param(1, 0)
+	if given && bottom > p.screen.Height() {
+		params[1] = ansi.Param(p.screen.Height())
+	}
+	return false
 }
 
 func size(width, height int) *pty.Winsize {
@@ -206,7 +209,7 @@ func (p *Pane) ModeSet(mode ansi.Mode) bool {
 	return p.modes[mode]
 }
 
-// Close hangs up the terminal, after a moment for an ended program's last words.
+// Close hangs up the terminal, after a moment in which to read the last output of an ended program.
 // The screen can still be read.
 func (p *Pane) Close() {
 	select {

@@ -10,6 +10,7 @@ import (
 func Start[T any](work func() T) (wait func() T) {
 	result := sync.OnceValue(work)
 	go func() {
+		// OnceValue keeps a panic, and raises it again for whoever waits.
 		defer func() { _ = recover() }()
 		result()
 	}()

@@ -7,6 +7,7 @@ import (
 )
 
 func TestMapKeepsTheOrder(t *testing.T) {
+	t.Parallel()
 	var items []int
 	var want []string
 	for i := range 20 {
@@ -18,6 +19,7 @@ func TestMapKeepsTheOrder(t *testing.T) {
 }
 
 func TestAPanicReachesTheCaller(t *testing.T) {
+	t.Parallel()
 	defer func() {
 		if cause := recover(); cause != "three" {
 			t.Errorf("the caller caught %v", cause)

@@ -26,11 +26,15 @@ func Ancestors(limit int) []int {
 // whose environment holds marker ("NAME=value"). The marker finds those that left
 // the group and lost their parent. They get SIGTERM, and SIGKILL after grace.
 func EndTree(leader int, marker string, grace time.Duration) {
-	const poll, killPatience = 10 * time.Millisecond, time.Second
+	const (
+		poll         = 10 * time.Millisecond
+		killPatience = time.Second
+	)
 	members := tree(leader, marker, nil)
 	signal(members, syscall.SIGTERM)
-	signal(members, syscall.SIGCONT)
-	for start := time.Now(); len(members) > 0 && time.Since(start) < grace+killPatience; {
+	signal(members, syscall.SIGCONT) // A stopped process acts on SIGTERM only once it runs again.
+	start := time.Now()
+	for len(members) > 0 && time.Since(start) < grace+killPatience {
 		time.Sleep(poll)
 		members = tree(leader, marker, members)
 		if time.Since(start) > grace {
@@ -45,6 +49,7 @@ func signal(pids []int, sig syscall.Signal) {
 	}
 }
 
+// tree lists the live members. Those already known stay members even if their parent has ended.
 func tree(leader int, marker string, known []int) []int {
 	children := map[int][]int{}
 	var members []int
@@ -54,6 +59,7 @@ func tree(leader int, marker string, known []int) []int {
 			members = append(members, p.pid)
 		}
 	}
+	// The list grows as it is read, and so takes in the descendants at every depth.
 	for i := 0; i < len(members); i++ {
 		for _, child := range children[members[i]] {
 			if !slices.Contains(members, child) {

@@ -13,7 +13,7 @@ func OwnSession() *syscall.SysProcAttr {
 	return &syscall.SysProcAttr{Setsid: true}
 }
 
-// StartTime is "": the form that Claude Code records on macOS is not known.
+// StartTime is always "" on macOS, where the form in which hosts record it is not known.
 func StartTime(int) string { return "" }
 
 func parentOf(pid int) int {
@@ -28,10 +28,11 @@ func processes() []process {
 	const zombie = 5
 	var all []process
 	infos, _ := unix.SysctlKinfoProcSlice("kern.proc.uid", os.Getuid())
-	for i := range infos {
-		if info := &infos[i]; info.Proc.P_stat != zombie {
-			all = append(all, process{int(info.Proc.P_pid), int(info.Eproc.Ppid), int(info.Eproc.Pgid)})
+	for _, info := range infos {
+		if info.Proc.P_stat == zombie {
+			continue
 		}
+		all = append(all, process{pid: int(info.Proc.P_pid), parent: int(info.Eproc.Ppid), group: int(info.Eproc.Pgid)})
 	}
 	return all
 }

@@ -14,10 +14,17 @@ func OwnSession() *syscall.SysProcAttr {
 	return &syscall.SysProcAttr{Setsid: true, Pdeathsig: syscall.SIGTERM}
 }
 
+// These are places in what stat returns.
+const (
+	stateField     = 0
+	parentField    = 1
+	groupField     = 2
+	startTimeField = 19
+)
+
 // StartTime is the kernel's start time of pid, which tells a process from an
 // earlier one with the same id. It is "" where unknown.
 func StartTime(pid int) string {
-	const startTimeField = 19
 	if fields := stat(pid); len(fields) > startTimeField {
 		return fields[startTimeField]
 	}
@@ -32,12 +39,12 @@ func stat(pid int) []string {
 
 func lookup(pid int) (process, bool) {
 	fields := stat(pid)
-	if len(fields) < 3 || fields[0] == "Z" {
+	if len(fields) <= groupField || fields[stateField] == "Z" {
 		return process{}, false
 	}
-	parent, _ := strconv.Atoi(fields[1])
-	group, _ := strconv.Atoi(fields[2])
-	return process{pid, parent, group}, true
+	parent, _ := strconv.Atoi(fields[parentField])
+	group, _ := strconv.Atoi(fields[groupField])
+	return process{pid: pid, parent: parent, group: group}, true
 }
 
 func parentOf(pid int) int {
@@ -49,10 +56,12 @@ func processes() []process {
 	var all []process
 	entries, _ := os.ReadDir("/proc")
 	for _, entry := range entries {
-		if pid, err := strconv.Atoi(entry.Name()); err == nil {
-			if p, ok := lookup(pid); ok {
-				all = append(all, p)
-			}
+		pid, err := strconv.Atoi(entry.Name())
+		if err != nil {
+			continue
+		}
+		if p, isLive := lookup(pid); isLive {
+			all = append(all, p)
 		}
 	}
 	return all

@@ -18,7 +18,7 @@ func Add(err error, format string, args ...any) error {
 	if err == nil {
 		return nil
 	}
-	return hintedError{err, fmt.Sprintf(format, args...)}
+	return hintedError{error: err, next: fmt.Sprintf(format, args...)}
 }
 
 // Of returns the outermost next step attached to err, or "".

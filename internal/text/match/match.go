@@ -25,7 +25,8 @@ func Fold(s string) string { return strings.ToLower(s) }
 type Index struct {
 	items      []Item
 	lastPhrase string
-	lastFound  []int // ascending
+	// lastFound are the items that matched lastPhrase, in order. No other can match a longer one.
+	lastFound []int
 }
 
 // NewIndex returns an index of items.
@@ -40,7 +41,8 @@ func (x *Index) Find(query string) []Hit {
 	var leading, exact, inBody []Hit
 	var found, loose []int
 	for _, i := range x.candidates(phrase) {
-		switch item := x.items[i]; {
+		item := x.items[i]
+		switch {
 		case strings.HasPrefix(item.Title, phrase):
 			leading = append(leading, Hit{Index: i})
 		case containsAll(words, item.Title, ""):
@@ -48,13 +50,14 @@ func (x *Index) Find(query string) []Hit {
 		case spellsAll(words, item.Title):
 			loose = append(loose, i)
 		case containsAll(words, item.Title, item.Body):
-			inBody = append(inBody, Hit{i, true})
+			inBody = append(inBody, Hit{Index: i, InBody: true})
 		default:
 			continue
 		}
 		found = append(found, i)
 	}
-	x.lastPhrase, x.lastFound = phrase, found
+	x.lastPhrase = phrase
+	x.lastFound = found
 	return slices.Concat(leading, exact, x.byScore(words, loose), inBody)
 }
 
@@ -70,11 +73,12 @@ func (x *Index) candidates(phrase string) []int {
 }
 
 func (x *Index) byScore(words []string, indexes []int) []Hit {
-	// Scoring is the slow part of a key press, and a query that matches this many has yet to say anything.
+	// Scoring is the slow part of a key press, and the order of so many matches would tell nobody anything.
 	const mostScored = 2000
-	scored, scores := indexes[:min(len(indexes), mostScored)], make([]int, len(x.items))
+	scored := indexes[:min(len(indexes), mostScored)]
+	scores := make([]int, len(x.items))
 	for _, word := range words {
-		for _, found := range fuzzy.FindFromNoSort(word, titles{x.items, scored}) {
+		for _, found := range fuzzy.FindFromNoSort(word, titles{items: x.items, indexes: scored}) {
 			scores[scored[found.Index]] += found.Score
 		}
 	}
@@ -112,6 +116,7 @@ func containsAll(words []string, title, body string) bool {
 	return true
 }
 
+// titles offers some of the items to the fuzzy matcher.
 type titles struct {
 	items   []Item
 	indexes []int
@@ -132,8 +137,13 @@ func Positions(query, title string, wholeWords bool) map[int]bool {
 			for i := range utf8.RuneCountInString(word) {
 				positions[first+i] = true
 			}
-		} else if found := fuzzy.Find(word, []string{folded}); len(found) > 0 && !wholeWords {
-			for _, at := range found[0].MatchedIndexes {
+			continue
+		}
+		if wholeWords {
+			continue
+		}
+		for _, found := range fuzzy.Find(word, []string{folded}) {
+			for _, at := range found.MatchedIndexes {
 				positions[utf8.RuneCountInString(folded[:at])] = true
 			}
 		}

@@ -7,6 +7,7 @@ import (
 )
 
 func TestFindRanksPrefixThenWordsThenFuzzyThenBody(t *testing.T) {
+	t.Parallel()
 	items := []Item{
 		{"nothing here", "but round in the body"},
 		{"retry on unknown data", ""},
@@ -26,6 +27,7 @@ func TestFindRanksPrefixThenWordsThenFuzzyThenBody(t *testing.T) {
 }
 
 func TestPositionsCountRunes(t *testing.T) {
+	t.Parallel()
 	for query, want := range map[string][]int{"住所": {5, 6}, "İs": {0, 1}, "i所": {0, 6}} {
 		if got := slices.Sorted(maps.Keys(Positions(query, "İsim 住所", false))); !slices.Equal(got, want) {
 			t.Errorf("%q: got %v, want %v", query, got, want)

@@ -23,7 +23,8 @@ import (
 	"mull/internal/text"
 )
 
-// Session is a made-up conversation. The same steps always give the same records, so a longer script continues a shorter one.
+// Session is a made-up conversation. The same steps always give the same records,
+// so a longer script continues a shorter one.
 type Session struct {
 	// ID is the session's, and Dir its project's folder.
 	ID, Dir string
@@ -74,25 +75,40 @@ type writer struct {
 	branch  string
 	records int
 	// call is the one that waits for its result.
-	call   string
+	call pendingCall
+}
+
+type pendingCall struct {
+	id     string
 	output []string
 	failed bool
 }
 
-var fileTools = map[string][2]string{"read": {"Read", "file_path"}, "edit": {"Edit", "file_path"}, "search": {"Grep", "pattern"}, "fetch": {"WebFetch", "url"}}
+// tools are the steps that call a tool with one argument.
+var tools = map[string]struct{ name, argument string }{
+	"$":      {"Bash", "command"},
+	"read":   {"Read", "file_path"},
+	"edit":   {"Edit", "file_path"},
+	"search": {"Grep", "pattern"},
+	"fetch":  {"WebFetch", "url"},
+}
 
 func (w *writer) step(verb, rest string) error {
+	// These steps belong to the pending call.
 	switch verb {
 	case "":
 		return nil
 	case "|", "!":
-		w.output, w.failed = append(w.output, rest), w.failed || verb == "!"
+		w.call.output = append(w.call.output, rest)
+		w.call.failed = w.call.failed || verb == "!"
 		return nil
 	case "reject":
-		w.result("The user doesn't want to proceed with this tool use.", true, object{"toolDenialKind": "user-rejected", "userFeedback": rest})
+		denial := object{"toolDenialKind": "user-rejected", "userFeedback": rest}
+		w.result("The user doesn't want to proceed with this tool use.", true, denial)
 		return nil
 	}
-	switch w.endCall(); verb {
+	w.endCall()
+	switch verb {
 	case ">":
 		w.say(rest, nil)
 	case ">>":
@@ -101,8 +117,6 @@ func (w *writer) step(verb, rest string) error {
 		w.say("[Request interrupted by user]", nil)
 	case "<":
 		w.reply(object{"type": "text", "text": rest})
-	case "$":
-		w.begin("Bash", "command", rest)
 	case "todo":
 		w.begin("TodoWrite", "todos", []object{{"content": rest, "status": "pending"}})
 	case "branch":
@@ -112,23 +126,28 @@ func (w *writer) step(verb, rest string) error {
 		w.now = w.now.Add(pause)
 		return err
 	default:
-		tool, ok := fileTools[verb]
+		tool, ok := tools[verb]
 		if !ok {
 			return fmt.Errorf("a script has no step %q", verb)
 		}
-		if tool[1] == "file_path" && !filepath.IsAbs(rest) {
+		if tool.argument == "file_path" && !filepath.IsAbs(rest) {
 			rest = filepath.Join(w.Dir, rest)
 		}
-		w.begin(tool[0], tool[1], rest)
+		w.begin(tool.name, tool.argument, rest)
 	}
 	return nil
 }
 
 func (w *writer) record(kind string, fields object) {
 	const pace = 9 * time.Second
-	w.records, w.now = w.records+1, w.now.Add(pace)
-	fields["type"], fields["sessionId"], fields["cwd"], fields["gitBranch"] = kind, w.ID, w.Dir, w.branch
-	fields["uuid"], fields["timestamp"] = IDFor(fmt.Sprint(w.ID, w.records)), w.now.UTC().Format("2006-01-02T15:04:05.000Z")
+	w.records++
+	w.now = w.now.Add(pace)
+	fields["type"] = kind
+	fields["sessionId"] = w.ID
+	fields["cwd"] = w.Dir
+	fields["gitBranch"] = w.branch
+	fields["uuid"] = IDFor(fmt.Sprint(w.ID, w.records))
+	fields["timestamp"] = w.now.UTC().Format("2006-01-02T15:04:05.000Z")
 	w.out.Write(append(jsondoc.Marshal(fields), '\n'))
 }
 
@@ -141,24 +160,34 @@ func (w *writer) say(content any, fields object) {
 }
 
 func (w *writer) reply(block object) {
-	usage := object{"input_tokens": 40, "output_tokens": 150, "cache_read_input_tokens": 9000, "cache_creation_input_tokens": 700}
-	w.record("assistant", object{"message": object{"id": fmt.Sprint("msg_", w.records), "role": "assistant", "content": []object{block}, "usage": usage}})
+	usage := object{
+		"input_tokens":                40,
+		"output_tokens":               150,
+		"cache_read_input_tokens":     9000,
+		"cache_creation_input_tokens": 700,
+	}
+	id := fmt.Sprint("msg_", w.records)
+	message := object{"id": id, "role": "assistant", "content": []object{block}, "usage": usage}
+	w.record("assistant", object{"message": message})
 }
 
-func (w *writer) begin(tool, field string, value any) {
-	w.call = "toolu_" + IDFor(fmt.Sprint(w.ID, w.records))[:8]
-	w.reply(object{"type": "tool_use", "id": w.call, "name": tool, "input": object{field: value}})
+func (w *writer) begin(tool, argument string, value any) {
+	w.call.id = "toolu_" + IDFor(fmt.Sprint(w.ID, w.records))[:8]
+	w.reply(object{"type": "tool_use", "id": w.call.id, "name": tool, "input": object{argument: value}})
 }
 
+// endCall writes the result of the pending call, if there is one.
 func (w *writer) endCall() {
-	if output := strings.Join(w.output, "\n"); w.failed {
+	output := strings.Join(w.call.output, "\n")
+	switch {
+	case w.call.failed:
 		w.result("Exit code 1\n"+output, true, nil)
-	} else if w.call != "" {
+	case w.call.id != "":
 		w.result(output, false, nil)
 	}
 }
 
 func (w *writer) result(output string, failed bool, fields object) {
-	w.say([]object{{"type": "tool_result", "tool_use_id": w.call, "content": output, "is_error": failed}}, fields)
-	w.call, w.output, w.failed = "", nil, false
+	w.say([]object{{"type": "tool_result", "tool_use_id": w.call.id, "content": output, "is_error": failed}}, fields)
+	w.call = pendingCall{}
 }
