@@ -17,7 +17,7 @@ const programs = "mull/cmd/..."
 // Patient is the build tag that gives the hooks far longer deadlines, so that a busy machine fails no test.
 const Patient = "patient"
 
-// RealDeadlines, in a home's environment, takes that back. It is for the tests of the deadlines themselves.
+// RealDeadlines is the variable that takes that back in one home, for a test of the deadlines themselves.
 const RealDeadlines = "MULL_TEST_REAL_DEADLINES=1"
 
 // Build compiles mull and mull-hook into dir, with the race detector if the caller has it. It returns mull's path.
