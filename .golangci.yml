@@ -9,6 +9,7 @@ linters:
     - copyloopvar
     - depguard
     - errorlint
+    - forbidigo
     - gocritic
     - intrange
     - misspell
@@ -22,45 +23,31 @@ linters:
     - wastedassign
   settings:
     depguard:
-      # The floors of docs/architecture.md: a package imports only from those below it. Each rule
-      # keeps one floor's packages from being imported on that floor, and on every floor below.
+      # The order of the folders is a rule of its own, in internal/dev/layers.
       rules:
-        floor-0:
-          files: ["**/internal/{text,hint,safefile,parallel,jsondoc,yamldoc,managed,proc,pane,match,lazyinit}/*.go", "!$test"]
-          deny: [{pkg: mull/internal/jsondoc$}, {pkg: mull/internal/yamldoc$}, {pkg: mull/internal/managed$}, {pkg: mull/internal/proc$}, {pkg: mull/internal/pane$}, {pkg: mull/internal/match$}, {pkg: mull/internal/lazyinit$}]
-        floor-1:
-          files: ["**/internal/{text,hint,safefile,parallel,jsondoc,yamldoc,managed,proc,pane,match,lazyinit,claude,git,config,redact,cue,shell,scripted}/*.go", "!$test"]
-          deny: [{pkg: mull/internal/claude$}, {pkg: mull/internal/git$}, {pkg: mull/internal/config$}, {pkg: mull/internal/redact$}, {pkg: mull/internal/cue$}, {pkg: mull/internal/shell$}, {pkg: mull/internal/scripted$}]
-        floor-2:
-          files: ["**/internal/{text,hint,safefile,parallel,jsondoc,yamldoc,managed,proc,pane,match,lazyinit,claude,git,config,redact,cue,shell,scripted,project,agent,transcript}/*.go", "!$test"]
-          deny: [{pkg: mull/internal/project$}, {pkg: mull/internal/agent$}, {pkg: mull/internal/transcript$}]
-        floor-3:
-          files: ["**/internal/{text,hint,safefile,parallel,jsondoc,yamldoc,managed,proc,pane,match,lazyinit,claude,git,config,redact,cue,shell,scripted,project,agent,transcript,lessons,history,given,journal,tunelog,guard,plancheck,demo}/*.go", "**/{seeds,editor,skill}/*.go", "!$test"]
-          deny: [{pkg: mull/seeds$}, {pkg: mull/editor$}, {pkg: mull/skill$}, {pkg: mull/internal/lessons$}, {pkg: mull/internal/history$}, {pkg: mull/internal/given$}, {pkg: mull/internal/journal$}, {pkg: mull/internal/tunelog$}, {pkg: mull/internal/guard$}, {pkg: mull/internal/plancheck$}, {pkg: mull/internal/demo$}]
-        floor-4a:
-          files: ["**/internal/{text,hint,safefile,parallel,jsondoc,yamldoc,managed,proc,pane,match,lazyinit,claude,git,config,redact,cue,shell,scripted,project,agent,transcript,lessons,history,given,journal,tunelog,guard,plancheck,demo,stores}/*.go", "**/{seeds,editor,skill}/*.go", "!$test"]
-          deny: [{pkg: mull/internal/stores$}]
-        floor-4b:
-          files: ["**/internal/{text,hint,safefile,parallel,jsondoc,yamldoc,managed,proc,pane,match,lazyinit,claude,git,config,redact,cue,shell,scripted,project,agent,transcript,lessons,history,given,journal,tunelog,guard,plancheck,demo,stores,relapse}/*.go", "**/{seeds,editor,skill}/*.go", "!$test"]
-          deny: [{pkg: mull/internal/relapse$}]
-        floor-4c:
-          files: ["**/internal/{text,hint,safefile,parallel,jsondoc,yamldoc,managed,proc,pane,match,lazyinit,claude,git,config,redact,cue,shell,scripted,project,agent,transcript,lessons,history,given,journal,tunelog,guard,plancheck,demo,stores,relapse,ingest,tune,recall,suggest,search,stats,tend}/*.go", "**/{seeds,editor,skill,expand}/*.go", "!$test"]
-          deny: [{pkg: mull/expand$}, {pkg: mull/internal/ingest$}, {pkg: mull/internal/tune$}, {pkg: mull/internal/recall$}, {pkg: mull/internal/suggest$}, {pkg: mull/internal/search$}, {pkg: mull/internal/stats$}, {pkg: mull/internal/tend$}]
-        floor-4d:
-          files: ["**/internal/{text,hint,safefile,parallel,jsondoc,yamldoc,managed,proc,pane,match,lazyinit,claude,git,config,redact,cue,shell,scripted,project,agent,transcript,lessons,history,given,journal,tunelog,guard,plancheck,demo,stores,relapse,ingest,tune,recall,suggest,search,stats,tend,learn,forget}/*.go", "**/{seeds,editor,skill,expand}/*.go", "!$test"]
-          deny: [{pkg: mull/internal/learn$}, {pkg: mull/internal/forget$}]
-        floor-5:
-          files: ["**/internal/{text,hint,safefile,parallel,jsondoc,yamldoc,managed,proc,pane,match,lazyinit,claude,git,config,redact,cue,shell,scripted,project,agent,transcript,lessons,history,given,journal,tunelog,guard,plancheck,demo,stores,relapse,ingest,tune,recall,suggest,search,stats,tend,learn,forget,hook,mcp,setup}/*.go", "**/{seeds,editor,skill,expand,tui}/*.go", "!$test"]
-          deny: [{pkg: mull/tui$}, {pkg: mull/internal/hook$}, {pkg: mull/internal/mcp$}, {pkg: mull/internal/setup$}]
-        only-the-ways-in-link-the-ui:
+        # A host's own folder is known only to the list of hosts.
+        hosts:
+          files: ["!**/internal/host/{hosts,claude,codex,pi}/**", "!**/internal/dev/**", "!$test"]
+          deny: [{pkg: mull/internal/host/claude$}, {pkg: mull/internal/host/codex}, {pkg: mull/internal/host/pi}]
+        # The hooks must not pay for the start-up of the UI's libraries.
+        ui:
           files: ["!**/tui/*.go", "!**/cmd/mull/*.go"]
-          deny: [{pkg: mull/tui}, {pkg: charm.land}]
+          deny: [{pkg: charm.land}]
+        unsafe:
+          files: [$all]
+          deny: [{pkg: unsafe, desc: "nor go:linkname, which needs it"}]
+    forbidigo:
+      forbid:
+        - {pattern: '^time\.(Now|Since|Until)$', msg: "use the clock that is passed in, or clock.Stopwatch"}
+        - {pattern: '^debug\.Set(GCPercent|MemoryLimit)$', msg: "only a program may tune the collector"}
     staticcheck:
       dot-import-whitelist: [mull/internal/testkit]
   exclusions:
     presets: [std-error-handling]
     rules:
       - {path: _test\.go, linters: [revive], text: dot-imports}
+      - {path: '_test\.go|internal/(dev|system|files)/', linters: [forbidigo], text: clock}
+      - {path: '^cmd/', linters: [forbidigo], text: collector}
 
 formatters:
   enable: [gofmt]

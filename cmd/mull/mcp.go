@@ -7,26 +7,37 @@ import (
 	"github.com/spf13/cobra"
 
 	"mull/internal/integrate/mcp"
+	"mull/internal/system/clock"
 )
 
 func (a *cli) mcpCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:     "mcp",
-		Short:   "Serve recall, search, seeds and lessons to any agent",
-		Args:    cobra.NoArgs,
-		Long:    "Run a Model Context Protocol server on stdin and stdout. An agent starts it, once it is registered.",
-		Example: "  mull setup --mcp    register it in Claude Code\n  mull setup codex\n  mull setup cursor",
+		Use:   "mcp",
+		Short: "Serve recall, search, seeds and lessons to any agent",
+		Args:  cobra.NoArgs,
+		Long:  "Run a Model Context Protocol server on stdin and stdout. An agent starts it, once it is registered.",
+		Example: `  mull setup --mcp    register it in Claude Code
+  mull setup codex
+  mull setup cursor`,
 		RunE: func(*cobra.Command, []string) error {
 			dirs, err := a.dirs()
 			if err != nil {
 				return err
 			}
 			if isTerminal(os.Stdin) {
-				fmt.Fprintln(os.Stderr, `Waiting for an agent's requests; Ctrl+D ends it. "mull mcp --help" says how to register it.`)
+				fmt.Fprintln(os.Stderr, "Waiting for an agent's requests; Ctrl+D ends it. "+
+					`"mull mcp --help" says how to register it.`)
 			}
 			ctx, stop := untilSignalled()
 			defer stop()
-			return mcp.Serve(ctx, dirs, a.project, version())
+			options := mcp.Options{
+				Dirs:       dirs,
+				ProjectDir: a.project,
+				Version:    version(),
+				Clock:      clock.System(),
+				Log:        os.Stderr,
+			}
+			return mcp.Run(ctx, options, os.Stdin, os.Stdout)
 		},
 	}
 }

@@ -59,6 +59,8 @@ func (l *terminalListener) DoneReading() {
 
 func (l *terminalListener) Warn(problems ...error) { warn(problems...) }
 
+func (l *terminalListener) Notice(repair error) { warn(repair) }
+
 // makeRoomForIndexing collects garbage seldom, but before the heap is large.
 // With Go's defaults, a cold index is slower and no smaller.
 func makeRoomForIndexing() {

@@ -25,7 +25,11 @@ func (a *App) update(ctx context.Context, request history.Request) (history.Repo
 }
 
 // tellOfRepair follows any use of the index, since a reader too may find it damaged and rebuild it.
-func (a *App) tellOfRepair() { a.Listener.Warn(a.History.TakeNotice()) }
+func (a *App) tellOfRepair() {
+	if user, ok := a.Listener.(UserListener); ok {
+		user.Notice(a.History.TakeNotice())
+	}
+}
 
 // Refresh updates the index for an action that reads it. If that fails, the action shows what there is.
 // It returns the App that has the project's history: a folder that is gone may belong to a known project.

@@ -9,6 +9,13 @@ type Listener interface {
 	Warn(problems ...error)
 }
 
+// UserListener is a Listener that the user reads. Only such a one is given what is said just once.
+type UserListener interface {
+	Listener
+	// Notice is told of a repair of the index, or nil if there was none.
+	Notice(repair error)
+}
+
 // silence is the listener of an App that has been given none.
 type silence struct{}
 

@@ -124,7 +124,7 @@ func describeRevert(s history.Signal) candidate {
 
 func describeRelapse(rule relapse.Rule) candidate {
 	where := "The lesson " + code(rule.ID)
-	if rule.Kind != "lesson" {
+	if rule.Kind != relapse.LessonKind {
 		where = "A rule in " + code(rule.ID)
 	}
 	what := fmt.Sprintf("It has been reworded, in %d edits, and may still not be clear.", rule.Edits)

@@ -94,19 +94,25 @@ func (b Budget) leftToday(purpose string) (usd float64, setting string) {
 	return left, config.DailyCost
 }
 
-// reserved returns the calls that are under way, each with the most that it may cost.
-func (b Budget) reserved() []Call {
-	var calls []Call
+// shares returns the stored reservations by their files.
+func (b Budget) shares() map[string]share {
+	shares := map[string]share{}
 	entries, _ := os.ReadDir(b.State.Reservations())
 	for _, entry := range entries {
-		if !strings.HasSuffix(entry.Name(), ".json") {
-			continue
-		}
 		path := filepath.Join(b.State.Reservations(), entry.Name())
 		var s share
-		if jsondoc.ReadFile(path, &s) != nil {
-			continue
+		if strings.HasSuffix(path, ".json") && jsondoc.ReadFile(path, &s) == nil && s.Call.Unattended {
+			shares[path] = s
 		}
+	}
+	return shares
+}
+
+// reserved returns the calls that are under way, each with the most that it may cost.
+// Those of killed processes it moves to the ledger, or if it cannot, returns with what they spent.
+func (b Budget) reserved() []Call {
+	var calls []Call
+	for path, s := range b.shares() {
 		if safefile.Held(lockOf(path)) {
 			s.Call.CostUSD = max(s.Call.CostUSD, s.LimitUSD)
 			calls = append(calls, s.Call)

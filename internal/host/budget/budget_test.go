@@ -94,6 +94,9 @@ func TestWhatARunDidNotSpendIsFreed(t *testing.T) {
 		if err := end(reserve(t, b, Expand, 8)); err != nil {
 			t.Fatal(err)
 		}
+		if calls := b.Calls(noon); len(calls) != 1 {
+			t.Errorf("%s: at once, the calls are %+v", name, calls)
+		}
 		if got := reserve(t, b, Tune, 100).LimitUSD(); got != 9 {
 			t.Errorf("%s: $%v are left", name, got)
 		}

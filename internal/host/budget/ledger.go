@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"mull/internal/files/jsondoc"
+	"mull/internal/files/safefile"
 )
 
 // The purposes of a call.
@@ -36,9 +37,15 @@ func (b Budget) Record(call Call) error {
 	return b.ledger().Append(call.Time, call)
 }
 
-// Calls returns the calls that were made at or after since.
+// Calls returns the calls that were made at or after since and are over, killed ones included.
 func (b Budget) Calls(since time.Time) []Call {
-	return b.ledger().Read(since, func(call Call) bool { return !call.Time.Before(since) })
+	calls := b.ledger().Read(since, func(call Call) bool { return !call.Time.Before(since) })
+	for path, s := range b.shares() {
+		if !safefile.Held(lockOf(path)) && !s.Call.Time.Before(since) {
+			calls = append(calls, s.Call)
+		}
+	}
+	return calls
 }
 
 // unattendedToday returns the calls that count towards today's caps. A day is a local one.
