@@ -51,7 +51,7 @@ func (a *App) readLearning() learning {
 
 // saveLearning ignores a failure, which costs only the same work again.
 func (a *App) saveLearning(record learning) {
-	_ = safefile.WriteUnsynced(a.Dirs.Paths().Learned(a.Project.Identity), jsondoc.Marshal(record))
+	_ = safefile.Write(a.Dirs.Paths().Learned(a.Project.Identity), jsondoc.Marshal(record))
 }
 
 // conditions changes with the day too, since findings and suggestions expire.

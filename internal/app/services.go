@@ -76,6 +76,7 @@ func (a *App) Suggest() suggest.Suggester {
 // Meter returns what takes the figures of mull stats.
 func (a *App) Meter() stats.Meter {
 	return stats.Meter{
+		Host:    a.Host,
 		Dirs:    a.Dirs,
 		Project: a.Project,
 		Seeds:   a.Seeds,

@@ -55,7 +55,9 @@ func (ix *Index) Signatures(scope Scope, kind Kind) []string {
 }
 
 // TasksOf returns a session's tasks, oldest first.
-func (ix *Index) TasksOf(sessionID string) []Task { return ix.tasks("tasks.session = ?", keyOf(sessionID)) }
+func (ix *Index) TasksOf(sessionID string) []Task {
+	return ix.tasks("tasks.session = ?", keyOf(sessionID))
+}
 
 // SignalsOf returns a session's signals of the given kinds, newest first.
 func (ix *Index) SignalsOf(sessionID string, kinds ...Kind) []Signal {

@@ -43,7 +43,7 @@ func (f File[T]) Load() (value T, ok bool) {
 	return decoded, true
 }
 
-// Save replaces the value. It does not wait for the disk, since a torn file reads as none.
+// Save replaces the value. It needs no lock, and a reader sees the old value or the new.
 func (f File[T]) Save(value T) error {
 	var body, whole bytes.Buffer
 	if err := gob.NewEncoder(&body).Encode(value); err != nil {
@@ -53,7 +53,7 @@ func (f File[T]) Save(value T) error {
 		return err
 	}
 	whole.Write(body.Bytes())
-	return safefile.WriteUnsynced(f.Path, whole.Bytes())
+	return safefile.Write(f.Path, whole.Bytes())
 }
 
 func (f File[T]) headerOf(body []byte) header {

@@ -77,7 +77,7 @@ func (h Host) ReadHook(in io.Reader) (host.HookEvent, error) {
 		Dir:            p.Dir,
 		ProjectDir:     cmp.Or(os.Getenv("CLAUDE_PROJECT_DIR"), p.Dir),
 		Subagent:       p.Subagent,
-		Unattended:     Unattended(),
+		Unattended:     unattended(),
 		Planning:       p.PermissionMode == "plan",
 		Start:          starts[p.Source],
 		Prompt:         h.ReadPrompt(p.Prompt),

@@ -16,8 +16,8 @@ import (
 	"mull/internal/system/proc"
 )
 
-// Unattended reports whether the Claude Code around this process has no person at it.
-func Unattended() bool { return os.Getenv("CLAUDE_CODE_SESSION_ATTENDED") == "0" }
+// unattended reports whether the Claude Code around this process has no person at it.
+func unattended() bool { return os.Getenv("CLAUDE_CODE_SESSION_ATTENDED") == "0" }
 
 // StartedMull reports whether mull runs somewhere below a Claude Code.
 func StartedMull() bool { return os.Getenv("CLAUDE_CODE_ENTRYPOINT") != "" }

@@ -1,6 +1,7 @@
 package hooks
 
 import (
+	"crypto/rand"
 	"os"
 	"path/filepath"
 	"slices"
@@ -25,10 +26,14 @@ type request struct {
 
 // leave puts the request where the next updater finds it.
 // Its file is named by its content, so the same request made twice is there once.
+// It is not synced, which would cost the hook more than all the rest.
 func (r request) leave(paths state.Folder) error {
 	data := jsondoc.Marshal(r)
-	path := filepath.Join(paths.UpdateRequests(), project.Hash(string(data))+".json")
-	return safefile.WriteUnsynced(path, data)
+	staged := filepath.Join(paths.UpdateRequests(), "."+rand.Text())
+	if err := safefile.WriteUnsynced(staged, data); err != nil {
+		return err
+	}
+	return os.Rename(staged, filepath.Join(paths.UpdateRequests(), project.Hash(string(data))+".json"))
 }
 
 // takeRequests removes and returns those that are waiting.

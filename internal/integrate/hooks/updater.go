@@ -146,6 +146,7 @@ func (h *hook) serveRequests(ctx context.Context) error {
 		if u.everything {
 			h.log.Warn(a.CatchUp(ctx))
 			safefile.RemoveOlder(paths.Sessions(), sessionMemory)
+			safefile.RemoveOlder(paths.UpdateRequests(), sessionMemory)
 		} else {
 			h.log.Warn(a.CatchUpWithTurns(ctx, u.transcripts))
 		}
