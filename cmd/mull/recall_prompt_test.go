@@ -167,10 +167,14 @@ func TestRecallIsShortAndKeepsNoSecret(t *testing.T) {
 func TestRecallWithoutASoundMemory(t *testing.T) {
 	s := withCouponTask(t)
 	files, _ := filepath.Glob(s.Path(stateDir + "/history/derived/recall-*"))
-	sound := s.Read(files[0])
-	for i, damaged := range []string{"", sound[:len(sound)/2], strings.ReplaceAll(sound, "pricing.ts", "prXcing.ts")} {
-		s.Write(files[0], damaged)
-		Contains(t, s.other(fmt.Sprint(i)).prompt(couponPrompt).model, "src/pricing.ts")
+	for _, file := range files {
+		sound := s.Read(file)
+		for i, damaged := range []string{"", sound[:len(sound)/2], strings.ReplaceAll(sound, "pricing.ts", "prXcing.ts")} {
+			s.Write(file, damaged)
+			session := s.other(fmt.Sprint(file, i))
+			Contains(t, session.prompt(couponPrompt).model, "src/pricing.ts")
+			Contains(t, session.fail("npm test", couponError).model, "src/pricing.ts")
+		}
 	}
 	s.Must(safefile.Locked(s.Path(stateDir+"/history/derived.lock"), func() error {
 		Contains(t, s.other("locked").prompt(couponPrompt).model, "src/pricing.ts")
@@ -182,6 +186,7 @@ func TestRecallWithoutASoundMemory(t *testing.T) {
 }
 
 func TestWhatIsRuledOutIsNotRecalled(t *testing.T) {
+	t.Parallel()
 	for _, command := range []string{"history forget --yes " + scripted.IDFor("coupon"), "history forget --all --yes", "config set exclude shop", "config set retention_days 1"} {
 		t.Run(command, func(t *testing.T) {
 			s := withCouponTask(t)

@@ -79,6 +79,7 @@ func TestAMutedFixDoesNotHideANewerOne(t *testing.T) {
 }
 
 func TestTheLoopAlertNeedsThreeLikeFailuresAndNoChange(t *testing.T) {
+	t.Parallel()
 	// Files are stamped by a coarser clock than the hook's.
 	stamp := func(s agentSession, path string) { s.Must(os.Chtimes(s.Path(path), time.Now(), time.Now())) }
 	onDisk := func(s agentSession) { stamp(s, s.Write("shop/src/cart.ts", "changed")) }

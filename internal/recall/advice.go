@@ -45,80 +45,93 @@ type Parts struct {
 	Freshness int `json:"freshness"`
 }
 
-// Most is what each part can give.
-var Most = Parts{Relevance: 40, Evidence: 30, Lead: 15, Freshness: 15}
+// mostPoints is what each part can give.
+var mostPoints = Parts{Relevance: 40, Evidence: 30, Lead: 15, Freshness: 15}
 
-// Amount is what a task has taken, or may take.
-type Amount struct {
-	Calls   int `json:"calls"`
-	Minutes int `json:"minutes"`
-	Tokens  int `json:"output_tokens"`
+// mostSimilar is how many tasks advice rests on.
+const mostSimilar = 8
+
+// advise takes the matches best first.
+func (s *search) advise(matches []match, settings config.Config) Advice {
+	advice := Advice{Class: cue.Class(s.prompt), Threshold: threshold}
+	if len(matches) > 0 {
+		advice.Match = roundScore(matches[0].score)
+	}
+
+	var similar []pastTask
+	var detailed []Task
+	for _, m := range matches {
+		isSimilar := m.score >= threshold/2 || s.likeness[m.task] >= 2*unlike
+		if !isSimilar || len(similar) == mostSimilar {
+			continue
+		}
+		if task, ok := s.taskAsKnown(m.task); ok {
+			similar = append(similar, s.tasks[m.task])
+			detailed = append(detailed, task)
+		}
+	}
+	advice.Similar = len(similar)
+	advice.Novel = len(similar) == 0 && s.isNovel(advice.Match)
+	advice.Budget = budgetFor(similar, advice.Novel, settings)
+	advice.weighStrategies(detailed)
+	if len(similar) == 0 {
+		return advice
+	}
+
+	const clearLead, freshFor = 0.2, 30 * 24 * time.Hour
+	parts := Parts{
+		Relevance: points(mostPoints.Relevance, advice.Match),
+		Evidence:  points(mostPoints.Evidence, float64(advice.Verified)/mostSimilar),
+		Lead:      points(mostPoints.Lead, (advice.Strategy.Success-advice.NextBest.Success)/clearLead),
+		Freshness: points(mostPoints.Freshness, s.freshness(&similar[0], freshFor)),
+	}
+	advice.Parts = parts
+	advice.Score = parts.Relevance + parts.Evidence + parts.Lead + parts.Freshness
+	return advice
 }
 
-// Advice rests on mostSimilar tasks, chosen from the best that are considered.
-const mostSimilar, considered = 8, 64
+// points returns a share of the most that a part can give.
+func points(most int, share float64) int {
+	return int(math.Round(float64(most) * max(0, min(1, share))))
+}
 
-func (s *situation) advise(matches []match, settings config.Config) Advice {
-	a := Advice{Class: cue.Class(s.prompt), Threshold: threshold}
-	if len(matches) > 0 {
-		a.Match = math.Round(1000*matches[0].score) / 1000
+func usualStrategy(class string) string {
+	switch class {
+	case "debug", "test":
+		return "test-first"
+	case "refactor":
+		return "incremental"
 	}
-	similar := slices.DeleteFunc(slices.Clone(matches[:min(len(matches), considered)]), func(m match) bool { return m.score < threshold/2 && s.likeness[m.task] < 2*unlike })
-	similar = similar[:min(len(similar), mostSimilar)]
-	a.Similar, a.Novel = len(similar), len(similar) == 0 && s.isNovel(a.Match)
-	a.weighStrategies(s, similar)
-	if a.Budget = s.budget(similar, a.Novel, settings); len(similar) == 0 {
-		return a
-	}
-	const clearLead, freshFor = 0.2, 30 * 24 * time.Hour
-	part := func(most int, share float64) int { return int(math.Round(float64(most) * max(0, min(1, share)))) }
-	a.Parts = Parts{
-		part(Most.Relevance, a.Match), part(Most.Evidence, float64(a.Verified)/mostSimilar), part(Most.Lead, (a.Strategy.Success-a.NextBest.Success)/clearLead),
-		part(Most.Freshness, math.Exp2(-float64(s.now-s.tasks[similar[0].task].ended)/float64(freshFor.Milliseconds()))),
-	}
-	a.Score = a.Parts.Relevance + a.Parts.Evidence + a.Parts.Lead + a.Parts.Freshness
-	return a
+	return "inspect-first"
 }
 
 // weighStrategies leaves the usual one for the class in front until outcomes say otherwise.
-func (a *Advice) weighStrategies(s *situation, similar []match) {
-	usual := cmp.Or(map[string]string{"debug": "test-first", "test": "test-first", "refactor": "incremental"}[a.Class], "inspect-first")
-	passed, tried := map[string]int{}, map[string]int{}
-	for _, m := range similar {
-		task := s.task(m.task)
-		if task.Outcome != history.Unknown {
-			tried[task.Strategy], a.Verified = tried[task.Strategy]+1, a.Verified+1
+func (a *Advice) weighStrategies(similar []Task) {
+	tried := map[string]int{}
+	passed := map[string]int{}
+	for _, task := range similar {
+		if task.Outcome == history.Unknown {
+			continue
 		}
+		a.Verified++
+		tried[task.Strategy]++
 		if task.Outcome == history.Passed {
 			passed[task.Strategy]++
 		}
 	}
-	var options []Option
-	for _, name := range slices.Concat([]string{usual}, slices.DeleteFunc(slices.Clone(history.Strategies), func(name string) bool { return name == usual })) {
-		options = append(options, Option{name, math.Round(100*float64(passed[name]+1)/float64(tried[name]+2)) / 100, tried[name]})
+	option := func(name string) Option {
+		percent := math.Round(100 * float64(passed[name]+1) / float64(tried[name]+2))
+		return Option{Name: name, Success: percent / 100, Tasks: tried[name]}
+	}
+
+	usual := usualStrategy(a.Class)
+	options := []Option{option(usual)}
+	for _, name := range history.Strategies {
+		if name != usual {
+			options = append(options, option(name))
+		}
 	}
 	slices.SortStableFunc(options, func(a, b Option) int { return cmp.Compare(b.Success, a.Success) })
-	a.Strategy, a.NextBest = options[0], options[1]
-}
-
-// budget is twice what the middle one of the similar tasks took, and never so little that an ordinary task would pass it.
-func (s *situation) budget(similar []match, novel bool, settings config.Config) Amount {
-	estimate := func(floor int, setting string, of func(pastTask) int) int {
-		taken := []int{}
-		for _, m := range similar {
-			taken = append(taken, of(s.tasks[m.task]))
-		}
-		slices.Sort(taken)
-		budget := max(floor, 2*append(taken, 0)[len(taken)/2])
-		if novel {
-			budget += budget / 2
-		}
-		return min(budget, cmp.Or(int(settings.Number(setting)), budget))
-	}
-	const fewestCalls, fewestMinutes, fewestTokens = 30, 20, 30_000
-	return Amount{
-		estimate(fewestCalls, config.BudgetCalls, func(t pastTask) int { return t.calls }),
-		estimate(fewestMinutes, config.BudgetMinutes, func(t pastTask) int { return int((t.ended - t.started) / time.Minute.Milliseconds()) }),
-		estimate(fewestTokens, config.BudgetTokens, func(t pastTask) int { return t.tokens }),
-	}
+	a.Strategy = options[0]
+	a.NextBest = options[1]
 }

@@ -1,10 +1,7 @@
 package recall
 
 import (
-	"cmp"
 	"context"
-	"fmt"
-	"math"
 	"slices"
 	"strings"
 	"time"
@@ -14,11 +11,7 @@ import (
 	"mull/internal/recall/given"
 	"mull/internal/system/parallel"
 	"mull/internal/text"
-	"mull/internal/text/redact"
 )
-
-// maxLength is in characters, however they are counted.
-const maxLength = 1400
 
 // Query is a prompt, as a session would send it.
 type Query struct {
@@ -40,6 +33,11 @@ type Answer struct {
 	*Advice
 }
 
+// silence returns an answer with nothing in it, whose lists are empty rather than null in JSON.
+func silence(why string) Answer {
+	return Answer{Lessons: []lessons.Lesson{}, Tasks: []Task{}, Silent: why}
+}
+
 // Found counts what the answer has, in words.
 func (a Answer) Found() string {
 	var parts []string
@@ -52,119 +50,72 @@ func (a Answer) Found() string {
 	return strings.Join(parts, " and ")
 }
 
-// Ask records nothing.
+// ids returns those of the answer's lessons and tasks.
+func (a Answer) ids() []string {
+	var ids []string
+	for _, lesson := range a.Lessons {
+		ids = append(ids, lesson.ID)
+	}
+	for _, task := range a.Tasks {
+		ids = append(ids, task.ID)
+	}
+	return ids
+}
+
+// Ask returns what a prompt would be given. It records nothing.
 func (s Recaller) Ask(ctx context.Context, m *Memory, q Query) Answer {
 	request, whyNot := requestIn(s.Host.ReadPrompt(q.Prompt))
 	if whyNot != "" {
-		return Answer{Lessons: []lessons.Lesson{}, Tasks: []Task{}, Silent: whyNot}
+		return silence(whyNot)
 	}
 	q.Prompt = request
-	return s.ask(ctx, func() *Memory { return m }, q)
+	return s.answer(ctx, func() *Memory { return m }, q)
 }
 
-func (s Recaller) ask(ctx context.Context, memory func() *Memory, q Query) Answer {
-	a, mode := Answer{Lessons: []lessons.Lesson{}, Tasks: []Task{}}, s.Config.In(s.Project.Identity).Get(config.Recall)
-	shelved := parallel.Start(func() shelf { return shelve(s.Lessons.Scan()) })
-	if q.Branch == "" && (!q.Replay || q.Session == "") {
+// answer takes a query whose prompt is a request. The memory is loaded while the lessons are being read.
+func (s Recaller) answer(ctx context.Context, loadMemory func() *Memory, q Query) Answer {
+	waitForLessons := parallel.Start(func() activeLessons { return activeIn(s.Lessons.Scan()) })
+	replaysSession := q.Replay && q.Session != ""
+	if q.Branch == "" && !replaysSession {
 		q.Branch = s.Lessons.Checkout(ctx, nil).Branch
 	}
-	here := memory().situate(q)
+	found := newSearch(loadMemory(), q)
 	if q.Replay {
-		here.declaredLater = s.History.DeclaredAfter(q.Now)
+		found.declaredLater = s.History.DeclaredAfter(q.Now)
 	}
-	muted, _ := s.Muted() // "mull recall" reports a damaged list
-	files := here.pointers()
-	chances := here.chances(files)
-	matches := here.without(muted, here.matches(chances))
-	a.Advice = new(here.advise(matches, s.Config))
-	listing := shelved()
+	muted, _ := s.Muted() // "mull recall" reports a damaged list.
+	matches := found.bestMatches(muted)
+	advice := found.advise(matches, s.Config)
+	active := waitForLessons()
+
+	mode := s.mode()
 	if mode == config.RecallOff {
-		a.Silent = "recall is off in this project"
-		return a
+		answer := silence("recall is off in this project")
+		answer.Advice = &advice
+		return answer
 	}
-	has := given.Open(s.Paths, s.Project.Identity, q.Session).Contents()
-	fresh := func(id string) bool { return q.Replay || !has(id) }
-	reply := reply{Answer: &a, now: q.Now}
-	reply.addLessons(ctx, s.Lessons, listing.Format, here.bearing(listing, files, func(l lessons.Lesson) bool {
-		return fresh(l.ID) && !slices.Contains(muted, mutedLesson(l)) && (!q.Replay || l.InForceFrom().Before(q.Now)) && (l.Branch == "" || l.Branch == here.namedBranch)
-	}))
-	if mode == config.RecallAll && len(here.words) > 1 {
-		reply.addTasks(here, matches, chances, fresh)
-	}
-	if a.Text, a.Tokens = reply.String(), given.Tokens(reply.String()); a.Text == "" {
-		a.Silent = "nothing bears on it closely enough"
-	}
-	return a
-}
 
-// reply takes whole lines while they fit.
-type reply struct {
-	*Answer
-	now   time.Time
-	lines []string
-}
-
-func (r *reply) String() string {
-	if len(r.lines) == 0 {
-		return ""
-	}
-	return "Recalled by mull from this project's past. It is advisory, and may not apply:\n" + strings.Join(r.lines, "\n")
-}
-
-func (r *reply) add(line string) bool {
-	r.lines = append(r.lines, redact.Text(text.Line(line)))
-	fits := text.UTF16Len(r.String()) <= maxLength
-	if !fits {
-		r.lines = r.lines[:len(r.lines)-1]
-	}
-	return fits
-}
-
-func (r *reply) addLessons(ctx context.Context, store *lessons.Store, format lessons.Format, bearing []lessons.Lesson) {
-	const most = 3
-	if len(bearing) == 0 {
-		return
-	}
-	bearing = bearing[:min(len(bearing), 2*most)]
-	checkout := store.Checkout(ctx, bearing)
-	format.Uncited = false
-	for _, l := range bearing {
-		if len(r.Lessons) < most && !checkout.Unfounded(l) && r.add(checkout.Line(l, format)) {
-			r.Lessons = append(r.Lessons, l)
+	wasGiven := s.givenTo(q.Session).Contents()
+	isNew := func(id string) bool { return q.Replay || !wasGiven(id) }
+	relevant := found.relevantLessons(active, func(lesson lessons.Lesson) bool {
+		inForce := !q.Replay || lesson.InForceFrom().Before(q.Now)
+		onBranch := lesson.Branch == "" || lesson.Branch == found.branch
+		return inForce && onBranch && isNew(lesson.ID) && !slices.Contains(muted, mutedKey(lesson))
+	})
+	var said reply
+	answer := Answer{Tasks: []Task{}, Advice: &advice}
+	answer.Lessons = said.addLessons(ctx, s.Lessons, active.format, relevant)
+	if mode == config.RecallAll && len(found.words) > 1 {
+		for _, task := range found.tasksToTell(matches) {
+			if isNew(task.ID) && said.add(task.line(q.Now)) {
+				answer.Tasks = append(answer.Tasks, task)
+			}
 		}
 	}
-}
-
-// addTasks looks only at the best two, so that a session is not given ever worse ones as it goes on.
-func (r *reply) addTasks(here *situation, matches []match, chances []float64, fresh func(id string) bool) {
-	const most = 2
-	best := matches[:min(len(matches), most)]
-	for _, m := range best {
-		if m.score < threshold {
-			return
-		}
-		// A correction is told with the task that it corrects.
-		if slices.ContainsFunc(best, func(other match) bool {
-			return other.score >= threshold && here.redoing(other.task, here.task(other.task)) == m.task
-		}) {
-			continue
-		}
-		task, edited := here.task(m.task), here.tasks[m.task].edited
-		likeliestFirst := slices.SortedStableFunc(slices.Values(edited), func(a, b int) int { return cmp.Compare(chances[b], chances[a]) })
-		for i, file := range likeliestFirst {
-			task.Files[i] = here.files[file].path
-		}
-		if task.Score = math.Round(1000*m.score) / 1000; fresh(task.ID) && r.add(task.line(r.now)) {
-			r.Tasks = append(r.Tasks, task)
-		}
+	answer.Text = said.text
+	answer.Tokens = given.Tokens(said.text)
+	if said.text == "" {
+		answer.Silent = "nothing bears on it closely enough"
 	}
-}
-
-func (t Task) line(now time.Time) string {
-	const mostFiles = 4
-	line := fmt.Sprintf(`- Past task, %s: "%s" Approach: %s, editing %s. Outcome: %s.`, text.Ago(now.Sub(t.Time)), t.Prompt, t.Strategy, text.Clip(text.Some(t.Files, mostFiles), 240), t.Verdict)
-	if t.Correction != "" {
-		line += ` The user corrected it: "` + t.Correction + `"`
-	}
-	return fmt.Sprintf("%s (session %s, task %s)", line, text.ShortID(t.Session), t.ID)
+	return answer
 }

@@ -1,27 +1,46 @@
 package recall
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
-	"time"
 
-	"mull/internal/files/safefile"
 	"mull/internal/history/shell"
 	"mull/internal/host"
 	"mull/internal/host/transcript"
-	"mull/internal/project"
 	"mull/internal/project/config"
 	"mull/internal/recall/given"
 	"mull/internal/recall/journal"
-	"mull/internal/system/git"
 	"mull/internal/text"
 )
 
-// inputOf is what a call is known again by, and a shell's is judged by. A command that was sent to the background
+// callResult is how a tool call went.
+type callResult struct {
+	failed bool
+	// diagnostic is a failure's error, if one can be made out.
+	diagnostic string
+	// changes is set if the call may have changed anything.
+	changes bool
+}
+
+func judge(call host.ToolCall) callResult {
+	const longestError = 500
+	if call.Category != transcript.Shell {
+		if call.Failed {
+			return callResult{failed: true, diagnostic: text.Clip(outputOf(call), longestError)}
+		}
+		return callResult{changes: call.Category == transcript.Edit}
+	}
+	command := shell.Parse(inputOf(call))
+	if !call.Failed && !call.HiddenFailure && !command.NeedsOutput() {
+		return callResult{changes: command.Changes}
+	}
+	verdict := command.Judge(outputOf(call), call.Failed, call.HiddenFailure)
+	return callResult{failed: verdict.Failure, diagnostic: verdict.Diagnostic, changes: command.Changes}
+}
+
+// inputOf returns what a call is judged by and known again by. A command that was sent to the background
 // goes by its arguments, since its start says nothing of how the same command fares when it is waited for.
 func inputOf(call host.ToolCall) string {
 	if call.Category == transcript.Shell && !call.Background {
@@ -37,119 +56,73 @@ func outputOf(call host.ToolCall) string {
 	return call.Output()
 }
 
-// judge reports whether the call failed, with its diagnostic, and whether it may have changed anything.
-func judge(c host.ToolCall) (failed bool, diagnostic string, changes bool) {
-	if c.Category != transcript.Shell {
-		return c.Failed, text.Clip(outputOf(c), 500), c.Category == transcript.Edit && !c.Failed
-	}
-	command := shell.Parse(inputOf(c))
-	if !c.Failed && !c.HiddenFailure && !command.NeedsOutput() {
-		return false, "", command.Changes
-	}
-	verdict := command.Judge(outputOf(c), c.Failed, c.HiddenFailure)
-	return verdict.Failure, verdict.Diagnostic, command.Changes
-}
-
 // IsUneventful reports whether a call needs nothing from Session.AfterCall, unless budgets are watched.
 func IsUneventful(call host.ToolCall) bool {
-	failed, _, changes := judge(call)
-	return !failed && !changes
+	result := judge(call)
+	return !result.failed && !result.changes
 }
 
-// repeated is a call that has failed in one way, with nothing changed since.
-type repeated struct {
-	Call  string    `json:"call"`
-	Agent string    `json:"agent,omitempty"`
-	Edit  bool      `json:"edit,omitempty"`
-	How   string    `json:"how"`
-	Count int       `json:"count"`
-	Last  time.Time `json:"last"`
-}
-
-func callKey(tool, input string) string {
-	return project.Hash(tool + "\x00" + strings.TrimSpace(input))
-}
-
-func sameCall(key string) func(repeated) bool { return func(r repeated) bool { return r.Call == key } }
-
-// changed forgets the failures from before a change, but for those that may have made it.
-func (t *underWay) changed(at time.Time, spared func(repeated) bool) {
-	t.Failing = slices.DeleteFunc(t.Failing, func(r repeated) bool { return !spared(r) && !at.Before(r.Last.Truncate(time.Millisecond)) })
-}
-
-var measurement = text.Pattern(`\d+(?:\.\d+)? ?(?:m?s|seconds?)\b|0x[0-9a-f]+|\d\d:\d\d:\d\d(?:\.\d+)?`)
-
-// AfterCall returns the known fix and the alerts that a call has earned.
-func (s Session) AfterCall(ctx context.Context, c host.ToolCall, subagent string) (remark Remark, err error) {
-	failed, diagnostic, changes := judge(c)
-	watching := s.Config.Bool(config.BudgetAlerts)
-	if !failed && !watching && !safefile.Exists(s.statePath()) {
-		return remark, nil
+// AfterCall returns the known fix and the alerts that a call has earned. subagent is "" for the main agent.
+func (s Session) AfterCall(ctx context.Context, call host.ToolCall, subagent string) (Remark, error) {
+	result := judge(call)
+	watchesBudget := s.Config.Bool(config.BudgetAlerts)
+	if !result.failed && !watchesBudget && !s.HasTask() {
+		return Remark{}, nil
 	}
+
 	var looping, withheld bool
-	var percent int
-	var spent string
-	err = s.update(func(task *underWay) {
-		key, now := callKey(c.Tool, inputOf(c)), time.Now()
-		if failed || watching {
-			task.catchUp(s.History.Transcripts(), s.Transcript)
+	var over overrun
+	err := s.changeTask(func(task *currentTask) {
+		if result.failed || watchesBudget {
+			s.catchUp(task)
 		}
-		task.wake() // a Stop hook may have sent the agent back to work
-		if task.HookCalls++; changes {
-			task.changed(now, sameCall(key))
-		}
-		if failed {
-			how := project.Hash(measurement().ReplaceAllString(cmp.Or(diagnostic, outputOf(c)), ""))
-			looping = s.failedAgain(ctx, task, repeated{key, subagent, c.Category == transcript.Edit, how, 1, now}, c.Duration)
-		} else {
-			task.Failing = slices.DeleteFunc(task.Failing, sameCall(key))
-		}
-		if withheld = task.Withheld; watching {
-			percent, spent = task.overBudget()
+		now := s.Clock.Now()
+		task.endWait(now) // A hook may have sent the agent back to work after it stopped.
+		task.HookCalls++
+		looping = s.watchForLoop(ctx, task, call, subagent, result)
+		withheld = task.Withheld
+		if watchesBudget {
+			over = task.takeOverrun(now)
 		}
 	})
-	var problems [3]error
-	if recalls := s.mode() != config.RecallOff; failed && recalls {
-		if c.Category == transcript.Shell && !withheld {
-			remark, problems[0] = s.knownFix(ctx, diagnostic)
+
+	// What is found is said even if it cannot be recorded.
+	var all Remark
+	say := func(remark Remark, recordErr error) {
+		all = all.And(remark)
+		err = errors.Join(err, recordErr)
+	}
+	if result.failed && s.mode() != config.RecallOff {
+		if call.Category == transcript.Shell && !withheld {
+			say(s.knownFix(ctx, result.diagnostic))
 		}
 		if looping {
-			const words = "mull: this same call has now failed the same way three times, with nothing changed in between. Change something before you try it again."
-			remark, problems[1] = remark.And(Remark{words, "mull: the same call has failed three times, with nothing changed."}), s.record(given.Alert, words, nil, journal.Entry{Kind: journal.Loop})
+			say(s.loopAlert())
 		}
 	}
-	if percent > 0 {
-		words := fmt.Sprintf("mull: this task has used %d%% of its budget (%s). Check that the approach is working; if it is not, say so and ask.", percent, spent)
-		remark, problems[2] = remark.And(Remark{words, fmt.Sprintf("mull: %d%% of the task's budget is used (%s).", percent, spent)}), s.record(given.Alert, words, nil, journal.Entry{Kind: journal.Budget, Percent: percent})
+	if over.level > 0 {
+		say(s.budgetAlert(over))
 	}
-	return remark, errors.Join(append(problems[:], err)...)
+	return all, err
 }
 
-// failedAgain reports whether this is the third like failure. The files are looked at too, since the transcript lags and the user may edit.
-func (s Session) failedAgain(ctx context.Context, task *underWay, failure repeated, took time.Duration) bool {
-	const loop, remembered = 3, 20
-	if at := slices.IndexFunc(task.Failing, func(r repeated) bool { return r.Call == failure.Call && r.Agent == failure.Agent }); at >= 0 {
-		earlier := task.Failing[at]
-		// What the call itself wrote as it ran is no change.
-		if earlier.How == failure.How && !git.ChangedBetween(ctx, s.Project.Root, earlier.Last, failure.Last.Add(-took)) {
-			failure.Count = earlier.Count + 1
-		}
-		task.Failing = slices.Delete(task.Failing, at, at+1)
-	}
-	task.Failing = append(task.Failing[max(0, len(task.Failing)-remembered):], failure)
-	return failure.Count == loop
-}
-
+// knownFix tells what made the same error go away in another session, once.
 func (s Session) knownFix(ctx context.Context, diagnostic string) (Remark, error) {
-	fix, known := s.memory(ctx).KnownFix(s.Project.Root, diagnostic, s.ID)
+	fix, known := s.latestFix(ctx, diagnostic, s.ID)
 	if !known {
 		return Remark{}, nil
 	}
-	muted, err := s.Muted()
-	if slices.Contains(muted, fix.ID) || given.Open(s.Paths, s.Project.Identity, s.ID).Contents()(fix.ID) {
-		return Remark{}, err
+	muted, mutedErr := s.Muted()
+	wasGiven := s.givenTo(s.ID).Contents()
+	if slices.Contains(muted, fix.ID) || wasGiven(fix.ID) {
+		return Remark{}, mutedErr
 	}
-	words := fix.Line(time.Now())
-	return Remark{words, fmt.Sprintf("mull recalled a known fix (about %d tokens). \"mull recall --mute %s\" mutes it for good.", given.Tokens(words), fix.ID)},
-		errors.Join(err, s.record(given.Recall, words, []string{fix.ID}, journal.Entry{Kind: journal.Fix, Fix: fix.ID}))
+	line := fix.line(s.Clock.Now())
+	remark := Remark{
+		ToModel: line,
+		ToUser: fmt.Sprintf(`mull recalled a known fix (about %d tokens). "mull recall --mute %s" mutes it for good.`,
+			given.Tokens(line), fix.ID),
+	}
+	recordErr := s.record(given.Recall, line, []string{fix.ID}, journal.Entry{Kind: journal.Fix, Fix: fix.ID})
+	return remark, errors.Join(mutedErr, recordErr)
 }

@@ -11,85 +11,121 @@ import (
 	"mull/internal/lessons"
 )
 
-const leastBearing, shortTitle = 0.35, 3
+// leastRelevance is the score at which a lesson bears on a short prompt.
+const leastRelevance = 0.35
 
-// shelf is the lessons, with the words of the title of each that is active.
-type shelf struct {
-	lessons.Listing
-	titles [][]string
+// activeLesson is a lesson with the specific words of its title.
+type activeLesson struct {
+	*lessons.Lesson
+	titleWords []string
 }
 
-func shelve(listing lessons.Listing) shelf {
-	titles := make([][]string, len(listing.Lessons))
-	for i, l := range listing.Lessons {
-		if l.Status == lessons.Active {
-			titles[i] = specific(subject(l))
+// activeLessons is what a prompt is compared with.
+type activeLessons struct {
+	all    []activeLesson
+	format lessons.Format
+}
+
+func activeIn(listing lessons.Listing) activeLessons {
+	active := activeLessons{format: listing.Format}
+	for i := range listing.Lessons {
+		lesson := &listing.Lessons[i]
+		if lesson.Status == lessons.Active {
+			active.all = append(active.all, activeLesson{Lesson: lesson, titleWords: specificWords(subject(lesson))})
 		}
 	}
-	return shelf{listing, titles}
+	return active
 }
 
-func subject(l lessons.Lesson) string {
-	if _, subject, found := strings.Cut(l.Title, ": "); found && l.Origin == lessons.ByHistory {
-		return subject
+// subject is a lesson's title, without the label that mull puts before one that it has drawn from history.
+func subject(lesson *lessons.Lesson) string {
+	_, afterLabel, labelled := strings.Cut(lesson.Title, ": ")
+	if labelled && lesson.Origin == lessons.ByHistory {
+		return afterLabel
 	}
-	return l.Title
+	return lesson.Title
 }
 
-// bearing returns the active lessons that bear on the prompt, best first. Age does not count here, since the prompt has asked.
-func (s *situation) bearing(listing shelf, files []pointers, wanted func(lessons.Lesson) bool) (found []lessons.Lesson) {
-	inHand := map[string]bool{}
-	for i, p := range files {
-		if p.edited+p.read > 0 {
-			inHand[s.files[i].path] = true
+// relevantLessons returns the wanted lessons that bear on the prompt, best first.
+// Age does not count here, since the prompt has asked.
+func (s *search) relevantLessons(active activeLessons, wanted func(lessons.Lesson) bool) []lessons.Lesson {
+	sessionFiles := map[string]bool{}
+	for i, evidence := range s.evidence {
+		if evidence.edited+evidence.read > 0 {
+			sessionFiles[s.files[i]] = true
 		}
 	}
-	names, scores := namesIn(s.prompt), map[string]float64{}
-	// A long prompt has some words of almost any lesson.
-	needed := min(0.9, leastBearing+0.15*max(0, math.Log2(float64(len(s.words))/12)))
-	for i, l := range listing.Lessons {
-		if l.Status != lessons.Active {
+	needed := relevanceNeeded(len(s.words))
+
+	var found []lessons.Lesson
+	scores := map[string]float64{}
+	for _, candidate := range active.all {
+		score := s.relevance(candidate, sessionFiles)
+		if score < needed || !wanted(*candidate.Lesson) {
 			continue
 		}
-		named := slices.ContainsFunc(l.Paths, func(p string) bool { return names[strings.ToLower(path.Base(p))] })
-		score := s.bearingOf(l, listing.titles[i], named, slices.ContainsFunc(l.Paths, func(p string) bool { return inHand[p] }))
-		if score < needed || !wanted(l) {
-			continue
-		}
-		if _, briefed := listing.Format.Of(l); briefed {
-			found, scores[l.ID] = append(found, l), score
+		if _, briefed := active.format.Of(*candidate.Lesson); briefed {
+			found = append(found, *candidate.Lesson)
+			scores[candidate.ID] = score
 		}
 	}
 	slices.SortStableFunc(found, func(a, b lessons.Lesson) int { return cmp.Compare(scores[b.ID], scores[a.ID]) })
 	return found
 }
 
-// bearingOf is about the share of the lesson's title that the prompt has. One shared word is chance, unless it is a telling one in a short title.
-func (s *situation) bearingOf(l lessons.Lesson, own []string, named, inHand bool) float64 {
-	inTitle, tagged := s.shared(own), s.shared(specific(strings.Join(l.Tags, " ")))
-	if inTitle+tagged == 0 && !named {
-		return 0
-	}
-	elsewhere := s.shared(specific(subject(l)+" "+l.Gist()+" "+strings.Join(l.Tags, " "))) - inTitle
-	score := (float64(inTitle) + 0.5*float64(min(2, elsewhere)) + 0.5*float64(min(1, tagged))) / float64(max(1, min(len(own), 6)))
-	switch {
-	case named:
-		return 1 + score
-	case inHand && inTitle > 0:
-		return score + 0.2
-	case inTitle+elsewhere >= 2 || tagged > 0:
-		return score
-	case len(own) > shortTitle || s.shared(slices.DeleteFunc(slices.Clone(own), cue.IsEveryday)) == 0:
-		return 0
-	}
-	return max(score, leastBearing)
+// relevanceNeeded grows with a prompt's length, since a long prompt has some words of almost any lesson.
+func relevanceNeeded(promptWords int) float64 {
+	const shortPrompt, perDoubling, most = 12, 0.15, 0.9
+	doublings := max(0, math.Log2(float64(promptWords)/shortPrompt))
+	return min(most, leastRelevance+perDoubling*doublings)
 }
 
-func specific(s string) []string { return slices.DeleteFunc(cue.Keywords(s), cue.IsGeneric) }
+// relevance is about the share of the lesson's title that the prompt has.
+// sessionFiles are those that the asking session has read or edited.
+func (s *search) relevance(lesson activeLesson, sessionFiles map[string]bool) float64 {
+	const shortTitle, longTitle, sessionFileBonus = 3, 6, 0.2
+	tags := strings.Join(lesson.Tags, " ")
+	inTitle := s.countShared(lesson.titleWords)
+	inTags := s.countShared(specificWords(tags))
+	namesItsFile := slices.ContainsFunc(lesson.Paths, func(file string) bool {
+		return s.fileNames[strings.ToLower(path.Base(file))]
+	})
+	if inTitle+inTags == 0 && !namesItsFile {
+		return 0
+	}
 
-func (s *situation) shared(words []string) (count int) {
-	for _, word := range words {
-		if _, found := slices.BinarySearch(s.words, word); found {
+	inAll := s.countShared(specificWords(subject(lesson.Lesson) + " " + lesson.Gist() + " " + tags))
+	shared := float64(inTitle) + 0.5*float64(min(2, inAll-inTitle)) + 0.5*float64(min(1, inTags))
+	score := shared / float64(max(1, min(len(lesson.titleWords), longTitle)))
+	worksOnItsFile := slices.ContainsFunc(lesson.Paths, func(file string) bool { return sessionFiles[file] })
+	switch {
+	case namesItsFile:
+		return 1 + score
+	case worksOnItsFile && inTitle > 0:
+		return score + sessionFileBonus
+	case inAll >= 2 || inTags > 0:
+		return score
+	}
+
+	// One shared word is chance, unless it is an unusual one in a short title.
+	sharesUnusualWord := slices.ContainsFunc(lesson.titleWords, func(word string) bool {
+		return s.hasWord(word) && !cue.IsEveryday(word)
+	})
+	if len(lesson.titleWords) <= shortTitle && sharesUnusualWord {
+		return max(score, leastRelevance)
+	}
+	return 0
+}
+
+func specificWords(phrase string) []string {
+	return slices.DeleteFunc(cue.Keywords(phrase), cue.IsGeneric)
+}
+
+// countShared counts the words that the prompt has too.
+func (s *search) countShared(keywords []string) int {
+	count := 0
+	for _, word := range keywords {
+		if s.hasWord(word) {
 			count++
 		}
 	}

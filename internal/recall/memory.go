@@ -1,295 +1,244 @@
-// Package recall picks, with no model, the lessons, past tasks and known fixes that bear on what an agent is doing.
-// It speaks rarely: a hint that is wrong costs more than one that is missing.
-//
-// Start at Ask for a prompt, and at Session for what happens during a task. Both read a project's
-// Memory, a compact copy of its history, so that a hook need not open the index.
 package recall
 
 import (
-	"context"
-	"encoding/binary"
-	"encoding/json"
-	"hash/crc32"
-	"io"
-	"maps"
-	"math"
-	"os"
 	"slices"
-	"strings"
-	"syscall"
 	"time"
-	"unsafe"
 
-	"mull/internal/files/safefile"
 	"mull/internal/history"
 )
 
-// memoryFormat must change whenever what is in a memory, or how words are cut, does.
-const memoryFormat = "mull recall 3 "
-
-// Memory is a project's tasks and fixes. The zero value is that of a project with no past.
+// Memory is a project's past tasks, ready to be searched. The zero value is that of a project with no past.
+// It is for one goroutine at a time. Tasks refer to sessions, files and branches by their places in its lists.
 type Memory struct {
-	// bounds are those that the index had been pruned to.
-	bounds   string
-	sessions []pastSession
-	files    []pastFile
-	branches []string
+	// sessions has their ids, and parents the id that each fork was made from.
+	sessions []string
+	parents  map[string]string
+	// files has their paths, and fileWords the keywords of each one's name, with spaces between.
+	files, fileWords []string
+	branches         []string
 	// tasks are in the order of their starts.
 	tasks []pastTask
-	// postings has each word with its tasks, and fixes each signature with its fixes. They are decoded as needed.
-	postings, fixes string
+
+	// parts are kept for their lists of words.
+	parts []*memoryPart
+	// details has those of the recent sessions, and of the settled ones that loadDetails has been asked for.
+	details     map[string][]taskDetail
+	loadDetails func(session string) []taskDetail
 }
 
-// pastSession has the number of the first of the sessions that are forks of one another.
-type pastSession struct {
-	id     string
-	family int
-}
-
-// pastFile has the words of its name, with spaces between.
-type pastFile struct{ path, words string }
-
+// pastTask is a row of one of a memory's tables. It copies only what every search looks at,
+// since each prompt pays for the room that all the tasks take.
 type pastTask struct {
-	session, branch, words, calls, tokens int
-	// direct counts the first edited files, which its own words led to. What followed a go-ahead, they may not describe.
-	direct int
-	// started and ended are Unix milliseconds.
-	started, ended int64
-	edited, read   []int
-	// detail is a Task as JSON, for one with edits.
-	detail string
+	part               *memoryPart
+	row                int32
+	session, wordCount int32
+	started, ended     int64
 }
 
-func (s Recaller) memoryPath() string {
-	return s.Paths.RecallMemory(s.Project.Identity)
+func (t *pastTask) edited() []int32 { return t.part.Edited.at(t.row) }
+func (t *pastTask) read() []int32   { return t.part.Read.at(t.row) }
+func (t *pastTask) direct() int     { return int(t.part.Direct[t.row]) }
+func (t *pastTask) branch() int32   { return t.part.Branch[t.row] }
+func (t *pastTask) calls() int      { return int(t.part.Calls[t.row]) }
+func (t *pastTask) tokens() int     { return int(t.part.Tokens[t.row]) }
+
+// ordinal is the task's place among those of its session.
+func (t *pastTask) ordinal() int { return int(t.row - t.part.FirstRow[t.part.Session[t.row]]) }
+
+// memoryPart is a table whose rows have been taken into a Memory.
+type memoryPart struct {
+	*taskTable
+	// firstSession is the memory's number for the table's first session.
+	firstSession int32
+	// taskOfRow has each row's place among the memory's tasks, or -1 if the row has been replaced.
+	taskOfRow []int32
 }
 
-// Load returns the memory as it was last refreshed, and whether there is one.
-func (s Recaller) Load() (*Memory, bool) {
-	return parse(safefile.Read(s.memoryPath(), 1024*safefile.MB))
-}
+// newMemory joins the settled tasks and the recent ones.
+func newMemory(settled *taskTable, recent recentPart, loadDetails func(session string) []taskDetail) *Memory {
+	// The recent table goes on with the settled one's numbers for files and branches, so it names all of both.
+	builder := newTableBuilder(settled)
+	details := map[string][]taskDetail{}
+	for _, session := range recent.Sessions {
+		builder.add(session)
+		details[session.ID] = session.Details
+	}
+	latest := builder.finish()
 
-// mapFile spares the copying of a large memory. Nothing unmaps it, and mull never writes such a file in place.
-func mapFile(path string) ([]byte, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
+	older := newMemoryPart(settled, 0)
+	newer := newMemoryPart(latest, len(settled.Sessions))
+	m := &Memory{
+		sessions:    slices.Concat(settled.Sessions, latest.Sessions),
+		parents:     parentsOf(settled, recent),
+		files:       latest.Files,
+		fileWords:   latest.FileWords,
+		branches:    latest.Branches,
+		tasks:       make([]pastTask, 0, len(settled.ByStart)+len(latest.ByStart)),
+		parts:       []*memoryPart{older, newer},
+		details:     details,
+		loadDetails: loadDetails,
 	}
-	defer file.Close()
-	info, err := file.Stat()
-	if err != nil {
-		return nil, err
-	}
-	return syscall.Mmap(int(file.Fd()), 0, int(info.Size()), syscall.PROT_READ, syscall.MAP_PRIVATE)
-}
 
-func parse(data []byte, err error) (*Memory, bool) {
-	// Nothing writes to data again, and a copy would cost a hook a millisecond.
-	first, rest, _ := strings.Cut(unsafe.String(unsafe.SliceData(data), len(data)), "\n")
-	if m := new(Memory); err == nil && strings.HasPrefix(first, memoryFormat) && m.decode(rest) {
-		return m, true
+	replaced := recent.replaced()
+	isReplaced := make([]bool, len(settled.Sessions))
+	for i, id := range settled.Sessions {
+		isReplaced[i] = replaced[id]
 	}
-	return &Memory{}, false
-}
 
-// Refresh rebuilds the memory if the index has changed, and returns it.
-func (s Recaller) Refresh(ctx context.Context) (m *Memory, err error) {
-	var version string
-	if err := s.History.Read(ctx, func(ix *history.Index) error { version = ix.Version(s.scope()); return nil }); err != nil {
-		return &Memory{}, err
-	}
-	if m, ok := s.Load(); ok && hasVersion(s.memoryPath(), version) {
-		return m, nil
-	}
-	m = &Memory{}
-	return m, safefile.Locked(s.History.DerivedLock(), func() error {
-		if err := s.History.Read(ctx, func(ix *history.Index) error { version, *m = ix.Version(s.scope()), build(ix, s.scope()); return nil }); err != nil {
-			return err
+	// Both tables are in order already, and need only be merged.
+	waiting := latest.ByStart
+	for _, row := range settled.ByStart {
+		if isReplaced[settled.Session[row]] {
+			continue
 		}
-		return safefile.Write(s.memoryPath(), m.encode([]byte(memoryFormat+version+"\n")))
+		for len(waiting) > 0 && latest.startOf(waiting[0]).compare(settled.startOf(row)) < 0 {
+			m.addTask(newer, waiting[0])
+			waiting = waiting[1:]
+		}
+		m.addTask(older, row)
+	}
+	for _, row := range waiting {
+		m.addTask(newer, row)
+	}
+	return m
+}
+
+func newMemoryPart(table *taskTable, firstSession int) *memoryPart {
+	return &memoryPart{
+		taskTable:    table,
+		firstSession: int32(firstSession),
+		taskOfRow:    slices.Repeat([]int32{-1}, len(table.ByStart)),
+	}
+}
+
+// parentsOf returns the session that each fork was made from, where the project has both.
+func parentsOf(settled *taskTable, recent recentPart) map[string]string {
+	forkedFrom := make(map[string]string, len(settled.Sessions))
+	for i, id := range settled.Sessions {
+		forkedFrom[id] = settled.ForkedFrom[i]
+	}
+	for _, session := range recent.Sessions {
+		if session.Gone {
+			delete(forkedFrom, session.ID)
+		} else {
+			forkedFrom[session.ID] = session.ForkedFrom
+		}
+	}
+	parents := map[string]string{}
+	for id, parent := range forkedFrom {
+		if _, known := forkedFrom[parent]; known {
+			parents[id] = parent
+		}
+	}
+	return parents
+}
+
+func (m *Memory) addTask(part *memoryPart, row int32) {
+	part.taskOfRow[row] = int32(len(m.tasks))
+	m.tasks = append(m.tasks, pastTask{
+		part:      part,
+		row:       row,
+		session:   part.firstSession + part.Session[row],
+		wordCount: part.WordCount[row],
+		started:   part.Started[row],
+		ended:     part.Ended[row],
 	})
 }
 
-func hasVersion(path, version string) bool {
-	file, err := os.Open(path)
-	if err != nil {
-		return false
-	}
-	defer file.Close()
-	first := make([]byte, len(memoryFormat)+len(version)+1)
-	_, _ = io.ReadFull(file, first)
-	return string(first) == memoryFormat+version+"\n"
-}
-
-// codec writes or reads a memory's values through the same calls, so that the two cannot disagree.
-type codec struct {
-	reading bool
-	out     []byte
-	in      string
-	at      int
-	broken  bool
-	// lists is where the short lists are read into, to spare an allocation for each.
-	lists []int
-}
-
-// next reads a number by moving an offset, which is much quicker than cutting the text.
-func (c *codec) next() (n int64) {
-	for shift := 0; c.at < len(c.in) && shift < 56; shift += 7 {
-		b := c.in[c.at]
-		if n, c.at = n|int64(b&0x7f)<<shift, c.at+1; b < 0x80 {
-			return n
-		}
-	}
-	c.broken = true
-	return 0
-}
-
-func (c *codec) left() int { return len(c.in) - c.at }
-
-func (c *codec) long(n *int64) {
-	if c.reading {
-		*n = c.next()
-	} else {
-		c.out = binary.AppendUvarint(c.out, uint64(max(0, *n)))
-	}
-}
-
-// number reads 0 for one that is not below limit, and the memory is then not used.
-func (c *codec) number(n *int, limit int) {
-	if !c.reading {
-		c.out = binary.AppendUvarint(c.out, uint64(max(0, *n)))
-	} else if *n = int(c.next()); *n >= limit {
-		*n, c.broken = 0, true
-	}
-}
-
-func (c *codec) text(s *string) {
-	length := len(*s)
-	if c.number(&length, c.left()); !c.reading {
-		c.out = append(c.out, *s...)
-	} else if length <= c.left() {
-		*s, c.at = c.in[c.at:c.at+length], c.at+length
-	}
-}
-
-func (c *codec) numbers(list *[]int, limit int) {
-	count := len(*list)
-	if c.number(&count, c.left()); c.reading {
-		if count > len(c.lists) {
-			c.lists = make([]int, count+4096)
-		}
-		*list, c.lists = c.lists[:count:count], c.lists[count:]
-	}
-	for i := range *list {
-		c.number(&(*list)[i], limit)
-	}
-}
-
-func each[T any](c *codec, list *[]T, item func(*T)) {
-	count := len(*list)
-	if c.number(&count, c.left()); c.reading {
-		*list = make([]T, count)
-	}
-	for i := range *list {
-		item(&(*list)[i])
-	}
-}
-
-func (m *Memory) pass(c *codec) {
-	const anything = math.MaxInt
-	c.text(&m.bounds)
-	each(c, &m.sessions, func(s *pastSession) { c.text(&s.id); c.number(&s.family, anything) })
-	each(c, &m.files, func(f *pastFile) { c.text(&f.path); c.text(&f.words) })
-	each(c, &m.branches, c.text)
-	each(c, &m.tasks, func(t *pastTask) {
-		c.number(&t.session, len(m.sessions))
-		c.number(&t.branch, len(m.branches))
-		for _, n := range [...]*int{&t.words, &t.calls, &t.tokens} {
-			c.number(n, anything)
-		}
-		c.long(&t.started)
-		c.long(&t.ended)
-		c.numbers(&t.edited, len(m.files))
-		c.number(&t.direct, len(t.edited)+1)
-		c.numbers(&t.read, len(m.files))
-		c.text(&t.detail)
-	})
-	c.text(&m.postings)
-	c.text(&m.fixes)
-}
-
-func (m *Memory) encode(start []byte) []byte {
-	// Room for about all of it: growing a large memory step by step would double the peak.
-	const besideTheDetail = 48
-	room := len(m.postings) + len(m.fixes) + besideTheDetail*(len(m.sessions)+len(m.files))
-	for _, task := range m.tasks {
-		room += len(task.detail) + besideTheDetail
-	}
-	c := &codec{out: slices.Grow(start, room)}
-	m.pass(c)
-	return append(c.out, checksum(c.out[len(start):])...)
-}
-
-const checksumLength = 4
-
-func checksum(data []byte) string {
-	return string(binary.BigEndian.AppendUint32(nil, crc32.ChecksumIEEE(data)))
-}
-
-func (m *Memory) decode(data string) bool {
-	end := max(0, len(data)-checksumLength)
-	if data[end:] != checksum(unsafe.Slice(unsafe.StringData(data), end)) {
-		return false
-	}
-	c := &codec{reading: true, in: data[:end]}
-	m.pass(c)
-	return !c.broken && c.left() == 0
-}
-
-// table encodes a map, for lookUp.
-func table(values map[string]string) string {
-	c := &codec{}
-	for _, key := range slices.Sorted(maps.Keys(values)) {
-		value := values[key]
-		c.text(&key)
-		c.text(&value)
-	}
-	return string(c.out)
-}
-
-// lookUp returns the values of sorted keys, or "" for each that is not there.
-func lookUp(table string, keys []string) []string {
-	values, c := make([]string, len(keys)), &codec{reading: true, in: table}
-	for at := 0; at < len(keys) && c.left() > 0 && !c.broken; {
-		var key, value string
-		c.text(&key)
-		c.text(&value)
-		for ; at < len(keys) && keys[at] <= key; at++ {
-			if keys[at] == key {
-				values[at] = value
+// tasksWith returns the places of the tasks that have a word.
+func (m *Memory) tasksWith(word string) []int32 {
+	var tasks []int32
+	for _, part := range m.parts {
+		rows := part.rowsWith(word)
+		tasks = slices.Grow(tasks, len(rows))
+		for _, row := range rows {
+			if task := part.taskOfRow[row]; task >= 0 {
+				tasks = append(tasks, task)
 			}
 		}
 	}
-	return values
+	return tasks
 }
 
-func (m *Memory) task(i int) (t Task) {
-	_ = json.Unmarshal([]byte(m.tasks[i].detail), &t) // mull wrote it
-	past := m.tasks[i]
-	t.Session, t.Time, t.Calls, t.Files = m.sessions[past.session].id, time.UnixMilli(past.started).UTC(), past.calls, []string{}
-	for _, file := range past.edited {
-		t.Files = append(t.Files, m.files[file].path)
+// familyOf reports for each session whether it is the given one, or related to it by forks.
+func (m *Memory) familyOf(session string) []bool {
+	related := make([]bool, len(m.sessions))
+	root := m.rootOf(session)
+	for i, id := range m.sessions {
+		related[i] = m.rootOf(id) == root
 	}
-	t.ID = m.taskID(i)
-	return t
+	return related
+}
+
+// rootOf follows a session's forks back to the first.
+func (m *Memory) rootOf(session string) string {
+	// The limit ends a circle of forks, which only damaged transcripts can make.
+	for range len(m.parents) {
+		parent, isFork := m.parents[session]
+		if !isFork {
+			break
+		}
+		session = parent
+	}
+	return session
+}
+
+// Task is a past task, as it is recalled.
+type Task struct {
+	ID      string `json:"id,omitzero"`
+	Session string `json:"session,omitzero"`
+	// UUID is that of its prompt's record.
+	UUID     string          `json:"uuid"`
+	Time     time.Time       `json:"time,omitzero"`
+	Prompt   string          `json:"prompt"`
+	Outcome  history.Outcome `json:"outcome"`
+	Verdict  string          `json:"verdict"`
+	Strategy string          `json:"strategy"`
+	Files    []string        `json:"files,omitzero"`
+	Calls    int             `json:"calls,omitzero"`
+	// Correction is what the user said was wrong, during the task or as the next message, at CorrectedAt.
+	Correction  string    `json:"correction,omitempty"`
+	CorrectedAt time.Time `json:"corrected_at,omitzero"`
+	Score       float64   `json:"score,omitzero"`
+}
+
+// task returns all that is known of a task that has edits. If ok is false, its details cannot be read.
+func (m *Memory) task(i int) (task Task, ok bool) {
+	past := m.tasks[i]
+	session := m.sessions[past.session]
+	details, loaded := m.details[session]
+	if !loaded {
+		details = m.loadDetails(session)
+		m.details[session] = details
+	}
+	if past.ordinal() >= len(details) {
+		return Task{}, false
+	}
+	detail := details[past.ordinal()]
+	return Task{
+		ID:          m.taskID(i),
+		Session:     session,
+		UUID:        detail.UUID,
+		Time:        time.UnixMilli(past.started).UTC(),
+		Prompt:      detail.Prompt,
+		Outcome:     detail.Outcome,
+		Verdict:     detail.Verdict,
+		Strategy:    detail.Strategy,
+		Files:       m.paths(past.edited()),
+		Calls:       past.calls(),
+		Correction:  detail.Correction,
+		CorrectedAt: detail.CorrectedAt,
+	}, true
 }
 
 func (m *Memory) taskID(i int) string {
-	return history.TaskID(m.sessions[m.tasks[i].session].id, time.UnixMilli(m.tasks[i].started))
+	return history.TaskID(m.sessions[m.tasks[i].session], time.UnixMilli(m.tasks[i].started))
 }
 
-// Update brings the memory up to date with the index.
-func (s Recaller) Update(ctx context.Context) error {
-	_, err := s.Refresh(ctx)
-	return err
+func (m *Memory) paths(files []int32) []string {
+	paths := make([]string, len(files))
+	for i, file := range files {
+		paths[i] = m.files[file]
+	}
+	return paths
 }

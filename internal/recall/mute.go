@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 
 	"mull/internal/lessons"
 	"mull/internal/project"
@@ -20,16 +19,18 @@ func (s Recaller) Muted() (ids []string, err error) {
 
 // Mute stops a task, fix or lesson from being recalled, or lets it be again, and says which it is.
 func (s Recaller) Mute(m *Memory, id string, mute bool) (what string, err error) {
-	key, what, found := m.name(s, id)
+	key, what, found := s.lookUp(m, id)
 	var ids []string
 	err = s.Lessons.Decisions().Change(decisions.Muted, &ids, func() error {
 		switch {
 		case mute && !found:
-			return hint.Add(fmt.Errorf("no task, fix or lesson has the id %q", id), `"mull task trace" shows the ids of what was recalled`)
+			unknown := fmt.Errorf("no task, fix or lesson has the id %q", id)
+			return hint.Add(unknown, `"mull task trace" shows the ids of what was recalled`)
 		case !mute && !slices.Contains(ids, key):
 			return fmt.Errorf("%q is not muted", id)
 		}
-		if ids = slices.DeleteFunc(ids, func(other string) bool { return other == key }); mute {
+		ids = slices.DeleteFunc(ids, func(other string) bool { return other == key })
+		if mute {
 			ids = append(ids, key)
 		}
 		return nil
@@ -37,31 +38,33 @@ func (s Recaller) Mute(m *Memory, id string, mute bool) (what string, err error)
 	return what, err
 }
 
-// mutedLesson is a hash, since a lesson's id holds the words of its title, which may have to be forgotten.
-func mutedLesson(l lessons.Lesson) string { return project.Hash(l.ID) }
+// mutedKey is a hash, since a lesson's id holds the words of its title, which may have to be forgotten.
+func mutedKey(lesson lessons.Lesson) string { return project.Hash(lesson.ID) }
 
-// without drops the muted tasks from the best matches, so that they neither advise nor take another's place.
-func (m *Memory) without(muted []string, matches []match) []match {
-	if len(muted) == 0 {
-		return matches
-	}
-	return slices.DeleteFunc(matches[:min(len(matches), considered+len(muted))], func(found match) bool { return slices.Contains(muted, m.taskID(found.task)) })
-}
-
-// name returns an id as it is kept, with a few words on what has it.
-func (m *Memory) name(s Recaller, id string) (key, what string, found bool) {
-	for i, past := range m.tasks {
-		if past.detail != "" && m.taskID(i) == id {
-			return id, "the task " + strconv.Quote(m.task(i).Prompt), true
+// lookUp returns an id as the muted list has it, with a few words on the task, fix or lesson that it names.
+func (s Recaller) lookUp(m *Memory, id string) (key, what string, found bool) {
+	for i := range m.tasks {
+		if len(m.tasks[i].edited()) > 0 && m.taskID(i) == id {
+			task, _ := m.task(i)
+			return id, "the task " + strconv.Quote(task.Prompt), true
 		}
 	}
-	if strings.Contains(m.fixes, `{"id":`+strconv.Quote(id)) {
+	if s.hasFix(id) {
 		return id, "the fix " + id, true
 	}
-	if l, err := s.Lessons.Scan().Get(id); err == nil {
-		return mutedLesson(l), "the lesson " + strconv.Quote(l.Title), true
+	if lesson, err := s.Lessons.Scan().Get(id); err == nil {
+		return mutedKey(lesson), "the lesson " + strconv.Quote(lesson.Title), true
 	}
 	return id, id, false
+}
+
+func (s Recaller) hasFix(id string) bool {
+	recent, _ := s.recentFile().Load()
+	fixes := s.fixShards(recent).all()
+	for _, session := range recent.Sessions {
+		fixes = append(fixes, session.Fixes...)
+	}
+	return slices.ContainsFunc(fixes, func(fix Fix) bool { return fix.ID == id })
 }
 
 // Unmute drops ids from the muted list. It writes nothing if none of them is there.

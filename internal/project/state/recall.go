@@ -2,10 +2,19 @@ package state
 
 import "mull/internal/project"
 
-// RecallMemory is the copy of a project's history that the hooks read.
-func (f Folder) RecallMemory(identity string) string {
+// RecallRecent is the small part of recall's memory of a project, which changes with every turn.
+func (f Folder) RecallRecent(identity string) string {
 	return f.path("history", "derived", "recall-"+project.Hash(identity))
 }
+
+// RecallTasks holds the tasks of that memory's settled part.
+func (f Folder) RecallTasks(identity string) string { return f.RecallRecent(identity) + ".tasks" }
+
+// RecallDetails begins the names of the numbered files that hold what is told of those tasks.
+func (f Folder) RecallDetails(identity string) string { return f.RecallRecent(identity) + ".details-" }
+
+// RecallFixes begins the names of the numbered files that hold the settled part's fixes.
+func (f Folder) RecallFixes(identity string) string { return f.RecallRecent(identity) + ".fixes-" }
 
 // Sessions holds what the hooks remember of each running session.
 func (f Folder) Sessions() string { return f.path("activity", "sessions") }

@@ -1,4 +1,4 @@
-// Package given remembers what mull has put into sessions: so that nothing is said twice, and so that its cost can be shown.
+// Package given remembers what mull has put into sessions, so that nothing is said twice and its cost can be shown.
 // It keeps hashes and sizes, and none of the text.
 package given
 
@@ -44,7 +44,7 @@ type Session struct {
 
 // Open touches no file.
 func Open(paths state.Folder, identity, session string) Session {
-	return Session{paths, project.Hash(identity), session}
+	return Session{paths: paths, project: project.Hash(identity), id: session}
 }
 
 func log(paths state.Folder) jsondoc.MonthlyLog[Entry] {
@@ -61,42 +61,59 @@ func (s Session) Contents() func(item string) bool {
 	return func(item string) bool { return bytes.Contains(data, []byte(project.Hash(item))) }
 }
 
-// Reset is for a session whose context has been compacted.
+// Reset forgets what the session was given, as the session does when its context is compacted.
 func (s Session) Reset() { _ = os.Remove(s.path()) }
 
 // Record notes a text, and the ids of the items in it.
 func (s Session) Record(kind Kind, text string, items []string, now time.Time) error {
-	err := log(s.paths).Append(now, Entry{now.UTC().Truncate(time.Millisecond), s.project, s.id, kind, utf8.RuneCountInString(text)})
-	if len(items) > 0 {
-		// As hashes, since a lesson's id holds the words of its title, which may have to be forgotten.
-		hashes := make([]string, len(items))
-		for i, item := range items {
-			hashes[i] = project.Hash(item)
-		}
-		err = errors.Join(err, safefile.Append(s.path(), []byte(strings.Join(hashes, " "))))
+	logErr := log(s.paths).Append(now, Entry{
+		Time:    now.UTC().Truncate(time.Millisecond),
+		Project: s.project,
+		Session: s.id,
+		Kind:    kind,
+		Chars:   utf8.RuneCountInString(text),
+	})
+	if len(items) == 0 {
+		return logErr
 	}
-	return err
+	// They are hashed because a lesson's id holds the words of its title, which may have to be forgotten.
+	hashes := make([]string, len(items))
+	for i, item := range items {
+		hashes[i] = project.Hash(item)
+	}
+	itemsErr := safefile.Append(s.path(), []byte(strings.Join(hashes, " ")))
+	return errors.Join(logErr, itemsErr)
 }
 
-// Forget removes what is known of a session or, with none named, of a project or, with neither, of all.
+// Forget removes what is known of a session. With no session it removes a project's, and with no project all.
 func Forget(paths state.Folder, identity, session string) error {
+	isForgotten := ofProject(identity)
+	if session != "" {
+		isForgotten = func(e Entry) bool { return e.Session == session }
+	}
 	return log(paths).Remove(func(e Entry) bool {
-		doomed := session != "" && e.Session == session || session == "" && (identity == "" || e.Project == project.Hash(identity))
-		if doomed {
-			Session{paths: paths, id: e.Session}.Reset()
+		if !isForgotten(e) {
+			return false
 		}
-		return doomed
+		Open(paths, identity, e.Session).Reset()
+		return true
 	})
+}
+
+// ofProject returns the test for a project's entries. All pass it if the identity is "".
+func ofProject(identity string) func(Entry) bool {
+	hash := project.Hash(identity)
+	return func(e Entry) bool { return identity == "" || e.Project == hash }
 }
 
 // Entries returns those of a project, or of all for "", made at or after since.
 func Entries(paths state.Folder, identity string, since time.Time) []Entry {
-	hash := project.Hash(identity)
-	return log(paths).Read(since, func(e Entry) bool { return !e.Time.Before(since) && (identity == "" || e.Project == hash) })
+	isWanted := ofProject(identity)
+	return log(paths).Read(since, func(e Entry) bool { return isWanted(e) && !e.Time.Before(since) })
 }
 
-// Tokens is a rough figure, for English and code.
+// Tokens estimates the tokens in a text of English and code.
 func Tokens(text string) int { return Entry{Chars: utf8.RuneCountInString(text)}.Tokens() }
 
-// Tokens is the same for what was logged.
+// Tokens estimates the tokens of the text that was logged, at four characters each.
 func (e Entry) Tokens() int { return (e.Chars + 3) / 4 }

@@ -50,40 +50,59 @@ func log(paths state.Folder) jsondoc.MonthlyLog[Entry] {
 
 // Add logs an entry of a project's session, now.
 func Add(paths state.Folder, identity, session string, e Entry, now time.Time) error {
-	e.Time, e.Project, e.Session = now.UTC().Truncate(time.Millisecond), project.Hash(identity), project.Hash(session)
+	e.Time = now.UTC().Truncate(time.Millisecond)
+	e.Project = project.Hash(identity)
+	e.Session = project.Hash(session)
 	return log(paths).Append(e.Time, e)
 }
 
 // Read returns the entries of a project, or of all for "", from a time on.
 func Read(paths state.Folder, identity string, since time.Time) []Entry {
+	isWanted := ofProject(identity)
+	return log(paths).Read(since, func(e Entry) bool { return isWanted(e) && !e.Time.Before(since) })
+}
+
+// ofProject returns the test for a project's entries. All pass it if the identity is "".
+func ofProject(identity string) func(Entry) bool {
 	hash := project.Hash(identity)
-	return log(paths).Read(since, func(e Entry) bool { return !e.Time.Before(since) && (identity == "" || e.Project == hash) })
+	return func(e Entry) bool { return identity == "" || e.Project == hash }
 }
 
-// Forget removes those of a session or, with none named, of a project or, with neither, all.
+// Forget removes a session's entries. With no session it removes a project's, and with no project all.
 func Forget(paths state.Folder, identity, session string) error {
-	return log(paths).Remove(func(e Entry) bool {
-		return session != "" && e.Session == project.Hash(session) || session == "" && (identity == "" || e.Project == project.Hash(identity))
-	})
+	if session == "" {
+		return log(paths).Remove(ofProject(identity))
+	}
+	hash := project.Hash(session)
+	return log(paths).Remove(func(e Entry) bool { return e.Session == hash })
 }
-
-// lead is how long before its prompt's record a hook may run.
-const lead = 2 * time.Second
 
 // Assign returns the entries of each of a session's tasks, which are given by their starts, in order.
 func Assign(entries []Entry, starts []time.Time) [][]Entry {
 	assigned := make([][]Entry, len(starts))
 	for _, e := range entries {
-		at, _ := slices.BinarySearchFunc(starts, e.Time, time.Time.Compare)
-		// A prompt's entry belongs to the nearer start.
-		if e.Kind == Prompt && at < len(starts) && starts[at].Sub(e.Time) < lead && (at == 0 || starts[at].Sub(e.Time) < e.Time.Sub(starts[at-1])) {
-			at++
+		next, _ := slices.BinarySearchFunc(starts, e.Time, time.Time.Compare)
+		task := next - 1
+		if e.Kind == Prompt && isJustBefore(e.Time, starts, next) {
+			task = next
 		}
-		if at > 0 {
-			assigned[at-1] = append(assigned[at-1], e)
+		if task >= 0 {
+			assigned[task] = append(assigned[task], e)
 		}
 	}
 	return assigned
+}
+
+// isJustBefore reports whether a prompt's hook ran for the next task, rather than for the one before.
+// A hook may run a moment before the host records its prompt.
+func isJustBefore(hookRan time.Time, starts []time.Time, next int) bool {
+	const mostEarly = 2 * time.Second
+	if next == len(starts) {
+		return false
+	}
+	early := starts[next].Sub(hookRan)
+	isNearer := next == 0 || early < hookRan.Sub(starts[next-1])
+	return early < mostEarly && isNearer
 }
 
 // BySession groups entries, and returns the function that finds a session's.
@@ -107,7 +126,8 @@ func (e Entry) Describe() string {
 	if e.Fix != "" {
 		found = append(found, "fix "+e.Fix)
 	}
-	switch what := strings.Join(found, ", "); {
+	what := strings.Join(found, ", ")
+	switch {
 	case e.Kind == Loop:
 		return "the same call had failed three times with nothing changed"
 	case e.Kind == Budget:
