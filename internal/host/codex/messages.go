@@ -31,14 +31,16 @@ func (e *echoes) note(words string, from carrier) (digest string, isNew bool) {
 	const kept = 8
 	// Spaces are left out, since the carriers join a message's blocks differently.
 	digest = transcript.Digest(strings.Join(strings.Fields(words), ""))
-	known := *e
-	for i := range known {
-		if known[i].Digest == digest && known[i].Carriers&from == 0 {
-			known[i].Carriers |= from
+	for i, known := range *e {
+		if known.Digest == digest && known.Carriers&from == 0 {
+			(*e)[i].Carriers |= from
 			return "", false
 		}
 	}
-	*e = append(known[max(0, len(known)+1-kept):], echo{Digest: digest, Carriers: from})
+	*e = append(*e, echo{Digest: digest, Carriers: from})
+	if len(*e) > kept {
+		*e = (*e)[1:]
+	}
 	return digest, true
 }
 

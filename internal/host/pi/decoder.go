@@ -53,21 +53,22 @@ func (d *decoder) Decode(line transcript.Line, header *transcript.Header, emit f
 			emit(event)
 		}
 	case "message":
-		return d.message(entry.Get("message").Object(), stamp, event, emit)
+		return d.message(entry, event, emit)
 	default:
 		return slices.Contains(bookkeepingEntries, kind)
 	}
 	return true
 }
 
-func (d *decoder) message(message rawjson.Object, stamp string, base transcript.Event, emit func(transcript.Event)) bool {
+func (d *decoder) message(entry rawjson.Object, base transcript.Event, emit func(transcript.Event)) bool {
 	const latestPlausible = 1 << 43 // In Unix milliseconds, this is the year 2248.
+	message := entry.Get("message").Object()
 	role := message.Text("role")
 	created := message.Get("timestamp")
 	if base.Time.IsZero() && created.Int() > 0 && created.Int() < latestPlausible {
 		base.Time = time.UnixMilli(created.Int()).UTC()
 	}
-	base.Record = transcript.Digest(stamp, role, string(created))
+	base.Record = transcript.Digest(entry.Text("timestamp"), role, string(created))
 	switch role {
 	case "user":
 		d.user(message, base, emit)

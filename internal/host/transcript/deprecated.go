@@ -2,7 +2,7 @@ package transcript
 
 import "mull/internal/system/git"
 
-// Deprecated: use Library.ResumeCommand.
+// These are deprecated: use Library.ResumeCommand.
 const (
 	Codex Agent = "codex"
 	Pi    Agent = "pi"

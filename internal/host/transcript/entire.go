@@ -150,9 +150,14 @@ func (l Library) CheckpointPrompts(c *Checkpoint, objects *git.Objects) []Event 
 		if words == "" {
 			continue
 		}
-		// The prompts have no times of their own, and these keep them in order.
-		at := c.Time.Add(time.Duration(i) * time.Millisecond)
-		events = append(events, Event{Kind: Message, Channel: channel, Text: words, Time: at, Record: c.Session + words})
+		events = append(events, Event{
+			Kind:    Message,
+			Channel: channel,
+			Text:    words,
+			Record:  c.Session + words,
+			// The prompts have no times of their own, and these keep them in order.
+			Time: c.Time.Add(time.Duration(i) * time.Millisecond),
+		})
 	}
 	return events
 }
