@@ -1,4 +1,5 @@
-// Package skill holds the texts that mull gives to agents: its skills, its subagent, and the block for instruction files.
+// Package skill holds the texts that mull gives to agents:
+// its skills, its subagent, and the block for instruction files.
 package skill
 
 import (

@@ -113,5 +113,6 @@ func (m Machine) serverState(agent Agent) host.ServerState {
 
 // HasServers reports whether the server is registered in any agent.
 func (m Machine) HasServers() bool {
-	return slices.ContainsFunc(m.agents(), func(agent Agent) bool { return m.serverState(agent) == host.ServerRegistered })
+	hasServer := func(agent Agent) bool { return m.serverState(agent) == host.ServerRegistered }
+	return slices.ContainsFunc(m.agents(), hasServer)
 }

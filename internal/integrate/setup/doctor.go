@@ -83,7 +83,8 @@ func (m Machine) checkWiring() []host.Check {
 	}
 	for i, check := range checks {
 		if change, found := plan.firstChange(check.Name); found {
-			checks[i] = broken(check.Name, fmt.Errorf("%s needs a change: %s", change.File, change.What), "run: mull setup")
+			err := fmt.Errorf("%s needs a change: %s", change.File, change.What)
+			checks[i] = broken(check.Name, err, "run: mull setup")
 		}
 	}
 	return checks
@@ -94,7 +95,8 @@ func (m Machine) checkOverrides(p project.Project) []host.Check {
 	projectDirs := slices.Compact([]string{p.Root, p.Dir})
 	checks := m.host().Overrides(m.installation(), projectDirs)
 	if config.HooksDisabled() {
-		checks = append(checks, warning(host.HooksPart, "MULL_DISABLE is set, so they are silent", "unset MULL_DISABLE"))
+		silenced := warning(host.HooksPart, "MULL_DISABLE is set, so they are silent", "unset MULL_DISABLE")
+		checks = append(checks, silenced)
 	}
 	return checks
 }

@@ -38,7 +38,8 @@ func (m Machine) Init(store *lessons.Store) (*Plan, error) {
 	folder := filepath.Join(root, lessons.Folder)
 	for _, path := range []string{folder, ignorePath(root), importedPath(root), store.FormatPath()} {
 		if safefile.IsLink(path) {
-			return nil, hint.Add(fmt.Errorf("%s is a link", path), "nothing was changed; replace it with a plain file or folder")
+			err := fmt.Errorf("%s is a link", path)
+			return nil, hint.Add(err, "nothing was changed; replace it with a plain file or folder")
 		}
 	}
 	format, formatErr := userfile.Read(store.FormatPath())

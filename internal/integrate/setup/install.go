@@ -104,9 +104,11 @@ func (m Machine) Uninstall() (*Plan, error) {
 		p.then(func() error { return os.Remove(m.recordPath()) })
 	}
 	for _, folder := range m.otherFolders() {
-		p.Note("mull is also set up in %s. To undo that, run this again with %s set to it.", folder, m.site().DirVariable)
+		p.Note("mull is also set up in %s. To undo that, run this again with %s set to it.",
+			folder, m.site().DirVariable)
 	}
-	p.Note("Your seeds and plans stay in %s, and mull's own files in %s and %s.", m.Dirs.Store, m.Dirs.Config, m.Dirs.State)
+	p.Note("Your seeds and plans stay in %s, and mull's own files in %s and %s.",
+		m.Dirs.Store, m.Dirs.Config, m.Dirs.State)
 	return p, nil
 }
 

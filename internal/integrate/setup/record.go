@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"os"
 
+	"github.com/tidwall/gjson"
+
 	"mull/internal/files/jsondoc"
 	"mull/internal/files/safefile"
 	"mull/internal/files/userfile"
@@ -73,7 +75,8 @@ func (p *Plan) KeepRecord(fields any) { p.record.hostFields = jsondoc.Doc(jsondo
 
 func (p *Plan) saveRecord() error {
 	whole := p.record.hostFields
-	for name, value := range jsondoc.Doc(jsondoc.Marshal(p.record)).Get("@this").ForEach {
+	ownFields := gjson.ParseBytes(jsondoc.Marshal(p.record))
+	for name, value := range ownFields.ForEach {
 		whole = whole.SetField(name.Str, jsondoc.Doc(value.Raw))
 	}
 	data := jsondoc.Indent(whole)

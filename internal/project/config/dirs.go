@@ -37,7 +37,8 @@ func Locate(store string) (Dirs, error) {
 		return Dirs{}, hint.Add(errors.New("HOME is not set"), "mull keeps its files below your home folder")
 	}
 	claudeDir, claudeErr := filepath.Abs(cmp.Or(os.Getenv(ClaudeDirVariable), filepath.Join(home, ".claude")))
-	store, storeErr := filepath.Abs(cmp.Or(store, os.Getenv("REFLECTION_BASE"), filepath.Join(claudeDir, "reflections")))
+	defaultStore := filepath.Join(claudeDir, "reflections")
+	store, storeErr := filepath.Abs(cmp.Or(store, os.Getenv("REFLECTION_BASE"), defaultStore))
 	return Dirs{
 		Home:   home,
 		Claude: claudeDir,
