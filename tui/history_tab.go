@@ -60,9 +60,9 @@ func (h *historyTab) update() tea.Cmd {
 	a := h.m.app.In(h.scope.Project)
 	return h.m.load(func(ctx context.Context) event {
 		err := a.CatchUp(ctx)
-		a.Listener.Warn(err, a.History.TakeNotice())
+		repair := a.History.TakeNotice()
 		return func() tea.Cmd {
-			h.problems = h.m.listener.take()
+			h.problems = slices.DeleteFunc([]error{err, repair}, func(problem error) bool { return problem == nil })
 			return h.reload(h.updated)
 		}
 	})

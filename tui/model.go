@@ -38,7 +38,6 @@ type event func() tea.Cmd
 type model struct {
 	// app is replaced when a setting changes, and never changed, so work in the background may keep it.
 	app      *app.App
-	listener *listener
 	ctx      context.Context
 	terminal *terminal
 
@@ -91,7 +90,6 @@ type model struct {
 func newModel(ctx context.Context, options Options, terminal *terminal, now clock.Clock) (*model, error) {
 	m := &model{
 		app:          app.Of(options.Dirs, options.Config, options.Project, options.Store, options.History, now),
-		listener:     &listener{},
 		ctx:          ctx,
 		terminal:     terminal,
 		scope:        options.Scope,
@@ -103,7 +101,6 @@ func newModel(ctx context.Context, options Options, terminal *terminal, now cloc
 		notice:       notice{text: options.Welcome},
 		background:   expand.Jobs(options.Dirs.State),
 	}
-	m.app.Listener = m.listener
 	m.keys, m.keyProblems = newKeymap(options.Config.Keys())
 	if m.onlyRun == nil && options.Enhance != "" {
 		m.onlyRun = theDraft

@@ -2,7 +2,6 @@ package tui
 
 import (
 	"slices"
-	"sync"
 
 	"mull/internal/text/hint"
 )
@@ -37,32 +36,4 @@ func newProblemsPage(m *model) *page {
 		}
 		return lines
 	}}
-}
-
-// listener gathers the app's warnings, which come from work in the background, until they are shown as problems.
-type listener struct {
-	mu       sync.Mutex
-	warnings []error
-}
-
-func (*listener) Reading(_, _ int64) {}
-func (*listener) DoneReading()       {}
-
-func (l *listener) Warn(problems ...error) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	for _, problem := range problems {
-		if problem != nil {
-			l.warnings = append(l.warnings, problem)
-		}
-	}
-}
-
-// take returns the warnings that have come since it was last called.
-func (l *listener) take() []error {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	warnings := l.warnings
-	l.warnings = nil
-	return warnings
 }

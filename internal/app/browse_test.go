@@ -1,6 +1,8 @@
 package app
 
 import (
+	"context"
+	"encoding/json"
 	"errors"
 	"os"
 	"path/filepath"
@@ -12,6 +14,7 @@ import (
 	"mull/internal/app/demo"
 	. "mull/internal/dev/testkit"
 	"mull/internal/history"
+	"mull/internal/host"
 	"mull/internal/lessons"
 	"mull/internal/project"
 	"mull/internal/project/config"
@@ -41,7 +44,7 @@ func startBrowsing(t *testing.T, draft string) *browsing {
 	}
 	b := &browsing{t: t, dir: dir}
 	root := filepath.Join(dir, "shop")
-	now := time.Date(2026, 3, 1, 12, 0, 0, 0, time.UTC)
+	now := time.Now()
 	b.must(demo.Create(root, dirs, now))
 
 	var err error
@@ -282,4 +285,34 @@ func TestAPastSessionBecomesASeedOrANote(t *testing.T) {
 	insertion, err := b.SessionInsertion(t.Context(), session.ID, expand.Box{})
 	b.must(err)
 	Contains(t, insertion.Text, session.Title)
+}
+
+// costlyModel is a host whose model gives one reply, for more than any cap.
+type costlyModel struct {
+	host.Host
+	reply string
+}
+
+func (m costlyModel) Ask(_ context.Context, _ host.Question, _ host.Limits, answer any) (host.Usage, error) {
+	return host.Usage{Started: true, CostUSD: 1000}, json.Unmarshal([]byte(m.reply), answer)
+}
+
+func TestEditsThatOvershootTheCapAreStillReviewed(t *testing.T) {
+	t.Setenv("CODEX_HOME", t.TempDir())
+	t.Setenv("PI_CODING_AGENT_DIR", t.TempDir())
+	b := startBrowsing(t, "")
+	b.must(os.WriteFile(filepath.Join(b.Project.Root, "AGENTS.md"), []byte("# Rules\n\n- Be brief.\n- Use tabs.\n- Test first.\n- Ask early.\n"), 0o600))
+	target, err := b.UsualTuneTarget()
+	b.must(err)
+
+	b.Host = costlyModel{Host: b.Host, reply: `{"edits": []}`}
+	_, err = b.ProposeForReview(t.Context(), target, false)
+	Equal(t, "over the cap with no edit", errors.Is(err, host.ErrOverBudget), true)
+	Contains(t, hint.Of(err), config.TuneCost)
+
+	b.Host = costlyModel{Host: b.Host, reply: `{"edits": [{"type": "strengthen", "old_text": "- Be brief.", "new_text": "- Be brief, always."}]}`}
+	proposal, err := b.ProposeForReview(t.Context(), target, false)
+	b.must(err)
+	Equal(t, "edits", len(proposal.Edits), 1)
+	Equal(t, "the cap is a problem", errors.Is(errors.Join(proposal.Problems...), host.ErrOverBudget), true)
 }
