@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -13,7 +14,9 @@ import (
 
 	. "mull/internal/dev/testkit"
 	"mull/internal/files/jsondoc"
+	"mull/internal/files/safefile"
 	"mull/internal/host/claude/scripted"
+	"mull/internal/system/clock"
 )
 
 var freeze = flag.String("freeze", "", "write testdata/frozen/`NAME` with this version; it needs to make "+frozenProject)
@@ -34,20 +37,48 @@ func TestFrozenHomesOpenWhole(t *testing.T) {
 	folders, _ := filepath.Glob("../../testdata/frozen/*")
 	Equal(t, "there is a frozen home", len(folders) > 0, true)
 	for _, folder := range folders {
-		h := thaw(t, folder)
-		data, err := os.ReadFile(folder + "/answers.json")
-		h.Must(err)
-		gjson.ParseBytes(data).ForEach(func(command, then gjson.Result) bool {
-			for _, difference := range differences(folder+": mull "+command.Str+": ", then, answer(h, command.Str)) {
-				t.Error(difference)
-			}
-			return true
-		})
-		h.Session("forgotten", 0, "> Something private")
-		h.Session("later", 0, "> A later request")
-		h.Run("lesson", "add", "A later rule", "--share")
-		h.Run("seed", "write", "A later seed")
-		Equal(t, "sessions read after the upgrade", h.Run("history", "sessions").Get("#.id|@ugly").Raw, `["`+scripted.IDFor("later")+`"]`)
+		checkOpensWhole(thaw(t, folder), folder)
+	}
+}
+
+func TestAMigrationThatIsKilledLosesNothing(t *testing.T) {
+	t.Parallel()
+	const folder = "../../testdata/frozen/1"
+	h := thaw(t, folder)
+	// Each run is killed as soon as it is seen to have got this far, wherever it is by then.
+	for _, reached := range []string{"activity", "decisions", "kept", "activity/costs"} {
+		cmd := h.Command(hookProgram())
+		cmd.Stdin = strings.NewReader(`{"hook_event_name": "UserPromptSubmit"}`)
+		h.Must(cmd.Start())
+		isThere := func() bool { return safefile.Exists(h.Path(stateDir + "/" + reached)) }
+		for elapsed := clock.Stopwatch(); !isThere() && elapsed() < Patience; {
+			runtime.Gosched() // A sleep would outlast the whole migration.
+		}
+		_ = cmd.Process.Kill()
+		_ = cmd.Wait()
+		Equal(t, reached+" was made", isThere(), true)
+	}
+	checkOpensWhole(h, folder)
+}
+
+func checkOpensWhole(h *Home, folder string) {
+	data, err := os.ReadFile(folder + "/answers.json")
+	h.Must(err)
+	for command, then := range gjson.ParseBytes(data).ForEach {
+		for _, difference := range differences(folder+": mull "+command.Str+": ", then, answer(h, command.Str)) {
+			h.T.Error(difference)
+		}
+	}
+	h.Session("forgotten", 0, "> Something private")
+	h.Session("later", 0, "> A later request")
+	h.Run("lesson", "add", "A later rule", "--share")
+	h.Run("seed", "write", "A later seed")
+	Equal(h.T, "sessions read after the upgrade", h.Run("history", "sessions").Get("#.id|@ugly").Raw, `["`+scripted.IDFor("later")+`"]`)
+
+	entries, err := os.ReadDir(h.Path(stateDir))
+	h.Must(err)
+	for _, entry := range entries {
+		Contains(h.T, " activity cache decisions history inbox kept lessons runs setup ", " "+entry.Name()+" ")
 	}
 }
 
@@ -98,7 +129,7 @@ func freezeHome(t *testing.T, folder string) {
 	p.Must(os.CopyFS(p.Path("shop/.mull"), os.DirFS(frozenProject+"/.mull")))
 	p.Must(os.RemoveAll(frozenProject))
 	p.Must(os.RemoveAll(p.Path(".claude/projects"))) // so that the index is the only copy
-	for _, machineBound := range []string{"runs", "setup", "servers.json", "backups", "cache"} {
+	for _, machineBound := range []string{"runs", "setup", "kept/backups", "cache"} {
 		p.Must(os.RemoveAll(p.Path(stateDir + "/" + machineBound)))
 	}
 	for part, place := range frozenParts {
