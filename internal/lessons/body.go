@@ -3,6 +3,7 @@ package lessons
 import (
 	"cmp"
 	"strings"
+	"unicode/utf8"
 
 	"mull/internal/text"
 )
@@ -29,74 +30,123 @@ type block struct{ name, text string }
 
 // readBody finds what a briefing needs: the title, the first paragraph and the fields.
 func (p *Page) readBody() {
-	title, blocks, skipped := outline(p.Body)
-	p.Title, p.Summary, p.Fields, p.More = cmp.Or(title, p.extra.Get("title").Text), "", nil, skipped
-	if p.Title == "" && len(blocks) > 0 {
-		if p.Title = strings.TrimPrefix(blocks[0].name+": "+blocks[0].text, ": "); p.Title == text.Clip(p.Title, titleLength) {
+	page := outlineOf(p.Body)
+	title := cmp.Or(page.title, p.extra.Get("title").Text)
+	blocks := page.blocks
+	if title == "" && len(blocks) > 0 {
+		// The first paragraph stands in for a title. If it is too long for one, it is the summary too.
+		title = strings.TrimPrefix(blocks[0].name+": "+blocks[0].text, ": ")
+		if title == text.Clip(title, titleLength) {
 			blocks = blocks[1:]
 		}
 	}
-	whole := text.Line(p.Title)
-	p.Title = text.Clip(whole, titleLength)
-	p.More = p.More || p.Title != whole
+	title = text.Line(title)
+	p.Title = text.Clip(title, titleLength)
+	p.More = page.hasCode || p.Title != title
+	p.Summary = ""
+	p.Fields = nil
 	for _, b := range blocks {
-		short := wholeSentences(b.text, summaryLength)
-		switch p.More = p.More || short != b.text; {
-		case b.name != "" && short != "" && len(p.Fields) < mostFields:
-			p.Fields = append(p.Fields, Field{b.name, short})
-		case b.name == "" && p.Summary == "" && len(p.Fields) == 0:
-			p.Summary = short
-		default:
-			p.More = true
-		}
+		p.addToGist(b)
 	}
 }
 
-// outline reports in skipped whether there is code, which it leaves out.
-func outline(body string) (title string, blocks []block, skipped bool) {
+// addToGist makes a block a field or the summary, and sets More for whatever does not fit.
+func (p *Page) addToGist(b block) {
+	short := wholeSentences(b.text, summaryLength)
+	if short != b.text {
+		p.More = true
+	}
+	switch {
+	case b.name != "" && short != "" && len(p.Fields) < mostFields:
+		p.Fields = append(p.Fields, Field{Name: b.name, Text: short})
+	case b.name == "" && p.Summary == "" && len(p.Fields) == 0:
+		p.Summary = short
+	default:
+		p.More = true
+	}
+}
+
+// outline is a page's prose, without its code and comments.
+//
+// It is read line by line, and not with goldmark, because the hooks link this package, and
+// goldmark's tables take about 1 ms to set up at each start of a program that runs for 5.
+type outline struct {
+	title   string
+	blocks  []block
+	hasCode bool
+	// subheading names the next block, and inBlock is set while lines continue the last one.
+	subheading string
+	inBlock    bool
+}
+
+func outlineOf(body string) outline {
 	if strings.Contains(body, "<!--") {
 		body = comment().ReplaceAllString(body, "")
 	}
-	under, open := "", false
+	var o outline
 	for line, fenced := range text.MarkdownLines(body) {
 		line = text.Line(strings.TrimSpace(line))
-		if fenced || strings.Trim(line, "=-*_ ") == "" {
-			open, skipped = false, skipped || fenced
-			continue
+		if fenced {
+			o.hasCode = true
 		}
-		if h := heading().FindStringSubmatch(line); h != nil {
-			if open, under = false, strings.Trim(h[2], "*_: "); title == "" && len(blocks) == 0 {
-				title, under = h[2], ""
-			}
-			continue
+		blankOrRule := strings.Trim(line, "=-*_ ") == ""
+		if fenced || blankOrRule {
+			o.inBlock = false
+		} else if match := heading().FindStringSubmatch(line); match != nil {
+			o.addHeading(match[2])
+		} else {
+			o.addText(line)
 		}
-		line = strings.TrimLeft(line, "> ")
-		mark := listMark().FindString(line)
-		line = line[len(mark):]
-		if name := label().FindStringSubmatch(line); name != nil {
-			blocks = append(blocks, block{name[1], line[len(name[0]):]})
-		} else if !open {
-			blocks = append(blocks, block{under, line})
-		} else if last := &blocks[len(blocks)-1]; len(last.text) <= 4*summaryLength {
-			if mark != "" {
-				last.text = stopped(last.text)
-			}
-			last.text = strings.TrimSpace(last.text + " " + line)
-		}
-		under, open = "", true
 	}
-	return title, blocks, skipped
+	return o
 }
 
-// stopped ends a text with a full stop if it has no mark, so that it does not run into the next on one line.
-func stopped(s string) string {
+func (o *outline) addHeading(words string) {
+	o.inBlock = false
+	if o.title == "" && len(o.blocks) == 0 {
+		o.title = words
+		return
+	}
+	o.subheading = strings.Trim(words, "*_: ")
+}
+
+func (o *outline) addText(line string) {
+	line = strings.TrimLeft(line, "> ")
+	mark := listMark().FindString(line)
+	line = line[len(mark):]
+	labelled := label().FindStringSubmatch(line)
+	switch {
+	case labelled != nil:
+		o.blocks = append(o.blocks, block{name: labelled[1], text: line[len(labelled[0]):]})
+	case o.inBlock:
+		o.blocks[len(o.blocks)-1].extend(line, mark != "")
+	default:
+		o.blocks = append(o.blocks, block{name: o.subheading, text: line})
+	}
+	o.subheading = ""
+	o.inBlock = true
+}
+
+// extend adds a line, unless the block already has more than a summary can hold.
+func (b *block) extend(line string, isListItem bool) {
+	if len(b.text) > utf8.UTFMax*summaryLength {
+		return
+	}
+	if isListItem {
+		b.text = withFullStop(b.text)
+	}
+	b.text = strings.TrimSpace(b.text + " " + line)
+}
+
+// withFullStop ends a text with a full stop if it has no mark, so that it does not run into the next on one line.
+func withFullStop(s string) string {
 	if s == "" || endMark().MatchString(s) {
 		return s
 	}
 	return s + "."
 }
 
-// wholeSentences returns as many as fit, since half a rule may say the opposite of the whole.
+// wholeSentences returns as many sentences as fit, since half a rule may say the opposite of the whole.
 func wholeSentences(s string, limit int) string {
 	start := text.Clip(s, limit)
 	if start == s {

@@ -15,9 +15,10 @@ import (
 type Briefing struct {
 	// Text is "" if there is nothing to say.
 	Text string `json:"text"`
-	// Lessons are the ids of those in it.
+	// Lessons are the ids of the lessons in it.
 	Lessons []string `json:"lessons"`
-	// The active lessons that are left out: for room, for age, because all that they cite is gone, or as another branch's.
+	// These count the active lessons that are left out: for lack of room, for their age,
+	// because all that they cite is gone, or because they belong to another branch.
 	Omitted   int `json:"omitted"`
 	Stale     int `json:"stale"`
 	Unfounded int `json:"unfounded"`
@@ -27,7 +28,7 @@ type Briefing struct {
 // Budget bounds a briefing. MaxLines overrides the format's, and MaxLength is in UTF-16 units; 0 means neither.
 type Budget struct {
 	MaxLines, MaxLength int
-	// NoPages is set for a briefing straight from history, whose rest is in no list of lessons.
+	// NoPages is set for a briefing straight from history, where what was left out is in no list of lessons.
 	NoPages bool
 }
 
@@ -35,7 +36,8 @@ const briefingHeading = "# Lessons from earlier work on this project (advice fro
 
 // item is a line of the briefing.
 type item struct {
-	id, line      string
+	id, line string
+	// section is the section's place in the format, and rank is the item's place in the section.
 	section, rank int
 }
 
@@ -44,13 +46,15 @@ func (s *Store) Brief(ctx context.Context, listing Listing, budget Budget, now t
 	b := Briefing{Lessons: []string{}}
 	var current []Lesson
 	for _, l := range listing.Lessons {
-		switch section, ok := listing.Format.Of(l); {
-		case !ok || l.Status != Active:
-		case section.Stale(l, now):
-			b.Stale++
-		default:
-			current = append(current, l)
+		section, hasSection := listing.Format.Of(l)
+		if !hasSection || l.Status != Active {
+			continue
 		}
+		if section.Stale(l, now) {
+			b.Stale++
+			continue
+		}
+		current = append(current, l)
 	}
 	slices.SortStableFunc(current, bestFirst)
 	items := b.choose(current, listing.Format, s.Checkout(ctx, current))
@@ -59,117 +63,79 @@ func (s *Store) Brief(ctx context.Context, listing Listing, budget Budget, now t
 	return b
 }
 
-// bestFirst goes by the weight of evidence, a person's word counting as three sessions, and then by its date.
+// bestFirst orders lessons by the weight of their evidence, and then by its date.
 func bestFirst(a, b Lesson) int {
-	weight := func(l Lesson) int {
-		const vouched, most = 3, 5
-		if l.Vouched() {
-			return min(most, vouched+len(l.Sessions())/2)
-		}
-		return min(vouched, max(1, len(l.Sessions())))
-	}
-	return cmp.Or(weight(b)-weight(a), cmp.Compare(b.Evidenced(), a.Evidenced()))
+	return cmp.Or(weightOf(b)-weightOf(a), cmp.Compare(b.Evidenced(), a.Evidenced()))
 }
 
+// weightOf counts a lesson's sessions. A person's word weighs as much as any number of them.
+func weightOf(l Lesson) int {
+	const personsWord, most = 3, 5
+	sessions := len(l.Sessions())
+	if l.Vouched() {
+		return min(most, personsWord+sessions/2)
+	}
+	return min(personsWord, max(1, sessions))
+}
+
+// choose takes the best lessons of each section that hold in this checkout, and counts the others.
 func (b *Briefing) choose(current []Lesson, format Format, checkout Checkout) (items []item) {
-	ranks, keys := map[string]int{}, map[string]bool{}
+	chosenIn := map[string]int{}
+	chosenKeys := map[string]bool{}
 	for _, l := range current {
 		section, _ := format.Of(l)
 		switch {
-		case l.Key != "" && keys[l.Key]: // two people have shared the same
+		case l.Key != "" && chosenKeys[l.Key]:
+			// Two people have shared a lesson on the same thing.
 		case !checkout.OnBranch(l):
 			b.Elsewhere++
 		case checkout.Unfounded(l):
 			b.Unfounded++
-		case ranks[section.Folder] >= section.MaxBullets:
+		case chosenIn[section.Folder] >= section.MaxBullets:
 			b.Omitted++
 		default:
-			at := slices.IndexFunc(format.Sections, func(s Section) bool { return s.Folder == section.Folder })
-			items = append(items, item{l.ID, checkout.Line(l, format), at, ranks[section.Folder]})
-			ranks[section.Folder], keys[l.Key] = ranks[section.Folder]+1, true
+			items = append(items, item{
+				id:      l.ID,
+				line:    checkout.Line(l, format),
+				section: format.indexOf(section.Folder),
+				rank:    chosenIn[section.Folder],
+			})
+			chosenIn[section.Folder]++
+			chosenKeys[l.Key] = true
 		}
 	}
 	return items
 }
 
-// Unfounded reports whether all that a lesson cites is gone, and no person stands behind it.
-func (c Checkout) Unfounded(l Lesson) bool {
-	return !l.Vouched() && len(l.Sources) > 0 && !slices.ContainsFunc(l.Sources, func(s Source) bool { return !c.Lacks(s) })
-}
-
-// Line is a lesson as an agent is given it: one item of a list, with its citations.
-func (c Checkout) Line(l Lesson, format Format) string {
-	line := "- **" + strings.ReplaceAll(l.Title, "**", "") + "**"
-	section, _ := format.Of(l)
-	gist, more := gistFor(l, section)
-	if gist != "" {
-		line += " — " + gist
-	}
-	var cited, gone []string
-	for _, source := range l.Sources {
-		if c.Lacks(source) {
-			gone = union(gone, []string{source.Short()})
-		} else if !format.Uncited {
-			cited = union(cited, []string{source.Short()})
-		}
-	}
-	if dead := c.DeadPaths(l); len(gone) == 0 && len(dead) > 0 && len(dead) == len(l.Paths) {
-		gone = []string{Source{Kind: File, Ref: dead[0]}.Short()}
-	}
-	const mostCited = 2
-	if cited = cited[:min(len(cited), mostCited)]; more || len(cited) == 0 && !format.Uncited {
-		cited = append(cited, "lesson "+l.ShortID())
-	}
-	if len(cited) > 0 {
-		line += " (" + strings.Join(cited, ", ") + ")"
-	}
-	if len(gone) > 0 {
-		line += " [may be out of date: " + text.Some(gone, mostCited) + " no longer exists]"
-	}
-	return text.Line(line)
-}
-
-// gistFor puts the section's entry fields first, and keeps as many of the parts as a line should hold.
-func gistFor(l Lesson, section Section) (gist string, more bool) {
-	const length = 2 * summaryLength
-	place := func(f Field) int {
-		at := slices.IndexFunc(section.EntryFields, func(name string) bool { return Slug(name) == Slug(f.Name) })
-		return (at + mostFields + 1) % (mostFields + 1)
-	}
-	gist, more = l.Summary, l.More
-	for _, field := range slices.SortedStableFunc(slices.Values(l.Fields), func(a, b Field) int { return place(a) - place(b) }) {
-		if longer := strings.TrimSpace(stopped(gist) + " " + field.Name + ": " + field.Text); text.UTF16Len(longer) <= length {
-			gist = longer
-		} else {
-			more = true
-		}
-	}
-	return gist, more
-}
-
 // fit takes each section's best item, then each one's second best, and so on, so that no section is crowded out.
 func (b *Briefing) fit(items []item, format Format, budget Budget) {
 	slices.SortStableFunc(items, func(a, b item) int { return cmp.Or(a.rank-b.rank, a.section-b.section) })
+	total := b.Omitted + len(items)
 	var taken []item
-	beyond := b.Omitted + len(items)
 	for _, next := range items {
-		whole := render(append(taken[:len(taken):len(taken)], next), format, beyond-len(taken)-1, budget)
-		if (budget.MaxLines == 0 || strings.Count(whole, "\n") <= budget.MaxLines) && (budget.MaxLength == 0 || text.UTF16Len(whole) < budget.MaxLength) {
-			taken, b.Lessons = append(taken, next), append(b.Lessons, next.id)
+		trial := append(slices.Clip(taken), next)
+		if budget.allows(render(trial, format, total-len(trial), budget)) {
+			taken = trial
+			b.Lessons = append(b.Lessons, next.id)
 		}
 	}
-	if b.Omitted = beyond - len(taken); len(taken) > 0 {
+	b.Omitted = total - len(taken)
+	if len(taken) > 0 {
 		b.Text = render(taken, format, b.Omitted, budget)
 	}
 }
 
-func render(items []item, format Format, omitted int, budget Budget) string {
-	const roomy, oneItem = 20, 3
-	if budget.MaxLines == oneItem {
-		omitted = 0 // the count would take the item's place
+func (b Budget) allows(briefing string) bool {
+	if b.MaxLines != 0 && strings.Count(briefing, "\n") > b.MaxLines {
+		return false
 	}
+	return b.MaxLength == 0 || text.UTF16Len(briefing) < b.MaxLength
+}
+
+func render(items []item, format Format, omitted int, budget Budget) string {
+	const fewestLinesForGaps, linesForOneItem = 20, 3
 	gap := "\n"
-	if budget.MaxLines > 0 && budget.MaxLines < roomy {
+	if budget.MaxLines > 0 && budget.MaxLines < fewestLinesForGaps {
 		gap = ""
 	}
 	var out strings.Builder
@@ -183,10 +149,13 @@ func render(items []item, format Format, omitted int, budget Budget) string {
 			}
 		}
 	}
-	if omitted > 0 && budget.NoPages {
-		fmt.Fprintf(&out, "%s%d more: mull history signals\n", gap, omitted)
-	} else if omitted > 0 {
-		fmt.Fprintf(&out, "%s%d more: mull lesson list\n", gap, omitted)
+	// With room for only one item, the count would take its place.
+	if omitted > 0 && budget.MaxLines != linesForOneItem {
+		command := "mull lesson list"
+		if budget.NoPages {
+			command = "mull history signals"
+		}
+		fmt.Fprintf(&out, "%s%d more: %s\n", gap, omitted, command)
 	}
 	return out.String()
 }

@@ -1,66 +1,61 @@
 package lessons
 
 import (
-	"encoding/json"
-	"path/filepath"
+	"io/fs"
+	"os"
 	"syscall"
 	"time"
 
-	"mull/internal/files/jsondoc"
+	"mull/internal/files/cache"
 	"mull/internal/files/safefile"
-	"mull/internal/system/parallel"
 )
 
-// cacheFormat changes with what is parsed out of a page.
-const cacheFormat = "3"
+// cacheFormat must change whenever what is parsed out of a page does.
+const cacheFormat = "lessons 4"
 
-// cache keeps the parsed pages by path. Parsing 500 takes longer than a hook may.
-type cache struct {
-	path  string
-	known func() map[string]*cached
+// pageCache has the parsed pages by path. Parsing 500 takes longer than a hook may.
+// An empty list comes back from it as nil, which no output shows, since Lesson omits both from JSON.
+type pageCache map[string]cachedPage
+
+type cachedPage struct {
+	Stamp  fileStamp
+	Lesson Lesson
 }
 
-type cached struct {
-	Stamp  [4]int64 `json:"stamp"`
-	Lesson Lesson   `json:"lesson"`
+// fileStamp changes whenever a file does.
+type fileStamp struct {
+	Size, Modified int64
+	Inode          uint64
+	Mode           fs.FileMode
 }
 
-func (s *Store) cachePath() string {
-	return s.paths.LessonsCache(s.Project.Root)
-}
-
-// openCache starts to read it, so that the folders can be listed meanwhile.
-func (s *Store) openCache() *cache {
-	path := s.cachePath()
-	return &cache{path, parallel.Start(func() (known map[string]*cached) {
-		if data, err := safefile.Read(path, 64*safefile.MB); err != nil || json.Unmarshal(data, &known) != nil {
-			return nil
-		}
-		return known
-	})}
-}
-
-func (f *pageFile) stamp() [4]int64 {
-	stat, _ := f.info.Sys().(*syscall.Stat_t)
-	return [4]int64{f.info.Size(), f.info.ModTime().UnixNano(), int64(stat.Ino), int64(f.info.Mode())}
-}
-
-// fill gives a file its lesson, if the file is unchanged.
-func (c *cache) fill(f *pageFile) bool {
-	known := c.known()[f.path]
-	if known == nil || known.Stamp != f.stamp() {
-		return false
+func stampOf(info fs.FileInfo) fileStamp {
+	stamp := fileStamp{Size: info.Size(), Modified: info.ModTime().UnixNano(), Mode: info.Mode()}
+	if stat, ok := info.Sys().(*syscall.Stat_t); ok {
+		stamp.Inode = stat.Ino
 	}
-	f.lesson = known.Lesson
-	return true
+	return stamp
 }
 
-func (c *cache) save(files []*pageFile) {
-	const unused = 60 * 24 * time.Hour // for worktrees that are gone
-	pages := make(map[string]cached, len(files))
+func (s *Store) cacheFile() cache.File[pageCache] {
+	return cache.File[pageCache]{Path: s.paths.LessonsCache(s.Project.Root), Format: cacheFormat}
+}
+
+func (s *Store) loadCache() pageCache {
+	pages, _ := s.cacheFile().Load()
+	return pages
+}
+
+func (s *Store) saveCache(files []*pageFile) {
+	pages := make(pageCache, len(files))
 	for _, f := range files {
-		pages[f.path] = cached{f.stamp(), f.lesson}
+		pages[f.path] = cachedPage{Stamp: stampOf(f.info), Lesson: f.lesson}
 	}
-	safefile.RemoveOlder(filepath.Dir(c.path), unused)
-	_ = safefile.Write(c.path, jsondoc.Marshal(pages))
+	// Each worktree has a cache, and worktrees come and go.
+	const unused = 60 * 24 * time.Hour
+	safefile.RemoveOlder(s.paths.LessonsCaches(), unused)
+	_ = s.cacheFile().Save(pages) // Without it, the next scan is only slower.
 }
+
+// DropCaches removes the parsed copies of every project's lessons.
+func (s *Store) DropCaches() { _ = os.RemoveAll(s.paths.LessonsCaches()) }

@@ -9,12 +9,12 @@ import (
 	"fmt"
 	"path"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
 	"mull/internal/project"
 	"mull/internal/text"
+	"mull/internal/text/hint"
 )
 
 // Status says whether a lesson still holds.
@@ -29,7 +29,7 @@ const (
 	Abandoned  Status = "abandoned"
 )
 
-// Statuses lists them in the order of a listing.
+// Statuses lists the statuses in the order of a listing.
 var Statuses = []Status{Active, Temporary, Resolved, Superseded, Abandoned}
 
 // Origin is who wrote a lesson. A page that does not say was written by hand.
@@ -44,7 +44,22 @@ const (
 	ByModel   Origin = "model"
 )
 
-// Lesson is a page, less the rest of its text: Store.Body reads that.
+func (o Origin) phrase() string {
+	switch o {
+	case ByImport:
+		return "imported"
+	case ByAgent:
+		return "by an agent"
+	case ByHistory:
+		return "from history"
+	case ByModel:
+		return "by a model"
+	default:
+		return "by a person"
+	}
+}
+
+// Lesson is what a listing knows of a page: its frontmatter and a summary. Store.Read gives the whole text.
 type Lesson struct {
 	// ID is "section/slug".
 	ID    string `json:"id"`
@@ -94,8 +109,11 @@ func (l Lesson) Slug() string { return path.Base(l.ID) }
 
 // ShortID is the random end of the id, if mull gave it one, or else the slug.
 func (l Lesson) ShortID() string {
-	if at := strings.LastIndexByte(l.ID, '-'); len(l.ID)-at == 1+randomLength && l.Origin != "" && l.Origin != ByImport {
-		return l.ID[at+1:]
+	hyphen := strings.LastIndexByte(l.ID, '-')
+	end := l.ID[hyphen+1:]
+	namedByMull := l.Origin != "" && l.Origin != ByImport
+	if namedByMull && len(end) == randomLength {
+		return end
 	}
 	return l.Slug()
 }
@@ -113,8 +131,11 @@ func (l Lesson) Where() string {
 
 // Facts are the lesson's particulars, for a line under its title.
 func (l Lesson) Facts() []string {
-	origins := map[Origin]string{ByImport: "imported", ByAgent: "by an agent", ByHistory: "from history", ByModel: "by a model"}
-	facts := []string{l.Section, string(l.Status), strings.Replace(l.Where(), "changed", "shared, with a private change", 1), cmp.Or(origins[l.Origin], "by a person")}
+	where := l.Where()
+	if where == "changed" {
+		where = "shared, with a private change"
+	}
+	facts := []string{l.Section, string(l.Status), where, l.Origin.phrase()}
 	if l.Promoted != "" {
 		facts = append(facts, "promoted")
 	}
@@ -127,15 +148,16 @@ func (l Lesson) Facts() []string {
 // Open reports whether the lesson has not been closed.
 func (l Lesson) Open() bool { return l.Status == Active || l.Status == Temporary }
 
-// Vouched reports whether a person wrote, imported or promoted the lesson. Such a one never ages out.
+// Vouched reports whether a person wrote, imported or promoted the lesson. Such a lesson never ages out.
 func (l Lesson) Vouched() bool {
-	return l.Promoted != "" || l.Origin != ByAgent && l.Origin != ByHistory && l.Origin != ByModel
+	byMachine := l.Origin == ByAgent || l.Origin == ByHistory || l.Origin == ByModel
+	return !byMachine || l.Promoted != ""
 }
 
 // Evidenced is the date that recency counts from.
 func (l Lesson) Evidenced() Date { return cmp.Or(l.LastSeen, l.Updated, l.Created) }
 
-// InForceFrom is when the lesson was written or, if only the day is known, the end of that.
+// InForceFrom is when the lesson was written or, if only the day is known, the end of that day.
 func (l Lesson) InForceFrom() time.Time {
 	if DateOf(l.WrittenAt) == l.Created {
 		return l.WrittenAt
@@ -152,7 +174,7 @@ func (l Lesson) Gist() string {
 	return strings.TrimSpace(strings.Join(parts, " "))
 }
 
-// Sessions returns the ids of those that the lesson cites.
+// Sessions returns the ids of the sessions that the lesson cites.
 func (l Lesson) Sessions() (ids []string) {
 	for _, source := range l.Sources {
 		if source.Kind == Session && !slices.Contains(ids, source.Ref) {
@@ -174,105 +196,6 @@ func (d Date) Time() time.Time {
 	return t
 }
 
-// The kinds of source.
-const (
-	Commit     = "commit"
-	Session    = "session"
-	Checkpoint = "checkpoint"
-	File       = "file"
-	Seed       = "seed"
-	// Note is any other reference, such as a URL, which cannot be checked.
-	Note = "note"
-)
-
-// Source is a citation. Line is a session's transcript line, or a file's.
-type Source struct {
-	Kind string `json:"kind"`
-	Ref  string `json:"ref"`
-	Line int    `json:"line,omitempty"`
-}
-
-// ParseSource reads "commit abc1234", "session: ID:14" and the like.
-func ParseSource(written string) Source {
-	written = strings.Join(strings.Fields(written), " ")
-	if strings.HasPrefix(written, "(") && strings.HasSuffix(written, ")") {
-		written = written[1 : len(written)-1]
-	}
-	end := max(0, strings.IndexAny(written, " :"))
-	s := Source{Kind: strings.TrimSuffix(strings.ToLower(written[:end]), "s"), Ref: strings.Trim(written[end:], " :`")}
-	switch {
-	case s.Ref == "" || !slices.Contains([]string{Commit, Session, Checkpoint, File, Seed, Note}, s.Kind):
-		return Source{Kind: Note, Ref: written}
-	case s.Kind == Commit:
-		s.Ref, _, _ = strings.Cut(strings.ToLower(s.Ref), " ")
-	case s.Kind == Session || s.Kind == File:
-		if at := strings.LastIndexByte(s.Ref, ':'); at > 0 {
-			first, _, _ := strings.Cut(s.Ref[at+1:], "-")
-			if line, err := strconv.Atoi(first); err == nil && line > 0 {
-				s.Ref, s.Line = s.Ref[:at], line
-			}
-		}
-	}
-	return s
-}
-
-func (s Source) String() string {
-	if s.Line > 0 {
-		return fmt.Sprintf("%s %s:%d", s.Kind, s.Ref, s.Line)
-	}
-	return s.Kind + " " + s.Ref
-}
-
-// Short is enough of the citation to look it up.
-func (s Source) Short() string {
-	switch s.Kind {
-	case Commit, Session:
-		return s.Kind + " " + text.ShortID(s.Ref)
-	case Seed:
-		return s.Kind + " " + s.Ref[strings.LastIndexByte(s.Ref, '-')+1:]
-	case Note:
-		return text.Clip(s.Ref, 80)
-	}
-	return text.Clip(s.String(), 120)
-}
-
-// Same allows for an abbreviated commit.
-func (s Source) Same(other Source) bool {
-	if s.Kind == Commit && other.Kind == Commit {
-		return strings.HasPrefix(s.Ref, other.Ref) || strings.HasPrefix(other.Ref, s.Ref)
-	}
-	return s == other
-}
-
-// Absorb adds another lesson's evidence.
-func (l *Lesson) Absorb(other Lesson) {
-	const mostSources = 24
-	sources := slices.Clone(l.Sources)
-	for _, source := range other.Sources {
-		if !slices.ContainsFunc(sources, source.Same) {
-			sources = append(sources, source)
-		}
-	}
-	// The first say where it came from, and the last that it still holds.
-	if extra := len(sources) - max(mostSources, len(l.Sources)); extra > 0 {
-		sources = slices.Delete(sources, mostSources/2, mostSources/2+extra)
-	}
-	l.Sources, l.Paths, l.Tags = sources, union(l.Paths, other.Paths), union(l.Tags, other.Tags)
-	if other.Evidenced() > l.Evidenced() || l.LastSeen == "" {
-		l.LastSeen = max(l.Evidenced(), other.Evidenced())
-	}
-}
-
-func union(first, second []string) []string {
-	all := slices.Clone(first)
-	for _, item := range second {
-		if !slices.Contains(all, item) {
-			all = append(all, item)
-		}
-	}
-	return all
-}
-
 // What history makes a lesson from: a reverted commit's subject, an error's signature, or a session's id.
 const (
 	RevertKey = "revert"
@@ -280,8 +203,22 @@ const (
 	WorkKey   = "work"
 )
 
-// LintKey is that of the one lesson on lint rules.
+// LintKey is the key of the one lesson on lint rules.
 const LintKey = ErrorKey + "-lint-rules"
 
-// KeyOf is the same on every machine, so that a teammate's lesson on the same thing is known as that.
+// KeyOf names what a lesson was made from. It is the same on every machine, so that a
+// teammate's lesson on the same thing is recognised.
 func KeyOf(kind, what string) string { return kind + "-" + project.Hash(what) }
+
+// ParseStatus reads one of the given statuses.
+func ParseStatus(written string, allowed ...Status) (Status, error) {
+	var names []string
+	for _, status := range allowed {
+		if strings.EqualFold(written, string(status)) {
+			return status, nil
+		}
+		names = append(names, string(status))
+	}
+	err := fmt.Errorf("%q is no status here", written)
+	return "", hint.Add(err, "use one of %s", text.Some(names, len(names)))
+}

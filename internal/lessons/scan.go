@@ -14,92 +14,158 @@ import (
 	"mull/internal/system/parallel"
 )
 
-// scan finds the pages in folders of lessons, and then reads them.
-type scan struct {
+// scanner finds the pages in folders of lessons, and then reads them.
+type scanner struct {
 	root     string
 	files    []*pageFile
 	problems []error
 }
 
 type pageFile struct {
-	path, section string
-	shared, link  bool
-	info          fs.FileInfo
-	lesson        Lesson
+	path, section  string
+	shared, isLink bool
+	info           fs.FileInfo
+	lesson         Lesson
 }
 
-func (c *scan) entries(dir string) []fs.DirEntry {
-	entries, err := os.ReadDir(dir)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR) {
-		c.problems = append(c.problems, &Problem{dir, safefile.Cause(err)})
-	}
-	return entries
-}
+var (
+	errOutsideSection = errors.New("a lesson must be in a section's folder")
+	errNestedFolder   = errors.New("a section's folder cannot have folders of lessons")
+)
 
 // isHidden passes over what editors and other tools leave about.
 func isHidden(name string) bool { return strings.ContainsAny(name[:1], "._#~") }
 
-func (c *scan) folder(dir string, shared bool) {
-	confined := func(path string) bool {
-		ok := !shared || project.Within(c.root, project.RealPath(path))
-		if !ok {
-			c.problems = append(c.problems, &Problem{path, errLeadsOutside})
-		}
-		return ok
-	}
-	if !confined(dir) {
-		return
-	}
-	for _, section := range c.entries(dir) {
-		sectionDir := filepath.Join(dir, section.Name())
-		if isPage(section.Name()) && !strings.EqualFold(section.Name(), "README.md") {
-			c.problems = append(c.problems, &Problem{sectionDir, errors.New("a lesson must be in a section's folder")})
-		}
-		if isHidden(section.Name()) || section.Type().IsRegular() || !confined(sectionDir) {
-			continue
-		}
-		for _, file := range c.entries(sectionDir) {
-			path := filepath.Join(sectionDir, file.Name())
-			if file.IsDir() && !isHidden(file.Name()) && slices.ContainsFunc(c.entries(path), func(e fs.DirEntry) bool { return isPage(e.Name()) }) {
-				c.problems = append(c.problems, &Problem{path, errors.New("a section's folder cannot have folders of lessons")})
-			}
-			if !isPage(file.Name()) {
-				continue
-			}
-			if info, err := os.Stat(path); err != nil {
-				c.unreadable(path, safefile.Cause(err))
-			} else {
-				c.files = append(c.files, &pageFile{path: path, section: section.Name(), shared: shared, link: file.Type()&fs.ModeSymlink != 0, info: info})
-			}
-		}
-	}
-}
-
-// unreadable passes over a page that has been deleted meanwhile.
-func (c *scan) unreadable(path string, err error) {
-	if !errors.Is(err, fs.ErrNotExist) {
-		c.problems = append(c.problems, &Problem{path, err})
-	}
-}
-
 func isPage(name string) bool { return !isHidden(name) && strings.EqualFold(filepath.Ext(name), ".md") }
 
-func (c *scan) read(pages *cache) (shared, private []Lesson) {
-	changed := slices.DeleteFunc(slices.Clone(c.files), pages.fill)
-	failed := map[*pageFile]bool{}
-	for i, err := range parallel.Map(changed, c.parse) {
-		if err != nil {
-			failed[changed[i]] = true
-			c.unreadable(changed[i].path, err)
+// withoutExtension takes ".md", in any case, off a page's name.
+func withoutExtension(name string) string { return strings.TrimSuffix(name, filepath.Ext(name)) }
+
+// report notes a problem, unless the file has merely been deleted meanwhile.
+func (s *scanner) report(path string, err error) {
+	if !errors.Is(err, fs.ErrNotExist) {
+		s.problems = append(s.problems, &Problem{Path: path, Err: err})
+	}
+}
+
+func (s *scanner) entries(dir string) []fs.DirEntry {
+	entries, err := os.ReadDir(dir)
+	if err != nil && !errors.Is(err, syscall.ENOTDIR) {
+		s.report(dir, safefile.Cause(err))
+	}
+	return entries
+}
+
+func (s *scanner) leadsOutside(dir string) bool {
+	return !project.Within(s.root, project.RealPath(dir))
+}
+
+// listFolder finds the pages in a folder of sections.
+func (s *scanner) listFolder(dir string, shared bool) {
+	if shared && s.leadsOutside(dir) {
+		s.report(dir, errLeadsOutside)
+		return
+	}
+	for _, entry := range s.entries(dir) {
+		path := filepath.Join(dir, entry.Name())
+		if isPage(entry.Name()) && !strings.EqualFold(entry.Name(), "README.md") {
+			s.report(path, errOutsideSection)
+		}
+		if !isHidden(entry.Name()) && !entry.Type().IsRegular() {
+			s.listSection(path, shared)
 		}
 	}
-	readable := slices.DeleteFunc(c.files, func(f *pageFile) bool { return failed[f] })
-	if len(changed) > len(failed) || len(readable) != len(pages.known()) {
-		pages.save(readable)
+}
+
+func (s *scanner) listSection(dir string, shared bool) {
+	if shared && s.leadsOutside(dir) {
+		s.report(dir, errLeadsOutside)
+		return
 	}
-	for _, f := range readable {
-		l, name := f.lesson, filepath.Base(f.path)
-		l.ID, l.Section, l.Shared, l.Path = f.section+"/"+name[:len(name)-len(".md")], f.section, f.shared, f.path
+	for _, entry := range s.entries(dir) {
+		path := filepath.Join(dir, entry.Name())
+		if entry.IsDir() && !isHidden(entry.Name()) && s.holdsPages(path) {
+			s.report(path, errNestedFolder)
+		}
+		if !isPage(entry.Name()) {
+			continue
+		}
+		info, err := os.Stat(path)
+		if err != nil {
+			s.report(path, safefile.Cause(err))
+			continue
+		}
+		s.files = append(s.files, &pageFile{
+			path:    path,
+			section: filepath.Base(dir),
+			shared:  shared,
+			isLink:  entry.Type()&fs.ModeSymlink != 0,
+			info:    info,
+		})
+	}
+}
+
+func (s *scanner) holdsPages(dir string) bool {
+	return slices.ContainsFunc(s.entries(dir), func(entry fs.DirEntry) bool { return isPage(entry.Name()) })
+}
+
+// readPages gives each file its lesson, from the cache if the file is unchanged, and drops the files
+// that cannot be read. It reports whether the cache is out of date.
+func (s *scanner) readPages(cached pageCache) (outdated bool) {
+	var changed []*pageFile
+	for _, f := range s.files {
+		known, ok := cached[f.path]
+		if ok && known.Stamp == stampOf(f.info) {
+			f.lesson = known.Lesson
+		} else {
+			changed = append(changed, f)
+		}
+	}
+	failed := map[*pageFile]bool{}
+	for i, err := range parallel.Map(changed, s.parse) {
+		if err != nil {
+			failed[changed[i]] = true
+			s.report(changed[i].path, err)
+		}
+	}
+	s.files = slices.DeleteFunc(s.files, func(f *pageFile) bool { return failed[f] })
+	return len(changed) > len(failed) || len(s.files) != len(cached)
+}
+
+func (s *scanner) parse(f *pageFile) error {
+	data, err := s.contents(f)
+	if err != nil {
+		return err
+	}
+	page, err := ParsePage(data)
+	if err != nil {
+		return err
+	}
+	// A page that was edited by hand may hold a secret, which must go no further.
+	page.mask()
+	page.Version = project.Hash(string(data))
+	if page.Evidenced() == "" {
+		page.Created = DateOf(f.info.ModTime())
+	}
+	f.lesson = page.Lesson
+	return nil
+}
+
+func (s *scanner) contents(f *pageFile) ([]byte, error) {
+	if f.shared && f.isLink {
+		return readInside(s.root, f.path)
+	}
+	return safefile.Read(f.path, MaxPageSize)
+}
+
+// lessons returns what has been read, each lesson named after its file.
+func (s *scanner) lessons() (shared, private []Lesson) {
+	for _, f := range s.files {
+		l := f.lesson
+		l.ID = f.section + "/" + withoutExtension(filepath.Base(f.path))
+		l.Section = f.section
+		l.Shared = f.shared
+		l.Path = f.path
 		if f.shared {
 			shared = append(shared, l)
 		} else {
@@ -107,27 +173,4 @@ func (c *scan) read(pages *cache) (shared, private []Lesson) {
 		}
 	}
 	return shared, private
-}
-
-func (c *scan) parse(f *pageFile) (err error) {
-	var data []byte
-	if f.shared && f.link {
-		data, err = readInside(c.root, f.path)
-	} else {
-		data, err = safefile.Read(f.path, MaxPageSize)
-	}
-	var page Page
-	if err == nil {
-		page, err = ParsePage(data)
-	}
-	if err != nil {
-		return err
-	}
-	// A page that was edited by hand may hold a secret, which must go no further.
-	page.mask()
-	if page.Version = project.Hash(string(data)); page.Evidenced() == "" {
-		page.Created = DateOf(f.info.ModTime())
-	}
-	f.lesson = page.Lesson
-	return nil
 }

@@ -5,7 +5,7 @@ import "mull/internal/project"
 // Lessons has a folder for each project with private lessons.
 func (f Folder) Lessons() string { return f.path("lessons") }
 
-// PrivateLessons holds those of one project.
+// PrivateLessons holds the private lessons of one project.
 func (f Folder) PrivateLessons(identity string) string {
 	return f.path("lessons", project.Hash(identity))
 }
@@ -17,6 +17,9 @@ func (f Folder) LessonsLock(identity string) string { return f.PrivateLessons(id
 func (f Folder) IngestLock(identity string) string {
 	return f.PrivateLessons(identity) + ".model.lock"
 }
+
+// LessonsCaches holds the caches of all worktrees.
+func (f Folder) LessonsCaches() string { return f.path("cache", "lessons") }
 
 // LessonsCache holds the parsed pages as seen from one worktree.
 func (f Folder) LessonsCache(root string) string {
