@@ -5,29 +5,38 @@ import (
 
 	"mull/internal/lessons"
 	"mull/internal/project"
+	"mull/internal/project/decisions"
 )
 
 func hashOfBody(body string) string { return project.Hash(strings.TrimSpace(body)) }
 
-// textOf is a hash of all of a lesson's text, by which a person's edit shows.
-func textOf(store *lessons.Store, l lessons.Lesson) string {
-	page, _ := store.Read(l) // one that cannot be read counts as edited
+// hashOfText is a hash of all of a lesson's text, by which a person's edit shows.
+func hashOfText(store *lessons.Store, l lessons.Lesson) string {
+	page, _ := store.Read(l) // A page that cannot be read counts as edited.
 	return hashOfBody(page.Body)
 }
 
-// noteWritten remembers that a lesson's text is an agent's or a model's. If that fails, the text counts as a person's.
-func noteWritten(store *lessons.Store, l lessons.Lesson) {
-	book, texts := ledgerOf(store, writtenLedger), map[string]string{}
-	_ = book.read(&texts)
-	// By a hash, since an id holds the words of a title that may be forgotten.
-	texts[project.Hash(l.ID)] = textOf(store, l)
-	_ = book.write(texts)
+// writtenTexts returns the hashes of the texts that agents and models wrote. They are filed under a hash
+// of the lesson's id, since an id holds the words of a title that may have to be forgotten.
+func writtenTexts(store *lessons.Store) map[string]string {
+	texts := map[string]string{}
+	_ = store.Decisions().Read(decisions.Written, &texts) // Without them, every text counts as a person's.
+	return texts
 }
 
-// replaceable reports whether a lesson's text is still the one that history, an agent or a model wrote on this machine.
+// noteWritten remembers that a lesson's text is an agent's or a model's. If that fails, it counts as a person's.
+func noteWritten(store *lessons.Store, l lessons.Lesson) {
+	texts := writtenTexts(store)
+	texts[project.Hash(l.ID)] = hashOfText(store, l)
+	_ = store.Decisions().Write(decisions.Written, texts)
+}
+
+// replaceable reports whether a lesson's text is still the one that history, an agent or a model wrote here.
 func replaceable(store *lessons.Store, l lessons.Lesson) bool {
-	texts, known := map[string]string{}, map[string]made{}
-	_, _ = ledgerOf(store, writtenLedger).read(&texts), ledgerOf(store, freeLedger).read(&known)
-	text := textOf(store, l)
-	return !l.Vouched() && (text == texts[project.Hash(l.ID)] || text == known[l.Key].Text)
+	if l.Vouched() {
+		return false
+	}
+	known, _ := readRecords(store)
+	current := hashOfText(store, l)
+	return current == writtenTexts(store)[project.Hash(l.ID)] || current == known[l.Key].Text
 }

@@ -1,3 +1,9 @@
+// Package ingest makes lessons, in three ways.
+//
+//   - Submit takes a lesson that a person or an agent wrote. An agent's must pass the gate.
+//   - FromHistory and FromChanges write what history shows by itself: the findings.
+//     Rederive brings those lessons up to today's rules.
+//   - WithModel has a model read history, and checks what it writes.
 package ingest
 
 import (
@@ -17,4 +23,4 @@ type Ingester struct {
 	Clock   clock.Clock
 }
 
-func (s Ingester) scope() history.Scope { return history.Scope{Project: s.Project.Identity} }
+func (in Ingester) scope() history.Scope { return history.Scope{Project: in.Project.Identity} }

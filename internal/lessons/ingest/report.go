@@ -8,19 +8,26 @@ type Report struct {
 	Updated  []lessons.Lesson `json:"updated"`
 	Resolved []lessons.Lesson `json:"resolved"`
 	Shared   []lessons.Lesson `json:"shared"`
-	// Refused says why each of the model's pages that was not kept was not.
+	// Refused has the reason for each of the model's pages that was not kept.
 	Refused []string `json:"refused"`
-	// Read and Unread count the sessions and commits that the model was given, and has yet to be.
+	// Read counts the sessions and commits that the model was given, and Unread those that are left.
 	Read    int     `json:"read"`
 	Unread  int     `json:"unread"`
 	CostUSD float64 `json:"cost_usd"`
 }
 
-// NewReport has empty lists, for JSON.
+// NewReport returns a report whose lists are empty and not nil, so that JSON shows them as lists.
 func NewReport() *Report {
-	return &Report{Created: []lessons.Lesson{}, Updated: []lessons.Lesson{}, Resolved: []lessons.Lesson{}, Shared: []lessons.Lesson{}, Refused: []string{}}
+	return &Report{
+		Created:  []lessons.Lesson{},
+		Updated:  []lessons.Lesson{},
+		Resolved: []lessons.Lesson{},
+		Shared:   []lessons.Lesson{},
+		Refused:  []string{},
+	}
 }
 
+// note files a lesson by how it has changed. For a new one, before is the zero value.
 func (r *Report) note(before, after lessons.Lesson) {
 	switch {
 	case before.ID == "":

@@ -45,89 +45,144 @@ func (c Capture) Report() string {
 }
 
 // Submit saves a lesson, if it passes the gate. The index should be up to date.
-func (s Ingester) Submit(ctx context.Context, sub Submission) (capture Capture, err error) {
-	page, change := sub.Page, s.Lessons.ForPerson
-	page.Origin, page.Status, page.Sources = lessons.ByPerson, cmp.Or(page.Status, lessons.Active), slices.Clone(page.Sources)
-	s.ground(ctx, &page)
-	if sub.Claims != nil {
-		// Only a person may vouch for a lesson, date it, or say what history made it from.
-		page.Origin, page.Promoted, page.Key, page.LastSeen, page.Created, page.Updated = lessons.ByAgent, "", "", "", "", ""
-		verdict := s.weigh(ctx, &page, *sub.Claims, sub.Session)
-		if page.Status, capture.Reason = verdict.Status, verdict.Reason; verdict.Status == "" {
-			capture.Result = "skipped"
-			return capture, nil
+func (in Ingester) Submit(ctx context.Context, sub Submission) (Capture, error) {
+	page := in.grounded(ctx, sub.Page)
+	page.Origin = lessons.ByPerson
+	page.Status = cmp.Or(page.Status, lessons.Active)
+	var verdict Verdict
+	if sub.byAgent() {
+		markAsAgents(&page)
+		verdict = in.weigh(ctx, &page, *sub.Claims, sub.Session)
+		if !verdict.passed() {
+			return Capture{Result: "skipped", Reason: verdict.Reason}, nil
 		}
+		page.Status = verdict.Status
 	}
-	if sub.Claims != nil && !sub.Share {
-		change = s.Lessons.Unreviewed
+
+	change := in.Lessons.ForPerson
+	if sub.byAgent() && !sub.Share {
+		change = in.Lessons.Unreviewed
 	}
 	var added lessons.Added
-	capture.Undo, err = change(func(c *lessons.Change) (err error) {
-		section, err := c.Format.Section(page.Section)
-		if err != nil {
-			return err
-		}
-		if section.Plays(lessons.OpenWork) && page.Branch == "" {
-			page.Branch = s.Lessons.Checkout(ctx, nil).Branch
-		}
-		if sub.Separate {
-			added.Lesson, err = c.Create(page)
-		} else {
-			added, err = c.Add(page)
-		}
-		if err == nil && sub.Claims != nil && !added.Merged {
-			noteWritten(s.Lessons, added.Lesson)
-		}
-		if err == nil && sub.Share {
-			added.Lesson, err = c.Share(added.Lesson.ID)
-		}
+	undo, err := change(func(c *lessons.Change) (err error) {
+		added, err = in.add(ctx, c, page, sub)
 		return err
 	})
-	if capture.Lesson, capture.Merged, capture.Promoted, capture.Result = &added.Lesson, added.Merged, added.Promoted, "done"; added.Lesson.Status == lessons.Temporary {
+	capture := Capture{
+		Result:   "done",
+		Reason:   verdict.Reason,
+		Lesson:   &added.Lesson,
+		Merged:   added.Merged,
+		Promoted: added.Promoted,
+		Undo:     undo,
+	}
+	if added.Lesson.Status == lessons.Temporary {
 		capture.Result = "temporary"
 	} else if added.Merged {
+		// The verdict was on the new page, and not on the lesson that it joined.
 		capture.Reason = ""
 	}
 	return capture, err
 }
 
+func (sub Submission) byAgent() bool { return sub.Claims != nil }
+
+// markAsAgents clears what only a person may do: vouch for a lesson, date it, or say what history made it from.
+func markAsAgents(page *lessons.Page) {
+	page.Origin = lessons.ByAgent
+	page.Promoted = ""
+	page.Key = ""
+	page.LastSeen = ""
+	page.Created = ""
+	page.Updated = ""
+}
+
+func (in Ingester) add(
+	ctx context.Context, c *lessons.Change, page lessons.Page, sub Submission,
+) (added lessons.Added, err error) {
+	section, err := c.Format.Section(page.Section)
+	if err != nil {
+		return added, err
+	}
+	if section.Plays(lessons.OpenWork) && page.Branch == "" {
+		page.Branch = in.Lessons.Checkout(ctx, nil).Branch
+	}
+	if sub.Separate {
+		added.Lesson, err = c.Create(page)
+	} else {
+		added, err = c.Add(page)
+	}
+	if err != nil {
+		return added, err
+	}
+	if sub.byAgent() && !added.Merged {
+		noteWritten(in.Lessons, added.Lesson)
+	}
+	if sub.Share {
+		added.Lesson, err = c.Share(added.Lesson.ID)
+	}
+	return added, err
+}
+
 // weigh cites the writer's own session, if the page cites none that can be read, and judges the page.
-func (s Ingester) weigh(ctx context.Context, page *lessons.Page, claims Claims, current string) Verdict {
-	var tasks []history.Task
+func (in Ingester) weigh(ctx context.Context, page *lessons.Page, claims Claims, current string) Verdict {
 	if current == "" && len(page.Sessions()) == 0 {
 		return judge(claims, nil)
 	}
 	given := page.Sources
+	var tasks []history.Task
 	// With no index to read, the writer's word on the cost counts.
-	_ = s.History.Read(ctx, func(ix *history.Index) error { page.Sources, tasks = citedTasks(ix, given, current); return nil })
+	_ = in.History.Read(ctx, func(ix *history.Index) error {
+		page.Sources, tasks = citedTasks(ix, given, current)
+		return nil
+	})
 	if current != "" && len(page.Sessions()) == 0 {
 		page.Sources = append(page.Sources, lessons.Source{Kind: lessons.Session, Ref: current})
 	}
 	return judge(claims, tasks)
 }
 
-// ground spells out the page's commits, and puts its paths as seen from the root.
-func (s Ingester) ground(ctx context.Context, page *lessons.Page) {
-	fromRoot := func(path string) string {
-		resolved := project.Resolve(s.Project.Dir, path)
-		if project.Within(s.Project.Root, resolved) && (filepath.IsAbs(path) || safefile.Exists(resolved) && !safefile.Exists(filepath.Join(s.Project.Root, path))) {
-			path, _ = filepath.Rel(s.Project.Root, resolved)
-		}
-		return path
-	}
+// grounded returns the page with its commits spelled out, and its paths as seen from the root.
+func (in Ingester) grounded(ctx context.Context, page lessons.Page) lessons.Page {
 	page.Paths = slices.Clone(page.Paths)
 	for i, path := range page.Paths {
-		page.Paths[i] = fromRoot(path)
+		page.Paths[i] = in.fromRoot(path)
 	}
+	page.Sources = slices.Clone(page.Sources)
 	for i, source := range page.Sources {
 		switch source.Kind {
 		case lessons.File:
-			page.Sources[i].Ref = fromRoot(source.Ref)
+			page.Sources[i].Ref = in.fromRoot(source.Ref)
 		case lessons.Commit:
-			// A teammate's commit may not have been fetched yet, and the briefing marks one that is missing.
-			if id, err := (git.Repo{Dir: s.Project.Root}).Resolve(ctx, strings.Replace(source.Ref, "head", "HEAD", 1)); err == nil {
-				page.Sources[i].Ref = id
-			}
+			page.Sources[i].Ref = in.commitID(ctx, source.Ref)
 		}
 	}
+	return page
+}
+
+// fromRoot rewrites a path in the project that is absolute, or that names a file only from the working folder.
+func (in Ingester) fromRoot(path string) string {
+	root := in.Project.Root
+	resolved := project.Resolve(in.Project.Dir, path)
+	if !project.Within(root, resolved) {
+		return path
+	}
+	onlyFromHere := safefile.Exists(resolved) && !safefile.Exists(filepath.Join(root, path))
+	if !filepath.IsAbs(path) && !onlyFromHere {
+		return path
+	}
+	relative, _ := filepath.Rel(root, resolved)
+	return relative
+}
+
+// commitID spells out a commit. One that git does not know stays as it is written: a teammate's may not
+// have been fetched yet, and the briefing marks one that is missing.
+func (in Ingester) commitID(ctx context.Context, ref string) string {
+	repo := git.Repo{Dir: in.Project.Root}
+	// A citation is read in lower case, and git knows HEAD only in capitals.
+	id, err := repo.Resolve(ctx, strings.Replace(ref, "head", "HEAD", 1))
+	if err != nil {
+		return ref
+	}
+	return id
 }
