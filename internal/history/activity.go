@@ -18,7 +18,7 @@ type Activity struct {
 	Reflected bool
 }
 
-// Watch follows a running Claude Code session. It can be saved as JSON, and holds no text.
+// Watch follows a running session. It can be saved as JSON, and holds no text.
 type Watch struct {
 	Offset   int64    `json:"offset"`
 	Dialogue Dialogue `json:"dialogue"`
@@ -28,7 +28,7 @@ type Watch struct {
 func (w *Watch) Advance(library transcript.Library, path string) (a Activity, err error) {
 	from := transcript.Cursor{Offset: w.Offset}
 	if info, err := os.Stat(path); err == nil && info.Size()-w.Offset > backlogLimit {
-		w.Dialogue.Begun = true
+		w.Dialogue.Begun = true // The start is skipped, so the next message is not the session's first.
 	}
 	err = library.Follow(path, &from, backlogLimit, func(event transcript.Event) {
 		if !event.Subagent {
@@ -44,7 +44,7 @@ func (a *Activity) count(event transcript.Event, meaning Meaning) {
 		a.Corrections++
 	}
 	switch {
-	case meaning.Repeat:
+	case meaning.Repeat: // It has been counted with the first call that it stopped.
 	case event.Kind == transcript.Message:
 		a.Prompts++
 	case event.Kind == transcript.Interrupt:

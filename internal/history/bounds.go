@@ -3,7 +3,6 @@ package history
 import (
 	"fmt"
 	"path"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -25,38 +24,56 @@ type bounds struct {
 // bounds refuses to guess: with the defaults in place of a damaged setting, an excluded project would be read.
 func (s *Store) bounds() (bounds, error) {
 	if name := s.settings.Doubtful(config.Include, config.Exclude, config.RetentionDays); name != "" {
-		return bounds{}, hint.Add(fmt.Errorf("the index is not updated while the setting %s cannot be read", name), `"mull config list" names the fault`)
+		err := fmt.Errorf("the index is not updated while the setting %s cannot be read", name)
+		return bounds{}, hint.Add(err, `"mull config list" names the fault`)
 	}
-	patterns := func(name string) (expanded []string) {
-		for _, pattern := range s.settings.List(name) {
-			if pattern == "~" || strings.HasPrefix(pattern, "~/") {
-				pattern = s.dirs.Home + pattern[1:]
-			}
-			if expanded = append(expanded, path.Clean(pattern)); path.IsAbs(pattern) {
-				expanded = append(expanded, project.RealPath(path.Clean(pattern)))
-			}
+	return bounds{
+		include: s.folderPatterns(config.Include),
+		exclude: s.folderPatterns(config.Exclude),
+		days:    int(s.settings.Number(config.RetentionDays)),
+		now:     s.clock.Now(),
+	}, nil
+}
+
+// folderPatterns returns a setting's patterns, and each absolute one also with its links resolved.
+func (s *Store) folderPatterns(setting string) (patterns []string) {
+	for _, pattern := range s.settings.List(setting) {
+		if pattern == "~" || strings.HasPrefix(pattern, "~/") {
+			pattern = s.dirs.Home + pattern[1:]
 		}
-		return expanded
+		pattern = path.Clean(pattern)
+		patterns = append(patterns, pattern)
+		if path.IsAbs(pattern) {
+			patterns = append(patterns, project.RealPath(pattern))
+		}
 	}
-	return bounds{patterns(config.Include), patterns(config.Exclude), int(s.settings.Number(config.RetentionDays)), s.clock.Now()}, nil
+	return patterns
 }
 
 func (b bounds) allows(p place) bool {
-	return (len(b.include) == 0 || matches(b.include, p)) && !b.excludes(p)
+	included := len(b.include) == 0 || matchesPlace(b.include, p)
+	return included && !b.excludes(p)
 }
 
-func (b bounds) excludes(p place) bool { return matches(b.exclude, p) }
+func (b bounds) excludes(p place) bool { return matchesPlace(b.exclude, p) }
 
-// matches takes a folder to stand for all below it too, and a relative pattern to fit at any depth.
-func matches(patterns []string, p place) bool {
-	return slices.ContainsFunc(patterns, func(pattern string) bool {
-		return slices.ContainsFunc([]string{p.Project, p.Root, p.Dir}, func(dir string) bool {
-			if path.IsAbs(pattern) {
-				return dir != "" && (strings.HasPrefix(dir+"/", pattern+"/") || doublestar.MatchUnvalidated(path.Join(pattern, "**"), dir))
+func matchesPlace(patterns []string, p place) bool {
+	for _, pattern := range patterns {
+		for _, dir := range []string{p.Project, p.Root, p.Dir} {
+			if dir != "" && matchesFolder(pattern, dir) {
+				return true
 			}
-			return dir != "" && doublestar.MatchUnvalidated(path.Join("**", pattern, "**"), dir)
-		})
-	})
+		}
+	}
+	return false
+}
+
+// matchesFolder takes a folder to stand for all below it too, and a relative pattern to fit at any depth.
+func matchesFolder(pattern, dir string) bool {
+	if !path.IsAbs(pattern) {
+		return doublestar.MatchUnvalidated(path.Join("**", pattern, "**"), dir)
+	}
+	return strings.HasPrefix(dir+"/", pattern+"/") || doublestar.MatchUnvalidated(path.Join(pattern, "**"), dir)
 }
 
 // cutoff is in Unix milliseconds, and below every stored time if history is kept for good.
@@ -70,10 +87,11 @@ func (b bounds) cutoff() int64 {
 func (b bounds) expired(t time.Time) bool { return millisOf(t) < b.cutoff() }
 
 func (b bounds) fingerprint() string {
-	if len(b.include)+len(b.exclude)+b.days == 0 {
+	if len(b.include) == 0 && len(b.exclude) == 0 && b.days == 0 {
 		return ""
 	}
-	return strconv.FormatInt(keyOf(list(b.include), list(b.exclude), strconv.Itoa(b.days)), 16)
+	key := keyOf(listOf(b.include).String(), listOf(b.exclude).String(), strconv.Itoa(b.days))
+	return strconv.FormatInt(key, 16)
 }
 
 // Bounds stands for the settings that the index was last pruned to.
@@ -85,47 +103,67 @@ func (s *Store) HasBounds(prunedTo string) bool {
 	return err == nil && b.fingerprint() == prunedTo
 }
 
-func (u *update) outOfBounds() bool {
-	return u.meta("bounds") != u.bounds.fingerprint() || u.bounds.days > 0 && u.hasExpired()
-}
+func (u *update) haveBoundsChanged() bool { return u.Bounds() != u.bounds.fingerprint() }
 
+func (u *update) isOutOfBounds() bool { return u.haveBoundsChanged() || u.hasExpired() }
+
+var selectHasExpired = newQuery[bool](`
+	SELECT EXISTS (SELECT 1 FROM sessions WHERE project = :scope AND ended < :cutoff)
+		OR EXISTS (SELECT 1 FROM commits WHERE project = :scope AND time < :cutoff)`)
+
+// hasExpired looks at every project, unless the update is narrow.
 func (u *update) hasExpired() bool {
-	return u.number("SELECT EXISTS (SELECT 1 FROM sessions WHERE ended < ?1) OR EXISTS (SELECT 1 FROM commits WHERE time < ?1)", u.bounds.cutoff()) > 0
+	if u.bounds.days == 0 {
+		return false
+	}
+	scope := Scope{Project: u.Project, All: !u.narrow}
+	return selectHasExpired.one(u.Index, params{"scope": scope.only(), "cutoff": u.bounds.cutoff()})
 }
 
-// followSettings has the sources that were passed over looked at again, if the bounds have changed.
-func (u *update) followSettings() {
-	if u.meta("bounds") != u.bounds.fingerprint() {
-		u.exec("DELETE FROM sources WHERE session = 0 OR state = '' AND session NOT IN (SELECT key FROM sessions)")
-		u.on(u.Index)
+var deleteUnusedSources = newStatement(`
+	DELETE FROM sources WHERE session = 0 OR (state = '' AND session NOT IN (SELECT key FROM sessions))`)
+
+// reconsiderSources has those that were passed over looked at again, if the bounds have changed.
+func (u *update) reconsiderSources() {
+	if u.haveBoundsChanged() {
+		deleteUnusedSources.run(u.Index, params{})
 	}
 }
+
+type sessionExtent struct {
+	Key, Ended int64
+	place
+}
+
+var (
+	selectSessionExtents = newQuery[sessionExtent]("SELECT key, ended, project, root, dir FROM sessions")
+	selectLoggedProjects = newQuery[string]("SELECT DISTINCT project FROM commits")
+)
 
 // prune removes what the bounds do not allow.
 func (u *update) prune() {
-	if !u.outOfBounds() {
+	if !u.isOutOfBounds() {
 		return
 	}
 	var sessions []int64
-	var key, ended int64
-	var at place
-	u.each("SELECT key, ended, project, root, dir FROM sessions", nil, of(&key, &ended, &at.Project, &at.Root, &at.Dir), func() {
-		if ended < u.bounds.cutoff() || !u.bounds.allows(at) {
-			sessions = append(sessions, key)
+	selectSessionExtents.each(u.Index, params{}, func(s sessionExtent) {
+		if s.Ended < u.bounds.cutoff() || !u.bounds.allows(s.place) {
+			sessions = append(sessions, s.Key)
 		}
 	})
-	removed := len(sessions)
-	u.change(func() {
+	commits := 0
+	u.transact(func() {
 		u.removeSessions(sessions)
-		for _, identity := range column[string](u.Index, "SELECT DISTINCT project FROM commits") {
+		for _, identity := range selectLoggedProjects.all(u.Index, params{}) {
 			if !u.bounds.allows(place{Project: identity}) {
-				removed += u.removeCommits(identity, endOfTime)
+				commits += u.removeCommits(Scope{Project: identity}, endOfTime)
 			}
 		}
-		removed += u.removeCommits("", u.bounds.cutoff())
+		commits += u.removeCommits(Scope{All: true}, u.bounds.cutoff())
 		u.setMeta("bounds", u.bounds.fingerprint())
 	})
-	if u.report.Removed = len(sessions); removed > 0 {
+	u.report.Removed = len(sessions)
+	if len(sessions)+commits > 0 {
 		u.store.scrub(u.Index)
 	}
 }

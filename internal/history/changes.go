@@ -1,11 +1,8 @@
 package history
 
 import (
+	"fmt"
 	"slices"
-	"strconv"
-	"time"
-
-	"mull/internal/project/decisions"
 )
 
 // Revision names one state of a scope of the index. The zero value is a state that no index has.
@@ -17,71 +14,131 @@ type Revision struct {
 
 // Changes says what has changed in a scope since a revision.
 type Changes struct {
-	// Everything is set if the changes cannot be listed. The other fields are then empty.
+	// Everything is set if the changes cannot be listed: the revision is not of this index and scope,
+	// or something has been removed or derived again. The other fields are then empty.
 	Everything bool
-	// Sessions are the ids of those whose facts, tasks or declarations have changed.
+	// Sessions are the ids of those whose facts, tasks or declarations have changed, sorted.
 	Sessions []string
 	Commits  bool
-	// Kinds are those of the signals that were added, amended or withdrawn.
+	// Kinds are those of the signals that were added, amended or withdrawn. Hot files are
+	// not stored, and so are never listed: they follow from the tasks.
 	Kinds map[Kind]bool
-	// Signatures are those of such errors and fixes.
+	// Signatures are those of such errors and fixes, sorted.
 	Signatures []string
 }
 
-// Revision returns the present state of a scope.
+// change is one thing that has changed. Whatever writes to the index notes each, and commit saves them.
+type change struct {
+	Project int64
+	Subject string
+	Name    string
+}
+
+// The subjects of a change.
+const (
+	changedEverything = "everything"
+	changedSession    = "session"
+	changedCommits    = "commits"
+	changedKind       = "kind"
+	changedSignature  = "signature"
+)
+
+var (
+	selectRevision = newQuery[int64]("SELECT coalesce(max(revision), 0) FROM revisions WHERE project = :scope")
+	selectChanges  = newQuery[change]("SELECT subject, name FROM changes WHERE project = :scope AND revision > :since")
+)
+
+// Revision returns the present state of a scope. It is another one exactly when something in the scope has changed.
 func (ix *Index) Revision(scope Scope) Revision {
-	log := ix.text("SELECT count(*) || ' ' || total(key % 1000003) FROM commits WHERE ?1 IN ('', project)", scope.only())
-	return Revision{Origin: strconv.FormatInt(keyOf(scope.only(), ix.Version(scope), log), 16)}
+	return Revision{
+		Origin: fmt.Sprint(ix.meta("origin"), "/", scope.onlyKey()),
+		Number: selectRevision.one(ix, params{"scope": scope.onlyKey()}),
+	}
 }
 
 // ChangesSince returns what has changed in a scope since it had a revision.
 func (ix *Index) ChangesSince(scope Scope, since Revision) Changes {
-	return Changes{Everything: since != ix.Revision(scope)}
-}
-
-// SignalsWithSignature returns those of one kind that have any of the signatures, newest first.
-func (ix *Index) SignalsWithSignature(scope Scope, kind Kind, signatures ...string) []Signal {
-	return slices.DeleteFunc(ix.Signals(scope, kind), func(s Signal) bool { return !slices.Contains(signatures, s.Signature) })
-}
-
-// SignalsSince returns those of the given kinds that came at or after since, newest first.
-func (ix *Index) SignalsSince(scope Scope, since time.Time, kinds ...Kind) []Signal {
-	return slices.DeleteFunc(ix.Signals(scope, kinds...), func(s Signal) bool { return s.Time.Before(since) })
-}
-
-// Signatures returns the distinct signatures that the signals of one kind have, sorted.
-func (ix *Index) Signatures(scope Scope, kind Kind) []string {
-	return column[string](ix, "SELECT DISTINCT signature FROM signals WHERE ?1 IN ('', project) AND kind = ?2 AND signature != '' ORDER BY 1", scope.only(), string(kind))
-}
-
-// TasksOf returns a session's tasks, oldest first.
-func (ix *Index) TasksOf(sessionID string) []Task {
-	return ix.tasks("tasks.session = ?", keyOf(sessionID))
-}
-
-// SignalsOf returns a session's signals of the given kinds, newest first.
-func (ix *Index) SignalsOf(sessionID string, kinds ...Kind) []Signal {
-	return slices.DeleteFunc(ix.signals("signals.session = ?", keyOf(sessionID)), func(s Signal) bool { return !slices.Contains(kinds, s.Kind) })
-}
-
-// EachReadOf visits the files that one session's main conversation read, in order.
-func (ix *Index) EachReadOf(sessionID string, visit func(session, path string, at time.Time)) {
-	var path string
-	var at time.Time
-	ix.each(`SELECT path, time FROM calls WHERE session = ? AND path != '' AND NOT subagent AND status = 'ok'`,
-		of(keyOf(sessionID)), of(&path, millis{&at}), func() { visit(sessionID, path, at) })
-}
-
-// DropDeclarations removes what was declared of tasks that have been forgotten.
-func (s *Store) DropDeclarations(taskIDs []string) error {
-	declared, err := s.readDeclarations()
-	if err != nil || !slices.ContainsFunc(taskIDs, func(id string) bool { return declared[id] != Declaration{} }) {
-		return err
+	now := ix.Revision(scope)
+	if since.Origin != now.Origin || since.Number > now.Number {
+		return Changes{Everything: true}
 	}
-	return s.decisions.Change(decisions.Declared, &declared, func() error {
-		for _, id := range taskIDs {
-			delete(declared, id)
+	var changes Changes
+	for _, c := range selectChanges.all(ix, params{"scope": scope.onlyKey(), "since": since.Number}) {
+		switch c.Subject {
+		case changedEverything:
+			return Changes{Everything: true}
+		case changedSession:
+			changes.Sessions = append(changes.Sessions, c.Name)
+		case changedCommits:
+			changes.Commits = true
+		case changedKind:
+			put(&changes.Kinds, Kind(c.Name), true)
+		case changedSignature:
+			changes.Signatures = append(changes.Signatures, c.Name)
 		}
-		return nil
-	})
+	}
+	slices.Sort(changes.Sessions)
+	slices.Sort(changes.Signatures)
+	changes.Signatures = slices.Compact(changes.Signatures)
+	return changes
+}
+
+func (ix *Index) note(project, subject, name string) {
+	put(&ix.noted, change{Project: keyOf(project), Subject: subject, Name: name}, true)
+}
+
+func (ix *Index) noteEverything(project string) { ix.note(project, changedEverything, "") }
+
+// amendedSignal is what a statement that changes a signal returns of it.
+type amendedSignal struct {
+	Project   string
+	Kind      Kind
+	Signature string
+	SessionID string
+}
+
+// returningSignal ends a statement that amends or withdraws signals.
+const returningSignal = ` RETURNING project, kind, signature,
+	coalesce((SELECT id FROM sessions WHERE sessions.key = signals.session), '') AS session_id`
+
+func (ix *Index) noteSignal(s amendedSignal) {
+	ix.note(s.Project, changedKind, string(s.Kind))
+	if s.Signature != "" {
+		ix.note(s.Project, changedSignature, s.Signature)
+	}
+	if s.SessionID != "" {
+		ix.note(s.Project, changedSession, s.SessionID)
+	}
+}
+
+var (
+	// The time keeps a number from coming twice, should a power cut undo the last commits.
+	selectNextRevision = newQuery[int64](`
+		SELECT max(coalesce(max(revision), 0) + 1, CAST(unixepoch('subsec') * 1000 AS INTEGER)) FROM revisions`)
+	replaceRevision = newStatement("INSERT OR REPLACE INTO revisions VALUES (:project, :revision)")
+	replaceChange   = newStatement("INSERT OR REPLACE INTO changes VALUES (:project, :subject, :name, :revision)")
+	deleteChanges   = newStatement("DELETE FROM changes WHERE project = :project")
+)
+
+// saveChanges gives all that has been noted one new revision.
+func (ix *Index) saveChanges() {
+	if len(ix.noted) == 0 {
+		return
+	}
+	revision := selectNextRevision.one(ix, params{})
+	projects := map[int64]bool{}
+	for c := range ix.noted {
+		if c.Subject == changedEverything {
+			// The list is of no more use, and it may name what has just been forgotten.
+			deleteChanges.run(ix, c)
+		} else if ix.noted[change{Project: c.Project, Subject: changedEverything}] {
+			continue
+		}
+		replaceChange.run(ix, params{"project": c.Project, "subject": c.Subject, "name": c.Name, "revision": revision})
+		projects[c.Project] = true
+	}
+	for project := range projects {
+		replaceRevision.run(ix, params{"project": project, "revision": revision})
+	}
+	ix.noted = nil
 }

@@ -13,14 +13,24 @@ import (
 	"mull/internal/system/git"
 )
 
-// readCheckpoints reads, for each session with a new checkpoint, only its longest transcript, which holds the earlier ones.
+func checkpointSource(project string, c *transcript.Checkpoint) source {
+	return source{Key: keyOf("checkpoint", project, c.Version), Project: keyOf(project), Stamp: 1}
+}
+
+var (
+	selectIsKnownInDetail = newQuery[bool]("SELECT transcript != '' OR calls > 0 FROM sessions WHERE key = :key")
+	replaceCheckpoint     = newStatement(`
+		INSERT OR REPLACE INTO checkpoints SELECT key, :id, :time, :summary FROM sessions WHERE key = :session`)
+)
+
+// readCheckpoints reads the sessions that have new checkpoints of Entire's.
 func (u *update) readCheckpoints(repo git.Repo) error {
 	all, err := transcript.Checkpoints(u.ctx, repo)
-	sourceOf := func(c *transcript.Checkpoint) source {
-		return source{key: keyOf("checkpoint", repo.Dir, c.Version), project: keyOf(repo.Dir), stamp: 1}
-	}
-	all = slices.DeleteFunc(all, func(c *transcript.Checkpoint) bool { return u.known[sourceOf(c).key].stamp != 0 })
-	if len(all) == 0 {
+	unread := slices.DeleteFunc(all, func(c *transcript.Checkpoint) bool {
+		known, _ := u.storedStamp(checkpointSource(repo.Dir, c).Key)
+		return known.Stamp != 0
+	})
+	if len(unread) == 0 {
 		return err
 	}
 	objects, err := repo.Objects(u.ctx)
@@ -29,71 +39,122 @@ func (u *update) readCheckpoints(repo git.Repo) error {
 	}
 	defer objects.Close()
 
-	bySession := map[string][]*transcript.Checkpoint{}
-	forgotten := u.forgotten.recordsOf(repo.Dir)
-	for _, c := range all {
-		err = cmp.Or(err, c.Describe(objects))
-		if c.Session != "" && !u.forgotten.hasSession(c.Session) && !forgotten(0, millisOf(c.Time)) && !u.bounds.expired(cmp.Or(c.Time, u.bounds.now)) {
-			bySession[c.Session] = append(bySession[c.Session], c)
-		}
-	}
+	bySession, err := u.groupCheckpoints(repo.Dir, unread, objects)
 	var jobs []job
 	for _, id := range slices.Sorted(maps.Keys(bySession)) {
-		checkpoints := bySession[id]
-		slices.SortFunc(checkpoints, func(a, b *transcript.Checkpoint) int {
-			return cmp.Or(cmp.Compare(a.Size, b.Size), a.Time.Compare(b.Time))
+		session := checkpointedSession{
+			project: repo.Dir, checkpoints: bySession[id], objects: objects,
+			knownInDetail: selectIsKnownInDetail.one(u.Index, params{"key": keyOf(id)}),
+		}
+		u.totalBytes += session.longest().Size
+		jobs = append(jobs, job{
+			name: "the checkpoints of session " + id,
+			read: func(send func(batch)) error { return u.readCheckpointed(session, send) },
 		})
-		known := u.number("SELECT count(*) FROM sessions WHERE key = ? AND (transcript != '' OR calls > 0)", keyOf(id)) > 0
-		u.total += checkpoints[len(checkpoints)-1].Size
-		jobs = append(jobs, job{"the checkpoints of session " + id, func(send func(batch)) error {
-			return u.readCheckpointed(repo.Dir, checkpoints, known, objects, send)
-		}})
 	}
-	u.ingestWith(1, jobs)
+	u.readAll(1, jobs) // One git process serves them all.
 
-	u.script("BEGIN IMMEDIATE")
-	for id, checkpoints := range bySession {
+	u.begin()
+	for _, checkpoints := range bySession {
 		for _, c := range checkpoints {
-			if u.exec("INSERT OR REPLACE INTO checkpoints SELECT key, ?, ?, ? FROM sessions WHERE key = ?", keep(c.ID, nameLength), millisOf(c.Time), summaryOf(c), keyOf(id)) > 0 {
-				u.unsummed = append(u.unsummed, keyOf(id))
-			}
+			u.saveCheckpoint(c)
 		}
 	}
-	for _, c := range all {
-		u.saveSource(sourceOf(c))
+	for _, c := range unread {
+		u.saveSource(checkpointSource(repo.Dir, c))
 	}
-	u.commit()
+	u.sumUpAndCommit()
 	return err
 }
 
-// readCheckpointed falls back on the prompts that Entire lists, unless the session is known in more detail.
-func (u *update) readCheckpointed(project string, checkpoints []*transcript.Checkpoint, known bool, objects *git.Objects, send func(batch)) error {
-	longest := checkpoints[len(checkpoints)-1]
-	s := source{key: keyOf(fromEntire, longest.Session), project: keyOf(project)}
-	r := longest.Open(u.store.transcripts, objects)
-	d := u.newDigest(place{Project: project}, longest.Session, r)
+// groupCheckpoints returns those that may be kept by their sessions, shortest first.
+// It goes on after an error, and returns the first.
+func (u *update) groupCheckpoints(
+	project string, all []*transcript.Checkpoint, objects *git.Objects,
+) (bySession map[string][]*transcript.Checkpoint, firstErr error) {
+	bySession = map[string][]*transcript.Checkpoint{}
+	isForgotten := u.forgotten.recordsOf(project)
+	for _, c := range all {
+		if err := c.Describe(objects); firstErr == nil {
+			firstErr = err
+		}
+		forgotten := u.forgotten.hasSession(c.Session) || isForgotten(0, millisOf(c.Time))
+		expired := !c.Time.IsZero() && u.bounds.expired(c.Time)
+		if c.Session != "" && !forgotten && !expired {
+			bySession[c.Session] = append(bySession[c.Session], c)
+		}
+	}
+	for _, checkpoints := range bySession {
+		slices.SortFunc(checkpoints, func(a, b *transcript.Checkpoint) int {
+			return cmp.Or(cmp.Compare(a.Size, b.Size), a.Time.Compare(b.Time))
+		})
+	}
+	return bySession, firstErr
+}
+
+func (u *update) saveCheckpoint(c *transcript.Checkpoint) {
+	session := keyOf(c.Session)
+	saved := replaceCheckpoint.run(u.Index, params{
+		"session": session, "id": keep(c.ID, nameLength), "time": millisOf(c.Time), "summary": summaryOf(c),
+	})
+	if saved > 0 {
+		u.touched[session] = true
+		u.markUnsummed(session, afterAllRows)
+	}
+}
+
+// checkpointedSession is one session's checkpoints, shortest first.
+type checkpointedSession struct {
+	project     string
+	checkpoints []*transcript.Checkpoint
+	objects     *git.Objects
+	// knownInDetail is set if the index has more of the session than its prompts.
+	knownInDetail bool
+}
+
+func (s checkpointedSession) longest() *transcript.Checkpoint {
+	return s.checkpoints[len(s.checkpoints)-1]
+}
+
+// readCheckpointed reads only the longest transcript, which holds the earlier ones.
+// If that has no format that mull knows, it falls back on the prompts that Entire lists.
+func (u *update) readCheckpointed(session checkpointedSession, send func(batch)) error {
+	longest := session.longest()
+	s := source{Key: keyOf(fromEntire, longest.Session), Project: keyOf(session.project)}
+	r := longest.Open(u.store.transcripts, session.objects)
+	branch := keep(longest.Branch, nameLength)
+
 	readable := false
-	err := d.read(r, s, func(b batch) {
-		if readable = readable || len(b.records) > 0 || r.Header().Own; readable {
-			b.source.state, b.header.Branch = "", cmp.Or(b.header.Branch, keep(longest.Branch, nameLength))
+	e := u.newExtractor(place{Project: session.project}, longest.Session, r)
+	err := e.read(u.ctx, r, s, func(b batch) {
+		if len(b.records) > 0 || r.Header().Own {
+			readable = true
+		}
+		if readable {
+			b.source.State = "" // A checkpoint never grows.
+			b.header.Branch = cmp.Or(b.header.Branch, branch)
 			send(b)
 		}
 	})
-	if readable || known || err != nil {
+	if readable || session.knownInDetail || err != nil {
 		return err
 	}
-	d = u.newDigest(place{project, project, project, project}, longest.Session, r)
-	for _, c := range checkpoints {
-		for _, event := range c.Prompts(objects) {
-			d.follow(event)
+
+	e = u.newExtractor(plainPlace(session.project), longest.Session, r)
+	for _, c := range session.checkpoints {
+		for _, event := range u.store.transcripts.CheckpointPrompts(c, session.objects) {
+			e.follow(event)
 		}
 	}
-	b := d.cut(transcript.Cursor{}, s, true)
-	b.source.state, b.header.Branch, b.header.Agent = "", keep(longest.Branch, nameLength), transcript.Agent(keep(strings.ToLower(longest.Agent), nameLength))
+	b := e.cutBatch(transcript.Cursor{}, s, true)
+	b.source.State = ""
+	b.header.Branch = branch
+	b.header.Agent = transcript.Agent(keep(strings.ToLower(longest.Agent), nameLength))
 	send(b)
 	return nil
 }
 
+// summaryOf returns a checkpoint's Summary as JSON, or "" if it has none.
 func summaryOf(c *transcript.Checkpoint) string {
 	const mostItems = 12
 	fields := gjson.Parse(c.Summary)
@@ -109,7 +170,10 @@ func summaryOf(c *transcript.Checkpoint) string {
 		return kept
 	}
 	return string(jsondoc.Marshal(Summary{
-		Intent: keep(fields.Get("intent").Str, replyLength), Outcome: keep(fields.Get("outcome").Str, replyLength),
-		Learnings: items("learnings.repo", "learnings.workflow", "learnings.code.#.finding"), Friction: items("friction"), OpenItems: items("open_items"),
+		Intent:    keep(fields.Get("intent").Str, replyLength),
+		Outcome:   keep(fields.Get("outcome").Str, replyLength),
+		Learnings: items("learnings.repo", "learnings.workflow", "learnings.code.#.finding"),
+		Friction:  items("friction"),
+		OpenItems: items("open_items"),
 	}))
 }

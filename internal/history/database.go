@@ -2,31 +2,30 @@ package history
 
 import (
 	"context"
-	"crypto/sha256"
-	"database/sql"
 	_ "embed"
-	"encoding/binary"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"net/url"
 	"os"
 	"strings"
-	"time"
 
+	"github.com/jmoiron/sqlx"
 	"modernc.org/sqlite"
 	sqlite3 "modernc.org/sqlite/lib"
 
-	"mull/internal/files/jsondoc"
 	"mull/internal/files/safefile"
 	"mull/internal/text/hint"
 )
 
-//go:embed schema_1.sql
-var firstSchema string
+var (
+	//go:embed schema_1.sql
+	schema1 string
+	//go:embed schema_2.sql
+	schema2 string
+)
 
 // migrations lead from no index to today's. One that has been released is never changed.
-var migrations = []string{firstSchema}
+var migrations = []string{schema1, schema2}
 
 var (
 	errNotReady = errors.New("the index is not set up")
@@ -36,47 +35,64 @@ var (
 // Index is an open connection. Its first error sticks: later statements do nothing,
 // and whoever lent the index returns that error.
 type Index struct {
-	ctx        context.Context
-	db         *sql.DB
-	conn       *sql.Conn
-	statements map[string]*sql.Stmt
+	store    *Store
+	ctx      context.Context
+	db       *sqlx.DB
+	conn     *sqlx.Conn
+	prepared map[string]*sqlx.NamedStmt
+	err      error
+
 	// declared is set for a writer that sums sessions up.
 	declared map[string]Declaration
-	err      error
+	// noted is what the open transaction has changed.
+	noted map[change]bool
 }
 
-func connect(ctx context.Context, path string) (*Index, error) {
-	db, err := sql.Open("sqlite", (&url.URL{Scheme: "file", Path: path, RawQuery: "_pragma=busy_timeout(20000)&mode=rw"}).String())
+// access says whether a connection is a reader's, or that of the process that holds the lock.
+type access int
+
+const (
+	asReader access = iota
+	asWriter
+)
+
+func (s *Store) connect(ctx context.Context, path string) (*Index, error) {
+	address := url.URL{Scheme: "file", Path: path, RawQuery: "_pragma=busy_timeout(20000)&mode=rw"}
+	db, err := sqlx.Open("sqlite", address.String())
 	if err != nil {
 		return nil, err
 	}
-	conn, err := db.Conn(ctx)
+	conn, err := db.Connx(ctx)
 	if err != nil {
 		_ = db.Close()
 		return nil, err
 	}
-	return &Index{db: db, conn: conn, statements: map[string]*sql.Stmt{}}, nil
+	return &Index{store: s, db: db, conn: conn, prepared: map[string]*sqlx.NamedStmt{}}, nil
 }
 
+// lend returns the index's own error before that of use, which may only be its consequence.
 func (ix *Index) lend(ctx context.Context, use func(*Index) error) error {
 	ix.ctx = ctx
-	if err := use(ix); ix.err == nil {
-		return err
+	err := use(ix)
+	if ix.err != nil {
+		return ix.err
 	}
-	return ix.err
+	return err
 }
 
 func (ix *Index) close() {
-	for _, statement := range ix.statements {
-		_ = statement.Close()
+	for _, prepared := range ix.prepared {
+		_ = prepared.Close()
 	}
-	_, _ = ix.conn.Close(), ix.db.Close()
+	_ = ix.conn.Close()
+	_ = ix.db.Close()
 }
 
-func (s *Store) connected(ctx context.Context, locked bool, use func(*Index) error) error {
+// connected lends a connection to use. A writer creates or migrates the index first; a reader gets errNotReady.
+func (s *Store) connected(ctx context.Context, as access, use func(*Index) error) error {
 	file, err := os.Stat(s.Path())
 	switch {
-	case err != nil && !locked:
+	case err != nil && as == asReader:
 		return errNotReady
 	case err != nil:
 		if err := s.create(ctx); err != nil {
@@ -85,37 +101,50 @@ func (s *Store) connected(ctx context.Context, locked bool, use func(*Index) err
 	case file.Size() == 0:
 		return fmt.Errorf("%w: the file is empty", errDamaged)
 	}
+
 	var ix *Index
-	if !locked {
+	if as == asReader {
 		ix = s.idle.take(file)
 	}
 	if ix == nil {
-		if ix, err = connect(ctx, s.Path()); err != nil {
+		ix, err = s.connect(ctx, s.Path())
+		if err != nil {
 			return err
 		}
 	}
 	err = ix.lend(ctx, func(ix *Index) error {
-		switch version := ix.number("PRAGMA user_version"); {
-		case ix.err != nil:
-			return ix.err
-		case version > len(migrations):
-			return hint.Add(fmt.Errorf("%s was written by a newer mull", s.Path()), "it is left as it is; run: mull upgrade")
-		case version <= 0:
-			return fmt.Errorf("%w: it has no schema", errDamaged)
-		case locked:
-			ix.script("PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON; PRAGMA cache_size = -8000")
-			ix.migrate(version)
-		case version < len(migrations):
-			return errNotReady
+		if err := ix.checkSchema(as); err != nil {
+			return err
 		}
 		return use(ix)
 	})
-	if err == nil && !locked {
+	if err == nil && as == asReader {
 		s.idle.keep(ix, file)
 	} else {
 		ix.close()
 	}
 	return err
+}
+
+var selectSchemaVersion = newQuery[int]("PRAGMA user_version")
+
+func (ix *Index) checkSchema(as access) error {
+	version := selectSchemaVersion.one(ix, params{})
+	switch {
+	case ix.err != nil:
+		return ix.err
+	case version > len(migrations):
+		err := fmt.Errorf("%s was written by a newer mull", ix.store.Path())
+		return hint.Add(err, "it is left as it is; run: mull upgrade")
+	case version <= 0:
+		return fmt.Errorf("%w: it has no schema", errDamaged)
+	case as == asWriter:
+		ix.script("PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON; PRAGMA cache_size = -8000")
+		ix.migrate(version)
+	case version < len(migrations):
+		return errNotReady
+	}
+	return nil
 }
 
 // create builds the index aside, so that an empty or half-made one always means damage.
@@ -126,7 +155,7 @@ func (s *Store) create(ctx context.Context) error {
 	if err := os.WriteFile(fresh, nil, safefile.FileMode); err != nil {
 		return fmt.Errorf("cannot write %s: %w", fresh, safefile.Cause(err))
 	}
-	ix, err := connect(ctx, fresh)
+	ix, err := s.connect(ctx, fresh)
 	if err != nil {
 		return err
 	}
@@ -135,7 +164,8 @@ func (s *Store) create(ctx context.Context) error {
 		ix.script("PRAGMA journal_mode = WAL")
 		return nil
 	})
-	if ix.close(); err != nil {
+	ix.close()
+	if err != nil {
 		return err
 	}
 	return os.Rename(fresh, s.Path())
@@ -147,164 +177,64 @@ func removeDatabase(path string) {
 	}
 }
 
+// migrate takes all the steps from a version to today's in one transaction.
 func (ix *Index) migrate(from int) {
-	for version := from; version < len(migrations); version++ {
-		ix.script(fmt.Sprintf("BEGIN IMMEDIATE; %s; PRAGMA user_version = %d; COMMIT", migrations[version], version+1))
+	if from == len(migrations) {
+		return
 	}
+	steps := strings.Join(migrations[from:], ";\n")
+	ix.script(fmt.Sprintf("BEGIN IMMEDIATE; %s; PRAGMA user_version = %d; COMMIT", steps, len(migrations)))
 }
 
 func isDamage(err error) bool {
-	if cause, ok := errors.AsType[*sqlite.Error](err); ok {
-		const primaryCode = 0xff
-		code := cause.Code() & primaryCode
-		return code == sqlite3.SQLITE_CORRUPT || code == sqlite3.SQLITE_NOTADB ||
-			strings.Contains(err.Error(), "no such table") || strings.Contains(err.Error(), "unsupported file format")
+	cause, fromSQLite := errors.AsType[*sqlite.Error](err)
+	if !fromSQLite {
+		return errors.Is(err, errDamaged)
 	}
-	return errors.Is(err, errDamaged)
+	const primaryCode = 0xff // The higher bits only refine the code.
+	switch cause.Code() & primaryCode {
+	case sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB:
+		return true
+	}
+	return strings.Contains(err.Error(), "no such table") || strings.Contains(err.Error(), "unsupported file format")
 }
 
+// fail keeps the first error.
 func (ix *Index) fail(err error) {
 	if ix.err == nil {
 		ix.err = err
 	}
 }
 
-// transact leaves a failed transaction open: closing the connection rolls it back.
-func (ix *Index) transact(begin string, work func() error) error {
-	ix.script(begin)
-	err := work()
-	if err == nil {
-		ix.script("COMMIT")
-	}
-	return err
-}
-
-func (ix *Index) change(work func()) {
-	_ = ix.transact("BEGIN IMMEDIATE", func() error { work(); return nil })
-}
-
+// script runs statements that have no parameters and are not worth preparing.
 func (ix *Index) script(statements string) {
 	if ix.err == nil {
 		_, ix.err = ix.conn.ExecContext(ix.ctx, statements)
 	}
 }
 
-// prepare returns nil after an error. Cancellation is noticed here, between statements,
-// since a context that can end costs the driver a goroutine for each.
-func (ix *Index) prepare(query string) *sql.Stmt {
-	if ix.fail(ix.ctx.Err()); ix.err != nil {
-		return nil
-	}
-	if ix.statements[query] == nil {
-		statement, err := ix.conn.PrepareContext(ix.ctx, query)
-		if ix.fail(err); err != nil {
-			return nil
-		}
-		ix.statements[query] = statement
-	}
-	return ix.statements[query]
+func (ix *Index) begin() { ix.script("BEGIN IMMEDIATE") }
+
+// commit leaves the transaction open after an error, and closing the connection then rolls it back.
+func (ix *Index) commit() {
+	ix.saveChanges()
+	ix.script("COMMIT")
 }
 
-// exec returns the number of rows changed.
-func (ix *Index) exec(query string, args ...any) int {
-	statement := ix.prepare(query)
-	if statement == nil {
-		return 0
-	}
-	result, err := statement.ExecContext(context.Background(), args...)
-	if ix.fail(err); err != nil {
-		return 0
-	}
-	changed, _ := result.RowsAffected()
-	return int(changed)
+// transact does work in one transaction.
+func (ix *Index) transact(work func()) {
+	ix.begin()
+	work()
+	ix.commit()
 }
 
-// each scans every row into columns, and then calls visit.
-func (ix *Index) each(query string, args, columns []any, visit func()) {
-	statement := ix.prepare(query)
-	if statement == nil {
-		return
-	}
-	rows, err := statement.QueryContext(context.Background(), args...)
-	if ix.fail(err); err != nil {
-		return
-	}
-	defer rows.Close()
-	for ix.err == nil && rows.Next() {
-		if err := rows.Scan(columns...); err != nil {
-			ix.fail(fmt.Errorf("%w: %w", errDamaged, err))
-			return
-		}
-		visit()
-	}
-	ix.fail(rows.Err())
-}
+var (
+	selectMeta  = newQuery[string]("SELECT value FROM meta WHERE name = :name")
+	replaceMeta = newStatement("INSERT OR REPLACE INTO meta VALUES (:name, :value)")
+)
 
-// of spells a list of arguments or columns.
-func of(values ...any) []any { return values }
-
-func column[T any](ix *Index, query string, args ...any) (values []T) {
-	var value T
-	ix.each(query, args, of(&value), func() { values = append(values, value) })
-	return values
-}
-
-func (ix *Index) number(query string, args ...any) int {
-	return append(column[int](ix, query, args...), 0)[0]
-}
-
-func (ix *Index) text(query string, args ...any) string {
-	return append(column[string](ix, query, args...), "")[0]
-}
-
-func (ix *Index) meta(name string) string {
-	return ix.text("SELECT value FROM meta WHERE name = ?", name)
-}
+func (ix *Index) meta(name string) string { return selectMeta.one(ix, params{"name": name}) }
 
 func (ix *Index) setMeta(name, value string) {
-	ix.exec("INSERT OR REPLACE INTO meta VALUES (?, ?)", name, value)
-}
-
-// keyOf hashes what identifies a row.
-func keyOf(parts ...string) int64 {
-	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
-	return int64(binary.BigEndian.Uint64(sum[:]))
-}
-
-// list is a list as it is stored: JSON, or "" if it is empty.
-func list[T any](values []T) string {
-	if len(values) == 0 {
-		return ""
-	}
-	return string(jsondoc.Marshal(values))
-}
-
-// fromJSON scans a JSON column.
-type fromJSON[T any] struct{ target *T }
-
-func stored[T any](target *T) fromJSON[T] { return fromJSON[T]{target} }
-
-func (f fromJSON[T]) Scan(value any) error {
-	*f.target = *new(T)
-	if data, _ := value.(string); data != "" {
-		return json.Unmarshal([]byte(data), f.target)
-	}
-	return nil
-}
-
-// millis scans a time column.
-type millis struct{ target *time.Time }
-
-func (m millis) Scan(value any) error {
-	number, _ := value.(int64)
-	*m.target = time.UnixMilli(number).UTC()
-	return nil
-}
-
-// millisOf puts a record with no time, or an absurd one, in 1970.
-func millisOf(t time.Time) int64 {
-	if t.Year() > 9000 {
-		return 0
-	}
-	return max(0, t.UnixMilli())
+	replaceMeta.run(ix, params{"name": name, "value": value})
 }

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"strconv"
+	"slices"
 	"time"
 
 	"mull/internal/project"
@@ -17,7 +17,8 @@ var Strategies = []string{"inspect-first", "test-first", "incremental"}
 // Declared is a task's Check if its outcome was declared.
 const Declared = "(declared)"
 
-// Declaration is what someone has said of a task, which overrides what its calls show. It is kept outside the index, to outlast a rebuild.
+// Declaration is what someone has said of a task, which overrides what its calls show.
+// It is kept outside the index, to outlast a rebuild.
 type Declaration struct {
 	Outcome  Outcome `json:"outcome,omitempty"`
 	Strategy string  `json:"strategy,omitempty"`
@@ -44,7 +45,7 @@ func (s *Store) readDeclarations() (map[string]Declaration, error) {
 
 // DeclaredAfter returns the ids of the tasks whose outcomes were declared after a time.
 func (s *Store) DeclaredAfter(t time.Time) (ids []string) {
-	declared, _ := s.readDeclarations() // an update reports a damaged file
+	declared, _ := s.readDeclarations() // An update reports a damaged file.
 	for id, d := range declared {
 		if d.Judged.After(t) {
 			ids = append(ids, id)
@@ -55,22 +56,40 @@ func (s *Store) DeclaredAfter(t time.Time) (ids []string) {
 
 // Declare records a task's outcome, its strategy or both.
 func (s *Store) Declare(ctx context.Context, task Task, d Declaration) error {
-	return s.write(ctx, func(ix *Index) (err error) {
-		if ix.declared, err = s.readDeclarations(); err != nil {
-			return err
-		}
-		earlier := ix.declared[task.ID]
-		if d.Outcome != "" {
-			earlier.Outcome, earlier.Judged = d.Outcome, s.clock.Now().UTC()
-		}
-		put(&ix.declared, task.ID, Declaration{earlier.Outcome, cmp.Or(d.Strategy, earlier.Strategy), earlier.Judged})
-		if err := s.decisions.Write(decisions.Declared, ix.declared); err != nil {
-			return err
-		}
-		ix.change(func() {
-			ix.sumUp(keyOf(task.Session))
-			ix.setMeta("declared", strconv.FormatInt(s.clock.Now().UnixNano(), 10))
+	return s.write(ctx, func(ix *Index) error {
+		err := s.decisions.Change(decisions.Declared, &ix.declared, func() error {
+			merged := ix.declared[task.ID]
+			merged.Strategy = cmp.Or(d.Strategy, merged.Strategy)
+			if d.Outcome != "" {
+				merged.Outcome = d.Outcome
+				merged.Judged = s.clock.Now().UTC()
+			}
+			put(&ix.declared, task.ID, merged)
+			return nil
 		})
+		if err != nil {
+			return err
+		}
+		ix.transact(func() { ix.sumUp(keyOf(task.Session), beforeAllRows) })
+		return nil
+	})
+}
+
+// DropDeclarations removes what was declared of tasks that are being forgotten. It leaves the index as it is.
+func (s *Store) DropDeclarations(taskIDs []string) error {
+	known, err := s.readDeclarations()
+	if err != nil {
+		return err
+	}
+	isDeclared := func(id string) bool { return known[id] != Declaration{} }
+	if !slices.ContainsFunc(taskIDs, isDeclared) {
+		return nil
+	}
+	var declared map[string]Declaration
+	return s.decisions.Change(decisions.Declared, &declared, func() error {
+		for _, id := range taskIDs {
+			delete(declared, id)
+		}
 		return nil
 	})
 }

@@ -31,33 +31,66 @@ type Meaning struct {
 }
 
 // Follow takes the events of the main conversation, in order.
-func (d *Dialogue) Follow(event transcript.Event) (m Meaning) {
+func (d *Dialogue) Follow(event transcript.Event) Meaning {
 	switch event.Kind {
 	case transcript.Reply:
-		d.Reply, d.Begun, d.Stopped, d.Stopping = strings.Clone(event.Text), true, false, false
+		d.Reply = strings.Clone(event.Text)
+		d.agentWentOn()
 	case transcript.Call:
-		d.Edited, d.Begun, d.Stopped, d.Stopping = d.Edited || event.Category == transcript.Edit, true, false, false
+		if event.Category == transcript.Edit {
+			d.Edited = true
+		}
+		d.agentWentOn()
 	case transcript.Interrupt, transcript.Rejection:
-		reason := crc32.ChecksumIEEE([]byte(event.Text))
-		if d.Stopping && (event.Text == "" || reason == d.Reason) {
-			return Meaning{Repeat: true}
-		}
-		if d.Stopping, d.Reason = true, reason; event.Text != "" {
-			return d.heard(event.Text, transcript.Reason)
-		}
-		d.Stopped = true
+		return d.followStop(event.Text)
 	case transcript.Message:
 		d.Stopping = false
-		return d.heard(event.Text, event.Channel)
+		return d.followWords(event.Text, event.Channel)
 	}
-	return m
+	return Meaning{}
 }
 
-func (d *Dialogue) heard(words string, channel transcript.Channel) Meaning {
-	message := cue.Message{
-		Text: text.Clip(host.BeforeOwnText(words), transcript.MaxMessageLength), Reply: d.Reply, First: !d.Begun && channel != transcript.Reason,
-		MidTurn: channel == transcript.MidTurn, Rejection: channel == transcript.Reason, AfterInterrupt: d.Stopped, Edited: d.Edited,
+func (d *Dialogue) agentWentOn() {
+	d.Begun = true
+	d.Stopped = false
+	d.Stopping = false
+}
+
+func (d *Dialogue) followStop(reason string) Meaning {
+	checksum := crc32.ChecksumIEEE([]byte(reason))
+	if d.Stopping && (reason == "" || checksum == d.Reason) {
+		return Meaning{Repeat: true}
 	}
-	d.Begun, d.Stopped, d.Edited = true, false, false
-	return Meaning{Correction: channel != transcript.Slash && channel != transcript.Handoff && message.Text != "" && cue.IsCorrection(message)}
+	d.Stopping = true
+	d.Reason = checksum
+	if reason != "" {
+		return d.followWords(reason, transcript.Reason)
+	}
+	d.Stopped = true
+	return Meaning{}
+}
+
+func (d *Dialogue) followWords(words string, channel transcript.Channel) Meaning {
+	meaning := Meaning{Correction: d.isCorrection(words, channel)}
+	d.Begun = true
+	d.Stopped = false
+	d.Edited = false
+	return meaning
+}
+
+// isCorrection judges words that the person says at this point of the dialogue.
+func (d *Dialogue) isCorrection(words string, channel transcript.Channel) bool {
+	words = text.Clip(host.BeforeOwnText(words), transcript.MaxMessageLength)
+	if words == "" || channel == transcript.Slash || channel == transcript.Handoff {
+		return false
+	}
+	return cue.IsCorrection(cue.Message{
+		Text:           words,
+		Reply:          d.Reply,
+		First:          !d.Begun && channel != transcript.Reason,
+		MidTurn:        channel == transcript.MidTurn,
+		Rejection:      channel == transcript.Reason,
+		AfterInterrupt: d.Stopped,
+		Edited:         d.Edited,
+	})
 }

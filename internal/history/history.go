@@ -3,14 +3,20 @@
 //
 // Start at Open. Update brings it in step with the sources, and Read lends it for queries.
 // Writers take turns on a file lock, readers never wait, and all text is redacted on its way in.
+//
+// An update finds the changed files (update*.go), extracts facts from their events (extract*.go),
+// saves them (save.go) and sums each session up into tasks and totals (course.go, summary.go).
+// Rederive does the same for old history once the rules have changed (rederive*.go).
+// The queries are in query*.go and search.go, and changes.go tells readers what is new.
 package history
 
 import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
+	"os"
 	"path/filepath"
-	"runtime/debug"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -36,6 +42,8 @@ type Store struct {
 	decisions   decisions.Store
 	transcripts transcript.Library
 	idle        idleReader
+	// rules is RulesVersion, but for tests.
+	rules int
 }
 
 // Open touches no file.
@@ -47,17 +55,12 @@ func Open(dirs config.Dirs, settings config.Config, now clock.Clock) *Store {
 		paths:       dirs.Paths(),
 		decisions:   decisions.Open(dirs.Paths(), ""),
 		transcripts: hosts.Transcripts(dirs),
+		rules:       RulesVersion,
 	}
 }
 
 // Transcripts returns the library that the index is read from.
 func (s *Store) Transcripts() transcript.Library { return s.transcripts }
-
-// BoundMemory is for a process whose job is an update: it collects garbage seldom, but before the heap is large.
-func BoundMemory() {
-	debug.SetGCPercent(400)
-	debug.SetMemoryLimit(46 << 20)
-}
 
 // Close is for a process about to end. Otherwise the connection kept between reads soon closes by itself.
 func (s *Store) Close() { s.idle.close() }
@@ -67,6 +70,34 @@ func (s *Store) Path() string { return s.paths.Index() }
 
 // DerivedLock is the lock to hold while making something from history, so that it cannot outlive a forgetting.
 func (s *Store) DerivedLock() string { return s.paths.DerivedLock() }
+
+// DerivedDir is for copies of what the index holds. It is emptied whenever anything is removed from the index.
+func (s *Store) DerivedDir() string { return s.paths.Derived() }
+
+// Exists reports whether an index has been made.
+func (s *Store) Exists() bool { return !isGone(s.Path()) }
+
+// Scope is the project to work on, by its identity, or every project.
+type Scope struct {
+	Project string
+	All     bool
+}
+
+// only is the value of a statement's parameter ":scope".
+func (s Scope) only() string {
+	if s.All {
+		return ""
+	}
+	return s.Project
+}
+
+// onlyKey is like only, for a table that has the keys of projects in place of their identities.
+func (s Scope) onlyKey() any {
+	if s.only() == "" {
+		return ""
+	}
+	return keyOf(s.Project)
+}
 
 type patienceKey struct{}
 
@@ -78,8 +109,15 @@ func WithPatience(ctx context.Context, wait time.Duration) context.Context {
 // Read lends the index to use, which sees one moment of it. If the index turns out to
 // be damaged, it is rebuilt and use runs again.
 func (s *Store) Read(ctx context.Context, use func(*Index) error) error {
-	read := func(ix *Index) error { return ix.transact("BEGIN", func() error { return use(ix) }) }
-	err := s.connected(ctx, false, read)
+	read := func(ix *Index) error {
+		ix.script("BEGIN")
+		if err := use(ix); err != nil {
+			return err
+		}
+		ix.script("COMMIT")
+		return nil
+	}
+	err := s.connected(ctx, asReader, read)
 	if isDamage(err) || errors.Is(err, errNotReady) {
 		// Another process may be repairing or creating it, so look again with the lock held.
 		return s.write(ctx, read)
@@ -96,10 +134,10 @@ func (s *Store) write(ctx context.Context, change func(*Index) error) error {
 		defer cancel()
 	}
 	return s.explain(safefile.LockedUntil(waiting, s.paths.IndexLock(), func() error {
-		s.idle.close() // the last connection to close empties the WAL into the index
+		s.idle.close() // Only the last connection to close empties the WAL into the index.
 		err := errDamaged
-		if isGone(s.repairNote()) {
-			err = s.connected(ctx, true, change)
+		if isGone(s.paths.RepairNote()) {
+			err = s.connected(ctx, asWriter, change)
 		}
 		if !isDamage(err) {
 			return err
@@ -107,10 +145,11 @@ func (s *Store) write(ctx context.Context, change func(*Index) error) error {
 		if err := s.repair(ctx, err); err != nil {
 			return err
 		}
-		return s.connected(ctx, true, change)
+		return s.connected(ctx, asWriter, change)
 	}))
 }
 
+// explain adds a next step to an error of SQLite's.
 func (s *Store) explain(err error) error {
 	cause, ok := errors.AsType[*sqlite.Error](err)
 	if !ok {
@@ -122,5 +161,11 @@ func (s *Store) explain(err error) error {
 	} else if cause.Code() == sqlite3.SQLITE_IOERR_SHMSIZE || cause.Code() == sqlite3.SQLITE_FULL {
 		err = unix.ENOSPC
 	}
-	return hint.Add(fmt.Errorf("cannot use the index %s: %w", s.Path(), err), "check the free space and the permissions there")
+	err = fmt.Errorf("cannot use the index %s: %w", s.Path(), err)
+	return hint.Add(err, "check the free space and the permissions there")
+}
+
+func isGone(path string) bool {
+	_, err := os.Stat(path)
+	return errors.Is(err, fs.ErrNotExist)
 }

@@ -25,7 +25,7 @@ func (r *idleReader) take(file fs.FileInfo) *Index {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	ix := r.index
-	if ix == nil || !os.SameFile(file, r.file) || !file.ModTime().Equal(r.file.ModTime()) || file.Size() != r.file.Size() {
+	if ix == nil || !isUnchanged(r.file, file) {
 		r.replace(nil)
 		return nil
 	}
@@ -33,11 +33,16 @@ func (r *idleReader) take(file fs.FileInfo) *Index {
 	return ix
 }
 
+func isUnchanged(before, now fs.FileInfo) bool {
+	return os.SameFile(before, now) && before.ModTime().Equal(now.ModTime()) && before.Size() == now.Size()
+}
+
 func (r *idleReader) keep(ix *Index, file fs.FileInfo) {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	r.replace(ix)
-	r.file, r.timer = file, time.AfterFunc(idleTime, r.close)
+	r.file = file
+	r.timer = time.AfterFunc(idleTime, r.close)
 }
 
 func (r *idleReader) close() {

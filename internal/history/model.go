@@ -1,10 +1,7 @@
 package history
 
 import (
-	"strings"
 	"time"
-
-	"mvdan.cc/sh/v3/syntax"
 
 	"mull/internal/host/transcript"
 )
@@ -34,8 +31,8 @@ type Session struct {
 	Source     string `json:"source"`
 	Transcript string `json:"transcript"`
 	// SourceLost is set once the transcript has been deleted.
-	SourceLost bool      `json:"source_lost"`
-	ForkedFrom string    `json:"forked_from,omitempty"`
+	SourceLost bool      `json:"source_lost" db:"lost"`
+	ForkedFrom string    `json:"forked_from,omitempty" db:"parent"`
 	Started    time.Time `json:"started"`
 	Ended      time.Time `json:"ended"`
 	Outcome    Outcome   `json:"outcome"`
@@ -50,25 +47,6 @@ type Session struct {
 	Tokens      transcript.Tokens `json:"tokens"`
 	// Resume is the command that continues the session, or "" if none can.
 	Resume string `json:"resume"`
-}
-
-func (s Session) resumeCommand() string {
-	if s.Transcript == "" || s.SourceLost || strings.HasPrefix(s.ID, "-") {
-		return ""
-	}
-	program, argument := "claude --resume", s.ID
-	switch s.Agent {
-	case transcript.Codex:
-		program = "codex resume"
-	case transcript.Pi:
-		program, argument = "pi --session", s.Transcript
-	}
-	dir, dirErr := syntax.Quote(s.Dir, syntax.LangPOSIX)
-	argument, argumentErr := syntax.Quote(argument, syntax.LangPOSIX)
-	if dirErr != nil || argumentErr != nil {
-		return ""
-	}
-	return "cd " + dir + " && " + program + " " + argument
 }
 
 // Task is one request, with the go-aheads and tool calls that followed it.
@@ -149,7 +127,8 @@ type Detail struct {
 	Request string `json:"request,omitempty"`
 	// Rule is set for a correction that states a preference for future work.
 	Rule bool `json:"rule,omitempty"`
-	// Commit is a revert, Reverts the commit that it takes back, Undone that one's subject, and Reason what the message adds.
+	// Commit is a revert, and Reverts the commit that it takes back. Undone is the subject
+	// of that commit, and Reason is what the revert's message adds.
 	Undone  string `json:"undone,omitempty"`
 	Commit  string `json:"commit,omitempty"`
 	Reverts string `json:"reverts,omitempty"`
@@ -177,7 +156,7 @@ type Checkpoint struct {
 	Summary Summary   `json:"summary,omitzero"`
 }
 
-// Summary is a checkpoint's.
+// Summary is what Entire's summariser wrote of a checkpoint.
 type Summary struct {
 	Intent    string   `json:"intent,omitempty"`
 	Outcome   string   `json:"outcome,omitempty"`

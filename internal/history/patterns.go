@@ -2,11 +2,11 @@ package history
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
 	"mull/internal/history/cue"
 	"mull/internal/text"
+	"mull/internal/text/words"
 )
 
 // Pattern is one correction or error as it came up in several sessions.
@@ -22,7 +22,7 @@ func newPattern(lead Signal, signals []Signal) Pattern {
 	for _, s := range signals {
 		sessions[s.Session] = true
 	}
-	return Pattern{lead, signals, len(sessions)}
+	return Pattern{Lead: lead, Signals: signals, Sessions: len(sessions)}
 }
 
 func commonestFirst(patterns []Pattern, fewestSessions int) []Pattern {
@@ -48,12 +48,14 @@ func RecurringErrors(errors []Signal, fewestSessions int) (patterns []Pattern) {
 }
 
 func commonestWording(errors []Signal) Signal {
-	counts, messages := map[string]int{}, make([]string, len(errors))
+	counts := map[string]int{}
+	messages := make([]string, len(errors))
 	for i, s := range errors {
 		messages[i] = s.Message()
 		counts[messages[i]]++
 	}
-	return errors[slices.Index(messages, slices.MaxFunc(messages, func(a, b string) int { return counts[a] - counts[b] }))]
+	commonest := slices.MaxFunc(messages, func(a, b string) int { return counts[a] - counts[b] })
+	return errors[slices.Index(messages, commonest)]
 }
 
 var sourcePosition = text.Pattern(`^\S+?(?::\d+){1,2}:? +|^\S+\(\d+,\d+\): +`)
@@ -65,79 +67,99 @@ func (s Signal) Message() string { return sourcePosition().ReplaceAllString(s.Te
 // pattern's lead, so that a chain of loose likenesses makes no pattern.
 func RecurringCorrections(corrections []Signal, fewestSessions int) (patterns []Pattern) {
 	const mostCompared = 2000
-	corrections = corrections[:min(len(corrections), mostCompared)]
-	neighbours := alikeCorrections(corrections)
-	taken := make([]bool, len(corrections))
+	corrections = firstOf(corrections, mostCompared)
+	// groups has, for each correction that is in no pattern yet, those like it that are in none either.
+	groups := alikeCorrections(corrections)
 	for {
-		var best Pattern
-		var members []int
-		for i, others := range neighbours {
-			if others = slices.DeleteFunc(others, func(j int) bool { return taken[j] }); taken[i] || len(others) < max(fewestSessions, best.Sessions) {
-				neighbours[i] = others
-				continue
-			}
-			neighbours[i] = others
-			signals := make([]Signal, len(others))
-			for n, j := range others {
-				signals[n] = corrections[j]
-			}
-			if p := newPattern(corrections[i], signals); p.Sessions > best.Sessions || p.Sessions == best.Sessions && len(p.Lead.Text) < len(best.Lead.Text) {
-				best, members = p, others
-			}
-		}
+		best, members := widestPattern(corrections, groups, fewestSessions)
 		if best.Sessions < max(1, fewestSessions) {
 			return commonestFirst(patterns, fewestSessions)
 		}
-		for _, j := range members {
-			taken[j] = true
-		}
 		patterns = append(patterns, best)
+
+		taken := make([]bool, len(corrections))
+		for _, member := range members {
+			taken[member] = true
+		}
+		for i := range groups {
+			if taken[i] {
+				groups[i] = nil
+			}
+			groups[i] = slices.DeleteFunc(groups[i], func(member int) bool { return taken[member] })
+		}
 	}
+}
+
+// widestPattern returns the group that spans the most sessions. Of equals, it is the one with the shortest lead.
+func widestPattern(corrections []Signal, groups [][]int, fewestSessions int) (best Pattern, members []int) {
+	for i, group := range groups {
+		if len(group) < max(1, fewestSessions, best.Sessions) {
+			continue
+		}
+		signals := make([]Signal, len(group))
+		for n, member := range group {
+			signals[n] = corrections[member]
+		}
+		p := newPattern(corrections[i], signals)
+		isShorter := len(p.Lead.Text) < len(best.Lead.Text)
+		if p.Sessions > best.Sessions || (p.Sessions == best.Sessions && isShorter) {
+			best = p
+			members = group
+		}
+	}
+	return best, members
 }
 
 // alikeCorrections returns, for each, those that are like it, itself included.
 func alikeCorrections(corrections []Signal) [][]int {
-	terms, holders := make([][]string, len(corrections)), map[string][]int{}
-	own := make([]termCount, len(corrections))
+	terms := make([][]string, len(corrections))
+	counts := make([]termCount, len(corrections))
+	holders := map[string][]int{}
 	for i, c := range corrections {
 		terms[i] = cue.Terms(c.Text)
+		counts[i] = countTerms(terms[i])
 		for _, term := range terms[i] {
-			holders[term], own[i] = append(holders[term], i), own[i].with(term)
+			holders[term] = append(holders[term], i)
 		}
 	}
-	neighbours := make([][]int, len(corrections))
+	groups := make([][]int, len(corrections))
 	for i := range corrections {
 		shared := map[int]termCount{}
 		for _, term := range terms[i] {
-			for _, j := range holders[term] {
-				shared[j] = shared[j].with(term)
+			for _, other := range holders[term] {
+				shared[other] = shared[other].with(term)
 			}
 		}
-		for j, count := range shared {
-			if alike(count, own[i], own[j]) {
-				neighbours[i] = append(neighbours[i], j)
+		for other, count := range shared {
+			if areAlike(count, counts[i], counts[other]) {
+				groups[i] = append(groups[i], other)
 			}
 		}
-		slices.Sort(neighbours[i])
+		slices.Sort(groups[i])
 	}
-	return neighbours
+	return groups
 }
 
 // Alike reports whether two corrections, given by their terms, are about the same thing.
 func Alike(a, b []string) bool {
-	var shared, first, second termCount
+	var shared termCount
 	for _, term := range a {
-		if first = first.with(term); slices.Contains(b, term) {
+		if slices.Contains(b, term) {
 			shared = shared.with(term)
 		}
 	}
-	for _, term := range b {
-		second = second.with(term)
-	}
-	return alike(shared, first, second)
+	return areAlike(shared, countTerms(a), countTerms(b))
 }
 
+// termCount tells the terms that name a subject from those that fit any task.
 type termCount struct{ specific, generic int }
+
+func countTerms(terms []string) (count termCount) {
+	for _, term := range terms {
+		count = count.with(term)
+	}
+	return count
+}
 
 func (c termCount) with(term string) termCount {
 	if cue.IsGeneric(term) {
@@ -150,14 +172,20 @@ func (c termCount) with(term string) termCount {
 
 func (c termCount) weight() float64 { return float64(c.specific) + float64(c.generic)/2 }
 
-// alike compares two texts by their terms. One shared subject is chance, unless it is nearly all that both say.
-func alike(shared, a, b termCount) bool {
+// areAlike compares two texts by their terms. One shared subject is chance, unless it is nearly all that both say.
+func areAlike(shared, a, b termCount) bool {
 	const least, nearlyAll = 0.5, 0.75
-	likeness := shared.weight() / math.Sqrt(a.weight()*b.weight())
-	return shared.specific >= 2 && likeness >= least || shared.specific == 1 && likeness >= nearlyAll
+	likeness := words.Likeness(shared.weight(), a.weight(), b.weight())
+	switch shared.specific {
+	case 0:
+		return false
+	case 1:
+		return likeness >= nearlyAll
+	}
+	return likeness >= least
 }
 
-// OnePerSession keeps the first of each.
+// OnePerSession keeps the first signal of each session.
 func OnePerSession(signals []Signal) []Signal {
 	seen := map[string]bool{}
 	return slices.DeleteFunc(slices.Clone(signals), func(s Signal) bool {

@@ -1,14 +1,12 @@
 package history
 
 import (
-	"slices"
 	"strings"
 	"time"
 	"unicode"
 
-	"golang.org/x/text/unicode/norm"
-
 	"mull/internal/text"
+	"mull/internal/text/words"
 )
 
 // Query is a search. Its text is never read as operators.
@@ -36,163 +34,123 @@ type Hit struct {
 	Score   float64 `json:"score"`
 }
 
-// normalised folds full-width and decomposed forms.
-func normalised(s string) string { return norm.NFKC.String(s) }
+func isNoWordPart(r rune) bool { return !unicode.In(r, unicode.Letter, unicode.Number, unicode.Mark) }
 
-func isWordPart(r rune) bool { return unicode.IsLetter(r) || unicode.IsNumber(r) || unicode.IsMark(r) }
-
-// Terms returns what the query looks for: each word, or the phrase. A long run of a
-// script without spaces is also cut into pairs, since it is a sentence and not a word.
+// Terms returns what the query looks for: each word, or the phrase.
 func (q Query) Terms() (terms []string) {
-	const mostTerms, longestWord = 64, 4
-	words := strings.Fields(normalised(text.Printable(strings.ToValidUTF8(strings.NewReplacer("\x00", " ", "\r", " ").Replace(q.Text), " "))))
+	const mostTerms = 64
+	clean := strings.NewReplacer("\x00", " ", "\r", " ").Replace(q.Text)
+	clean = text.Printable(strings.ToValidUTF8(clean, " "))
+	fields := strings.Fields(words.Normalise(clean))
 	if q.Phrase {
-		words = []string{strings.Join(words, " ")}
+		fields = []string{strings.Join(fields, " ")}
 	}
-	for _, word := range words {
-		if word = strings.TrimFunc(word, func(r rune) bool { return !isWordPart(r) }); word != "" {
-			terms = appendNew(terms, mostTerms, word)
-		}
-		if q.Phrase || q.Every || !strings.ContainsFunc(word, isUnspaced) {
+	anyWillDo := !q.Phrase && !q.Every
+	for _, field := range fields {
+		word := strings.TrimFunc(field, isNoWordPart)
+		if word == "" {
 			continue
 		}
-		for run := range strings.FieldsFuncSeq(word, func(r rune) bool { return !isUnspaced(r) }) {
-			terms = appendNew(terms, mostTerms, run)
-			for characters, i := []rune(run), 0; len(characters) > longestWord && i+2 <= len(characters); i++ {
-				terms = appendNew(terms, mostTerms, string(characters[i:i+2]))
-			}
+		terms = appendNew(terms, mostTerms, word)
+		if anyWillDo && strings.ContainsFunc(word, words.IsUnspaced) {
+			terms = appendNew(terms, mostTerms, piecesOfUnspaced(word)...)
 		}
-		terms = appendNew(terms, mostTerms, strings.FieldsFunc(word, func(r rune) bool { return isUnspaced(r) || !isWordPart(r) })...)
 	}
 	return terms
 }
 
-func (q Query) expression() string {
-	const shortestPrefix = 4
-	terms := q.Terms()
-	for i, term := range terms {
-		terms[i] = `"` + strings.ReplaceAll(spaced(term), `"`, " ") + `"`
-		// A whole word matches both ways, and so ranks above a longer one that only starts with it.
-		if !q.Phrase && !strings.ContainsFunc(term, isUnspaced) && (len(term) >= shortestPrefix || q.Every) {
-			terms[i] = "(" + terms[i] + " OR " + terms[i] + "*)"
+// piecesOfUnspaced cuts a word where its script changes. A long run of a script
+// without spaces is also cut into pairs, since it is a sentence and not a word.
+func piecesOfUnspaced(word string) (pieces []string) {
+	const longestWord = 4
+	for run := range strings.FieldsFuncSeq(word, func(r rune) bool { return !words.IsUnspaced(r) }) {
+		pieces = append(pieces, run)
+		characters := []rune(run)
+		if len(characters) <= longestWord {
+			continue
+		}
+		for i := range len(characters) - 1 {
+			pieces = append(pieces, string(characters[i:i+2]))
 		}
 	}
-	switch {
-	case q.Phrase && len(terms) > 0:
-		return "{title text}: " + terms[0]
-	case q.Every:
-		return strings.Join(terms, " AND ")
-	}
-	return strings.Join(terms, " OR ")
+	spacedWords := strings.FieldsFunc(word, func(r rune) bool { return words.IsUnspaced(r) || isNoWordPart(r) })
+	return append(pieces, spacedWords...)
 }
+
+// expression returns the query in the language of SQLite's full-text search.
+func (q Query) expression() string {
+	const shortestPrefix = 4
+	var parts []string
+	for _, term := range q.Terms() {
+		part := `"` + strings.ReplaceAll(words.Spaced(term), `"`, " ") + `"`
+		mayBePrefix := !q.Phrase && !strings.ContainsFunc(term, words.IsUnspaced)
+		if mayBePrefix && (len(term) >= shortestPrefix || q.Every) {
+			// A whole word matches both ways, and so ranks above a longer one that only starts with it.
+			part = "(" + part + " OR " + part + "*)"
+		}
+		parts = append(parts, part)
+	}
+	switch {
+	case q.Phrase && len(parts) > 0:
+		return "{title text}: " + parts[0]
+	case q.Every:
+		return strings.Join(parts, " AND ")
+	}
+	return strings.Join(parts, " OR ")
+}
+
+// listedHit is a Hit as a query returns it, with the document that matched best.
+type listedHit struct {
+	Hit
+	At                          int64
+	DocumentTitle, DocumentText string
+}
+
+// hitsAmong ranks the documents that a query finds. Copies of seeds and lessons are
+// kept once for each scope, and the rest once for each project.
+func hitsAmong(matching string) query[listedHit] {
+	return newQuery[listedHit](`
+		WITH matching AS MATERIALIZED (` + matching + `), best AS (
+			SELECT id, max(score) * (1 + 0.03 * ln(count(*))) AS score, count(*) AS matches, time
+			FROM matching CROSS JOIN documents USING (id)
+			WHERE (project = :project OR (:project = '' AND kind IN ('session', 'commit')))
+				AND (:kinds = '' OR instr(:kinds, kind))
+			GROUP BY iif(session = 0, ref, session) ORDER BY 2 DESC, time DESC LIMIT :limit)
+		SELECT kind, ref AS id, coalesce(sessions.title, d.title) AS title, d.time AS at, d.project, line, matches, score,
+			d.title AS document_title, text AS document_text
+		FROM best CROSS JOIN documents AS d USING (id) LEFT JOIN sessions ON sessions.key = session
+		ORDER BY score DESC, d.time DESC`)
+}
+
+var (
+	searchWords   = hitsAmong("SELECT rowid AS id, -bm25(words, 2, 1, 0.5) AS score FROM words WHERE words MATCH :wanted")
+	searchSymbols = hitsAmong("SELECT id, 1.0 AS score FROM documents WHERE :wanted != '' AND instr(title || text, :wanted)")
+)
 
 // Search returns the best hits first.
 func (ix *Index) Search(q Query) []Hit {
-	matching, wanted, terms := "SELECT rowid AS id, -bm25(words, 2, 1, 0.5) AS score FROM words WHERE words MATCH ?2", q.expression(), q.Terms()
-	if wanted == "" { // only symbols, which are no terms
+	search := searchWords
+	wanted := q.expression()
+	terms := q.Terms()
+	if len(terms) == 0 { // The text is only symbols, which the full-text index leaves out.
+		search = searchSymbols
 		wanted = strings.TrimSpace(q.Text)
-		matching, terms = "SELECT id, 1.0 AS score FROM documents WHERE ?2 != '' AND instr(title || text, ?2)", []string{wanted}
+		terms = []string{wanted}
+	}
+	limit := q.Limit
+	if limit <= 0 {
+		limit = -1 // To SQLite this means none.
 	}
 	hits := []Hit{}
-	var hit Hit
-	var title, body string
-	// Copies of seeds are kept once for each scope; the rest, once for each project.
-	ix.each(`WITH matching AS MATERIALIZED (`+matching+`), best AS (
-			SELECT id, max(score) * (1 + 0.03 * ln(count(*))) AS score, count(*) AS matches, time FROM matching CROSS JOIN documents USING (id)
-			WHERE (project = ?1 OR ?1 = '' AND kind IN ('session', 'commit')) AND (?3 = '' OR instr(?3, kind))
-			GROUP BY iif(session = 0, ref, session) ORDER BY 2 DESC, time DESC LIMIT ?4)
-		SELECT kind, ref, coalesce(sessions.title, d.title), d.title, text, d.time, d.project, line, matches, score
-		FROM best CROSS JOIN documents AS d USING (id) LEFT JOIN sessions ON sessions.key = session ORDER BY score DESC, d.time DESC`,
-		of(q.only(), wanted, list(q.Kinds), limitOrAll(q.Limit)),
-		of(&hit.Kind, &hit.ID, &hit.Title, &title, &body, millis{&hit.Time}, &hit.Project, &hit.Line, &hit.Matches, &hit.Score),
-		func() {
-			if hit.Snippet = snippet(body, terms); len(Marks(hit.Snippet, terms)) == 0 && title != "" {
-				hit.Snippet = snippet(title, terms)
-			}
-			hits = append(hits, hit)
-		})
-	return hits
-}
-
-func limitOrAll(limit int) int {
-	if limit <= 0 {
-		return -1
-	}
-	return limit
-}
-
-// Mark is a range of bytes that matches a term.
-type Mark struct {
-	Start, End int
-	term       int
-}
-
-// Marks finds the terms in s, in order and without overlaps. It only approximates the index's stemming.
-func Marks(s string, terms []string) (marks []Mark) {
-	const mostPerTerm = 20
-	lower := strings.ToLower(s)
-	if len(lower) != len(s) {
-		lower = s
-	}
-	for i, term := range terms {
-		term = strings.ToLower(term)
-		if !strings.Contains(lower, term) {
-			term = stem(term)
+	args := params{"project": q.only(), "wanted": wanted, "kinds": listOf(q.Kinds), "limit": limit}
+	search.each(ix, args, func(row listedHit) {
+		hit := row.Hit
+		hit.Time = timeOf(row.At)
+		hit.Snippet = snippet(row.DocumentText, terms)
+		if row.DocumentTitle != "" && len(Marks(hit.Snippet, terms)) == 0 {
+			hit.Snippet = snippet(row.DocumentTitle, terms)
 		}
-		for from, count := 0, 0; term != "" && count < mostPerTerm; count++ {
-			distance := strings.Index(lower[from:], term)
-			if distance < 0 {
-				break
-			}
-			start := from + distance
-			from = start + len(term)
-			if inWord := start > 0 && isLetter(lower[start-1]) && isLetter(s[start]); !inWord {
-				marks = append(marks, Mark{start, from, i})
-			}
-		}
-	}
-	slices.SortStableFunc(marks, func(a, b Mark) int { return a.Start - b.Start })
-	end := 0
-	return slices.DeleteFunc(marks, func(m Mark) bool {
-		overlaps := m.Start < end
-		if !overlaps {
-			end = m.End
-		}
-		return overlaps
+		hits = append(hits, hit)
 	})
-}
-
-func isLetter(c byte) bool { return c >= 'a' && c <= 'z' }
-
-func stem(word string) string {
-	for _, ending := range []string{"ation", "ing", "ies", "ed", "es", "s", "e", "y"} {
-		if rest, found := strings.CutSuffix(word, ending); found && len(rest) >= 3 {
-			return rest
-		}
-	}
-	return word
-}
-
-// snippet is the stretch of s that has the most different terms.
-func snippet(s string, terms []string) string {
-	const lead, length = 30, 160
-	marks, best, most := Marks(s, terms), 0, 0
-	for i, first := range marks {
-		var different []int
-		for _, mark := range marks[i:] {
-			if mark.End-first.Start > length-lead {
-				break
-			}
-			different = appendNew(different, len(terms), mark.term)
-		}
-		if len(different) > most {
-			best, most = first.Start, len(different)
-		}
-	}
-	start, opening := max(0, best-lead), ""
-	if start > 0 {
-		start, opening = start+strings.IndexAny(s[start:best], " \n")+1, "…"
-	}
-	stretch := strings.ToValidUTF8(s[start:min(len(s), start+4*length)], "")
-	return opening + text.Clip(strings.Join(strings.Fields(text.Printable(stretch)), " "), length)
+	return hits
 }

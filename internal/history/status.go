@@ -2,8 +2,10 @@ package history
 
 import (
 	"cmp"
+	"maps"
 	"os"
 	"slices"
+	"strconv"
 	"time"
 
 	"mull/internal/host/transcript"
@@ -46,39 +48,69 @@ type IndexStatus struct {
 	Updated time.Time `json:"updated,omitzero"`
 }
 
+var (
+	selectTotals = newQuery[Status](`
+		SELECT count(DISTINCT project) AS projects, count(*) AS sessions, coalesce(sum(lost), 0) AS sources_lost,
+			coalesce(sum(messages), 0) AS messages, coalesce(sum(calls), 0) AS calls,
+			(SELECT count(*) FROM tasks JOIN sessions ON sessions.key = session WHERE project = :scope) AS tasks,
+			(SELECT count(*) FROM commits WHERE project = :scope) AS commits
+		FROM sessions WHERE project = :scope`)
+	selectSkipped = newQuery[transcript.Skipped](`
+		SELECT coalesce(sum(torn), 0) AS torn, coalesce(sum(huge), 0) AS huge, coalesce(sum(unknown), 0) AS unknown
+		FROM sources WHERE project = :scope`)
+	countSignals = newQuery[tally](`
+		SELECT kind AS name, count(*) AS count FROM signals WHERE project = :scope GROUP BY kind`)
+	countSessionsFrom = newQuery[int]("SELECT count(*) FROM sessions WHERE project = :scope AND source = :source")
+	countCheckpointed = newQuery[int](`
+		SELECT count(DISTINCT session) FROM checkpoints JOIN sessions ON key = session WHERE project = :scope`)
+)
+
 // Status counts what the index holds.
 func (s *Store) Status(ix *Index, scope Scope) Status {
-	status := Status{Signals: map[Kind]int{}, LastActive: ix.LastActive(scope), Index: IndexStatus{Path: s.Path(), Schema: len(migrations)}}
-	if info, err := os.Stat(s.Path()); err == nil {
-		status.Index.Bytes = info.Size()
+	inScope := params{"scope": scope.only()}
+	status := selectTotals.one(ix, inScope)
+	status.Index = s.indexStatus(ix)
+	status.LastActive = ix.LastActive(scope)
+	status.Skipped = selectSkipped.one(ix, params{"scope": scope.onlyKey()})
+	status.Signals = map[Kind]int{}
+	for _, row := range countSignals.all(ix, inScope) {
+		status.Signals[Kind(row.Name)] = row.Count
 	}
 	if bounds, err := s.bounds(); err == nil && !scope.All {
 		status.Excluded = !bounds.allows(place{Project: scope.Project})
 	}
-	only := of(scope.only())
-	ix.each("SELECT CAST(value AS INTEGER) FROM meta WHERE name = 'updated'", nil, of(millis{&status.Index.Updated}), func() {})
-	ix.each(`SELECT count(DISTINCT project), count(*), coalesce(sum(lost), 0), coalesce(sum(messages), 0), coalesce(sum(calls), 0),
-		(SELECT count(*) FROM tasks JOIN sessions ON sessions.key = session WHERE ?1 IN ('', project)), (SELECT count(*) FROM commits WHERE ?1 IN ('', project))
-		FROM sessions WHERE ?1 IN ('', project)`, only,
-		of(&status.Projects, &status.Sessions, &status.SourcesLost, &status.Messages, &status.Calls, &status.Tasks, &status.Commits), func() {})
-	ix.each("SELECT coalesce(sum(torn), 0), coalesce(sum(huge), 0), coalesce(sum(unknown), 0) FROM sources WHERE ?1 = '' OR project = ?2",
-		of(scope.only(), keyOf(scope.Project)), of(&status.Skipped.Torn, &status.Skipped.Huge, &status.Skipped.Unknown), func() {})
-	var kind Kind
-	var count int
-	ix.each("SELECT kind, count(*) FROM signals WHERE ?1 IN ('', project) GROUP BY kind", only, of(&kind, &count), func() { status.Signals[kind] = count })
-
-	for _, place := range s.transcripts.Places() {
-		files, _ := place.Find()
-		if last := len(status.Sources) - 1; last >= 0 && status.Sources[last].Name == string(place.Agent) {
-			status.Sources[last].Files += len(files)
-			continue
-		}
-		sessions := ix.number("SELECT count(*) FROM sessions WHERE ?1 IN ('', project) AND source = ?2", scope.only(), string(place.Agent))
-		status.Sources = append(status.Sources, SourceStatus{string(place.Agent), place.Dir, !isGone(place.Dir), len(files), sessions})
-	}
-	checkpointed := ix.number("SELECT count(DISTINCT session) FROM checkpoints JOIN sessions ON key = session WHERE ?1 IN ('', project)", only...)
-	status.Sources = append(status.Sources, SourceStatus{Name: fromEntire, Found: checkpointed > 0, Sessions: checkpointed}, SourceStatus{Name: "git", Found: status.Commits > 0})
+	checkpointed := countCheckpointed.one(ix, inScope)
+	status.Sources = append(s.hostStatuses(ix, scope),
+		SourceStatus{Name: fromEntire, Found: checkpointed > 0, Sessions: checkpointed},
+		SourceStatus{Name: "git", Found: status.Commits > 0})
 	return status
+}
+
+func (s *Store) indexStatus(ix *Index) IndexStatus {
+	status := IndexStatus{Path: s.Path(), Schema: len(migrations)}
+	if info, err := os.Stat(s.Path()); err == nil {
+		status.Bytes = info.Size()
+	}
+	if updated, err := strconv.ParseInt(ix.meta("updated"), 10, 64); err == nil {
+		status.Updated = timeOf(updated)
+	}
+	return status
+}
+
+// hostStatuses has one for each host. A host with several places is shown with the first.
+func (s *Store) hostStatuses(ix *Index, scope Scope) (statuses []SourceStatus) {
+	for _, place := range s.transcripts.Places() {
+		name := string(place.Agent)
+		if len(statuses) == 0 || statuses[len(statuses)-1].Name != name {
+			sessions := countSessionsFrom.one(ix, params{"scope": scope.only(), "source": name})
+			statuses = append(statuses, SourceStatus{
+				Name: name, Path: place.Dir, Found: !isGone(place.Dir), Sessions: sessions,
+			})
+		}
+		files, _ := place.Find()
+		statuses[len(statuses)-1].Files += len(files)
+	}
+	return statuses
 }
 
 // FoundProject is a project that has transcripts on disk.
@@ -94,39 +126,31 @@ func (s *Store) Survey() ([]FoundProject, error) {
 	if err != nil {
 		return nil, err
 	}
-	byDir := map[string]FoundProject{}
-	var dirs []string
-	for _, file := range u.files {
-		if header, _, _ := u.store.transcripts.Peek(file.Path); header.Dir != "" && !header.Subagent {
-			byDir[header.Dir], dirs = byDir[header.Dir].plus(FoundProject{Sessions: 1, Last: time.Unix(0, file.Modified)}), append(dirs, header.Dir)
+	byDir := map[string][]transcript.Found{}
+	for _, file := range u.walk() {
+		header, _, _ := s.transcripts.Peek(file.Path)
+		if header.Dir != "" && !header.Subagent {
+			byDir[header.Dir] = append(byDir[header.Dir], file)
 		}
 	}
-	slices.Sort(dirs)
 	atlas := newAtlas(s.dirs.Home)
-	var projects []FoundProject
-	for _, dir := range slices.Compact(dirs) {
+	byIdentity := map[string]FoundProject{}
+	for _, dir := range slices.Sorted(maps.Keys(byDir)) {
 		at := atlas.place(dir)
 		if !u.bounds.allows(at) {
 			continue
 		}
-		i := slices.IndexFunc(projects, func(p FoundProject) bool { return p.Identity == at.Project })
-		if i < 0 {
-			i, projects = len(projects), append(projects, FoundProject{Identity: at.Project})
+		found := byIdentity[at.Project]
+		found.Identity = at.Project
+		for _, file := range byDir[dir] {
+			found.Sessions++
+			if modified := time.Unix(0, file.Modified); modified.After(found.Last) {
+				found.Last = modified
+			}
 		}
-		projects[i] = projects[i].plus(byDir[dir])
+		byIdentity[at.Project] = found
 	}
-	slices.SortFunc(projects, func(a, b FoundProject) int {
+	return slices.SortedFunc(maps.Values(byIdentity), func(a, b FoundProject) int {
 		return cmp.Or(b.Last.Compare(a.Last), cmp.Compare(a.Identity, b.Identity))
-	})
-	return projects, nil
+	}), nil
 }
-
-func (p FoundProject) plus(more FoundProject) FoundProject {
-	if p.Sessions += more.Sessions; more.Last.After(p.Last) {
-		p.Last = more.Last
-	}
-	return p
-}
-
-// Exists reports whether an index has been made.
-func (s *Store) Exists() bool { return !isGone(s.Path()) }

@@ -3,6 +3,7 @@ package history
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"path"
 	"slices"
 	"strings"
@@ -11,6 +12,20 @@ import (
 	"mull/internal/history/shell"
 	"mull/internal/text"
 )
+
+// Headline is a prompt's start, on one line. For a prompt that only introduces a plan, it is the plan's heading.
+func Headline(prompt string) string {
+	const length = 160
+	first, rest, _ := strings.Cut(prompt, "\n")
+	if strings.HasSuffix(first, "plan:") && strings.HasPrefix(strings.TrimSpace(rest), "#") {
+		prompt, _, _ = strings.Cut(strings.TrimLeft(rest, "# \n"), "\n")
+	}
+	return oneLine(text.Clip(prompt, 4*length), length)
+}
+
+func oneLine(s string, length int) string {
+	return text.Clip(strings.Join(strings.Fields(text.Printable(s)), " "), length)
+}
 
 // Friction counts the times that the person had to step in. A rejection's reason is counted as a correction too.
 func (s Session) Friction() int { return s.Corrections + s.Rejections + s.Interrupts }
@@ -34,7 +49,8 @@ func (s Session) Facts() []string {
 	if length := s.Ended.Sub(s.Started); length >= time.Minute {
 		facts = append(facts, text.Age(length)+" long")
 	}
-	facts = append(facts, text.Line(string(s.Agent)), text.Line(s.Branch), text.Count(s.Messages, "message"), text.Count(s.Calls, "tool call"))
+	facts = append(facts, text.Line(string(s.Agent)), text.Line(s.Branch))
+	facts = append(facts, text.Count(s.Messages, "message"), text.Count(s.Calls, "tool call"))
 	if s.ForkedFrom != "" {
 		facts = append(facts, "forked from "+text.Line(text.ShortID(s.ForkedFrom)))
 	}
@@ -100,47 +116,65 @@ type Beat struct {
 	Outcome Outcome
 	// Label is a signal's word, and Note is what came of a task.
 	Label, Text, Note string
-	line, order       int
+	line              int
 }
 
 // Beats tells the story, saying nothing twice.
 func (s Story) Beats() (beats []Beat) {
 	for _, task := range s.Tasks {
-		beats = append(beats, Beat{Time: task.Started, Outcome: task.Outcome, Text: Headline(task.Prompt), Note: task.result(), line: task.Line})
+		beats = append(beats, Beat{
+			Time: task.Started, Outcome: task.Outcome, Text: Headline(task.Prompt), Note: task.result(), line: task.Line,
+		})
 	}
 	for _, signal := range s.Signals {
-		beat := Beat{Time: signal.Time, Kind: signal.Kind, Label: string(signal.Kind), Text: Headline(signal.Text), line: signal.Line, order: 1}
-		twin := slices.IndexFunc(beats, func(b Beat) bool { return b.line == signal.Line && b.Time.Equal(signal.Time) && b.Text == beat.Text })
-		switch {
-		case signal.Kind == Unfinished:
-			beat.Time, beat.order = s.Ended, 2
-		case signal.Kind == Fix:
-			beat.Text, beat.Note = signal.Changes(), Headline(strings.NewReplacer("**", "", "## ", "").Replace(signal.Reply))
-			if slices.ContainsFunc(beats, func(b Beat) bool { return b.Note == beat.Note }) {
-				beat.Note = ""
-			}
-		case twin >= 0 && beats[twin].Kind == "":
-			beats[twin].Label = beat.Label // a correction that began a task
-			continue
-		case twin >= 0:
-			beats[twin].Kind, beats[twin].Label = Correction, "rejection, correction" // a rejection's reason
-			continue
-		}
-		beats = append(beats, beat)
+		beats = s.addSignal(beats, signal)
 	}
-	slices.SortStableFunc(beats, func(a, b Beat) int {
-		return cmp.Or(a.Time.Compare(b.Time), a.order/2-b.order/2, a.line-b.line, a.order-b.order)
-	})
+	slices.SortStableFunc(beats, compareBeats)
 	return slices.CompactFunc(beats, func(a, b Beat) bool { return a.Kind != "" && a.Kind == b.Kind && a.Text == b.Text })
 }
 
-func (t Task) result() string {
-	if len(t.Files) == 0 && t.Check == Declared {
-		return t.Verdict()
-	} else if len(t.Files) == 0 {
-		return ""
+// addSignal adds a signal's beat, or labels the beat that already has the same words.
+func (s Story) addSignal(beats []Beat, signal Signal) []Beat {
+	beat := Beat{
+		Time: signal.Time, Kind: signal.Kind, Label: string(signal.Kind), Text: Headline(signal.Text), line: signal.Line,
 	}
-	return fmt.Sprintf("%s, %s: edited %s; %s", t.Class, t.Strategy, text.Some(baseNames(t.Files), 3), t.Verdict())
+	twin := slices.IndexFunc(beats, func(b Beat) bool {
+		return b.line == beat.line && b.Time.Equal(beat.Time) && b.Text == beat.Text
+	})
+	switch {
+	case signal.Kind == Unfinished:
+		beat.Time = s.Ended
+		beat.line = math.MaxInt // It comes after all else.
+	case signal.Kind == Fix:
+		beat.Text = signal.Changes()
+		note := Headline(strings.NewReplacer("**", "", "## ", "").Replace(signal.Reply))
+		if !slices.ContainsFunc(beats, func(b Beat) bool { return b.Note == note }) {
+			beat.Note = note
+		}
+	case twin >= 0 && beats[twin].Kind == "": // It is a correction that began a task.
+		beats[twin].Label = beat.Label
+		return beats
+	case twin >= 0: // It is the reason for a rejection.
+		beats[twin].Kind = Correction
+		beats[twin].Label = "rejection, correction"
+		return beats
+	}
+	return append(beats, beat)
+}
+
+// compareBeats leaves those of one line as they were added: the task, and then its signals.
+func compareBeats(a, b Beat) int {
+	return cmp.Or(a.Time.Compare(b.Time), cmp.Compare(a.line, b.line))
+}
+
+func (t Task) result() string {
+	switch {
+	case len(t.Files) > 0:
+		return fmt.Sprintf("%s, %s: edited %s; %s", t.Class, t.Strategy, text.Some(baseNames(t.Files), 3), t.Verdict())
+	case t.Check == Declared:
+		return t.Verdict()
+	}
+	return ""
 }
 
 // Word is "passed", "failed" or "".
@@ -163,33 +197,4 @@ func baseNames(files []string) (names []string) {
 		names = append(names, path.Base(file))
 	}
 	return names
-}
-
-// Day is the sessions that were last active on one local date, and its commits.
-type Day struct {
-	Date     string    `json:"date"`
-	Sessions []Session `json:"sessions"`
-	Commits  []Commit  `json:"commits"`
-}
-
-// Timeline returns the days on which something happened, newest first.
-func (ix *Index) Timeline(scope Scope, since time.Time) (days []Day) {
-	byDate := map[string]int{}
-	on := func(t time.Time) *Day {
-		date := t.Local().Format(time.DateOnly)
-		if _, ok := byDate[date]; !ok {
-			byDate[date], days = len(days), append(days, Day{date, []Session{}, []Commit{}})
-		}
-		return &days[byDate[date]]
-	}
-	for _, session := range ix.Sessions(scope, since) {
-		day := on(session.Ended)
-		day.Sessions = append(day.Sessions, session)
-	}
-	for _, commit := range ix.Commits(scope, since) {
-		day := on(commit.Time)
-		day.Commits = append(day.Commits, commit)
-	}
-	slices.SortFunc(days, func(a, b Day) int { return strings.Compare(b.Date, a.Date) })
-	return days
 }

@@ -2,152 +2,226 @@ package history
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
-	"time"
 
 	"mull/internal/host/transcript"
 	"mull/internal/text"
 )
 
-// sumUp works out a session's tasks and totals afresh from its facts. It removes a session
-// in which nothing happened, and then reports false.
-func (ix *Index) sumUp(session int64) bool {
-	whole := ix.replay(session)
-	if whole.messages+whole.calls == 0 {
-		// A fork that has added nothing yet is still a session to resume.
-		if ix.exec(`UPDATE sessions SET (title, started, ended, outcome) = (origin.title, origin.started, origin.ended, 'unknown')
-			FROM sessions AS origin WHERE sessions.key = ? AND origin.id = sessions.parent`, session) > 0 {
-			return true
+// Forks come last, since an empty one takes after its parent.
+var selectForksLast = newQuery[int64](`
+	SELECT key FROM sessions WHERE key IN (SELECT value FROM json_each(:keys)) ORDER BY parent != ''`)
+
+// sumUpAndCommit first sums up the sessions that have changed, so that no reader sees one half done.
+func (u *update) sumUpAndCommit() {
+	if len(u.unsummed) > 0 {
+		keys := listOf(slices.Collect(maps.Keys(u.unsummed)))
+		for _, session := range selectForksLast.all(u.Index, params{"keys": keys}) {
+			kept := u.sumUp(session, u.unsummed[session])
+			if !kept {
+				delete(u.touched, session)
+			}
 		}
-		ix.exec("DELETE FROM sessions WHERE key = ?", session)
+	}
+	u.unsummed = nil
+	u.commit()
+}
+
+var (
+	copyFromParent = newStatement(`
+		UPDATE sessions SET (title, started, ended, outcome) = (origin.title, origin.started, origin.ended, 'unknown')
+		FROM sessions AS origin WHERE sessions.key = :key AND origin.id = sessions.parent`)
+	deleteSession = newStatement("DELETE FROM sessions WHERE key = :key")
+	// An older mull that adds to a session lowers its rules, so that a newer one judges it again.
+	updateTotals = newStatement(`
+		UPDATE sessions SET title = :title, started = :started, ended = :ended, outcome = :outcome,
+			unfinished = :unfinished, messages = :messages, calls = :calls, rules = min(rules, :rules),
+			(corrections, rejections, interrupts, errors) = (
+				SELECT count(*) FILTER (WHERE kind = 'correction'), count(*) FILTER (WHERE kind = 'rejection'),
+					count(*) FILTER (WHERE kind = 'interrupt'), count(*) FILTER (WHERE kind = 'error')
+				FROM signals WHERE session = :key),
+			(input, output, cache_read, cache_write) = (
+				SELECT CAST(total(input) AS INTEGER), CAST(total(output) AS INTEGER),
+					CAST(total(cache_read) AS INTEGER), CAST(total(cache_write) AS INTEGER)
+				FROM usage WHERE session = :key)
+		WHERE key = :key`)
+)
+
+// sumUp works out a session's tasks and totals from its facts, of which none before changedAt has changed.
+// It removes a session in which nothing happened, and then reports false.
+func (ix *Index) sumUp(key int64, changedAt position) (kept bool) {
+	session, exists := ix.sessionRow(key)
+	if !exists {
 		return false
 	}
-	ix.exec("DELETE FROM tasks WHERE session = ?", session)
-	var files []string
-	for _, task := range whole.tasks {
-		const mostSearchable = 200
-		ix.saveTask(session, task)
-		files = appendNew(files, mostSearchable, task.Files...)
+	before := ix.resumeCourse(key, changedAt)
+	whole := ix.advance(key, before)
+	if whole.Messages+whole.Calls == 0 {
+		return ix.keepIfFork(session)
 	}
-	ix.addDelegatedEdits(session, whole.delegated)
+	if whole.HasDelegatedEdits {
+		ix.addDelegatedEdits(key, before.Last.Time)
+	}
+	summary := selectLastSummary.one(ix, session).Summary.value
+	ix.describeForSearch(session, whole, summary)
+	unfinished := ix.findUnfinished(session, whole, summary)
+	ix.saveUnfinished(session, unfinished)
 
-	about := Document{Kind: SessionHit, session: session, time: whole.started}
-	var branch string
-	var todos []transcript.Todo
-	ix.each("SELECT id, project, name, branch, todos FROM sessions WHERE key = ?", of(session),
-		of(&about.Ref, &about.Project, &about.Title, &branch, stored(&todos)), func() {})
-	summary := ix.lastSummary(session)
-	about.Text = strings.Join(slices.Concat([]string{summary.Intent, summary.Outcome}, summary.Learnings, summary.Friction, summary.OpenItems, files, []string{branch}), "\n")
-	ix.saveDocument(keyOf("about", about.Ref), about)
-
-	unfinished := Signal{Kind: Unfinished, Key: keyOf("unfinished", about.Ref), Project: about.Project, Time: time.UnixMilli(whole.ended)}
-	ix.exec("DELETE FROM signals WHERE key = ?", unfinished.Key)
-	declared := ix.declaredOutcome(session, whole)
-	if declared != Passed {
-		ix.findUnfinished(session, whole, todos, summary, &unfinished)
-	}
-	if unfinished.Text != "" {
-		ix.saveSignal(session, unfinished)
-	}
-	outcome, _ := whole.outcome()
-	outcome = cmp.Or(declared, outcome)
-	ix.exec(`UPDATE sessions SET title = ?2, started = ?3, ended = ?4, outcome = ?5, unfinished = ?6, messages = ?7, calls = ?8,
-		(corrections, rejections, interrupts, errors) = (SELECT count(*) FILTER (WHERE kind = 'correction'), count(*) FILTER (WHERE kind = 'rejection'),
-			count(*) FILTER (WHERE kind = 'interrupt'), count(*) FILTER (WHERE kind = 'error') FROM signals WHERE session = ?1),
-		(input, output, cache_read, cache_write) = (SELECT CAST(total(input) AS INTEGER), CAST(total(output) AS INTEGER),
-			CAST(total(cache_read) AS INTEGER), CAST(total(cache_write) AS INTEGER) FROM usage WHERE session = ?1)
-		WHERE key = ?1`, session, cmp.Or(about.Title, ix.firstRequest(session, branch), "(no prompt)"), whole.started, whole.ended,
-		string(outcome), unfinished.Text != "", whole.messages, whole.calls)
+	checked, _ := whole.Checks.outcome()
+	updateTotals.run(ix, params{
+		"key": key, "title": ix.title(session), "started": whole.Started, "ended": whole.Last.Time,
+		"outcome": cmp.Or(whole.Declared, checked), "unfinished": unfinished.Text != "",
+		"messages": whole.Messages, "calls": whole.Calls, "rules": ix.store.rules,
+	})
+	ix.note(session.Project, changedSession, session.ID)
 	return true
 }
 
-// declaredOutcome is the last one that was declared, unless a later task has edited anything.
-func (ix *Index) declaredOutcome(session int64, whole course) Outcome {
-	for _, task := range slices.Backward(whole.tasks) {
-		if outcome := ix.declared[taskID(session, task.at.time)].Outcome; outcome != "" || len(task.Files) > 0 {
-			return outcome
-		}
+// keepIfFork deals with a session that has no facts. A fork that has added nothing yet is still a session to resume.
+func (ix *Index) keepIfFork(session sessionRow) (kept bool) {
+	copied := copyFromParent.run(ix, session)
+	if copied == 0 {
+		deleteSession.run(ix, session)
+		return false
 	}
-	return ""
+	ix.note(session.Project, changedSession, session.ID)
+	return true
 }
 
-// firstRequest passes over a greeting or a bare command, if something more telling follows soon.
-func (ix *Index) firstRequest(session int64, branch string) string {
-	const telling = 16
-	prompts := column[string](ix, "SELECT substr(text, 1, 600) FROM messages WHERE session = ? ORDER BY time, line LIMIT 3", session)
+var selectLastSummary = newQuery[checkpointRow](`
+	SELECT summary FROM checkpoints WHERE session = :key AND summary != '' ORDER BY time DESC LIMIT 1`)
+
+func aboutKey(sessionID string) int64 { return keyOf("about", sessionID) }
+
+// describeForSearch lets a session be found by its name, summary, files and branch.
+func (ix *Index) describeForSearch(session sessionRow, whole course, summary Summary) {
+	lines := slices.Concat(
+		[]string{summary.Intent, summary.Outcome}, summary.Learnings, summary.Friction, summary.OpenItems,
+		whole.Files, []string{session.Branch})
+	ix.saveDocument(documentRow{
+		Key: aboutKey(session.ID), Kind: SessionHit, Project: session.Project, Session: session.Key, Ref: session.ID,
+		Time: whole.Started, Title: session.Name, Text: strings.Join(lines, "\n"),
+	})
+}
+
+var selectFirstPrompts = newQuery[string](`
+	SELECT substr(text, 1, 600) FROM messages WHERE session = :key ORDER BY time, line LIMIT 3`)
+
+func (ix *Index) title(session sessionRow) string {
+	if session.Name != "" {
+		return session.Name
+	}
+	return cmp.Or(titleFromPrompts(selectFirstPrompts.all(ix, session), session.Branch), "(no prompt)")
+}
+
+// titleFromPrompts passes over a greeting or a bare command, if something more telling follows soon.
+func titleFromPrompts(prompts []string, branch string) string {
+	const shortestTelling = 16
 	if len(prompts) == 0 {
 		return ""
 	}
-	at := slices.IndexFunc(prompts, func(prompt string) bool {
-		return len(prompt) >= telling && (prompt[0] != '/' || strings.Contains(prompt, " "))
+	telling := slices.IndexFunc(prompts, func(prompt string) bool {
+		isBareCommand := strings.HasPrefix(prompt, "/") && !strings.Contains(prompt, " ")
+		return len(prompt) >= shortestTelling && !isBareCommand
 	})
-	title := Headline(prompts[max(0, at)])
-	if lead := strings.TrimRight(title, "…. "); strings.HasSuffix(lead, ":") && branch != "" { // of a text that the transcript lacks
-		return strings.TrimSuffix(lead, ":") + " (on " + text.Line(branch) + ")"
+	title := Headline(prompts[max(0, telling)])
+	// A prompt that ends in a colon led up to a text that the transcript lacks, so the branch has to say more.
+	lead, endsInColon := strings.CutSuffix(strings.TrimRight(title, "…. "), ":")
+	if endsInColon && branch != "" {
+		return lead + " (on " + text.Line(branch) + ")"
 	}
 	return title
 }
 
-// Headline is a prompt's start, on one line. For a plan it is the plan's heading.
-func Headline(prompt string) string {
-	const length = 160
-	if first, rest, _ := strings.Cut(prompt, "\n"); strings.HasSuffix(first, "plan:") && strings.HasPrefix(strings.TrimSpace(rest), "#") {
-		prompt, _, _ = strings.Cut(strings.TrimLeft(rest, "# \n"), "\n")
-	}
-	return text.Clip(strings.Join(strings.Fields(text.Printable(text.Clip(prompt, 4*length))), " "), length)
-}
+var (
+	selectFixesSince = newQuery[signalRow](`
+		SELECT key, time, detail FROM signals WHERE session = :session AND kind = 'fix' AND time >= :since`)
+	selectDelegatedEdits = newQuery[list[string]](`
+		SELECT edited FROM calls WHERE session = :session AND time BETWEEN :from AND :to AND subagent AND edited != ''
+		ORDER BY time, line`)
+	setFixFiles = newQuery[amendedSignal](`
+		UPDATE signals SET detail = json_set(detail, '$.files', json(:files)) WHERE key = :key` + returningSignal)
+)
 
-func (ix *Index) addDelegatedEdits(session int64, edits []timedEdit) {
-	if len(edits) == 0 {
-		return
-	}
-	for _, fix := range ix.signals("signals.session = ? AND kind = 'fix'", session) {
-		before := len(fix.Files)
-		for _, edit := range edits {
-			if edit.time >= millisOf(fix.Since) && edit.time <= millisOf(fix.Time) {
-				fix.Files = appendNew(fix.Files, mostFixFiles, edit.files...)
-			}
+// addDelegatedEdits adds to each recent fix the files that subagents edited meanwhile, which its own transcript lacks.
+func (ix *Index) addDelegatedEdits(session, since int64) {
+	for _, fix := range selectFixesSince.all(ix, params{"session": session, "since": since}) {
+		detail := fix.Detail.value
+		files := detail.Files
+		meanwhile := params{"session": session, "from": millisOf(detail.Since), "to": fix.Time}
+		for _, edited := range selectDelegatedEdits.all(ix, meanwhile) {
+			files = appendNew(files, mostFixFiles, edited...)
 		}
-		if len(fix.Files) > before {
-			ix.exec("UPDATE signals SET detail = json_set(detail, '$.files', json(?)) WHERE key = ?", list(fix.Files), fix.Key)
+		if len(files) > len(detail.Files) {
+			setFixFiles.each(ix, params{"key": fix.Key, "files": listOf(files)}, ix.noteSignal)
 		}
 	}
 }
 
-func (ix *Index) lastSummary(session int64) (summary Summary) {
-	ix.each("SELECT summary FROM checkpoints WHERE session = ? AND summary != '' ORDER BY time DESC LIMIT 1", of(session), of(stored(&summary)), func() {})
-	return summary
-}
+var (
+	selectWasInterrupted = newQuery[bool](`
+		SELECT EXISTS (SELECT 1 FROM signals WHERE session = :session AND kind = 'interrupt' AND time >= :since)`)
+	selectRequest = newQuery[message](`
+		SELECT uuid, text FROM messages WHERE session = :session AND time = :time AND key = :key`)
+)
 
-// findUnfinished fills in the signal if the session ended with work open.
-func (ix *Index) findUnfinished(session int64, whole course, todos []transcript.Todo, summary Summary, s *Signal) {
-	if len(whole.tasks) == 0 {
-		return
+// findUnfinished returns the signal of a session that ended with work open. Otherwise its Text is "".
+func (ix *Index) findUnfinished(session sessionRow, whole course, summary Summary) Signal {
+	s := Signal{Kind: Unfinished, Key: keyOf("unfinished", session.ID), Project: session.Project}
+	task := whole.Current
+	if task == nil || whole.Declared == Passed {
+		return s
 	}
-	task := whole.tasks[len(whole.tasks)-1]
-	switch outcome, check := whole.outcome(); {
+	outcome, check := whole.Checks.outcome()
+	todos := ix.openTodos(session)
+	atTheEnd := params{"session": session.Key, "since": whole.Last.Time}
+	switch {
 	case outcome == Failed:
-		for _, earlier := range whole.tasks {
-			if len(earlier.Files) > 0 {
-				task = earlier
-			}
-		}
-		s.Text, s.Command = "Still failing: "+check, check
+		task = cmp.Or(whole.LastEditing, task)
+		s.Text = "Still failing: " + check
+		s.Command = check
 	case len(summary.OpenItems) > 0:
 		s.Text = "Left open: " + strings.Join(summary.OpenItems, "; ")
 	case len(todos) > 0:
-		var open []string
-		for _, todo := range todos {
-			open = append(open, todo.Text)
-		}
-		s.Text = "Left to do: " + strings.Join(open, "; ")
-	case len(task.Files) > 0 && ix.number("SELECT count(*) FROM signals WHERE session = ? AND kind = 'interrupt' AND time >= ?", session, whole.ended) > 0:
+		s.Text = "Left to do: " + strings.Join(todos, "; ")
+	case len(task.Files) > 0 && selectWasInterrupted.one(ix, atTheEnd):
 		s.Text = "Interrupted after editing " + strings.Join(task.Files, ", ")
 	default:
-		return
+		return s
 	}
-	s.Text, s.Line, s.Files = text.Clip(s.Text, signalLength), task.at.line, task.Files[:min(len(task.Files), mostFixFiles)]
-	ix.each("SELECT uuid, text FROM messages WHERE session = ? AND time = ? AND key = ?", of(session, task.at.time, task.at.key), of(&s.UUID, &s.Request), func() {})
-	s.Request = Headline(s.Request)
+	request := selectRequest.one(ix, rowPlace{Session: session.Key, position: task.At})
+	s.Text = text.Clip(s.Text, signalLength)
+	s.Time = timeOf(whole.Last.Time)
+	s.Line = task.At.Line
+	s.UUID = request.UUID
+	s.Request = Headline(request.Text)
+	s.Files = firstOf(task.Files, mostFixFiles)
+	return s
+}
+
+func (ix *Index) openTodos(session sessionRow) (texts []string) {
+	var todos list[transcript.Todo]
+	if err := todos.Scan(session.Todos); err != nil {
+		ix.fail(errDamaged)
+	}
+	for _, todo := range todos {
+		texts = append(texts, todo.Text)
+	}
+	return texts
+}
+
+var selectHasSameSignal = newQuery[bool](`
+	SELECT (time, line, uuid, text, detail) = (:time, :line, :uuid, :text, :detail) FROM signals WHERE key = :key`)
+
+// saveUnfinished leaves the stored signal alone if it is the same, so that no change is noted.
+func (ix *Index) saveUnfinished(session sessionRow, s Signal) {
+	same, exists := selectHasSameSignal.find(ix, newSignalRow(session.Key, s))
+	switch {
+	case s.Text == "" && exists:
+		ix.withdrawSignal(s.Key)
+	case s.Text != "" && !same:
+		ix.saveSignal(session.Key, s)
+	}
 }

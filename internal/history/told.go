@@ -23,11 +23,12 @@ func (s *Store) Tell(ctx context.Context, scope Scope, records []transcript.Told
 	}
 	// The file lasts only while it is read, so that the index is all that there is to forget.
 	path := s.paths.ToldTranscript(records[0].Session)
-	u.files = append(u.files, transcript.Found{Path: path, Size: int64(lines.Len())})
+	u.everyFile = append(u.walk(), transcript.Found{Path: path, Size: int64(lines.Len())})
 	return s.write(ctx, func(ix *Index) error {
 		if err := safefile.Write(path, []byte(lines.String())); err != nil {
 			return err
 		}
-		return errors.Join(u.on(ix).run(), os.RemoveAll(path))
+		err := u.run(ix)
+		return errors.Join(err, os.RemoveAll(path))
 	})
 }

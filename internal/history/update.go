@@ -5,30 +5,16 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"strconv"
 
 	"mull/internal/host/transcript"
 )
 
-// Scope is the project to work on, by its identity, or every project.
-type Scope struct {
-	Project string
-	All     bool
-}
-
-// only is the argument for queries that have "?1 IN (”, project)".
-func (s Scope) only() string {
-	if s.All {
-		return ""
-	}
-	return s.Project
-}
-
 // Request says what to update.
 type Request struct {
 	Scope
-	// Transcripts, if set, are the only files that are looked at, with those of their subagents.
+	// Transcripts, if set, are the only files that are looked at, with those of their subagents, so that
+	// the cost does not grow with history. Where that would not be safe, all are looked at nonetheless.
 	Transcripts []string
 	// Verify also checks every page of the index for damage.
 	Verify bool
@@ -50,22 +36,6 @@ type Report struct {
 	Problems []error `json:"-"`
 }
 
-// source is a row of the table of that name.
-type source struct {
-	key, project, session, stamp int64
-	skipped                      transcript.Skipped
-	state                        string
-}
-
-func (ix *Index) saveSource(s source) {
-	ix.exec("INSERT OR REPLACE INTO sources VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-		s.key, s.project, s.session, s.stamp, s.skipped.Torn, s.skipped.Huge, s.skipped.Unknown, s.state)
-}
-
-func (ix *Index) state(key int64) string {
-	return ix.text("SELECT state FROM sources WHERE key = ?", key)
-}
-
 // update is one run of Update.
 type update struct {
 	*Index
@@ -73,13 +43,24 @@ type update struct {
 	store     *Store
 	bounds    bounds
 	forgotten forgotten
-	files     []transcript.Found
-	known     map[int64]source // without their states
-	report    Report
-	total     int64
-	// grown are the sessions that have gained facts, and unsummed those that have since the last commit.
-	grown    map[int64]bool
-	unsummed []int64
+
+	// files are the transcripts that this update looks at. narrow is set if they are only those of the request.
+	files  []transcript.Found
+	narrow bool
+	// everyFile is the result of walking all places, once walked is set.
+	everyFile []transcript.Found
+	walked    bool
+	// stamps has every source's, unless the update is narrow.
+	stamps map[int64]sourceStamp
+
+	report     Report
+	totalBytes int64
+	// touched are the sessions whose transcripts have been read, and unsummed
+	// those that have changed since the last commit, with the place of the earliest change.
+	touched  map[int64]bool
+	unsummed map[int64]position
+	// keptKey is set while a session is derived again; see extractor.
+	keptKey func(record int64, s Signal) int64
 }
 
 // Update reads what is new in the sources. With nothing new it opens none of them and takes no lock.
@@ -88,16 +69,10 @@ func (s *Store) Update(ctx context.Context, request Request) (Report, error) {
 	if err != nil {
 		return Report{}, err
 	}
-	behind := true
-	if !request.Verify {
-		// An error will come again below, where it can be dealt with.
-		if err := s.connected(ctx, false, func(ix *Index) error { behind = u.on(ix).behind(); return nil }); err != nil {
-			behind = true
-		}
+	if !request.Verify && u.isUpToDate(ctx) {
+		return u.report, nil
 	}
-	if behind {
-		err = s.write(ctx, func(ix *Index) error { return u.on(ix).run() })
-	}
+	err = s.write(ctx, u.run)
 	return u.report, err
 }
 
@@ -106,100 +81,70 @@ func (s *Store) newUpdate(request Request) (*update, error) {
 	if err != nil {
 		return nil, err
 	}
-	u := &update{Request: request, store: s, bounds: bounds, grown: map[int64]bool{}}
-	for _, place := range s.transcripts.Places() {
-		files, problems := place.Find()
-		u.files, u.report.Problems = append(u.files, files...), append(u.report.Problems, problems...)
+	return &update{Request: request, store: s, bounds: bounds, touched: map[int64]bool{}}, nil
+}
+
+// isUpToDate reports false after an error, which will come again under the lock, where it can be dealt with.
+func (u *update) isUpToDate(ctx context.Context) bool {
+	behind := true
+	err := u.store.connected(ctx, asReader, func(ix *Index) error {
+		u.Index = ix
+		u.chooseFiles()
+		behind = u.isBehind()
+		return nil
+	})
+	return err == nil && !behind
+}
+
+func (u *update) isBehind() bool {
+	if len(u.Transcripts) > 0 && !u.wasFullyRead() {
+		return true // A run records the full reading, so that the next update can be narrow.
 	}
-	return u, nil
+	return len(u.changedFiles()) > 0 ||
+		len(u.changedRepositories()) > 0 ||
+		len(u.movedTranscripts()) > 0 ||
+		u.isOutOfBounds()
 }
 
-func (u *update) on(ix *Index) *update {
-	u.Index, u.known = ix, map[int64]source{}
-	var s source
-	ix.each("SELECT key, project, stamp FROM sources", nil, of(&s.key, &s.project, &s.stamp), func() { u.known[s.key] = s })
-	return u
-}
+var selectQuickCheck = newQuery[string]("PRAGMA quick_check(1)")
 
-func (u *update) behind() bool {
-	return len(u.changedFiles()) > 0 || len(u.changedRepositories()) > 0 || len(u.movedTranscripts()) > 0 || u.outOfBounds()
-}
-
-func (u *update) run() (err error) {
-	if u.forgotten, err = u.store.readForgotten(); err != nil {
+// run does the update. The caller holds the lock.
+func (u *update) run(ix *Index) error {
+	if err := u.attach(ix); err != nil {
 		return err
 	}
-	if u.declared, err = u.store.readDeclarations(); err != nil {
-		return err
+	if u.Verify && selectQuickCheck.one(ix, params{}) != "ok" && ix.err == nil {
+		return fmt.Errorf("%w: its pages do not add up", errDamaged)
 	}
-	if u.Verify {
-		if verdict := u.text("PRAGMA quick_check(1)"); verdict != "ok" && u.err == nil {
-			return fmt.Errorf("%w: its pages do not add up", errDamaged)
-		}
-	}
-	u.followSettings()
-	u.ingest(u.fileJobs())
+	u.reconsiderSources()
+	u.chooseFiles()
+	u.readAll(fileWorkers(), u.fileJobs())
 	for _, repository := range u.changedRepositories() {
 		u.readRepository(repository)
 	}
 	u.markLost()
 	u.prune()
+	if !u.narrow {
+		u.markFullyRead()
+	}
 	u.setMeta("updated", strconv.FormatInt(u.store.clock.Now().UnixMilli(), 10))
-	u.report.Sessions = len(u.grown)
+	u.report.Sessions = len(u.touched)
 	return nil
 }
 
-func stampOf(file transcript.Found) int64 { return file.Modified*31 + file.Size }
-
-func (u *update) changedFiles() (changed []transcript.Found) {
-	project := keyOf(u.Project)
-	for _, file := range u.files {
-		known, ok := u.known[keyOf(file.Path)]
-		if !ok || known.stamp != stampOf(file) && (u.All || known.project == project || known.project == 0) {
-			changed = append(changed, file)
-		}
+// attach gives the update a writer's connection, and the user's decisions as they are under the lock.
+func (u *update) attach(ix *Index) (err error) {
+	u.Index = ix
+	u.unsummed = nil
+	u.forgotten, err = u.store.readForgotten()
+	if err != nil {
+		return err
 	}
-	return changed
+	ix.declared, err = u.store.readDeclarations()
+	return err
 }
 
-// movedTranscripts returns the sessions whose transcripts have gone or come back, and whether each is lost now.
-func (u *update) movedTranscripts() map[int64]bool {
-	present := make(map[string]bool, len(u.files))
-	for _, file := range u.files {
-		present[file.Path] = true
-	}
-	moved := map[int64]bool{}
-	var key int64
-	var path string
-	var lost bool
-	u.each("SELECT key, transcript, lost FROM sessions WHERE ?1 IN ('', project) AND transcript != ''", of(u.only()), of(&key, &path, &lost), func() {
-		// One that was not found may only be in a folder that this process does not look in.
-		if lost && present[path] || !lost && !present[path] && isGone(path) {
-			moved[key] = !lost
-		}
-	})
-	return moved
-}
-
-func isGone(path string) bool {
-	_, err := os.Stat(path)
-	return errors.Is(err, fs.ErrNotExist)
-}
-
-func (u *update) markLost() {
-	moved := u.movedTranscripts()
-	if len(moved) == 0 {
-		return
-	}
-	u.change(func() {
-		for session, lost := range moved {
-			u.exec("UPDATE sessions SET lost = ? WHERE key = ?", lost, session)
-		}
-		u.exec("UPDATE sources SET state = '' WHERE state != '' AND session IN (SELECT key FROM sessions WHERE lost)")
-	})
-	u.store.keepCopy(u.Index)
-}
-
+// problem reports a source that cannot be read. One that has just been deleted is no problem.
 func (u *update) problem(what string, err error) {
 	if u.ctx.Err() == nil && !errors.Is(err, fs.ErrNotExist) {
 		u.report.Problems = append(u.report.Problems, fmt.Errorf("cannot read %s: %w", what, err))

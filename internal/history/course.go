@@ -1,0 +1,201 @@
+package history
+
+import (
+	"slices"
+
+	"mull/internal/history/shell"
+	"mull/internal/host/transcript"
+)
+
+// position orders a session's rows, and with Key names one.
+type position struct {
+	Time int64
+	Line int
+	Key  int64
+}
+
+// beforeAllRows is the place from which a whole session is summed up.
+var beforeAllRows = position{Time: -1}
+
+func (p position) isAfter(other position) bool {
+	if p.Time != other.Time {
+		return p.Time > other.Time
+	}
+	return p.Line > other.Line
+}
+
+// course is what a session's rows add up to, as far as Last. It is saved, so that
+// a turn of a long session costs only its own rows.
+type course struct {
+	Last            position
+	Started         int64
+	Messages, Calls int
+	Checks          verification
+	// HasDelegatedEdits is set once a subagent has edited a file.
+	HasDelegatedEdits bool
+	// Current is the task under way. The fields after it are of the tasks that have been closed.
+	Current *taskInProgress
+
+	// Files are the first that were edited.
+	Files []string
+	// LastEditing is the last task that edited anything.
+	LastEditing *taskInProgress
+	// Declared is the last outcome that was declared, unless a later task has edited anything.
+	Declared Outcome
+}
+
+// courseRow is a message, a call or a stretch of usage. Those at one place come in the order of Source.
+type courseRow struct {
+	position
+	Source int
+
+	Class   string
+	Channel transcript.Channel
+
+	Category, Command string
+	Subagent          bool
+	Edited            list[string]
+	Passed, Failed    list[shell.Check]
+
+	Output int64
+}
+
+// The tables that a courseRow comes from.
+const (
+	fromCalls    = 0
+	fromMessages = 1
+)
+
+type savedCourse struct {
+	Session int64
+	Course  asJSON[course]
+}
+
+var (
+	selectCourseRows = newQuery[courseRow](`
+		SELECT time, line, 0 AS source, key, '' AS class, '' AS channel,
+			category, subagent, edited, command, passed, failed, 0 AS output
+		FROM calls WHERE session = :session AND (time, line) > (:time, :line)
+		UNION ALL SELECT time, line, 1, key, class, channel, '', 0, '', '', '', '', 0
+		FROM messages WHERE session = :session AND (time, line) > (:time, :line)
+		UNION ALL SELECT time, line, 2, key, '', '', '', 0, '', '', '', '', output
+		FROM usage WHERE session = :session AND (time, line) > (:time, :line)
+		ORDER BY time, line, source`)
+	selectCourse  = newQuery[savedCourse]("SELECT course FROM courses WHERE session = :session")
+	replaceCourse = newStatement("INSERT OR REPLACE INTO courses VALUES (:session, :course)")
+	deleteCourse  = newStatement("DELETE FROM courses WHERE session = :session")
+	deleteTasks   = newStatement("DELETE FROM tasks WHERE session = :session")
+)
+
+// resumeCourse returns the saved course if all changes come after it, and otherwise one that starts afresh.
+func (ix *Index) resumeCourse(session int64, changedAt position) course {
+	saved, found := selectCourse.find(ix, params{"session": session})
+	if found && changedAt.isAfter(saved.Course.value.Last) {
+		return saved.Course.value
+	}
+	deleteTasks.run(ix, params{"session": session})
+	return course{Last: beforeAllRows}
+}
+
+// advance takes a course through the session's remaining rows, and saves it and the tasks that they are part of.
+// It closes the current task in the course that it returns, though not in the one that it saves.
+func (ix *Index) advance(session int64, c course) course {
+	closeTask := func(task *taskInProgress) {
+		declared := ix.declared[taskID(session, task.At.Time)]
+		ix.saveTask(session, task, declared)
+		c.close(task, declared.Outcome)
+	}
+	selectCourseRows.each(ix, rowPlace{Session: session, position: c.Last}, func(row courseRow) {
+		if row.Source == fromMessages && row.Class != "" {
+			if c.Current != nil {
+				closeTask(c.Current)
+			}
+			c.Current = &taskInProgress{At: row.position}
+		}
+		c.follow(row)
+	})
+	if c.Messages+c.Calls == 0 {
+		deleteCourse.run(ix, params{"session": session})
+		return c
+	}
+	replaceCourse.run(ix, savedCourse{Session: session, Course: asJSON[course]{c}})
+	if c.Current != nil {
+		closeTask(c.Current)
+	}
+	return c
+}
+
+// follow adds a row. Those of a subagent fall into the task that was under way.
+func (c *course) follow(row courseRow) {
+	switch row.Source {
+	case fromCalls:
+		c.Calls++
+		c.Checks.follow(row)
+		if row.Subagent && len(row.Edited) > 0 {
+			c.HasDelegatedEdits = true
+		}
+	case fromMessages:
+		c.Messages++
+	}
+	if c.Current != nil {
+		c.Current.follow(row)
+	}
+	if c.Started == 0 {
+		c.Started = row.Time
+	}
+	c.Last = row.position
+}
+
+func (c *course) close(task *taskInProgress, declared Outcome) {
+	const mostSearchable = 200
+	c.Files = appendNew(c.Files, mostSearchable, task.Files...)
+	if len(task.Files) > 0 {
+		c.LastEditing = task
+	}
+	if declared != "" || len(task.Files) > 0 {
+		c.Declared = declared
+	}
+}
+
+// verification follows edits and checks to an outcome.
+type verification struct {
+	Edited bool
+	// Failing are the checks that failed after the last edit. Doubtful failed before it, and have not run since.
+	Failing, Doubtful []shell.Check
+	// LastPassed and LastFailed are the last commands that did so, after the last edit.
+	LastPassed, LastFailed string
+}
+
+func (v *verification) follow(call courseRow) {
+	if len(call.Edited) > 0 {
+		*v = verification{Edited: true, Doubtful: append(v.Doubtful, v.Failing...)}
+	}
+	if len(call.Passed) > 0 {
+		v.LastPassed = call.Command
+		v.Failing = uncovered(v.Failing, call.Passed)
+		v.Doubtful = slices.DeleteFunc(v.Doubtful, func(old shell.Check) bool { return liftsDoubt(call.Passed, old) })
+	}
+	if len(call.Failed) > 0 {
+		v.LastFailed = call.Command
+		v.Failing = append(uncovered(v.Failing, call.Failed), call.Failed...)
+	}
+}
+
+// liftsDoubt accepts any check of the same kind: after an edit, the agent may rightly run only the part that had failed.
+func liftsDoubt(passed []shell.Check, doubtful shell.Check) bool {
+	return slices.ContainsFunc(passed, func(check shell.Check) bool {
+		provesBuild := check.Kind == shell.Test && doubtful.Kind == shell.Build
+		return check.Kind == doubtful.Kind || provesBuild
+	})
+}
+
+// outcome also returns the command that decided it.
+func (v *verification) outcome() (outcome Outcome, command string) {
+	switch {
+	case v.Edited && len(v.Failing) > 0:
+		return Failed, v.LastFailed
+	case v.Edited && v.LastPassed != "" && len(v.Doubtful) == 0:
+		return Passed, v.LastPassed
+	}
+	return Unknown, ""
+}

@@ -1,0 +1,190 @@
+package history
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"mull/internal/history/shell"
+	"mull/internal/host/transcript"
+)
+
+// The statuses of a call that has come to its end. One that was stopped has the kind of that signal.
+const (
+	callOK     = "ok"
+	callFailed = "failed"
+)
+
+// call is a tool call that has ended. It is given its place as it is saved.
+type call struct {
+	rowPlace
+	Tool, Category, Status string
+	Subagent               bool
+	// Duration is in milliseconds.
+	Duration int64
+	// Path is the file that it read.
+	Path   string
+	Edited list[string]
+	// Command is kept only if it has checks.
+	Command        string
+	Passed, Failed list[shell.Check]
+}
+
+// pendingCall waits for its result.
+type pendingCall struct {
+	ID         string              `json:"id"`
+	Tool       string              `json:"tool"`
+	Category   transcript.Category `json:"category"`
+	Time       time.Time           `json:"time"`
+	Paths      []string            `json:"paths,omitempty"`
+	Discards   []string            `json:"discards,omitempty"`
+	Background bool                `json:"background,omitempty"`
+	// Command is raw, and so is not saved: Offset says where the transcript has it.
+	Command string `json:"-"`
+	Offset  int64  `json:"offset"`
+	parsed  *shell.Command
+}
+
+func (p *pendingCall) parse() *shell.Command {
+	if p.parsed == nil {
+		p.parsed = new(shell.Parse(p.Command))
+	}
+	return p.parsed
+}
+
+// end returns the call as an event has ended it.
+func (p *pendingCall) end(event transcript.Event, status string) call {
+	c := call{
+		Tool: p.Tool, Category: string(p.Category), Status: status, Subagent: event.Subagent,
+		Duration: max(0, event.Time.Sub(p.Time)).Milliseconds(),
+	}
+	if p.Category == transcript.Read && len(p.Paths) > 0 {
+		c.Path = p.Paths[0]
+	}
+	return c
+}
+
+func (e *extractor) followCall(event transcript.Event) {
+	const mostPending = 100
+	pending := &pendingCall{
+		ID: strings.Clone(event.CallID), Tool: keep(event.Tool, nameLength), Category: event.Category,
+		Time: event.Time, Background: event.Background, Offset: event.Offset,
+	}
+	paths := event.Paths
+	if event.Category == transcript.Shell {
+		pending.Command = strings.Clone(event.Command)
+		paths = pending.parse().Writes
+		pending.Discards = e.Place.projectFiles(e.library, event.Dir, pending.parse().Discards)
+	}
+	pending.Paths = e.Place.projectFiles(e.library, event.Dir, paths)
+	e.Pending = append(lastOf(e.Pending, mostPending), pending)
+}
+
+func (e *extractor) takePending(id string) *pendingCall {
+	for at, pending := range slices.Backward(e.Pending) {
+		if pending.ID == id {
+			e.Pending = slices.Delete(e.Pending, at, at+1)
+			return pending
+		}
+	}
+	return nil
+}
+
+func (e *extractor) followResult(event transcript.Event) {
+	pending := e.takePending(event.CallID)
+	if pending == nil {
+		return
+	}
+	c := pending.end(event, callOK)
+	if event.Failed {
+		c.Status = callFailed
+	}
+	switch {
+	case pending.Category == transcript.Edit && !event.Failed:
+		e.followEdit(&c, pending.Paths)
+	case pending.Category == transcript.Delegate:
+		for _, f := range e.Failing {
+			f.Delegated = true
+		}
+	case pending.Category == transcript.Shell && !pending.Background && !event.Background:
+		e.followCommand(&c, pending, event)
+	}
+	e.record.calls = append(e.record.calls, c)
+}
+
+func (e *extractor) followEdit(c *call, paths []string) {
+	const mostUncommitted = 100
+	if len(paths) == 0 {
+		return
+	}
+	c.Edited = paths
+	e.Uncommitted = appendNew(e.Uncommitted, mostUncommitted, paths...)
+	e.Unexplained = nil // What is said from here on is about other work.
+	for _, f := range e.Failing {
+		f.Files = appendNew(f.Files, mostFixFiles, paths...)
+	}
+}
+
+func (e *extractor) followCommand(c *call, pending *pendingCall, event transcript.Event) {
+	command := pending.parse()
+	verdict := judge(command, event)
+	c.Category = command.Category
+	c.Passed = e.Place.checks(verdict.Passed)
+	c.Failed = e.Place.checks(verdict.Failed)
+	if verdict.Failure {
+		c.Status = callFailed
+	}
+	// A line that edits and then checks has edited, however the check went.
+	if !event.Failed || len(verdict.Failed) > 0 {
+		e.followEdit(c, pending.Paths)
+		e.followDiscard(event, pending.Discards)
+	}
+	if !event.Failed && strings.Contains(pending.Command, "git commit") {
+		e.Uncommitted = nil
+	}
+	if !verdict.Failure && len(command.Checks) == 0 && len(e.Failing) == 0 {
+		return // Nothing will keep the command, so it need not be redacted.
+	}
+
+	run := commandRun{
+		event: event, command: command, line: e.Place.command(pending.Command),
+		succeeded: !event.Failed && !verdict.Failure, passed: c.Passed, failed: c.Failed,
+	}
+	if len(command.Checks) > 0 {
+		c.Command = run.line
+	}
+	e.settleFailures(run)
+	if verdict.Failure {
+		e.followFailure(run, verdict.Diagnostic)
+	}
+}
+
+// judge decodes the output only if the verdict depends on it.
+func judge(command *shell.Command, result transcript.Event) shell.Verdict {
+	output := ""
+	if result.Output != nil && (result.Failed || result.HiddenFailure || command.NeedsOutput()) {
+		output = result.Output()
+	}
+	return command.Judge(output, result.Failed, result.HiddenFailure)
+}
+
+// followDiscard adds a revert if the agent has thrown away edits of its own.
+func (e *extractor) followDiscard(event transcript.Event, paths []string) {
+	if len(paths) == 0 {
+		return
+	}
+	var lost, remaining []string
+	for _, file := range e.Uncommitted {
+		covers := func(path string) bool { return path == "." || path == file || strings.HasPrefix(file, path+"/") }
+		if slices.ContainsFunc(paths, covers) {
+			lost = append(lost, file)
+		} else {
+			remaining = append(remaining, file)
+		}
+	}
+	e.Uncommitted = remaining
+	if len(lost) > 0 {
+		words := keep("Discarded the edits to "+strings.Join(lost, ", "), errorLength)
+		e.addSignal(event, Signal{Kind: Revert, Text: words, Detail: Detail{Files: lost}})
+	}
+}
