@@ -21,8 +21,7 @@ func (s Recaller) Refresh(ctx context.Context) (*Memory, error) {
 	if buildErr != nil {
 		return &Memory{}, cmp.Or(updateErr, buildErr)
 	}
-	detailsOf := func(session string) []taskDetail { return whole.details[session] }
-	return newMemory(whole.tasks, whole.recent, detailsOf), updateErr
+	return whole.memory(), updateErr
 }
 
 // loadMemory returns the tasks as the last update left them. If ok is false, the memory is empty.
@@ -36,17 +35,23 @@ func (s Recaller) loadMemory(ctx context.Context) (m *Memory, ok bool) {
 		return &Memory{}, false
 	}
 	detailsOf := func(session string) []taskDetail {
-		details, ok := s.detailShards(recent).get(session)
-		if !ok {
-			// This way of reading them also repairs them.
-			s.loadParts(ctx, func(latest recentPart) bool {
-				details, ok = s.detailShards(latest).get(session)
-				return ok
-			})
-		}
-		return details
+		return s.loadDetails(ctx, recent, session)
 	}
 	return newMemory(tasks, recent, detailsOf), true
+}
+
+// loadDetails returns those of a settled session's tasks, or none if they cannot be read.
+func (s Recaller) loadDetails(ctx context.Context, recent recentPart, session string) []taskDetail {
+	details, ok := s.detailShards(recent).get(session)
+	if ok {
+		return details
+	}
+	// The file is damaged, or a rebuild has moved the session to another.
+	s.loadParts(ctx, func(latest recentPart) bool {
+		details, ok = s.detailShards(latest).get(session)
+		return ok
+	})
+	return details
 }
 
 // loadFixes returns the fixes of one error as the last update left them, newest first.

@@ -78,20 +78,22 @@ func newMemory(settled *taskTable, recent recentPart, loadDetails func(session s
 		details:     details,
 		loadDetails: loadDetails,
 	}
+	m.mergeTasks(older, newer, recent.replaced())
+	return m
+}
 
-	replaced := recent.replaced()
-	isReplaced := make([]bool, len(settled.Sessions))
-	for i, id := range settled.Sessions {
+// mergeTasks adds the tasks of two parts in the order of their starts, but not the older tasks of replaced sessions.
+func (m *Memory) mergeTasks(older, newer *memoryPart, replaced map[string]bool) {
+	isReplaced := make([]bool, len(older.Sessions))
+	for i, id := range older.Sessions {
 		isReplaced[i] = replaced[id]
 	}
-
-	// Both tables are in order already, and need only be merged.
-	waiting := latest.ByStart
-	for _, row := range settled.ByStart {
-		if isReplaced[settled.Session[row]] {
+	waiting := newer.ByStart
+	for _, row := range older.ByStart {
+		if isReplaced[older.Session[row]] {
 			continue
 		}
-		for len(waiting) > 0 && latest.startOf(waiting[0]).compare(settled.startOf(row)) < 0 {
+		for len(waiting) > 0 && newer.startOf(waiting[0]).compare(older.startOf(row)) < 0 {
 			m.addTask(newer, waiting[0])
 			waiting = waiting[1:]
 		}
@@ -100,7 +102,6 @@ func newMemory(settled *taskTable, recent recentPart, loadDetails func(session s
 	for _, row := range waiting {
 		m.addTask(newer, row)
 	}
-	return m
 }
 
 func newMemoryPart(table *taskTable, firstSession int) *memoryPart {

@@ -8,7 +8,7 @@ import (
 )
 
 // shards is a large map of lists, spread over small cache files so that one key can be read without the rest.
-// With 19,000 tasks, reading all their details would add 13 ms to every prompt.
+// With 19,000 tasks, loading all their details with the table took 19 ms in place of 7.
 type shards[T any] struct {
 	// prefix is the files' path, before their numbers.
 	prefix string

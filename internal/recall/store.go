@@ -164,6 +164,10 @@ type wholeMemory struct {
 	fixes   map[string][]Fix
 }
 
+func (w wholeMemory) memory() *Memory {
+	return newMemory(w.tasks, w.recent, func(session string) []taskDetail { return w.details[session] })
+}
+
 func (s Recaller) build(ctx context.Context) (whole wholeMemory, err error) {
 	err = s.History.Read(ctx, func(ix *history.Index) error {
 		whole = wholeMemory{

@@ -9,14 +9,12 @@ import (
 
 const maxDiagnostic = 2000
 
-// certainty is how surely a diagnostic means that something failed.
+// certainty is how surely a diagnostic means that something failed. It is 0 if there is none.
 type certainty int
 
 const (
-	// noDiagnostic is the certainty of the zero value.
-	noDiagnostic certainty = iota
 	// likely is for a line that a program may also print and then succeed.
-	likely
+	likely certainty = iota + 1
 	// certain is for a format that only a failure has.
 	certain
 )
