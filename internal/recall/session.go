@@ -19,8 +19,6 @@ type Session struct {
 	ID string
 	// Transcript is the session's file, if it is known.
 	Transcript string
-	// Fleeting has no effect, and goes with deprecated.go.
-	Fleeting bool
 }
 
 // Remark is what to tell the model, and the line that the user sees of it. Either may be empty.
