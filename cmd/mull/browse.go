@@ -57,6 +57,7 @@ func (w workspace) browserOptions() tui.Options {
 }
 
 func runBrowser(options tui.Options) error {
+	boundHeap()
 	ctx, stop := untilSignalled()
 	defer stop()
 	chosen, err := tui.Run(ctx, options)

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"slices"
 	"syscall"
 
@@ -77,6 +78,13 @@ func warn(problems ...error) {
 	if len(problems) > most {
 		fmt.Fprintf(os.Stderr, "warning: and %d more; the browser's menu lists them all\n", len(problems)-most)
 	}
+}
+
+// boundHeap is for a command that may handle much data. It collects garbage seldom, but before the heap is large.
+// With Go's defaults, the browser takes over 80 MB with 10,000 seeds.
+func boundHeap() {
+	debug.SetGCPercent(400)
+	debug.SetMemoryLimit(46 << 20)
 }
 
 // untilSignalled is for commands that have children or a terminal to clean up.

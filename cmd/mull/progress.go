@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 	"os"
-	"runtime/debug"
 	"time"
 
 	"github.com/charmbracelet/x/ansi"
@@ -41,7 +40,7 @@ type terminalListener struct {
 func (l *terminalListener) Reading(done, total int64) {
 	const delay, interval = 200 * time.Millisecond, 80 * time.Millisecond
 	if l.elapsed == nil {
-		makeRoomForIndexing()
+		boundHeap()
 		l.elapsed = clock.Stopwatch()
 		l.due = delay
 	}
@@ -60,10 +59,3 @@ func (l *terminalListener) DoneReading() {
 func (l *terminalListener) Warn(problems ...error) { warn(problems...) }
 
 func (l *terminalListener) Notice(repair error) { warn(repair) }
-
-// makeRoomForIndexing collects garbage seldom, but before the heap is large.
-// With Go's defaults, a cold index is slower and no smaller.
-func makeRoomForIndexing() {
-	debug.SetGCPercent(400)
-	debug.SetMemoryLimit(46 << 20)
-}

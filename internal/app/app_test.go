@@ -11,6 +11,7 @@ import (
 	"mull/internal/app"
 	. "mull/internal/dev/testkit"
 	"mull/internal/files/jsondoc"
+	"mull/internal/files/safefile"
 	"mull/internal/history"
 	"mull/internal/host/claude/scripted"
 	"mull/internal/lessons/ingest"
@@ -199,10 +200,8 @@ func (s shop) suggestAsOldRulesDid(content seeds.Content, sources []seeds.Source
 }
 
 func (s shop) pretendOldRules() {
-	path := s.App.Dirs.Paths().Learned(s.App.Project.Identity)
-	data, err := os.ReadFile(path)
-	s.Must(err)
-	s.Must(os.WriteFile(path, []byte(jsondoc.Doc(data).Set("rules", history.RulesVersion-1)), 0o600))
+	record := jsondoc.Empty.Set("version", history.RulesVersion-1)
+	s.Must(safefile.Write(s.App.Dirs.Paths().AppliedRules(s.App.Project.Identity), []byte(record)))
 }
 
 func TestNewRulesRedoOnlyTheSuggestionsThatNobodyTouched(t *testing.T) {

@@ -14,7 +14,8 @@ import (
 // If history cannot be read, it warns and briefs the lessons as they are.
 func (a *App) Briefing(ctx context.Context, budget lessons.Budget) lessons.Briefing {
 	fresh, err := a.Refresh(ctx, false)
-	if err == nil && fresh.Config.Get(config.IngestMode) == config.Auto {
+	draws := fresh.Config.Get(config.IngestMode) == config.Auto && !fresh.readRules().Changing
+	if err == nil && draws {
 		err = fresh.Ingest().FromHistory(ctx, ingest.NewReport())
 	}
 	listing := fresh.Lessons.Scan()

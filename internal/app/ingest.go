@@ -41,6 +41,9 @@ func (a *App) IngestLessons(ctx context.Context, request IngestRequest) (*ingest
 
 func (a *App) ingestProject(ctx context.Context, request IngestRequest, report *ingest.Report) error {
 	a.Listener.Warn(a.Lessons.Scan().Problems...)
+	if _, err := a.ApplyNewRules(ctx); err != nil {
+		return err
+	}
 	if err := a.Ingest().FromHistory(ctx, report); err != nil {
 		return err
 	}

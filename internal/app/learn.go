@@ -28,8 +28,6 @@ func (l *Learned) add(more Learned) {
 // learning records what a project's lessons and suggestions were last drawn from.
 // Losing it only means that they are drawn again.
 type learning struct {
-	// Rules is the history.RulesVersion that they were made by.
-	Rules    int              `json:"rules"`
 	Revision history.Revision `json:"revision"`
 	// Conditions is a hash of all else that they depend on.
 	Conditions string `json:"conditions"`
@@ -38,13 +36,10 @@ type learning struct {
 	Walked time.Time `json:"walked"`
 }
 
-// firstRules is the version of whatever was learned before versions were recorded.
-const firstRules = 1
-
 func (a *App) readLearning() learning {
-	record := learning{Rules: firstRules}
+	var record learning
 	if jsondoc.ReadFile(a.Dirs.Paths().Learned(a.Project.Identity), &record) != nil {
-		return learning{Rules: firstRules}
+		return learning{}
 	}
 	return record
 }
@@ -102,14 +97,15 @@ func (a *App) learn(ctx context.Context, record *learning, how extent) (Learned,
 	}
 	// Recall keeps its own revision, since its memory is removed whenever anything leaves the index.
 	recallErr := a.Recall().Update(ctx)
-	if revision == record.Revision && !changes.Everything {
+	nothingIsNew := revision == record.Revision && !changes.Everything
+	if nothingIsNew || a.readRules().Changing {
 		return Learned{}, recallErr
 	}
 
 	report := ingest.NewReport()
 	var ingestErr error
 	if a.learnsByItself() {
-		ingestErr = a.Ingest().FromHistory(ctx, report)
+		ingestErr = a.Ingest().FromChanges(ctx, changes, report)
 	}
 	suggested, suggestErr := a.Suggest().AfterChanges(ctx, changes)
 

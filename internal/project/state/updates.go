@@ -8,9 +8,14 @@ func (f Folder) HookLog() string { return f.path("activity", "hook.log") }
 // OlderHookLog is the hook log from before it last grew too large.
 func (f Folder) OlderHookLog() string { return f.HookLog() + ".1" }
 
-// Learned records what a project's lessons and suggestions were last drawn from, and by which rules.
+// Learned records what a project's lessons and suggestions were last drawn from.
 func (f Folder) Learned(identity string) string {
-	return f.path("activity", "learned", project.Hash(identity)+".json")
+	return f.path("cache", "learning", project.Hash(identity)+".json")
+}
+
+// AppliedRules records by which version of the rules a project's lessons and suggestions were made.
+func (f Folder) AppliedRules(identity string) string {
+	return f.path("activity", "rules", project.Hash(identity)+".json")
 }
 
 // Considered holds what was looked at when a project's suggestions were last worked out.
