@@ -1,7 +1,6 @@
 package tui
 
 import (
-	"slices"
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
@@ -79,7 +78,8 @@ func appendParagraph(lines, paragraph []string) []string {
 	if len(paragraph) == 0 {
 		return lines
 	}
-	return slices.Concat(lines, []string{""}, paragraph)
+	lines = append(lines, "")
+	return append(lines, paragraph...)
 }
 
 // firstLines returns up to count lines.
