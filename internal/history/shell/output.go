@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"mull/internal/host/hosts"
 	"mull/internal/text"
 )
 
@@ -30,31 +31,8 @@ type line struct {
 	label string
 }
 
-var (
-	exitHeaders = []string{
-		"Exit code ", "Exit code: ", "Error: Exit code ", "Process exited with code ", "Command exited with code ",
-	}
-	// framing is what a harness adds to a command's output.
-	framing = []string{
-		"Wall time:", "Chunk ID:", "Original token count:", "Total output lines:", "Shell cwd was reset",
-		"(no output)", "(No content)", "(Bash completed with no output)", "<sandbox_violations>",
-		"</sandbox_violations>",
-	}
-	// refusals stand in place of any output.
-	refusals = []string{
-		"<tool_use_error>", "Sibling tool call errored", "The user doesn't want to", "User rejected",
-		"Permission to use ", "Permission for this ", "Claude requested permissions",
-		"This command requires approval", "This Bash command contains", "PreToolUse:", "Hook PreToolUse",
-		"Blocked by hook", "Blocked:", "BLOCKED:", "Tool permission request failed", "Command running in background",
-		"Command was manually backgrounded", "Process running with session ID", "exec command rejected",
-		"aborted by user", "failed in sandbox", "sandbox-exec:", "Cancelled:",
-	}
-	// interruptions may follow some output.
-	interruptions = []string{
-		"[Request interrupted", "Command timed out", "command timed out", "Command aborted",
-		"<error>Command was aborted", "Interrupted by user",
-	}
-)
+// harness has the lines that a host adds to what a command printed.
+var harness = hosts.OutputPhrases()
 
 // lateInitials start the harness's lines that may follow real output. Other lines skip the lists.
 const lateInitials = "[<(CcIS"
@@ -94,15 +72,15 @@ func (o *output) readHarnessLine(s string) bool {
 	// Only "Command exited with code" comes after the output.
 	mayGiveExit := isFirst && o.exit == 0 || strings.HasPrefix(s, "Command ")
 	switch {
-	case hasAnyPrefix(s, interruptions...), isFirst && hasAnyPrefix(s, refusals...):
+	case hasAnyPrefix(s, harness.Interruptions...), isFirst && hasAnyPrefix(s, harness.Refusals...):
 		o.aborted = true
 		return true
-	case mayGiveExit && hasAnyPrefix(s, exitHeaders...):
+	case mayGiveExit && hasAnyPrefix(s, harness.ExitHeaders...):
 		lastWord := s[strings.LastIndexByte(s, ' ')+1:]
 		o.exit, _ = strconv.Atoi(lastWord)
 		return true
 	}
-	return hasAnyPrefix(s, framing...) || isFirst && s == "Output:"
+	return hasAnyPrefix(s, harness.Framing...) || isFirst && s == "Output:"
 }
 
 func (o *output) hasLineStarting(prefixes ...string) bool {
