@@ -235,7 +235,7 @@ func (m Meter) usualInstructionFiles() []string {
 	for _, name := range project.InstructionFiles {
 		paths = append(paths, project.RealPath(filepath.Join(m.Project.Root, name)))
 	}
-	for _, path := range m.host().InstructionFiles(m.Project.Root) {
+	for _, path := range m.Host.InstructionFiles(m.Project.Root) {
 		paths = append(paths, project.RealPath(path))
 	}
 	return paths
