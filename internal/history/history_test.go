@@ -3,6 +3,7 @@ package history
 import (
 	"os"
 	"path/filepath"
+	"reflect"
 	"strings"
 	"testing"
 	"time"
@@ -13,7 +14,10 @@ import (
 	"mull/internal/project/config"
 )
 
-var everywhere = Scope{All: true}
+var (
+	everywhere = Scope{All: true}
+	shop       = Scope{Project: "/home/dev/shop"}
+)
 
 func must(t testing.TB, err error) {
 	t.Helper()
@@ -30,11 +34,44 @@ func newStore(t testing.TB) *Store {
 	return Open(dirs, config.Load(dirs), nil)
 }
 
+func (s *Store) transcriptPath(id string) string {
+	return filepath.Join(s.dirs.Claude, "projects/shop", id+".jsonl")
+}
+
+func (s *Store) writeTranscript(t testing.TB, id, transcript string) {
+	t.Helper()
+	must(t, safefile.WriteUnsynced(s.transcriptPath(id), []byte(transcript)))
+}
+
+func (s *Store) update(t testing.TB, request Request) Report {
+	t.Helper()
+	report, err := s.Update(t.Context(), request)
+	must(t, err)
+	return report
+}
+
+// index makes the transcript that of session "a", and reads it.
 func (s *Store) index(t testing.TB, transcript string) {
 	t.Helper()
-	must(t, safefile.WriteUnsynced(filepath.Join(s.dirs.Claude, "projects/shop/a.jsonl"), []byte(transcript)))
-	_, err := s.Update(t.Context(), Request{Scope: everywhere})
-	must(t, err)
+	s.writeTranscript(t, "a", transcript)
+	s.update(t, Request{Scope: everywhere})
+}
+
+// ask returns the answer to one query.
+func ask[T any](t testing.TB, s *Store, query func(*Index) T) (answer T) {
+	t.Helper()
+	must(t, s.Read(t.Context(), func(ix *Index) error {
+		answer = query(ix)
+		return nil
+	}))
+	return answer
+}
+
+func equal[T any](t testing.TB, what string, got, want T) {
+	t.Helper()
+	if !reflect.DeepEqual(got, want) {
+		t.Errorf("%s:\n got %+v\nwant %+v", what, got, want)
+	}
 }
 
 func (s *Store) stories(t testing.TB) string {
@@ -51,12 +88,18 @@ func (s *Store) stories(t testing.TB) string {
 
 func scriptedSession(t testing.TB, script string) string {
 	t.Helper()
-	data, err := scripted.Session{ID: "a", Dir: "/home/dev/shop", Start: time.Unix(1e9, 0)}.Transcript(script)
+	return scriptedAs(t, "a", script)
+}
+
+func scriptedAs(t testing.TB, id, script string) string {
+	t.Helper()
+	data, err := scripted.Session{ID: id, Dir: shop.Project, Start: time.Unix(1e9, 0)}.Transcript(script)
 	must(t, err)
 	return string(data)
 }
 
 func TestPiecesAddUpToTheWhole(t *testing.T) {
+	t.Parallel()
 	transcripts := map[string]string{"scripted": scriptedSession(t, `
 		> Fix the total
 		$ cd /home/dev/shop && go test ./...
@@ -88,7 +131,9 @@ func TestPiecesAddUpToTheWhole(t *testing.T) {
 			for line := range strings.Lines(transcript) {
 				// The cuts fall in turn before a line's break, after it, and inside the next line.
 				// A long sample, which is mostly bookkeeping, gets fewer.
-				if end, lines = end+len(line), lines+1; len(transcript) < 20_000 || lines%8 == 0 {
+				end += len(line)
+				lines++
+				if len(transcript) < 20_000 || lines%8 == 0 {
 					pieces.index(t, transcript[:min(len(transcript), end+[]int{-1, 0, 20}[lines%3])])
 				}
 			}
@@ -101,6 +146,7 @@ func TestPiecesAddUpToTheWhole(t *testing.T) {
 }
 
 func TestALongLivedReaderFollowsOtherProcesses(t *testing.T) {
+	t.Parallel()
 	reader := newStore(t)
 	other := Open(reader.dirs, reader.settings, nil)
 	expect := func(word string, want bool) {

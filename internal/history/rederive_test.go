@@ -1,0 +1,244 @@
+package history
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+	"time"
+
+	"mull/internal/system/git"
+)
+
+const (
+	eventfulScript = failingTurn + fixingTurn + `< It was the rounding.
+		> No, don't round there, that's wrong
+		read tax.go
+		> Refactor the tax table
+		edit tax.go
+		$ go test ./...
+		! tax.go:9:1: undefined: rate
+		`
+
+	// misjudgedText is what worse rules could have made of the words that are stored.
+	misjudgedText = `
+		UPDATE messages SET class = 'test';
+		UPDATE signals SET signature = 'worse' WHERE signature != '';
+		DELETE FROM signals WHERE kind = 'unfinished';
+		UPDATE tasks SET outcome = 'unknown';
+		INSERT INTO signals SELECT key, '/home/dev/shop', session, 'correction', time, line, uuid, text, '', '', 0, '{}'
+			FROM messages WHERE text = 'Refactor the tax table';`
+	// misjudgedOutput is what only the transcript can put right.
+	misjudgedOutput = `
+		UPDATE calls SET failed = '';
+		UPDATE signals SET text = 'worse' WHERE kind = 'error';
+		DELETE FROM signals WHERE kind IN ('fix', 'correction');`
+)
+
+func (s *Store) plant(t *testing.T, sql string) {
+	t.Helper()
+	must(t, s.write(t.Context(), func(ix *Index) error {
+		ix.script(sql)
+		return nil
+	}))
+}
+
+func (s *Store) hasOldRules(t *testing.T) bool {
+	t.Helper()
+	return ask(t, s, func(ix *Index) bool { return ix.HasOldRules(shop) })
+}
+
+// improveRules derives all again, as the next version of the rules would.
+func (s *Store) improveRules(t *testing.T) {
+	t.Helper()
+	s.rules++
+	equal(t, "old rules before", s.hasOldRules(t), true)
+	before := s.revision(t, shop)
+	report, err := s.Rederive(t.Context(), shop)
+	must(t, err)
+	equal(t, "problems", report.Problems, nil)
+	equal(t, "old rules after", s.hasOldRules(t), false)
+	equal(t, "the changes", s.changesSince(t, before), Changes{Everything: true})
+}
+
+func (s *Store) allSignals(t *testing.T, kinds ...Kind) []Signal {
+	t.Helper()
+	return ask(t, s, func(ix *Index) []Signal { return ix.Signals(shop, kinds...) })
+}
+
+func TestBetterRulesPutOldJudgementsRight(t *testing.T) {
+	t.Parallel()
+	lines := strings.SplitAfter(scriptedSession(t, eventfulScript), "\n")
+	whole := strings.Join(lines, "")
+	for name, c := range map[string]struct{ remains, planted string }{
+		"the transcript remains":  {whole, misjudgedText + misjudgedOutput},
+		"it is gone":              {"", misjudgedText},
+		"its end is cut off":      {strings.Join(lines[:6], ""), misjudgedText},
+		"its start is cut off":    {strings.Join(lines[6:], ""), misjudgedText},
+		"its first line is gone":  {strings.Join(lines[1:], ""), misjudgedText},
+		"its first line is torn":  {lines[0][:len(lines[0])-9] + "\n" + strings.Join(lines[1:], ""), misjudgedText},
+		"a call's line is spoilt": {lines[0] + "{\n" + strings.Join(lines[2:], ""), misjudgedText},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			s := newStore(t)
+			s.index(t, whole)
+			if c.remains == "" {
+				must(t, os.Remove(s.transcriptPath("a")))
+				s.update(t, Request{Scope: shop})
+			} else {
+				s.index(t, c.remains)
+			}
+			must(t, s.Declare(t.Context(), s.tasksOf(t, "a")[0], Declaration{Outcome: Failed}))
+			stories := s.stories(t)
+			signals := s.allSignals(t, Kinds...)
+
+			s.plant(t, c.planted)
+			s.improveRules(t)
+			equal(t, "the stories", s.stories(t), stories)
+			equal(t, "the signals with their keys", s.allSignals(t, Kinds...), signals)
+		})
+	}
+}
+
+func TestACorrectionIsFoundWithoutItsTranscript(t *testing.T) {
+	t.Parallel()
+	s := newStore(t)
+	s.index(t, scriptedSession(t, eventfulScript))
+	must(t, os.Remove(s.transcriptPath("a")))
+	s.plant(t, "DELETE FROM signals WHERE kind = 'correction'")
+	s.improveRules(t)
+	equal(t, "the corrections", describe(s.allSignals(t, Correction)), "correction: No, don't round there, that's wrong")
+}
+
+func TestASignalKeepsItsKeyWhenItsSignatureChanges(t *testing.T) {
+	t.Parallel()
+	s := newStore(t)
+	s.index(t, scriptedSession(t, failingTurn+fixingTurn))
+	s.plant(t, "UPDATE signals SET signature = 'worse', key = iif(kind = 'fix', 7, 8), fix = iif(fix = 0, 0, 7)")
+	s.improveRules(t)
+	var got []string
+	for _, signal := range s.allSignals(t, Error, Fix) {
+		got = append(got, fmt.Sprint(signal.Key, " ", signal.FixedBy, " ", signal.Signature))
+	}
+	equal(t, "keys, fixes and signatures", got, []string{"7 0 undefined: round", "8 7 undefined: round"})
+}
+
+func TestAMessageThatBetterRulesPassOverIsDropped(t *testing.T) {
+	t.Parallel()
+	s := newStore(t)
+	transcript := scriptedSession(t, "> Fix the total\n> Add zanzibar\n> Add tax")
+	s.index(t, transcript)
+	// To the reader, a record that is marked as the host's own is what a newly recognised one would be.
+	lines := strings.SplitAfter(transcript, "\n")
+	lines[1] = `{"isMeta":true,` + lines[1][1:]
+	s.writeTranscript(t, "a", strings.Join(lines, ""))
+	s.improveRules(t)
+	equal(t, "tasks", len(s.tasksOf(t, "a")), 2)
+	equal(t, "hits", ask(t, s, func(ix *Index) []Hit { return ix.Search(Query{Scope: shop, Text: "zanzibar"}) }), []Hit{})
+}
+
+func TestAForkAndItsParentKeepWhatIsTheirOwn(t *testing.T) {
+	t.Parallel()
+	for name, change := range map[string]func(*testing.T, *Store){
+		"both remain":        func(*testing.T, *Store) {},
+		"the parent is gone": func(t *testing.T, s *Store) { must(t, os.Remove(s.transcriptPath("a"))) },
+		"the fork is gone":   func(t *testing.T, s *Store) { must(t, os.Remove(s.transcriptPath("fork"))) },
+		"the parent is forgotten": func(t *testing.T, s *Store) {
+			_, err := s.Forget(t.Context(), shop, "a")
+			must(t, err)
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			s := newStore(t)
+			s.index(t, scriptedSession(t, failingTurn))
+			s.writeTranscript(t, "fork", forkOf(t, "a", failingTurn+"> Repair the rounding\nedit total.go\n$ go test ./..."))
+			s.update(t, Request{Scope: shop})
+			change(t, s)
+			s.update(t, Request{Scope: shop})
+			stories := s.stories(t)
+			signals := s.allSignals(t, Kinds...)
+
+			s.improveRules(t)
+			equal(t, "the stories", s.stories(t), stories)
+			equal(t, "the signals with their links", s.allSignals(t, Kinds...), signals)
+		})
+	}
+}
+
+func TestRevertsAreFoundAgainInStoredCommits(t *testing.T) {
+	t.Parallel()
+	s := newStore(t)
+	u, err := s.newUpdate(Request{Scope: shop})
+	must(t, err)
+	must(t, s.write(t.Context(), func(ix *Index) error {
+		u.Index = ix
+		ix.transact(func() {
+			for i, subject := range []string{"Add tax", `Revert "Add tax"`, "Add gifts", `Revert "Add gifts"`, `Reapply "Add gifts"`} {
+				u.saveCommit(shop.Project, git.Commit{ID: fmt.Sprint("c", i), Time: time.Unix(int64(1e9+i), 0), Subject: subject})
+			}
+		})
+		return nil
+	}))
+	reverts := s.allSignals(t, Revert)
+	equal(t, "the reverts", describe(reverts), `revert: Revert "Add tax"; revert: Revert "Add gifts"`)
+
+	s.plant(t, `DELETE FROM signals;
+		INSERT INTO signals SELECT key, project, 0, 'revert', time, 0, '', subject, '', '', 0, '{}' FROM commits WHERE id = 'c0'`)
+	s.improveRules(t)
+	equal(t, "the reverts", s.allSignals(t, Revert), reverts)
+}
+
+func TestAnOlderMullLeavesNewerWorkAlone(t *testing.T) {
+	t.Parallel()
+	older := newStore(t)
+	newer := Open(older.dirs, older.settings, nil)
+	older.index(t, scriptedSession(t, failingTurn))
+	newer.improveRules(t)
+
+	revision := older.revision(t, shop)
+	_, err := older.Rederive(t.Context(), shop)
+	must(t, err)
+	older.update(t, Request{Scope: shop})
+	equal(t, "the revision", older.revision(t, shop), revision)
+
+	older.index(t, scriptedSession(t, failingTurn+fixingTurn))
+	equal(t, "old rules once the older mull has added a turn", newer.hasOldRules(t), true)
+}
+
+func TestAStoppedRederivationGoesOn(t *testing.T) {
+	t.Parallel()
+	s := newStore(t)
+	for i := range stepSessions + 2 {
+		id := fmt.Sprint("s", i)
+		s.writeTranscript(t, id, scriptedAs(t, id, failingTurn))
+	}
+	s.update(t, Request{Scope: shop})
+	stories := s.stories(t)
+	s.plant(t, misjudgedText)
+	s.rules++
+
+	// The first step is done whole. The second is stopped after it has removed a session's facts.
+	ctx, stop := context.WithCancel(t.Context())
+	defer stop()
+	u, err := s.newUpdate(Request{Scope: shop})
+	must(t, err)
+	r := &rederivation{update: u}
+	step := func(ix *Index) error {
+		must(t, r.attach(ix))
+		r.step()
+		return nil
+	}
+	must(t, s.write(ctx, step))
+	afterOneStep := s.stories(t)
+	u.Progress = func(int64, int64) { stop() }
+	equal(t, "the second step's error", s.write(ctx, step), context.Canceled)
+	equal(t, "the stories after half a step", s.stories(t), afterOneStep)
+
+	report, err := s.Rederive(t.Context(), shop)
+	must(t, err)
+	equal(t, "the sessions that were left", report.Sessions, 2)
+	equal(t, "the stories", s.stories(t), stories)
+}
