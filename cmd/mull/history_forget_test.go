@@ -61,6 +61,7 @@ func TestAForkBringsNothingForgottenBack(t *testing.T) {
 }
 
 func TestForgettingAProjectOrEverything(t *testing.T) {
+	t.Parallel()
 	for flag, left := range map[string]int64{"--project=.": 1, "--all": 0} {
 		t.Run(flag, func(t *testing.T) {
 			p := newPast(t)

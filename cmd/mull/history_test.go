@@ -194,6 +194,7 @@ func TestAKilledUpdateIsTakenUpAgain(t *testing.T) {
 }
 
 func TestADamagedIndexIsRebuilt(t *testing.T) {
+	t.Parallel()
 	const page = 4096
 	for name, c := range map[string]struct {
 		damage func([]byte) []byte

@@ -173,7 +173,8 @@ var (
 			text = :subject OR detail ->> 'undone' = :subject OR (:id != '' AND instr(detail ->> 'commit', :id) = 1)
 		)` + returningSignal)
 	selectCommitBySubject = newQuery[string](`
-		SELECT id FROM commits WHERE project = :project AND subject = :subject AND key != :key ORDER BY time DESC LIMIT 1`)
+		SELECT id FROM commits WHERE project = :project AND subject = :subject AND key != :key
+		ORDER BY time DESC LIMIT 1`)
 )
 
 // markRestored takes a commit that puts a reverted change back.

@@ -181,7 +181,8 @@ func (v *verification) follow(call courseRow) {
 	}
 }
 
-// liftsDoubt accepts any check of the same kind: after an edit, the agent may rightly run only the part that had failed.
+// liftsDoubt accepts any check of the same kind.
+// After an edit, the agent may rightly run only the part that had failed.
 func liftsDoubt(passed []shell.Check, doubtful shell.Check) bool {
 	return slices.ContainsFunc(passed, func(check shell.Check) bool {
 		provesBuild := check.Kind == shell.Test && doubtful.Kind == shell.Build

@@ -87,7 +87,8 @@ func (e *extractor) fillBatch(r reader) error {
 	return nil
 }
 
-// cutBatch ends the batch. Only the last has the source's stamp, so that an update that is killed earlier goes on later.
+// cutBatch ends the batch. Only the last has the source's stamp,
+// so that the next update goes on if this one is killed.
 func (e *extractor) cutBatch(cursor transcript.Cursor, s source, isLast bool) batch {
 	b := e.batch
 	b.bytes = cursor.Offset - e.Cursor.Offset

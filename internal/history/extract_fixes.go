@@ -82,7 +82,9 @@ func (e *extractor) followFailure(run commandRun, diagnostic string) {
 	if words == "" {
 		words = cmp.Or(run.failed[0].Runner, run.line) + failedSuffix
 	}
-	key := e.addSignal(run.event, Signal{Kind: Error, Text: words, Signature: signature, Detail: Detail{Command: run.line}})
+	key := e.addSignal(run.event, Signal{
+		Kind: Error, Text: words, Signature: signature, Detail: Detail{Command: run.line},
+	})
 
 	for _, f := range e.Failing {
 		failsAgain := Covered(run.failed, f.Checks) || (!isCheck && f.Line == run.line)

@@ -112,7 +112,8 @@ func (s *Store) recordForgetting(ix *Index, scope Scope, id string, sessions []i
 	if id == "" {
 		now := s.clock.Now()
 		// A commit may be dated a little ahead of this clock.
-		newest := selectNewestCommitTime.one(ix, params{"scope": scope.only(), "before": now.Add(time.Minute).UnixMilli()})
+		soon := now.Add(time.Minute).UnixMilli()
+		newest := selectNewestCommitTime.one(ix, params{"scope": scope.only(), "before": soon})
 		key := projectKey(scope.only())
 		put(&f.Until, key, max(now.UnixMilli(), newest, f.Until[key]))
 	} else {

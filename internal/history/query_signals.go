@@ -57,7 +57,8 @@ const ofKinds = "kind IN (SELECT value FROM json_each(nullif(:kinds, '')))"
 var (
 	selectSignalsSince  = signalsWhere("signals_in_order", ofKinds+" AND signals.project = :scope AND time >= :since")
 	selectSignalsOf     = signalsWhere("signals_of_session", "session = :session AND "+ofKinds)
-	selectSignalsAtLine = signalsWhere("signals_of_session", "session = :session AND line = :line AND kind != 'unfinished'")
+	selectSignalsAtLine = signalsWhere("signals_of_session",
+		"session = :session AND line = :line AND kind != 'unfinished'")
 
 	selectSignalsBySignature = signalsWhere("signals_of_kind", `kind = :kind AND signals.project = :scope
 		AND signature IN (SELECT value FROM json_each(nullif(:signatures, '')))`)
@@ -78,7 +79,8 @@ func (ix *Index) Signals(scope Scope, kinds ...Kind) []Signal {
 
 // SignalsSince is like Signals, for those that came at or after since. Only hot files cost more in a long history.
 func (ix *Index) SignalsSince(scope Scope, since time.Time, kinds ...Kind) []Signal {
-	signals := ix.signals(selectSignalsSince, params{"scope": scope.only(), "since": millisOf(since), "kinds": listOf(kinds)})
+	wanted := params{"scope": scope.only(), "since": millisOf(since), "kinds": listOf(kinds)}
+	signals := ix.signals(selectSignalsSince, wanted)
 	if !slices.Contains(kinds, HotFile) {
 		return signals
 	}
@@ -116,7 +118,8 @@ type hotFileRow struct {
 
 // Beside max(time), SQLite gives the other columns their values from the row that has that time.
 var selectHotFiles = newQuery[hotFileRow](`
-	SELECT value AS text, count(DISTINCT session) AS editors, max(time) AS time, project, sessions.id AS session_id, line,
+	SELECT value AS text, count(DISTINCT session) AS editors, max(time) AS time,
+		project, sessions.id AS session_id, line,
 		(SELECT uuid FROM messages AS m
 			WHERE (m.session, m.time, m.line, m.key) = (tasks.session, tasks.time, tasks.line, tasks.key)) AS uuid
 	FROM tasks JOIN sessions ON sessions.key = session, json_each(nullif(files, '')) WHERE project = :scope

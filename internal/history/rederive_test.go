@@ -4,10 +4,13 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"os/exec"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
 
+	"mull/internal/files/safefile"
 	"mull/internal/system/git"
 )
 
@@ -240,5 +243,35 @@ func TestAStoppedRederivationGoesOn(t *testing.T) {
 	report, err := s.Rederive(t.Context(), shop)
 	must(t, err)
 	equal(t, "the sessions that were left", report.Sessions, 2)
+	equal(t, "the stories", s.stories(t), stories)
+}
+
+func TestASessionIsReadAgainFromItsCheckpoint(t *testing.T) {
+	t.Parallel()
+	repo, err := filepath.EvalSymlinks(t.TempDir())
+	must(t, err)
+	for name, content := range map[string]string{
+		"metadata.json": `{"checkpoint_id": "aa01", "session_id": "a", "created_at": "2001-09-09T02:00:00Z"}`,
+		"full.jsonl":    scriptedSession(t, eventfulScript),
+	} {
+		must(t, safefile.WriteUnsynced(filepath.Join(repo, "aa/01/0", name), []byte(content)))
+	}
+	for _, arguments := range []string{
+		"init -b entire/checkpoints/v1", "add .", "-c user.name=T -c user.email=t@example.com commit -m Checkpoint",
+	} {
+		command := exec.CommandContext(t.Context(), "git", strings.Fields(arguments)...)
+		command.Dir = repo
+		command.Env = []string{"HOME=" + repo, "GIT_CONFIG_NOSYSTEM=1"}
+		must(t, command.Run())
+	}
+	s := newStore(t)
+	scope := Scope{Project: repo}
+	equal(t, "the sessions read", s.update(t, Request{Scope: scope}).Sessions, 1)
+	stories := s.stories(t)
+
+	s.plant(t, misjudgedText+misjudgedOutput)
+	s.rules++
+	_, err = s.Rederive(t.Context(), scope)
+	must(t, err)
 	equal(t, "the stories", s.stories(t), stories)
 }

@@ -30,7 +30,8 @@ var sessionRemoval = []statement{
 	newStatement("UPDATE sources SET state = '' WHERE session IN (" + theirForks + ")"),
 	newStatement("UPDATE sessions SET parent = '' WHERE key IN (" + theirForks + ")"),
 	newStatement("DELETE FROM sessions WHERE key" + inSessions),
-	newStatement("UPDATE sources SET session = 0, state = '', torn = 0, huge = 0, unknown = 0 WHERE session" + inSessions),
+	newStatement(`UPDATE sources SET session = 0, state = '', torn = 0, huge = 0, unknown = 0
+		WHERE session` + inSessions),
 }
 
 func (ix *Index) removeSessions(keys []int64) {

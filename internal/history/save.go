@@ -24,7 +24,8 @@ func (s sessionRow) place() place {
 	return place{Project: s.Project, Root: s.Root, Dir: s.Dir, RealDir: s.Dir}
 }
 
-const sessionRowColumns = "key, id, project, root, dir, agent, source, transcript, lost, parent, branch, name, todos, rules"
+const sessionRowColumns = `key, id, project, root, dir, agent, source, transcript, lost,
+	parent, branch, name, todos, rules`
 
 var (
 	selectSessionRow = newQuery[sessionRow]("SELECT " + sessionRowColumns + " FROM sessions WHERE key = :key")
@@ -43,7 +44,8 @@ func (ix *Index) sessionRow(key int64) (sessionRow, bool) {
 
 var (
 	setFixReply = newQuery[amendedSignal](`
-		UPDATE signals SET reply = :reply WHERE key = :key AND session = :session AND reply != :reply` + returningSignal)
+		UPDATE signals SET reply = :reply
+		WHERE key = :key AND session = :session AND reply != :reply` + returningSignal)
 	linkErrorToFix = newQuery[amendedSignal](`
 		UPDATE signals SET fix = :fix WHERE key = :key AND fix = 0` + returningSignal)
 )

@@ -116,15 +116,17 @@ func hitsAmong(matching string) query[listedHit] {
 			WHERE (project = :project OR (:project = '' AND kind IN ('session', 'commit')))
 				AND (:kinds = '' OR instr(:kinds, kind))
 			GROUP BY iif(session = 0, ref, session) ORDER BY 2 DESC, time DESC LIMIT :limit)
-		SELECT kind, ref AS id, coalesce(sessions.title, d.title) AS title, d.time AS at, d.project, line, matches, score,
-			d.title AS document_title, text AS document_text
+		SELECT kind, ref AS id, coalesce(sessions.title, d.title) AS title, d.time AS at, d.project,
+			line, matches, score, d.title AS document_title, text AS document_text
 		FROM best CROSS JOIN documents AS d USING (id) LEFT JOIN sessions ON sessions.key = session
 		ORDER BY score DESC, d.time DESC`)
 }
 
 var (
-	searchWords   = hitsAmong("SELECT rowid AS id, -bm25(words, 2, 1, 0.5) AS score FROM words WHERE words MATCH :wanted")
-	searchSymbols = hitsAmong("SELECT id, 1.0 AS score FROM documents WHERE :wanted != '' AND instr(title || text, :wanted)")
+	searchWords = hitsAmong(
+		"SELECT rowid AS id, -bm25(words, 2, 1, 0.5) AS score FROM words WHERE words MATCH :wanted")
+	searchSymbols = hitsAmong(
+		"SELECT id, 1.0 AS score FROM documents WHERE :wanted != '' AND instr(title || text, :wanted)")
 )
 
 // Search returns the best hits first.

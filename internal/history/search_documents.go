@@ -43,7 +43,8 @@ var (
 		FROM documents WHERE key = :key`)
 	deleteDocument = newStatement("DELETE FROM documents WHERE key = :key")
 	insertDocument = newStatement(`
-		INSERT INTO documents VALUES (NULL, :key, :kind, :project, :session, :ref, :version, :line, :time, :title, :text)`)
+		INSERT INTO documents
+		VALUES (NULL, :key, :kind, :project, :session, :ref, :version, :line, :time, :title, :text)`)
 	insertWords = newStatement(`
 		INSERT INTO words (rowid, title, text, parts) VALUES (last_insert_rowid(), :title, :text, :parts)`)
 )

@@ -123,20 +123,23 @@ type Beat struct {
 func (s Story) Beats() (beats []Beat) {
 	for _, task := range s.Tasks {
 		beats = append(beats, Beat{
-			Time: task.Started, Outcome: task.Outcome, Text: Headline(task.Prompt), Note: task.result(), line: task.Line,
+			Time: task.Started, Outcome: task.Outcome, line: task.Line,
+			Text: Headline(task.Prompt), Note: task.result(),
 		})
 	}
 	for _, signal := range s.Signals {
 		beats = s.addSignal(beats, signal)
 	}
 	slices.SortStableFunc(beats, compareBeats)
-	return slices.CompactFunc(beats, func(a, b Beat) bool { return a.Kind != "" && a.Kind == b.Kind && a.Text == b.Text })
+	sameSignal := func(a, b Beat) bool { return a.Kind != "" && a.Kind == b.Kind && a.Text == b.Text }
+	return slices.CompactFunc(beats, sameSignal)
 }
 
 // addSignal adds a signal's beat, or labels the beat that already has the same words.
 func (s Story) addSignal(beats []Beat, signal Signal) []Beat {
 	beat := Beat{
-		Time: signal.Time, Kind: signal.Kind, Label: string(signal.Kind), Text: Headline(signal.Text), line: signal.Line,
+		Time: signal.Time, Kind: signal.Kind, line: signal.Line,
+		Label: string(signal.Kind), Text: Headline(signal.Text),
 	}
 	twin := slices.IndexFunc(beats, func(b Beat) bool {
 		return b.line == beat.line && b.Time.Equal(beat.Time) && b.Text == beat.Text

@@ -32,7 +32,7 @@ func IsCorrection(m Message) bool {
 func correctionScore(m Message) int {
 	own := ownWords(m.Text)
 	r := read(withoutQuotations(own.text))
-	if len(r.words) == 0 || r.acknowledges() {
+	if len(r.tokens) == 0 || r.acknowledges() {
 		return 0
 	}
 	score := cueWeight(&r) + denialWeight(&r, m.Reply)
@@ -40,7 +40,7 @@ func correctionScore(m Message) int {
 		score++
 	}
 	if m.Rejection {
-		score = max(score, 0) // a new request in place of the call is a redirection
+		score = max(score, 0) // A new request in place of the call is a redirection.
 	}
 	return score + circumstanceWeight(m, &r)
 }
@@ -48,7 +48,8 @@ func correctionScore(m Message) int {
 // circumstanceWeight reflects that people seldom stop an agent that is doing the right
 // thing, unless to ask or add something, and that a few words are a reaction to what it did.
 func circumstanceWeight(m Message, r *reading) int {
-	inquires, length := r.weight("inquiry") > 0, len(r.words)
+	inquires := r.weight("inquiry") > 0
+	length := len(r.tokens)
 	switch {
 	case m.Rejection && !inquires:
 		return enough
@@ -80,7 +81,7 @@ func cueWeight(r *reading) int {
 		}
 		strongest = max(strongest, weight)
 	}
-	if len(r.words) > long {
+	if len(r.tokens) > long {
 		total -= 2
 	}
 	// A faint cue backs up a fair one or the circumstances; with a weak one it proves nothing.
@@ -90,6 +91,7 @@ func cueWeight(r *reading) int {
 	return total + faint
 }
 
+// denialWeight is that of a "no", which counts for less if it may answer a question.
 func denialWeight(r *reading, reply string) int {
 	weight := min(r.weight("denial"), enough)
 	if endsInQuestion(reply) {
@@ -102,5 +104,6 @@ func denialWeight(r *reading, reply string) int {
 func endsInQuestion(reply string) bool {
 	const tail = 200
 	reply = strings.TrimSpace(reply[max(0, len(reply)-tail):])
-	return strings.ContainsAny(reply[strings.LastIndexByte(reply, '\n')+1:], "?？")
+	lastLine := reply[strings.LastIndexByte(reply, '\n')+1:]
+	return strings.ContainsAny(lastLine, "?？")
 }

@@ -5,89 +5,84 @@ import (
 	"strings"
 	"sync"
 	"unicode"
+
+	"mull/internal/text/words"
 )
 
+// emptyWords are those that say nothing of a subject.
 var emptyWords = sync.OnceValue(func() map[string]bool {
-	words := make(map[string]bool, 1024)
+	empty := make(map[string]bool, 1024)
 	for _, l := range []*language{english, spanish, german} {
 		for _, kind := range []string{"common", "filler", "stop"} {
 			for _, body := range l.sections(kind) {
 				for entry := range entries(body) {
-					words[entry] = true
+					empty[entry] = true
 				}
 			}
 		}
 	}
-	return words
+	return empty
 })
 
 // Keywords lists a text's distinct content words for matching, sorted. Unlike Terms it reads pasted
 // text and code too, counts an identifier whole and as its parts, and is quick enough for thousands of texts.
-func Keywords(text string) (words []string) {
-	empty := emptyWords()
-	add := func(word string) {
-		const longest = 40
-		if word = strings.ToLower(word); len(word) > 1 && len(word) <= longest && !empty[word] && unicode.IsLetter(firstRune(word)) {
-			words = append(words, stem(word))
-		}
-	}
-	for word := range strings.FieldsFuncSeq(text, func(r rune) bool {
-		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' && r != '\'' && r != '’'
-	}) {
-		if before, after, contracted := strings.Cut(strings.Trim(strings.ReplaceAll(word, "’", "'"), "'"), "'"); contracted && after == "t" {
-			continue
-		} else if word = before; strings.ContainsFunc(word, unspaced) {
-			words = appendPairs(words, word)
-			for part := range strings.FieldsFuncSeq(word, unspaced) {
-				add(part)
-			}
+func Keywords(text string) (keywords []string) {
+	for field := range strings.FieldsFuncSeq(text, separatesKeywords) {
+		field = strings.Trim(strings.ReplaceAll(field, "’", "'"), "'")
+		word, ending, _ := strings.Cut(field, "'")
+		if ending == "t" { // "don't" and its kin name no subject.
 			continue
 		}
-		add(word)
-		if parts := identifierParts(word); len(parts) > 1 {
-			for _, part := range parts {
-				add(part)
-			}
+		if strings.ContainsFunc(word, words.IsChineseOrJapanese) {
+			keywords = appendPairs(keywords, word)
+			keywords = appendKeywords(keywords, strings.FieldsFunc(word, words.IsChineseOrJapanese)...)
+		} else {
+			keywords = appendKeywords(keywords, word)
+			keywords = appendKeywords(keywords, words.IdentifierParts(word)...)
 		}
 	}
-	slices.Sort(words)
-	return slices.Compact(words)
+	slices.Sort(keywords)
+	return slices.Compact(keywords)
 }
 
-// appendPairs leaves out hiragana, which mostly writes endings and particles.
-func appendPairs(words []string, run string) []string {
+func separatesKeywords(r rune) bool {
+	return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' && r != '\'' && r != '’'
+}
+
+// appendKeywords adds the stems of those candidates that are content words.
+func appendKeywords(keywords []string, candidates ...string) []string {
+	const longest = 40
+	for _, word := range candidates {
+		word = strings.ToLower(word)
+		isWord := len(word) > 1 && len(word) <= longest && unicode.IsLetter(words.FirstRune(word))
+		if isWord && !emptyWords()[word] {
+			keywords = append(keywords, words.Stem(word))
+		}
+	}
+	return keywords
+}
+
+// appendPairs adds each two neighbouring characters. It leaves out hiragana, which mostly writes endings and particles.
+func appendPairs(keywords []string, run string) []string {
 	var previous rune
 	for _, r := range run {
-		if !unspaced(r) || unicode.Is(unicode.Hiragana, r) {
-			r = 0
-		} else if previous != 0 {
-			words = append(words, string([]rune{previous, r}))
+		if !words.IsChineseOrJapanese(r) || unicode.Is(unicode.Hiragana, r) {
+			previous = 0
+			continue
+		}
+		if previous != 0 {
+			keywords = append(keywords, string([]rune{previous, r}))
 		}
 		previous = r
 	}
-	return words
+	return keywords
 }
 
-func identifierParts(word string) (parts []string) {
-	isUpper := func(i int) bool { return i < len(word) && word[i] >= 'A' && word[i] <= 'Z' }
-	isLower := func(i int) bool { return i < len(word) && word[i] >= 'a' && word[i] <= 'z' }
-	start := 0
-	for i := 1; i < len(word); i++ {
-		if word[i] == '_' || word[i-1] == '_' || isUpper(i) && (isLower(i-1) || isLower(i+1)) {
-			parts, start = append(parts, word[start:i]), i
-		}
-	}
-	if start == 0 {
-		return nil
-	}
-	return append(parts, word[start:])
-}
-
-var everydayWords = sync.OnceValue(func() (words []string) {
+var everydayWords = sync.OnceValue(func() (keywords []string) {
 	for _, body := range english.sections("everyday") {
-		words = append(words, Keywords(body)...)
+		keywords = append(keywords, Keywords(body)...)
 	}
-	return words
+	return keywords
 })
 
 // IsEveryday reports whether a keyword is one that many tasks of any project have.

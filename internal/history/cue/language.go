@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+
+	"mull/internal/text/words"
 )
 
 var (
@@ -45,17 +47,20 @@ func (l *language) book(kind string) phrasebook {
 }
 
 func (l *language) parse(kind string) phrasebook {
-	sets, count := map[string]string{}, 0
+	sets := map[string]string{}
 	for _, body := range l.sections("sets") {
 		for entry := range entries(body) {
 			name, members, _ := strings.Cut(entry, " = ")
 			sets[name] = members
 		}
 	}
+	// The book and its phrases are each allocated once, at about the size that they will have.
+	count := 0
 	for _, body := range l.sections(kind) {
 		count += strings.Count(body, ",") + strings.Count(body, "\n")
 	}
-	book, phrases := make(phrasebook, count), make([]phrase, 0, count)
+	book := make(phrasebook, count)
+	phrases := make([]phrase, 0, count)
 	for weight, body := range l.sections(kind) {
 		for entry := range entries(body) {
 			phrases = append(phrases, parsePhrase(entry, weight, sets))
@@ -70,16 +75,19 @@ func (l *language) sections(kind string) iter.Seq2[int, string] {
 	return func(yield func(int, string) bool) {
 		for section := range strings.SplitSeq(l.file, "[") {
 			header, body, _ := strings.Cut(section, "]")
-			if name, number, _ := strings.Cut(header, " "); name == kind {
-				weight, _ := strconv.Atoi(cmp.Or(number, "0"))
-				if !yield(weight, body) {
-					return
-				}
+			name, number, _ := strings.Cut(header, " ")
+			if name != kind {
+				continue
+			}
+			weight, _ := strconv.Atoi(cmp.Or(number, "0"))
+			if !yield(weight, body) {
+				return
 			}
 		}
 	}
 }
 
+// entries yields those of a section's body, folded.
 func entries(body string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for line := range strings.Lines(body) {
@@ -87,7 +95,11 @@ func entries(body string) iter.Seq[string] {
 				continue
 			}
 			for entry := range strings.SplitSeq(fold(line), ",") {
-				if entry = strings.TrimSpace(entry); entry != "" && !yield(entry) {
+				entry = strings.TrimSpace(entry)
+				if entry == "" {
+					continue
+				}
+				if !yield(entry) {
 					return
 				}
 			}
@@ -97,24 +109,26 @@ func entries(body string) iter.Seq[string] {
 
 // languagesOf picks the languages whose cues apply. Among those that share the Latin
 // script the most common words decide, so that a Spanish "no" is not read as an English one.
-func languagesOf(words []word) []*language {
+func languagesOf(tokens []token) []*language {
 	switch {
-	case slices.ContainsFunc(words, func(w word) bool { return kana(firstRune(w.text)) }):
+	case slices.ContainsFunc(tokens, func(w token) bool { return words.IsKana(words.FirstRune(w.text)) }):
 		return []*language{japanese, english}
-	case slices.ContainsFunc(words, func(w word) bool { return unspaced(firstRune(w.text)) }):
+	case slices.ContainsFunc(tokens, token.isCharacter):
 		return []*language{chinese, english}
 	}
 	var found []*language
 	most := 0
 	for _, l := range []*language{english, spanish, german} {
-		common, count := l.book("common"), 0
-		for _, w := range words {
+		common := l.book("common")
+		count := 0
+		for _, w := range tokens {
 			if common[w.text] != nil {
 				count++
 			}
 		}
 		if count > most {
-			most, found = count, nil
+			most = count
+			found = nil
 		}
 		if count == most {
 			found = append(found, l)

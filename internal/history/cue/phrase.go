@@ -10,9 +10,10 @@ const maxGap = 4
 
 // A phrase is one entry of a language file.
 type phrase struct {
-	slots                                  []string // each "_", "..." or choices like "a/b*/c+d"
-	weight                                 int
-	means                                  string // the right side of "dont = do not"
+	slots  []string // each "_", "..." or choices like "a/b*/c+d"
+	weight int
+	means  string // the right side of "dont = do not"
+	// These say where it must stand; see token.
 	opens, startsClause, endsClause, asked bool
 }
 
@@ -46,35 +47,37 @@ func (b phrasebook) add(p *phrase) {
 	}
 }
 
-// match returns the number of words that p covers at the start of words, or 0.
-func (p *phrase) match(words []word) int {
-	if first := words[0]; p.opens && !first.opens || p.startsClause && !first.startsClause || p.asked && !first.asked {
+// match returns the number of words that p covers at the start of tokens, or 0.
+func (p *phrase) match(tokens []token) int {
+	switch first := tokens[0]; {
+	case p.opens && !first.opens, p.startsClause && !first.startsClause, p.asked && !first.asked:
 		return 0
 	}
-	return p.matchSlots(p.slots, words, 0)
+	return p.matchSlots(p.slots, tokens, 0)
 }
 
-func (p *phrase) matchSlots(slots []string, words []word, at int) int {
-	clauseOver := at > 0 && words[at-1].endsClause
+// matchSlots returns where the slots end if they match from tokens[at] on, or 0. No match goes beyond its clause.
+func (p *phrase) matchSlots(slots []string, tokens []token, at int) int {
+	clauseOver := at > 0 && tokens[at-1].endsClause
 	switch {
 	case len(slots) == 0 && (clauseOver || !p.endsClause):
 		return at
 	case len(slots) == 1 && slots[0] == "...":
-		for !words[at-1].endsClause {
+		for !tokens[at-1].endsClause {
 			at++
 		}
 		return at
 	case len(slots) == 0 || clauseOver:
 		return 0
 	case slots[0] == "_":
-		return p.matchAfterGap(slots[1:], words, at)
+		return p.matchAfterGap(slots[1:], tokens, at)
 	}
-	if !strings.Contains(slots[0], words[at].text) && !strings.Contains(slots[0], "*") {
-		return 0 // far cheaper than trying each choice
+	if !strings.Contains(slots[0], tokens[at].text) && !strings.Contains(slots[0], "*") {
+		return 0 // This is far cheaper than trying each choice.
 	}
 	for choice := range strings.SplitSeq(slots[0], "/") {
-		if size := matchChoice(choice, words[at:]); size > 0 {
-			if end := p.matchSlots(slots[1:], words, at+size); end > 0 {
+		if size := matchChoice(choice, tokens[at:]); size > 0 {
+			if end := p.matchSlots(slots[1:], tokens, at+size); end > 0 {
 				return end
 			}
 		}
@@ -82,32 +85,39 @@ func (p *phrase) matchSlots(slots []string, words []word, at int) int {
 	return 0
 }
 
-func (p *phrase) matchAfterGap(slots []string, words []word, at int) int {
+func (p *phrase) matchAfterGap(slots []string, tokens []token, at int) int {
 	gap := maxGap
-	if unspaced(firstRune(words[at-1].text)) {
+	if tokens[at-1].isCharacter() {
 		gap *= 2
 	}
 	for next := at; next <= at+gap; next++ {
-		if end := p.matchSlots(slots, words, next); end > 0 || words[next-1].endsClause {
+		end := p.matchSlots(slots, tokens, next)
+		if end > 0 || tokens[next-1].endsClause {
 			return end
 		}
 	}
 	return 0
 }
 
-func matchChoice(choice string, words []word) int {
-	if ending, ok := strings.CutPrefix(choice, "*"); ok && strings.HasSuffix(words[0].text, ending) {
+// matchChoice returns the number of tokens that one choice of a slot covers, or 0.
+func matchChoice(choice string, tokens []token) int {
+	if ending, ok := strings.CutPrefix(choice, "*"); ok && strings.HasSuffix(tokens[0].text, ending) {
 		return 1
 	}
-	if start, ok := strings.CutSuffix(choice, "*"); ok && strings.HasPrefix(words[0].text, start) {
+	if start, ok := strings.CutSuffix(choice, "*"); ok && strings.HasPrefix(tokens[0].text, start) {
 		return 1
 	}
-	for i, w := range words {
-		rest, ok := strings.CutPrefix(choice, w.text)
-		switch {
-		case ok && rest == "":
+	for i, w := range tokens {
+		rest, matches := strings.CutPrefix(choice, w.text)
+		if !matches {
+			return 0
+		}
+		if rest == "" {
 			return i + 1
-		case !ok || w.endsClause || rest[0] != '+' && !unspaced(firstRune(w.text)):
+		}
+		// Words are joined by a plus sign, and characters by nothing.
+		joinsNext := rest[0] == '+' || w.isCharacter()
+		if w.endsClause || !joinsNext {
 			return 0
 		}
 		choice = strings.TrimPrefix(rest, "+")

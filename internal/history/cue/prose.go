@@ -49,31 +49,33 @@ func bothEnds(message string) string {
 	return message[:maxBytes/2] + "\n" + message[len(message)-maxBytes/2:]
 }
 
+// looksPasted recognises a line of code, of a table, of a log or of the agent's screen.
 func looksPasted(line, trimmed string) bool {
 	if trimmed == "" {
 		return false
 	}
-	if strings.HasPrefix(line, "    ") || line[0] == '\t' {
-		return true
-	}
-	first, _ := utf8.DecodeRuneInString(trimmed)
-	if strings.ContainsRune("|{}$#+⏺●⎿❯✗✓✖", first) && !startsNumber(trimmed[utf8.RuneLen(first):]) || first >= '─' && first <= '╿' {
-		return true
-	}
-	if strings.HasPrefix(trimmed, "//") || strings.HasPrefix(trimmed, "**") || strings.HasSuffix(trimmed, "{") || strings.HasSuffix(trimmed, ");") {
-		return true
-	}
-	return startsWithTime(trimmed)
+	first, size := utf8.DecodeRuneInString(trimmed)
+	isIndented := strings.HasPrefix(line, "    ") || line[0] == '\t'
+	// Before a number, as in "#12" or "$5", such a mark is part of a sentence.
+	startsWithMark := strings.ContainsRune("|{}$#+⏺●⎿❯✗✓✖", first) && !startsNumber(trimmed[size:])
+	drawsBox := first >= '─' && first <= '╿'
+	startsLikeMarkup := strings.HasPrefix(trimmed, "//") || strings.HasPrefix(trimmed, "**")
+	endsLikeCode := strings.HasSuffix(trimmed, "{") || strings.HasSuffix(trimmed, ");")
+	return isIndented || startsWithMark || drawsBox || startsLikeMarkup || endsLikeCode || startsWithTime(trimmed)
 }
 
 func startsNumber(s string) bool {
 	return s != "" && s[0] >= '0' && s[0] <= '9'
 }
 
+var errorLabels = []string{
+	"error:", "error[", "error]", "err!", "exception:", "fatal:", "panic:", "fail:", "traceback (",
+}
+
 // startsLikeError recognises "TypeError: …", "npm ERR! …", "[error] …" and the like.
 func startsLikeError(line string) bool {
 	head := strings.ToLower(line[:min(len(line), 32)])
-	for _, label := range []string{"error:", "error[", "error]", "err!", "exception:", "fatal:", "panic:", "fail:", "traceback ("} {
+	for _, label := range errorLabels {
 		if before, _, found := strings.Cut(head, label); found && strings.Count(before, " ") < 2 {
 			return true
 		}
@@ -84,7 +86,12 @@ func startsLikeError(line string) bool {
 // startsWithTime recognises "12:30:05 …" and "2025-01-31 …".
 func startsWithTime(line string) bool {
 	line = strings.TrimPrefix(line, "[")
-	return len(line) > 10 && startsNumber(line) && (line[2] == ':' && line[5] == ':' || line[4] == line[7] && (line[4] == '-' || line[4] == '/'))
+	if len(line) <= len("2025-01-31") || !startsNumber(line) {
+		return false
+	}
+	isTime := line[2] == ':' && line[5] == ':'
+	isDate := line[4] == line[7] && (line[4] == '-' || line[4] == '/')
+	return isTime || isDate
 }
 
 // withoutQuotations replaces `code` and "quoted text": a cue in there is not the person speaking.
@@ -121,14 +128,15 @@ func closingMarks(opening rune) string {
 
 // fold removes the differences that carry no meaning: case, accents, apostrophes and full-width forms.
 func fold(s string) string {
-	if plain(s) {
+	if isPlain(s) {
 		return strings.ToLower(s)
 	}
 	return strings.Map(func(r rune) rune {
 		if r >= '！' && r <= '～' {
 			r -= '！' - '!'
 		}
-		switch r = unicode.ToLower(r); r {
+		r = unicode.ToLower(r)
+		switch r {
 		case '\'', '’', '‘', '´', 'ʼ', '\u0301', '\u0303', '\u0308':
 			return -1
 		case '。', '…':
@@ -152,8 +160,8 @@ func fold(s string) string {
 	}, s)
 }
 
-// plain reports whether s is ASCII without apostrophes, as most of the language files are.
-func plain(s string) bool {
+// isPlain reports whether s is ASCII without apostrophes, as most of the language files are.
+func isPlain(s string) bool {
 	for i := range len(s) {
 		if s[i] >= utf8.RuneSelf || s[i] == '\'' {
 			return false

@@ -4,13 +4,13 @@ import "strings"
 
 // A reading is a text made ready for looking up phrases.
 type reading struct {
-	words     []word
+	tokens    []token
 	languages []*language
 }
 
 func read(s string) reading {
-	words := split(fold(s))
-	r := reading{words: words, languages: languagesOf(words)}
+	tokens := split(fold(s))
+	r := reading{tokens: tokens, languages: languagesOf(tokens)}
 	r.respell()
 	r.markStarts()
 	return r
@@ -19,29 +19,32 @@ func read(s string) reading {
 // respell writes contractions and chat spellings out, so that a cue needs only one form.
 func (r *reading) respell() {
 	spellings := r.books("spelling")
-	words := make([]word, 0, len(r.words)+len(r.words)/4+1)
-	for i, w := range r.words {
-		p, _ := spellings.longest(r.words[i : i+1])
+	tokens := make([]token, 0, len(r.tokens)+len(r.tokens)/4+1)
+	for i, w := range r.tokens {
+		p, _ := spellings.longest(r.tokens[i : i+1])
 		if p == nil {
-			words = append(words, w)
+			tokens = append(tokens, w)
 			continue
 		}
 		for part := range strings.FieldsSeq(p.means) {
-			words = append(words, word{text: part, asked: w.asked})
+			tokens = append(tokens, token{text: part, asked: w.asked})
 		}
-		words[len(words)-1].endsClause = w.endsClause
+		tokens[len(tokens)-1].endsClause = w.endsClause
 	}
-	r.words = words
+	r.tokens = tokens
 }
 
+// markStarts finds the tokens before which there are only fillers, in the message or in their clause.
 func (r *reading) markStarts() {
 	fillers := r.books("filler")
+	// These are the places of the next tokens that may open the message and start a clause.
 	opening, clause := 0, 0
-	for i := range r.words {
-		w := &r.words[i]
-		w.opens, w.startsClause = i == opening, i == clause
+	for i := range r.tokens {
+		w := &r.tokens[i]
+		w.opens = i == opening
+		w.startsClause = i == clause
 		if w.startsClause {
-			_, size := fillers.longest(r.words[i:])
+			_, size := fillers.longest(r.tokens[i:])
 			clause += size
 			if w.opens {
 				opening += size
@@ -66,11 +69,15 @@ func (r *reading) books(kinds ...string) shelf {
 	return books
 }
 
-// longest finds the phrase that covers most of the start of words; of equals, the weightiest.
-func (s shelf) longest(words []word) (best *phrase, size int) {
+// longest finds the phrase that covers most of the start of tokens; of equals, the weightiest.
+func (s shelf) longest(tokens []token) (best *phrase, size int) {
 	for _, book := range s {
-		for _, p := range book[words[0].text] {
-			if n := p.match(words); n > size || n > 0 && n == size && p.weight > best.weight {
+		for _, p := range book[tokens[0].text] {
+			n := p.match(tokens)
+			if n == 0 {
+				continue
+			}
+			if n > size || (n == size && p.weight > best.weight) {
 				best, size = p, n
 			}
 		}
@@ -78,7 +85,7 @@ func (s shelf) longest(words []word) (best *phrase, size int) {
 	return best, size
 }
 
-// A hit is a phrase found at words[start:end].
+// A hit is a phrase found at tokens[start:end].
 type hit struct {
 	*phrase
 	start, end int
@@ -88,27 +95,34 @@ type hit struct {
 // inside it ("no idea" hides "no"), and of two that overlap only the weightier counts.
 func (r *reading) hits(kind string) []hit {
 	var found []hit
-	books, seen := r.books(kind), map[*phrase]bool{}
-	for i := 0; i < len(r.words); i++ {
-		p, size := books.strongest(r.words[i:])
-		switch last := len(found) - 1; {
-		case p == nil || seen[p]:
+	books := r.books(kind)
+	seen := map[*phrase]bool{}
+	for i := 0; i < len(r.tokens); i++ {
+		p, size := books.strongest(r.tokens[i:])
+		if p == nil || seen[p] {
+			continue
+		}
+		h := hit{phrase: p, start: i, end: i + size}
+		last := len(found) - 1
+		switch {
 		case p.weight == 0:
 			i += size - 1
 		case last < 0 || found[last].end <= i:
-			found, seen[p] = append(found, hit{p, i, i + size}), true
+			found = append(found, h)
+			seen[p] = true
 		case p.weight > found[last].weight:
-			found[last], seen[p] = hit{p, i, i + size}, true
+			found[last] = h
+			seen[p] = true
 		}
 	}
 	return found
 }
 
-// strongest finds the weightiest phrase at the start of words, unless one of weight 0 hides it.
-func (s shelf) strongest(words []word) (best *phrase, size int) {
+// strongest finds the weightiest phrase at the start of tokens, unless one of weight 0 hides it.
+func (s shelf) strongest(tokens []token) (best *phrase, size int) {
 	for _, book := range s {
-		for _, p := range book[words[0].text] {
-			n := p.match(words)
+		for _, p := range book[tokens[0].text] {
+			n := p.match(tokens)
 			if n > 0 && p.weight == 0 {
 				return p, n
 			}
@@ -120,6 +134,7 @@ func (s shelf) strongest(words []word) (best *phrase, size int) {
 	return best, size
 }
 
+// weight adds up the phrases of a kind.
 func (r *reading) weight(kind string) int {
 	total := 0
 	for _, h := range r.hits(kind) {

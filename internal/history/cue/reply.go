@@ -14,10 +14,12 @@ func Explanation(reply string) string {
 	const short = 6
 	var kept strings.Builder
 	for _, s := range sentence().FindAllString(reply, -1) {
-		switch r := read(withoutQuotations(s)); {
-		case r.weight("onward") >= enough:
-			return strings.TrimSpace(kept.String())
-		case len(r.words) > short || r.weight("status") < enough:
+		r := read(withoutQuotations(s))
+		if r.weight("onward") >= enough {
+			break
+		}
+		onlyReportsStatus := len(r.tokens) <= short && r.weight("status") >= enough
+		if !onlyReportsStatus {
 			kept.WriteString(s)
 		}
 	}

@@ -16,28 +16,33 @@ func IsAcknowledgement(text string) bool {
 	return r.acknowledges()
 }
 
+// acknowledges reports whether the text is made of agreement, options and neutral phrases alone.
 func (r *reading) acknowledges() bool {
-	books, agreed := r.books("acknowledgement"), false
-	for words := r.words; len(words) > 0; {
-		p, size := books.longest(words)
+	books := r.books("acknowledgement")
+	agreed := false
+	for rest := r.tokens; len(rest) > 0; {
+		p, size := books.longest(rest)
 		switch {
-		case words[0].asked:
+		case rest[0].asked:
 			return false
 		case p != nil:
 			agreed = agreed || p.weight > 0
-		case namesOption(words[0].text):
-			agreed, size = true, 1
+			rest = rest[size:]
+		case namesOption(rest[0].text):
+			agreed = true
+			rest = rest[1:]
 		default:
 			return false
 		}
-		words = words[size:]
 	}
 	return agreed
 }
 
 // namesOption recognises "2", "b", "1a" and "1-3".
 func namesOption(s string) bool {
-	return len(s) <= 3 && startsNumber(s) || len(s) == 1 && s[0] >= 'a' && s[0] <= 'e'
+	isNumber := len(s) <= 3 && startsNumber(s)
+	isLetter := len(s) == 1 && s[0] >= 'a' && s[0] <= 'e'
+	return isNumber || isLetter
 }
 
 // classes are the kinds of task. The earlier wins a tie.
@@ -45,29 +50,36 @@ var classes = []string{"build", "test", "debug", "refactor"}
 
 // Class names the kind of task that text asks for: "debug", "refactor", "test" or, by default, "build".
 func Class(text string) string {
-	// What a request is for comes first; later words tend to be side conditions.
-	const lead = 12
+	const pastedErrorWeight = 3
 	own := ownWords(text)
 	r := read(withoutQuotations(own.text))
-	best, most := "build", 1
+	best := "build"
+	most := 1 // One faint cue does not outweigh the default.
 	for _, class := range classes {
-		score := 0
+		score := r.classScore(class)
 		if class == "debug" && own.failure {
-			score = 3
-		}
-		for _, h := range r.hits(class) {
-			if h.start < lead {
-				score += h.weight
-			} else {
-				score += h.weight / 2
-			}
-			if r.words[h.start].opens {
-				score += h.weight / 2
-			}
+			score += pastedErrorWeight
 		}
 		if score > most {
-			best, most = class, score
+			best = class
+			most = score
 		}
 	}
 	return best
+}
+
+// classScore favours early cues: what a request is for comes first, and later words tend to be side conditions.
+func (r *reading) classScore(class string) (score int) {
+	const lead = 12
+	for _, h := range r.hits(class) {
+		if h.start < lead {
+			score += h.weight
+		} else {
+			score += h.weight / 2
+		}
+		if r.tokens[h.start].opens {
+			score += h.weight / 2
+		}
+	}
+	return score
 }

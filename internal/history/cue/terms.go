@@ -4,6 +4,8 @@ import (
 	"strings"
 	"sync"
 	"unicode"
+
+	"mull/internal/text/words"
 )
 
 // Terms lists what text is about: its distinct content words, in lower case and lightly
@@ -15,29 +17,31 @@ func Terms(text string) []string {
 	seen := map[string]bool{}
 	add := func(term string) {
 		if !seen[term] {
-			seen[term], terms = true, append(terms, term)
+			seen[term] = true
+			terms = append(terms, term)
 		}
 	}
-	previous := ""
-	for i := 0; i < len(r.words); i++ {
-		w, before := r.words[i], previous
-		previous = ""
-		_, size := empty.longest(r.words[i:])
-		switch first := firstRune(w.text); {
-		case size > 0:
-			i += size - 1
-		case unicode.Is(unicode.Hiragana, first):
+	pairStart := "" // It is the character before this token, if that may begin a pair.
+	for i := 0; i < len(r.tokens); i++ {
+		w := r.tokens[i]
+		nextPairStart := ""
+		_, emptySize := empty.longest(r.tokens[i:])
+		switch {
+		case emptySize > 0:
+			i += emptySize - 1
+		case unicode.Is(unicode.Hiragana, words.FirstRune(w.text)):
 			// Hiragana mostly writes endings and particles.
-		case unspaced(first):
-			if before != "" {
-				add(before + w.text)
+		case w.isCharacter():
+			if pairStart != "" {
+				add(pairStart + w.text)
 			}
 			if !w.endsClause {
-				previous = w.text
+				nextPairStart = w.text
 			}
 		case len(w.text) > 1 && strings.ContainsFunc(w.text, unicode.IsLetter):
-			add(stem(w.text))
+			add(words.Stem(w.text))
 		}
+		pairStart = nextPairStart
 	}
 	return terms
 }
@@ -47,7 +51,7 @@ var genericTerms = sync.OnceValue(func() map[string]bool {
 	for _, l := range []*language{english, spanish, german, chinese, japanese} {
 		for _, body := range l.sections("generic") {
 			for entry := range entries(body) {
-				terms[stem(entry)] = true
+				terms[words.Stem(entry)] = true
 			}
 		}
 	}
@@ -56,30 +60,3 @@ var genericTerms = sync.OnceValue(func() map[string]bool {
 
 // IsGeneric reports whether a term fits any task, as "add", "run" and "file" do.
 func IsGeneric(term string) bool { return genericTerms()[term] }
-
-// stem makes the forms of an English word alike: "mocks", "mocked" and "mocking" give "mock".
-func stem(w string) string {
-	const shortest = 3
-	if strings.ContainsFunc(w, func(r rune) bool { return r < 'a' || r > 'z' }) {
-		return w
-	}
-	cut := func(ending string) bool {
-		rest, ok := strings.CutSuffix(w, ending)
-		if ok = ok && len(rest) >= shortest && strings.ContainsAny(rest, "aeiouy"); ok {
-			w = rest
-		}
-		return ok
-	}
-	if cut("ies") || cut("ied") {
-		return w + "y"
-	}
-	if !strings.HasSuffix(w, "ss") && !strings.HasSuffix(w, "us") {
-		cut("s")
-	}
-	if !cut("ing") && (strings.HasSuffix(w, "eed") || !cut("ed")) {
-		cut("e")
-	} else if last := len(w) - 1; last >= shortest && w[last] == w[last-1] && !strings.ContainsAny(w[last:], "lsfz") {
-		w = w[:last]
-	}
-	return w
-}
