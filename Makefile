@@ -62,7 +62,7 @@ e2e: $(CLAUDE_CODE_DIR)/installed
 
 lint:
 	go vet -tags e2e ./...
-	go vet -tags chaos ./internal/dev/chaos ./internal/system/clock
+	go vet -tags chaos,patient ./internal/dev/chaos ./internal/system/clock ./internal/integrate/hooks
 	go list -f '{{.ImportPath}} {{join .Imports " "}}' ./... | go run ./internal/dev/layers
 	golangci-lint run
 	shellcheck install.sh .ci/run

@@ -181,6 +181,7 @@ func TestAHookExitsZeroWhateverHappens(t *testing.T) {
 
 func TestAHookGivesUpRatherThanWait(t *testing.T) {
 	c := dueConversation(t, "quiet")
+	c.Home = c.WithEnv(RealDeadlines)
 	c.Must(os.MkdirAll(c.Path(".local/state/mull/activity"), 0o700))
 	lock, err := safefile.Hold(c.Path(".local/state/mull/activity/sessions.lock"))
 	c.Must(err)

@@ -1,6 +1,7 @@
 package app_test
 
 import (
+	"fmt"
 	"maps"
 	"os"
 	"slices"
@@ -144,6 +145,24 @@ func TestTurnsSuggestAsSoonAsSomethingRecurs(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestATurnShowsThatARuleIsNotSticking(t *testing.T) {
+	s := newShop(t)
+	const opening = "> Add rounding to the cart\n< Done.\n"
+	s.turn("live", opening)
+	var lesson app.NewLesson
+	lesson.Page.SetText("Don't use floats for money", "")
+	*s.now = s.now.Add(-48 * time.Hour)
+	_, err := s.AddLesson(t.Context(), lesson)
+	s.Must(err)
+	*s.now = s.now.Add(48 * time.Hour)
+
+	const unrelated = opening + "> No, the banner should be red\n< Done.\n"
+	s.turn("live", unrelated)
+	Equal(t, "suggestions after another correction", len(s.suggested()), 0)
+	s.turn("live", unrelated+"> No, don't use floats for money\n")
+	Equal(t, "suggestions", fmt.Sprint(slices.Collect(maps.Keys(s.suggested()))), "[Not sticking: Don't use floats for money]")
 }
 
 func TestATurnFillsAPlaceThatTheUserHasFreed(t *testing.T) {

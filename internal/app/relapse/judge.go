@@ -59,13 +59,38 @@ func newRecord(signals []history.Signal, sessions []history.Session) record {
 	return r
 }
 
-// judge fills in a rule's two periods, and whether it sticks.
-func (r record) judge(rule *Rule) {
+// Concerned returns, for each of a few new signals, the rules that are about it.
+// cited has the Cited of all the rules, from an earlier Find, so that history need not be read.
+func Concerned(rules []Rule, cited, signals []history.Signal) map[int64][]Rule {
+	past := newRecord(cited, nil)
+	fresh := newRecord(signals, nil)
+	bySignal := map[int64][]Rule{}
+	for _, rule := range rules {
+		sources := past.citedBy(rule)
+		for _, o := range fresh.occurrences {
+			if rule.subject.isAbout(o, sources) {
+				bySignal[o.Key] = append(bySignal[o.Key], rule)
+			}
+		}
+	}
+	return bySignal
+}
+
+func (r record) citedBy(rule Rule) []occurrence {
 	var cited []occurrence
 	for _, o := range r.occurrences {
 		if rule.subject.cites(o) {
 			cited = append(cited, o)
 		}
+	}
+	return cited
+}
+
+// judge fills in a rule's two periods, and whether it sticks.
+func (r record) judge(rule *Rule) {
+	cited := r.citedBy(*rule)
+	for _, o := range cited {
+		rule.Cited = append(rule.Cited, o.Signal)
 	}
 	rule.Before = Period{Sessions: []string{}}
 	rule.Since = Period{Sessions: []string{}}

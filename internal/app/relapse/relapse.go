@@ -40,7 +40,9 @@ type Rule struct {
 	NotSticking bool `json:"not_sticking"`
 
 	// Key names the rule through all its edits.
-	Key     string `json:"-"`
+	Key string `json:"-"`
+	// Cited are the signals that it was written from.
+	Cited   []history.Signal `json:"-"`
 	subject subject
 }
 
@@ -61,10 +63,15 @@ type Tracker struct {
 	History *history.Store
 }
 
+// Rules returns the project's rules without their records. It does not read history.
+func (t Tracker) Rules(listing lessons.Listing) ([]Rule, error) {
+	tuned, err := t.tunedRules()
+	return append(t.lessonRules(listing), tuned...), err
+}
+
 // Find returns the project's rules, in the order of Compare.
 func (t Tracker) Find(ctx context.Context, listing lessons.Listing) ([]Rule, error) {
-	tuned, logErr := t.tunedRules()
-	rules := append(t.lessonRules(listing), tuned...)
+	rules, logErr := t.Rules(listing)
 	if len(rules) == 0 {
 		return nil, logErr
 	}

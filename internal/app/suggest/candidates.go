@@ -2,7 +2,6 @@ package suggest
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"time"
 
@@ -10,7 +9,6 @@ import (
 	"mull/internal/history"
 	"mull/internal/history/cue"
 	"mull/internal/history/shell"
-	"mull/internal/project"
 	"mull/seeds"
 )
 
@@ -58,19 +56,19 @@ func (c *candidate) markError(p history.Pattern) {
 }
 
 // find returns the best first, taking the kinds in turn so that one does not crowd out the others.
-func find(ix *history.Index, scope history.Scope, rules []relapse.Rule, now time.Time) []candidate {
+func (s survey) find(ix *history.Index, scope history.Scope, now time.Time) []candidate {
 	latest := ix.LastActive(scope)
 	if latest.After(now) {
 		latest = now
 	}
 	since := latest.Add(-recent)
 	kinds := [][]candidate{
-		corrections(withoutRule(ix.Signals(scope, history.Correction), rules), since),
+		corrections(s.corrections, since),
 		reverts(ix.SignalsSince(scope, since, history.Revert)),
 		recurringErrors(ix.SignalsSince(scope, since, history.Error), ix.SignalsSince(scope, since, history.Fix)),
 	}
 	// Rules that do not stick come first, since prose has already been tried for them.
-	candidates := notSticking(rules)
+	candidates := notSticking(s.rules)
 	for rank := range max(len(kinds[0]), len(kinds[1]), len(kinds[2])) {
 		for _, kind := range kinds {
 			if rank < len(kind) {
@@ -92,19 +90,21 @@ func withoutRule(signals []history.Signal, rules []relapse.Rule) []history.Signa
 	return slices.DeleteFunc(signals, func(s history.Signal) bool { return covered[s.Key] })
 }
 
+// recursEnough reports whether a correction in so many sessions is a pattern.
+func recursEnough(sessions int, statesRule bool) bool {
+	return sessions >= fewestSessions || statesRule && sessions >= fewestSessions-1
+}
+
 func corrections(signals []history.Signal, since time.Time) []candidate {
 	var candidates []candidate
 	for _, p := range history.RecurringCorrections(signals, fewestSessions-1) {
 		statesRule := slices.ContainsFunc(p.Signals, func(s history.Signal) bool { return s.Rule })
-		recursEnough := statesRule || p.Sessions >= fewestSessions
-		if !recursEnough || p.Signals[0].Time.Before(since) {
+		if !recursEnough(p.Sessions, statesRule) || p.Signals[0].Time.Before(since) {
 			continue
 		}
 		c := describeCorrection(p)
 		for _, s := range p.Signals {
-			// It is marked by its wording too, since the records may expire while the correction keeps coming.
-			wording := slices.Sorted(slices.Values(cue.Terms(s.Text)))
-			c.marks = append(c.marks, mark(s, fmt.Sprint(s.Key)), mark(s, wording...))
+			c.marks = append(c.marks, correctionMarks(s, cue.Terms(s.Text))...)
 		}
 		candidates = append(candidates, c)
 	}
@@ -162,7 +162,7 @@ func notSticking(rules []relapse.Rule) []candidate {
 	for _, rule := range rules {
 		if rule.NotSticking {
 			c := describeRelapse(rule)
-			c.marks = marks{project.Hash(rule.Project + "\x00relapse\x00" + rule.Key)}
+			c.marks = marks{ruleMark(rule)}
 			candidates = append(candidates, c)
 		}
 	}

@@ -2,31 +2,64 @@ package suggest
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
+	"mull/internal/app/relapse"
 	"mull/internal/files/cache"
 	"mull/internal/history"
+	"mull/internal/history/cue"
+	"mull/internal/history/shell"
 	"mull/seeds"
 )
 
-// considered is what was known when a project's candidates were last worked out.
-// Losing it costs one more look through history.
-type considered struct {
-	// Waiting are the ids of the suggestions that waited afterwards.
+// A look through a large history takes most of a second, which no turn should cost.
+// So each look leaves a note, and a turn's few new signals are compared with that.
+// If the note misleads, a suggestion comes late: at the latest, when the session ends.
+
+// lastLook is that note. Losing it costs one more look.
+type lastLook struct {
+	// Waiting are the ids of the suggestions that waited afterwards, and Rules the keys of the project's rules.
 	Waiting []string
-	// Signals has a hash for each correction, and each error of a session, that has been the reason for a look.
-	Signals []string
+	Rules   []string
+	// Cited are the signals that those rules were written from.
+	Cited []history.Signal
+	// Corrections are those that no rule covers, the newest first.
+	Corrections []pastCorrection
+	// Judged are the keys of the signals that turns have brought, so that each is a reason only once.
+	Judged []int64
 }
 
-func (s Suggester) consideredFile() cache.File[considered] {
-	return cache.File[considered]{Path: s.Paths.Considered(s.Project.Identity), Format: "considered 1"}
+type pastCorrection struct {
+	Key        int64
+	Session    string
+	Terms      []string
+	StatesRule bool
 }
 
-func (s Suggester) saveConsidered(c considered, waiting []seeds.Seed) {
-	const mostSignals = 1000
-	c.Waiting = sortedIDs(waiting)
-	c.Signals = c.Signals[max(0, len(c.Signals)-mostSignals):]
-	_ = s.consideredFile().Save(c)
+// mostRemembered bounds each list in the note. History compares no more corrections than this either.
+const mostRemembered = 2000
+
+func pastCorrectionOf(s history.Signal) pastCorrection {
+	return pastCorrection{Key: s.Key, Session: s.Session, Terms: cue.Terms(s.Text), StatesRule: s.Rule}
+}
+
+func (s Suggester) noteFile() cache.File[lastLook] {
+	format := fmt.Sprint("last look 1, rules ", history.RulesVersion)
+	return cache.File[lastLook]{Path: s.Paths.LastLook(s.Project.Identity), Format: format}
+}
+
+// noteLook keeps what a look found. A note that cannot be saved is no error.
+func (s Suggester) noteLook(found survey, waiting []seeds.Seed) {
+	earlier, _ := s.noteFile().Load()
+	note := lastLook{Waiting: sortedIDs(waiting), Rules: sortedKeys(found.rules), Judged: earlier.Judged}
+	for _, rule := range found.rules {
+		note.Cited = append(note.Cited, rule.Cited...)
+	}
+	for _, signal := range found.corrections[:min(len(found.corrections), mostRemembered)] {
+		note.Corrections = append(note.Corrections, pastCorrectionOf(signal))
+	}
+	_ = s.noteFile().Save(note)
 }
 
 func sortedIDs(all []seeds.Seed) []string {
@@ -38,61 +71,141 @@ func sortedIDs(all []seeds.Seed) []string {
 	return ids
 }
 
-// worthALook reports whether there could be a candidate that the last look did not find.
-// That takes a place set free, a revert, or an error or correction that another session has had too.
-func (s Suggester) worthALook(
-	ctx context.Context, changes history.Changes, waiting []seeds.Seed,
-) (worthIt bool, known considered, err error) {
-	known, ok := s.consideredFile().Load()
-	placeIsFreed := !slices.Equal(known.Waiting, sortedIDs(waiting))
-	if !ok || changes.Everything || placeIsFreed || changes.Kinds[history.Revert] && changes.Commits {
-		return true, known, nil
+func sortedKeys(rules []relapse.Rule) []string {
+	var keys []string
+	for _, rule := range rules {
+		keys = append(keys, rule.Key)
 	}
-	if !changes.Kinds[history.Error] && !changes.Kinds[history.Correction] {
-		return false, known, nil
-	}
-
-	var reasons []string
-	err = s.History.Read(ctx, func(ix *history.Index) error {
-		reasons = nil
-		if changes.Kinds[history.Error] {
-			reasons = recurringErrorsIn(ix, s.historyScope(), changes)
-		}
-		if changes.Kinds[history.Correction] {
-			reasons = append(reasons, correctionsIn(ix, changes)...)
-		}
-		return nil
-	})
-	for _, reason := range reasons {
-		if !slices.Contains(known.Signals, reason) {
-			known.Signals = append(known.Signals, reason)
-			worthIt = true
-		}
-	}
-	return worthIt, known, err
+	slices.Sort(keys)
+	return keys
 }
 
-// recurringErrorsIn returns a hash for each changed error of a changed session that another session has had too.
-func recurringErrorsIn(ix *history.Index, scope history.Scope, changes history.Changes) []string {
-	var hashes []string
-	alike := ix.SignalsWithSignature(scope, history.Error, changes.Signatures...)
-	for _, pattern := range history.RecurringErrors(alike, 2) {
-		for _, signal := range history.OnePerSession(pattern.Signals) {
-			if slices.Contains(changes.Sessions, signal.Session) {
-				hashes = append(hashes, mark(signal, signal.Session, signal.Signature))
+// worthALook reports whether there could be a candidate that the last look did not find.
+func (s Suggester) worthALook(ctx context.Context, changes history.Changes, waiting []seeds.Seed) (bool, error) {
+	note, ok := s.noteFile().Load()
+	placeIsFreed := !slices.Equal(note.Waiting, sortedIDs(waiting))
+	commitIsReverted := changes.Commits && changes.Kinds[history.Revert]
+	if !ok || placeIsFreed || commitIsReverted {
+		return true, nil
+	}
+	if !changes.Kinds[history.Error] && !changes.Kinds[history.Correction] {
+		return false, nil
+	}
+	rules, _ := s.Relapses.Rules(s.Lessons.Scan())
+	if !slices.Equal(note.Rules, sortedKeys(rules)) {
+		return true, nil
+	}
+	offered, err := s.readOffered()
+	if err != nil {
+		return false, err
+	}
+
+	t := turnCheck{note: note, offered: offered, scope: s.historyScope()}
+	worthIt := false
+	err = s.History.Read(ctx, func(ix *history.Index) error {
+		worthIt = t.anyMatters(ix, rules, changes.Sessions)
+		return nil
+	})
+	_ = s.noteFile().Save(t.note)
+	return worthIt, err
+}
+
+// turnCheck compares new signals with the note of the last look, and adds them to it.
+type turnCheck struct {
+	note    lastLook
+	offered marks
+	scope   history.Scope
+}
+
+func (t *turnCheck) anyMatters(ix *history.Index, rules []relapse.Rule, sessions []string) bool {
+	signals := t.takeUnjudged(ix, sessions)
+	concerned := relapse.Concerned(rules, t.note.Cited, signals)
+	isUnoffered := func(rule relapse.Rule) bool { return !slices.Contains(t.offered, ruleMark(rule)) }
+	for _, signal := range signals {
+		itsRules := concerned[signal.Key]
+		if slices.ContainsFunc(itsRules, isUnoffered) {
+			return true
+		}
+		if signal.Kind == history.Error && t.errorRecurs(ix, signal) {
+			return true
+		}
+		if signal.Kind == history.Correction && len(itsRules) == 0 && t.correctionRecurs(signal) {
+			return true
+		}
+	}
+	return false
+}
+
+// takeUnjudged returns the sessions' errors and corrections that no turn has brought before.
+func (t *turnCheck) takeUnjudged(ix *history.Index, sessions []string) []history.Signal {
+	var signals []history.Signal
+	for _, session := range sessions {
+		for _, signal := range ix.SignalsOf(session, history.Error, history.Correction) {
+			if !slices.Contains(t.note.Judged, signal.Key) {
+				signals = append(signals, signal)
+				t.note.Judged = append(t.note.Judged, signal.Key)
 			}
 		}
 	}
-	return hashes
+	t.note.Judged = t.note.Judged[max(0, len(t.note.Judged)-mostRemembered):]
+	return signals
 }
 
-// correctionsIn returns a hash for each correction of the changed sessions.
-func correctionsIn(ix *history.Index, changes history.Changes) []string {
-	var hashes []string
-	for _, session := range changes.Sessions {
-		for _, signal := range ix.SignalsOf(session, history.Correction) {
-			hashes = append(hashes, placeMark(signal))
+// errorRecurs reports whether the error has just reached enough recent sessions, and has not been suggested.
+func (t *turnCheck) errorRecurs(ix *history.Index, signal history.Signal) bool {
+	if signal.Signature == "" || shell.IsRoutine(signal.Text) || slices.Contains(t.offered, signatureMark(signal)) {
+		return false
+	}
+	sessions := map[string]bool{}
+	for _, other := range ix.SignalsWithSignature(t.scope, history.Error, signal.Signature) {
+		if other.Session == signal.Session && other.Time.Before(signal.Time) {
+			return false // The session has been counted before.
+		}
+		if signal.Time.Sub(other.Time) <= recent {
+			sessions[other.Session] = true
 		}
 	}
-	return hashes
+	return len(sessions) >= fewestSessions
+}
+
+// correctionRecurs reports whether the correction completes a pattern that has not been suggested.
+func (t *turnCheck) correctionRecurs(signal history.Signal) bool {
+	added := pastCorrectionOf(signal)
+	if !slices.ContainsFunc(t.note.Corrections, func(c pastCorrection) bool { return c.Key == added.Key }) {
+		t.note.Corrections = slices.Insert(t.note.Corrections, 0, added)
+	}
+	wasOffered := func(c pastCorrection) bool {
+		past := history.Signal{Project: signal.Project, Kind: signal.Kind, Key: c.Key}
+		return t.offered.hasAny(correctionMarks(past, c.Terms))
+	}
+	// It is among these itself. Any of them could be the lead of its pattern.
+	leads := t.alike(added)
+	if slices.ContainsFunc(leads, wasOffered) {
+		return false
+	}
+	return slices.ContainsFunc(leads, func(lead pastCorrection) bool {
+		members := t.alike(lead)
+		return isPattern(members) && !slices.ContainsFunc(members, wasOffered)
+	})
+}
+
+func (t *turnCheck) alike(lead pastCorrection) []pastCorrection {
+	var members []pastCorrection
+	for _, other := range t.note.Corrections {
+		sharesATerm := slices.ContainsFunc(lead.Terms, func(term string) bool { return slices.Contains(other.Terms, term) })
+		if sharesATerm && history.Alike(lead.Terms, other.Terms) {
+			members = append(members, other)
+		}
+	}
+	return members
+}
+
+func isPattern(members []pastCorrection) bool {
+	sessions := map[string]bool{}
+	statesRule := false
+	for _, member := range members {
+		sessions[member.Session] = true
+		statesRule = statesRule || member.StatesRule
+	}
+	return recursEnough(len(sessions), statesRule)
 }

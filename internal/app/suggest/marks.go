@@ -1,10 +1,12 @@
 package suggest
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
+	"mull/internal/app/relapse"
 	"mull/internal/history"
 	"mull/internal/project"
 	"mull/internal/project/decisions"
@@ -32,6 +34,16 @@ func (s Suggester) saveOffered(offered marks) error {
 
 func mark(s history.Signal, parts ...string) string {
 	return project.Hash(s.Project + "\x00" + string(s.Kind) + "\x00" + strings.Join(parts, "\x00"))
+}
+
+// correctionMarks know it by its record and by its wording, since the records may expire while it keeps coming.
+func correctionMarks(s history.Signal, terms []string) marks {
+	wording := slices.Sorted(slices.Values(terms))
+	return marks{mark(s, fmt.Sprint(s.Key)), mark(s, wording...)}
+}
+
+func ruleMark(rule relapse.Rule) string {
+	return project.Hash(rule.Project + "\x00relapse\x00" + rule.Key)
 }
 
 func signatureMark(s history.Signal) string { return mark(s, s.Signature) }

@@ -56,10 +56,11 @@ func (s Suggester) Rederive(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		candidates, err := s.candidates(ctx)
+		found, err := s.survey(ctx)
 		if err != nil {
 			return err
 		}
+		candidates := found.candidates
 		for _, seed := range waiting {
 			if !isUntouched(seed, offered) {
 				continue

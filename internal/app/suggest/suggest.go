@@ -57,14 +57,13 @@ func (s Suggester) AfterChanges(ctx context.Context, changes history.Changes) (w
 		if err != nil || len(waiting) >= mostWaiting {
 			return err
 		}
-		worthIt, considered, err := s.worthALook(ctx, changes, waiting)
-		if err != nil || !worthIt {
-			return err
+		if !changes.Everything {
+			worthIt, err := s.worthALook(ctx, changes, waiting)
+			if err != nil || !worthIt {
+				return err
+			}
 		}
 		written, err = s.fill(ctx, waiting)
-		if err == nil {
-			s.saveConsidered(considered, slices.Concat(waiting, written))
-		}
 		return err
 	})
 	return written, err
@@ -90,29 +89,38 @@ func (s Suggester) waiting() ([]seeds.Seed, error) {
 	return waiting, nil
 }
 
-// candidates returns all that could be suggested, the best first.
-func (s Suggester) candidates(ctx context.Context) ([]candidate, error) {
+// survey is the result of a look through a project's whole history.
+type survey struct {
+	// candidates are all that could be suggested, the best first.
+	candidates []candidate
+	rules      []relapse.Rule
+	// corrections are those that no rule covers, the newest first.
+	corrections []history.Signal
+}
+
+func (s Suggester) survey(ctx context.Context) (survey, error) {
 	rules, _ := s.Relapses.Find(ctx, s.Lessons.Scan()) // mull stats reports what cannot be read.
-	var candidates []candidate
+	found := survey{rules: rules}
 	err := s.History.Read(ctx, func(ix *history.Index) error {
-		candidates = find(ix, s.historyScope(), rules, s.Clock.Now())
+		found.corrections = withoutRule(ix.Signals(s.historyScope(), history.Correction), rules)
+		found.candidates = found.find(ix, s.historyScope(), s.Clock.Now())
 		return nil
 	})
-	return candidates, err
+	return found, err
 }
 
 func (s Suggester) fill(ctx context.Context, waiting []seeds.Seed) ([]seeds.Seed, error) {
-	candidates, err := s.candidates(ctx)
-	if err != nil || len(candidates) == 0 {
+	found, err := s.survey(ctx)
+	if err != nil {
 		return nil, err
 	}
 	offered, err := s.readOffered()
-	if err != nil {
+	if err != nil && len(found.candidates) > 0 {
 		return nil, err
 	}
 	var written []seeds.Seed
 	// The best is written last, since the browser lists the newest first.
-	for _, c := range slices.Backward(choose(candidates, offered, waiting)) {
+	for _, c := range slices.Backward(choose(found.candidates, offered, waiting)) {
 		seed, err := s.Seeds.Write(s.seedScope(), c.seedContent(), s.Config.Number(config.TTLHours))
 		if err == nil {
 			written = append(written, seed)
@@ -125,6 +133,7 @@ func (s Suggester) fill(ctx context.Context, waiting []seeds.Seed) ([]seeds.Seed
 			return written, err
 		}
 	}
+	s.noteLook(found, slices.Concat(waiting, written))
 	return written, nil
 }
 

@@ -23,12 +23,6 @@ import (
 	"mull/internal/system/clock"
 )
 
-const (
-	deadline = 800 * time.Millisecond
-	// catchUpTime is how much longer a session's start may take, for commits and pages that are new.
-	catchUpTime = 1200 * time.Millisecond
-)
-
 // Run answers the payload on in. The caller must exit 0 afterwards, since a host reads 2 as "block the prompt".
 func Run(in io.Reader, out io.Writer, now clock.Clock) {
 	if config.HooksDisabled() || os.Getenv(host.RunVariable) != "" {

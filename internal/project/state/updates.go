@@ -18,9 +18,10 @@ func (f Folder) AppliedRules(identity string) string {
 	return f.path("activity", "rules", project.Hash(identity)+".json")
 }
 
-// Considered holds what was looked at when a project's suggestions were last worked out.
-func (f Folder) Considered(identity string) string {
-	return f.path("cache", "considered", project.Hash(identity))
+// LastLook holds what was found when a project's history was last searched for suggestions.
+// It quotes history, and so lies where forgetting empties it.
+func (f Folder) LastLook(identity string) string {
+	return f.path("history", "derived", "suggest-"+project.Hash(identity))
 }
 
 // UpdateRequests has a file for each update that a hook has asked for and no updater has begun.
