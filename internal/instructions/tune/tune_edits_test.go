@@ -157,7 +157,7 @@ func TestEditsChangeOnlyTheirAnchorsAndUndoRestoresTheBytes(t *testing.T) {
 		expect(cmp.Or(os.RemoveAll(s.Dirs.State), os.WriteFile(path, []byte(encode(before)), 0o600)), before)
 
 		p, err := FromEdits(Target{Path: path}, slices.Clone(edits))
-		if (err != nil) != (2*len(after) < len(before)) {
+		if (err != nil) != (2*(len(after)-len(mark)) < len(before)-len(mark)) {
 			t.Fatalf("%q to %q: %v", before, after, err)
 		} else if err != nil {
 			return
@@ -167,4 +167,11 @@ func TestEditsChangeOnlyTheirAnchorsAndUndoRestoresTheBytes(t *testing.T) {
 		_, err = s.Undo(t.Context(), path, false, false)
 		expect(err, before)
 	})
+}
+
+func TestAFileThatCannotBeWrittenBackIsRefused(t *testing.T) {
+	for name, raw := range map[string]string{"an odd length": "\xff\xfea\x00b", "half a pair": "\xff\xfe\x00\xd8a\x00"} {
+		_, err := parse([]byte(raw))
+		Equal(t, name, fmt.Sprint(err), "it is not valid UTF-16")
+	}
 }

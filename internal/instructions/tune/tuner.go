@@ -1,9 +1,15 @@
+// Package tune has a model propose small edits to a Markdown file from evidence, and applies those that
+// code can vouch for.
+//
+// Propose gives a Proposal, and Apply writes the edits that the user takes. Every edit is placed in the
+// file as it was, never in another's result, so that any choice of them is as safe as the whole.
 package tune
 
 import (
 	"mull/internal/history"
 	"mull/internal/host"
 	"mull/internal/host/budget"
+	"mull/internal/instructions/tunelog"
 	"mull/internal/project"
 	"mull/internal/project/config"
 	"mull/internal/system/clock"
@@ -19,3 +25,5 @@ type Tuner struct {
 	Budget  budget.Budget
 	Clock   clock.Clock
 }
+
+func (tuner Tuner) log() tunelog.Log { return tunelog.Open(tuner.Dirs.Paths()) }

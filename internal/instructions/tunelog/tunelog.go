@@ -5,10 +5,7 @@ package tunelog
 import (
 	"os"
 	"path/filepath"
-	"slices"
-	"strings"
 	"time"
-	"unicode"
 
 	"mull/internal/files/jsondoc"
 	"mull/internal/files/safefile"
@@ -38,7 +35,7 @@ type Run struct {
 	Undone bool   `json:"undone,omitempty"`
 }
 
-// Edit is one that was applied. Replaced are the texts that it took out.
+// Edit is an edit that was applied. Replaced are the texts that it took out.
 type Edit struct {
 	Type     string   `json:"type"`
 	Section  string   `json:"section,omitempty"`
@@ -56,12 +53,12 @@ type Source struct {
 // Log is the record of all runs.
 type Log struct{ paths state.Folder }
 
-// Open touches no file.
-func Open(paths state.Folder) Log { return Log{paths} }
+// Open returns the log. It touches no file.
+func Open(paths state.Folder) Log { return Log{paths: paths} }
 
 func (l Log) path() string { return l.paths.TuneRuns() }
 
-// BackupsDir holds the copies.
+// BackupsDir holds the copies of the files from before their runs.
 func (l Log) BackupsDir() string { return l.paths.TuneBackups() }
 
 // Locked runs a change to a target, and to the log.
@@ -69,7 +66,7 @@ func (l Log) Locked(change func() error) error {
 	return safefile.Locked(l.paths.TuneLock(), change)
 }
 
-// Runs returns them, oldest first.
+// Runs returns all runs, oldest first.
 func (l Log) Runs() (runs []Run, err error) {
 	if err := jsondoc.ReadFile(l.path(), &runs); err != nil {
 		return nil, hint.Add(err, "restore or remove that file; the backups are in %s", l.BackupsDir())
@@ -85,52 +82,7 @@ func (l Log) Save(runs []Run) error {
 			_ = os.Remove(run.Backup)
 		}
 	}
-	return safefile.Write(l.path(), jsondoc.Indent(append([]Run{}, runs[max(0, len(runs)-keptRuns):]...)))
-}
-
-// Rule is a text that tune wrote, followed through its later edits.
-type Rule struct {
-	Text, Target, Project string
-	// First is the text as it was Written.
-	First   string
-	Written time.Time
-	Edits   int
-	Sources []Source
-}
-
-// Rules returns those that no later run has removed.
-func Rules(runs []Run) (rules []Rule) {
-	for _, run := range runs {
-		for _, edit := range run.Edits {
-			if run.Undone {
-				break
-			}
-			next := Rule{Text: edit.Text, First: edit.Text, Target: run.Target, Project: run.Project, Written: run.Time, Edits: 1, Sources: edit.Sources}
-			rules = slices.DeleteFunc(rules, func(earlier Rule) bool { return earlier.Target == run.Target && next.succeeds(earlier, edit) })
-			if strings.ContainsFunc(next.Text, unicode.IsLetter) { // a bullet may be all that is left
-				rules = append(rules, next)
-			}
-		}
-	}
-	return rules
-}
-
-// succeeds reports whether the edit changed an earlier rule, and if so takes over its past.
-func (r *Rule) succeeds(earlier Rule, edit Edit) bool {
-	old := strings.TrimSpace(earlier.Text)
-	for _, replaced := range edit.Replaced {
-		switch replaced = strings.TrimSpace(replaced); {
-		case strings.Contains(replaced, old):
-		case strings.Contains(old, replaced):
-			r.Text = strings.Replace(old, replaced, strings.TrimSpace(edit.Text), 1)
-		default:
-			continue
-		}
-		if earlier.Written.Before(r.Written) {
-			r.Written, r.First = earlier.Written, earlier.First
-		}
-		r.Edits, r.Sources = max(r.Edits, earlier.Edits+1), slices.Concat(earlier.Sources, r.Sources)
-		return true
-	}
-	return false
+	// With no runs, the file still holds a list.
+	kept := append([]Run{}, runs[max(0, len(runs)-keptRuns):]...)
+	return safefile.Write(l.path(), jsondoc.Indent(kept))
 }

@@ -1,0 +1,96 @@
+package tune
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"mull/internal/files/safefile"
+	"mull/internal/project"
+	"mull/internal/system/git"
+	"mull/internal/text/hint"
+)
+
+// Choose returns the target for a file or, with none named, the project's.
+func (tuner Tuner) Choose(targets []Target, file string) (Target, error) {
+	if file != "" {
+		return tuner.targetFor(targets, absolute(file, tuner.Dirs.Home, "")), nil
+	}
+	at := slices.IndexFunc(targets, tuner.owns)
+	if at < 0 {
+		at = slices.IndexFunc(targets, Target.isOfNoProject)
+	}
+	if at < 0 {
+		return instructionFile(tuner.Project.Root)
+	}
+	return targets[at].inWorktree(tuner.Project), nil
+}
+
+// targetFor returns the saved target for a file, or else a plain one.
+func (tuner Tuner) targetFor(targets []Target, file string) Target {
+	for _, saved := range targets {
+		for _, t := range []Target{saved, saved.inWorktree(tuner.Project)} {
+			if project.RealPath(t.Path) == project.RealPath(file) {
+				return t
+			}
+		}
+	}
+	return Target{Path: file}
+}
+
+// owns reports whether a target names this project or, naming none, lies in it.
+func (tuner Tuner) owns(t Target) bool {
+	if t.Project != "" {
+		return project.RealPath(t.Project) == tuner.Project.Identity
+	}
+	return project.Within(tuner.Project.Root, project.RealPath(t.inWorktree(tuner.Project).Path))
+}
+
+func (t Target) isOfNoProject() bool {
+	_, inRepository := git.FindWorktree(filepath.Dir(t.Path))
+	return t.Project == "" && !inRepository
+}
+
+// Expected reports whether a file is the project's or a saved target. A saved proposal may name no other by itself.
+func (tuner Tuner) Expected(targets []Target, file string) bool {
+	t, _ := tuner.Choose(targets, file)
+	return t.Saved || isProjectFile(tuner.Project.Root, project.RealPath(t.Path))
+}
+
+func isProjectFile(root, resolved string) bool {
+	return project.Within(root, resolved) && !strings.Contains(resolved, "/.git/")
+}
+
+// inWorktree takes a file of the main worktree to mean the current worktree's.
+func (t Target) inWorktree(p project.Project) Target {
+	rest, inMain := strings.CutPrefix(t.Path, p.Identity+"/")
+	if inMain && !project.Within(p.Root, t.Path) {
+		t.Path = filepath.Join(p.Root, rest)
+	}
+	return t
+}
+
+// instructionFile prefers CLAUDE.md, which Claude Code reads, unless that only points at AGENTS.md.
+func instructionFile(root string) (Target, error) {
+	hasAgentsFile := safefile.Exists(filepath.Join(root, "AGENTS.md"))
+	for _, name := range []string{"CLAUDE.md", ".claude/CLAUDE.md", "AGENTS.md", "GEMINI.md"} {
+		path := filepath.Join(root, name)
+		content, err := safefile.Read(path, maxTargetSize)
+		if err != nil {
+			continue
+		}
+		pointsAtAgentsFile := name != "AGENTS.md" && strings.Contains(string(content), "@AGENTS.md")
+		if pointsAtAgentsFile && hasAgentsFile {
+			continue
+		}
+		resolved := project.RealPath(path)
+		if !isProjectFile(root, resolved) || project.IsSecret(resolved) {
+			err := fmt.Errorf("%s is a link to %s", path, resolved)
+			return Target{}, hint.Add(err, "name that file, if you mean to tune it")
+		}
+		return Target{Path: path}, nil
+	}
+	err := fmt.Errorf("%s has no CLAUDE.md, AGENTS.md or GEMINI.md", root)
+	return Target{}, hint.Add(err, "create one, or name a file: mull tune FILE")
+}
