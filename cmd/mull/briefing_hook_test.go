@@ -33,10 +33,8 @@ func TestTheHookGivesWholeItemsBestFirst(t *testing.T) {
 	}
 	p.Write("shop/.mull/lessons/gotchas/y.md", "---\nsources: [file src/cart.ts]\n---\n# Mine\n\nThe end.\n")
 	p.Write("shop/.mull/lessons/gotchas/z.md", "# Mine, and long\n\n"+strings.Repeat("The end. ", 2300))
-	p.Run("lesson", "list") // the first reading, which under the race detector is too slow for a hook
 
-	var briefing string
-	Eventually(t, func() string { return p.Read(stateDir + "/activity/hook.log") }, func() bool { briefing = p.briefed("startup"); return briefing != "" })
+	briefing := p.briefed("startup")
 	Equal(t, "it fills its room", text.UTF16Len(briefing)/1000, 9)
 	items := strings.Split(briefing, "\n- ")[1:]
 	for i, item := range items {
@@ -61,15 +59,8 @@ func TestTheHookSaysNothingTwiceOrInVain(t *testing.T) {
 
 func TestARevertOutsideAnySessionIsInTheNextBriefing(t *testing.T) {
 	p := newPast(t)
-	// The hook's wait is bounded, so a busy machine gets more tries, each with a revert of its own.
-	tries := 0
-	Eventually(t, func() string { return "no revert was briefed at once" }, func() bool {
-		tries++
-		commit := p.revert(fmt.Sprint("Cache the totals ", tries))
-		briefed := strings.Contains(p.briefed("startup"), commit[:8])
-		p.Run("lesson", "delete", p.learned("0.id"))
-		return briefed
-	})
+	commit := p.revert("Cache the totals")
+	Contains(t, p.briefed("startup"), commit[:8])
 }
 
 func TestBriefingFromSubfoldersLeavesTheProjectAlone(t *testing.T) {

@@ -99,6 +99,7 @@ func TestOpenWorkStaysWithItsBranchUntilItIsDone(t *testing.T) {
 }
 
 func TestWhatAPersonDidToALessonStands(t *testing.T) {
+	t.Parallel()
 	for verb, want := range map[string]string{"delete": `[]`, "resolve": `["resolved"]`, "edit": `["active"]`} {
 		t.Run(verb, func(t *testing.T) {
 			p := newPast(t)

@@ -38,6 +38,7 @@ func (p past) capture(session string, args ...string) string {
 }
 
 func TestTheGateComputesTheCost(t *testing.T) {
+	t.Parallel()
 	for name, c := range map[string]struct{ under, over, reason string }{
 		"time":     {"wait 19m\n< Done.", "wait 21m\n< Done.", "21 minutes"},
 		"files":    {"edit a\nedit b\nedit c\nedit d", "edit a\nedit b\nedit c\nedit d\nedit e", "edits to 5 files"},

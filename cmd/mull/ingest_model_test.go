@@ -79,6 +79,7 @@ func TestAModelFillsACustomSection(t *testing.T) {
 }
 
 func TestAModelsPagesAreChecked(t *testing.T) {
+	t.Parallel()
 	for why, replies := range map[string][]Reply{
 		`"commit 1234567", which is not in`: {triaged("create", "gotchas", "", "commit 1234567")},
 		`there is no section "../up"`:       {triaged("create", "../up", "", taught)},
@@ -101,6 +102,7 @@ func TestAModelsPagesAreChecked(t *testing.T) {
 }
 
 func TestAModelUpdatesAndResolvesAllButAPersonsWords(t *testing.T) {
+	t.Parallel()
 	for writer, want := range map[string]string{
 		"model": `["Floats drift, even in tax.","resolved"]`, "agent": `["Floats drift, even in tax.","resolved"]`,
 		"model, then edited": `["Floats drift.","resolved"]`, "person": `["Floats drift.","active"]`,
@@ -131,6 +133,7 @@ func TestAModelUpdatesAndResolvesAllButAPersonsWords(t *testing.T) {
 }
 
 func TestAFailedIngestLosesNothingAndRepeatsNothing(t *testing.T) {
+	t.Parallel()
 	for says, failure := range map[string]Reply{
 		"not in the form": SchemaNeverMet, `no "pages"`: Answer(`{}`), "malformed": Answer(`{"pages": 7}`),
 		"529": APIError, "cost cap": OverBudget, "a crash": "echo a crash >&2; exit 3", "": KillCaller,

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"mull/internal/text/redact"
+	"mull/internal/text/words"
 )
 
 // Added says what became of a new lesson.
@@ -83,20 +84,20 @@ func (c *Change) Reinforce(existing Lesson, p Page) (Added, error) {
 
 // appendWhatIsNew keeps a person's words from being lost in a merge.
 func (p *Page) appendWhatIsNew(other Page) {
-	words := other.Prose()
-	if p.lacksTermsOf(other.Title) && !strings.Contains(words, other.Title) {
-		words = strings.TrimSpace(other.Title + "\n\n" + words)
+	addition := other.Prose()
+	if p.lacksTermsOf(other.Title) && !strings.Contains(addition, other.Title) {
+		addition = strings.TrimSpace(other.Title + "\n\n" + addition)
 	}
 	// Terms say too little of a long text, so only the very same counts as known.
-	longAndUnknown := len(words) > summaryLength && !strings.Contains(p.Body, words)
-	if longAndUnknown || p.lacksTermsOf(words) {
-		p.Body = strings.TrimRight(p.Body, "\n") + "\n\n" + words + "\n"
+	longAndUnknown := len(addition) > summaryLength && !strings.Contains(p.Body, addition)
+	if longAndUnknown || p.lacksTermsOf(addition) {
+		p.Body = strings.TrimRight(p.Body, "\n") + "\n\n" + addition + "\n"
 	}
 }
 
-func (p *Page) lacksTermsOf(words string) bool {
-	terms := Terms(words)
-	return countCommon(terms, Terms(p.Body)) < len(terms)
+func (p *Page) lacksTermsOf(s string) bool {
+	terms := Terms(s)
+	return words.Shared(terms, Terms(p.Body)) < len(terms)
 }
 
 // Create saves a private lesson, even if another says the same.

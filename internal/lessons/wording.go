@@ -1,12 +1,12 @@
 package lessons
 
 import (
-	"math"
 	"slices"
 	"strings"
 
 	"mull/internal/history/cue"
 	"mull/internal/text"
+	"mull/internal/text/words"
 )
 
 // Wording is what a lesson is about, for comparing it with others.
@@ -85,36 +85,20 @@ func (w Wording) Duplicates(other Wording) bool {
 func (w Wording) Covers(terms []string) bool {
 	const most = 0.6
 	terms = slices.DeleteFunc(slices.Clone(terms), cue.IsGeneric)
-	common := countCommon(w.whole, terms)
+	common := words.Shared(w.whole, terms)
 	if common == 0 || common < min(2, len(terms)) {
 		return false
 	}
 	hasMostOfText := float64(common) >= most*float64(len(terms))
-	textHasTitle := countCommon(w.title, terms) >= max(2, len(w.title)-1)
+	textHasTitle := words.Shared(w.title, terms) >= max(2, len(w.title)-1)
 	return hasMostOfText || textHasTitle
-}
-
-// countCommon counts the terms that are in both of two sorted lists.
-func countCommon(a, b []string) (count int) {
-	for len(a) > 0 && len(b) > 0 {
-		switch strings.Compare(a[0], b[0]) {
-		case 0:
-			count++
-			a, b = a[1:], b[1:]
-		case -1:
-			a = a[1:]
-		default:
-			b = b[1:]
-		}
-	}
-	return count
 }
 
 // cosine measures how alike two sorted lists of terms are, from 0 to 1. One common term counts as chance.
 func cosine(a, b []string) float64 {
-	common := countCommon(a, b)
+	common := words.Shared(a, b)
 	if common < 2 {
 		return 0
 	}
-	return float64(common) / math.Sqrt(float64(len(a)*len(b)))
+	return words.Likeness(common, len(a), len(b))
 }
