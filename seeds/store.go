@@ -47,7 +47,7 @@ func (s *Store) Known() (listing Listing, ok bool) {
 	if known := s.known.Load(); known != nil {
 		return *known, true
 	}
-	entries, ok := s.listingCache().Load()
+	entries, ok := s.loadCache()
 	if !ok {
 		return Listing{}, false
 	}

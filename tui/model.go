@@ -146,7 +146,7 @@ func (m *model) Init() tea.Cmd {
 	m.seeds.glance()
 	return tea.Batch(
 		tea.RequestBackgroundColor,
-		m.seeds.scanAfter(nil),
+		m.seeds.follow(),
 		m.lessons.reload(),
 		m.followJobs(),
 		m.arrange(),

@@ -3,6 +3,7 @@ package tui
 import (
 	"slices"
 	"strings"
+	"time"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -43,13 +44,20 @@ func newSeedsTab(m *model) *seedsTab {
 	return &seedsTab{splitView: newSplitView(m), rationales: map[string]rationale{}}
 }
 
-// glance fills the list for the first frame. A large store comes from the cache, which scanAfter then checks.
+// glance fills the list for the first frame. A large store comes from the cache, which follow then checks.
 func (s *seedsTab) glance() {
 	listing, checked, err := s.m.app.Seeds.Glance()
 	s.listing = listing
 	s.unchecked = !checked
 	s.scanErr = err
 	s.rebuild()
+}
+
+// follow checks the list against the disk, and keeps it up to date. It lets the first frame go
+// first, since a scan takes every core and would hold that up by 5 ms at 10,000 seeds.
+func (s *seedsTab) follow() tea.Cmd {
+	const twoFrames = 2 * time.Second / maxFPS
+	return after(twoFrames, func() tea.Cmd { return s.scanAfter(nil) })
 }
 
 // scanAfter scans the store at each change. With no channel yet, it scans at once and starts to watch.
