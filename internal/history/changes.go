@@ -89,7 +89,7 @@ func (ix *Index) note(project, subject, name string) {
 
 func (ix *Index) noteEverything(project string) { ix.note(project, changedEverything, "") }
 
-// amendedSignal is what a statement that changes a signal returns of it.
+// amendedSignal is what is noted of a signal that has changed.
 type amendedSignal struct {
 	Project   string
 	Kind      Kind
@@ -97,9 +97,11 @@ type amendedSignal struct {
 	SessionID string
 }
 
-// returningSignal ends a statement that amends or withdraws signals.
-const returningSignal = ` RETURNING project, kind, signature,
+const amendedColumns = `project, kind, signature,
 	coalesce((SELECT id FROM sessions WHERE sessions.key = signals.session), '') AS session_id`
+
+// returningSignal ends a statement that amends or withdraws signals.
+const returningSignal = " RETURNING " + amendedColumns
 
 func (ix *Index) noteSignal(s amendedSignal) {
 	ix.note(s.Project, changedKind, string(s.Kind))

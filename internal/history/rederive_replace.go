@@ -166,7 +166,7 @@ func (r *rederivation) replaceFacts(session sessionRow, batches []batch) {
 	}
 
 	for _, failure := range fixedElsewhere {
-		linkErrorToFix.each(r.Index, failure, r.noteSignal)
+		r.amendSignal(linkErrorToFix, failure)
 	}
 	for _, fix := range without(oldFixes, selectFixKeys.all(r.Index, session)) {
 		unlinkFix.run(r.Index, params{"fix": fix})

@@ -43,11 +43,9 @@ func (ix *Index) sessionRow(key int64) (sessionRow, bool) {
 }
 
 var (
-	setFixReply = newQuery[amendedSignal](`
-		UPDATE signals SET reply = :reply
-		WHERE key = :key AND session = :session AND reply != :reply` + returningSignal)
-	linkErrorToFix = newQuery[amendedSignal](`
-		UPDATE signals SET fix = :fix WHERE key = :key AND fix = 0` + returningSignal)
+	setFixReply = newStatement(`
+		UPDATE signals SET reply = :reply WHERE key = :key AND session = :session AND reply != :reply`)
+	linkErrorToFix = newStatement("UPDATE signals SET fix = :fix WHERE key = :key AND fix = 0")
 )
 
 // save stores a batch. The session is summed up before the next commit.
@@ -65,10 +63,10 @@ func (u *update) save(b batch) {
 	u.touched[session.Key] = true
 	u.saveRecords(session, u.claim(session.Key, b.records))
 	for fix, reply := range b.fixReplies {
-		setFixReply.each(u.Index, params{"key": fix, "session": session.Key, "reply": reply}, u.noteSignal)
+		u.amendSignal(setFixReply, signalRow{Key: fix, Session: session.Key, Reply: reply})
 	}
 	for failure, fix := range b.fixedBy {
-		linkErrorToFix.each(u.Index, params{"key": failure, "fix": fix}, u.noteSignal)
+		u.amendSignal(linkErrorToFix, signalRow{Key: failure, Fix: fix})
 	}
 }
 
@@ -228,6 +226,7 @@ const signalValues = `signals VALUES (:key, :project, :session, :kind, :time, :l
 var (
 	insertSignal  = newStatement("INSERT OR IGNORE INTO " + signalValues)
 	replaceSignal = newStatement("REPLACE INTO " + signalValues)
+	selectAmended = newQuery[amendedSignal]("SELECT " + amendedColumns + " FROM signals WHERE key = :key")
 	deleteSignal  = newQuery[amendedSignal]("DELETE FROM signals WHERE key = :key" + returningSignal)
 )
 
@@ -240,6 +239,15 @@ func (ix *Index) saveSignal(session int64, s Signal) {
 		replaceSignal.run(ix, row)
 	}
 	ix.noteSignal(amendedSignal{Project: s.Project, Kind: s.Kind, Signature: s.Signature})
+}
+
+// amendSignal runs a statement that may change one signal. RETURNING would be shorter,
+// but it makes SQLite flush the search terms, which costs a first reading 3% of its time.
+func (ix *Index) amendSignal(amendment statement, row signalRow) {
+	changed := amendment.run(ix, row)
+	if changed > 0 {
+		selectAmended.each(ix, row, ix.noteSignal)
+	}
 }
 
 func (ix *Index) withdrawSignal(key int64) { deleteSignal.each(ix, params{"key": key}, ix.noteSignal) }

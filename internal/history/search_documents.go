@@ -37,13 +37,12 @@ type documentRow struct {
 }
 
 var (
-	selectHasDocument    = newQuery[bool]("SELECT 1 FROM documents WHERE key = :key")
 	selectIsSameDocument = newQuery[bool](`
 		SELECT (project, session, line, time, title, text) = (:project, :session, :line, :time, :title, :text)
 		FROM documents WHERE key = :key`)
 	deleteDocument = newStatement("DELETE FROM documents WHERE key = :key")
 	insertDocument = newStatement(`
-		INSERT INTO documents
+		INSERT OR IGNORE INTO documents
 		VALUES (NULL, :key, :kind, :project, :session, :ref, :version, :line, :time, :title, :text)`)
 	insertWords = newStatement(`
 		INSERT INTO words (rowid, title, text, parts) VALUES (last_insert_rowid(), :title, :text, :parts)`)
@@ -51,13 +50,14 @@ var (
 
 // saveDocument deletes only if it must, since any DELETE flushes the search terms.
 func (ix *Index) saveDocument(d documentRow) {
-	if selectHasDocument.one(ix, d) {
+	added := insertDocument.run(ix, d)
+	if added == 0 {
 		if d.Kind == SessionHit && selectIsSameDocument.one(ix, d) {
 			return
 		}
 		deleteDocument.run(ix, d)
+		insertDocument.run(ix, d)
 	}
-	insertDocument.run(ix, d)
 	insertWords.run(ix, params{
 		"title": words.Spaced(d.Title), "text": words.Spaced(d.Text), "parts": identifierParts(d.Title + " " + d.Text),
 	})
