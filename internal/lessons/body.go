@@ -69,7 +69,7 @@ func (p *Page) addToGist(b block) {
 // outline is a page's prose, without its code and comments.
 //
 // It is read line by line, and not with goldmark, because the hooks link this package, and
-// goldmark's tables take about 1 ms to set up at each start of a program that runs for 5.
+// merely linking goldmark adds 0.3 ms to the 4 ms that each hook takes to start.
 type outline struct {
 	title   string
 	blocks  []block

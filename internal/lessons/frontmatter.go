@@ -18,12 +18,14 @@ func splitFront(source string) (front, body string, firstLine int, err error) {
 		return "", source, 1, nil
 	}
 	rest := lines[opening+1:]
-	closing := slices.IndexFunc(rest, func(line string) bool { return isDashes(line) || strings.TrimSpace(line) == "..." })
+	closing := slices.IndexFunc(rest, closesFront)
 	if closing < 0 {
 		return "", "", 0, &yamldoc.Fault{Line: opening + 1, Cause: `the frontmatter has no closing "---"`}
 	}
 	return strings.Join(rest[:closing], ""), strings.Join(rest[closing+1:], ""), opening + 2, nil
 }
+
+func closesFront(line string) bool { return isDashes(line) || strings.TrimSpace(line) == "..." }
 
 func isDashes(line string) bool {
 	return strings.HasPrefix(line, "---") && strings.Trim(line, "- \t\n") == ""

@@ -40,6 +40,7 @@ func gotchas(errors, fixes []history.Signal) (findings []finding) {
 }
 
 // gotchasOf returns the findings that the errors and fixes with these signatures have a part in.
+// It reads every occurrence of those signatures, since the commonest wording and cure depend on them all.
 func gotchasOf(ix *history.Index, scope history.Scope, signatures []string) []finding {
 	if len(signatures) == 0 {
 		return nil

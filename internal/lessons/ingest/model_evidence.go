@@ -74,7 +74,8 @@ func sessionExhibits(story history.Story, replies []transcript.Said, after, unti
 			inNextTask := i+1 < len(tasks) && !t.Before(tasks[i+1].Started)
 			return t.Before(task.Started) || t.UnixMilli() <= after || inNextTask
 		}
-		signals := slices.DeleteFunc(slices.Clone(story.Signals), func(s history.Signal) bool { return outside(s.Time) })
+		signals := slices.Clone(story.Signals)
+		signals = slices.DeleteFunc(signals, func(s history.Signal) bool { return outside(s.Time) })
 		said := slices.DeleteFunc(slices.Clone(replies), func(r transcript.Said) bool { return outside(r.Time) })
 		exhibits = append(exhibits, taskExhibit(task, signals, said))
 	}
@@ -109,7 +110,9 @@ func taskExhibit(task history.Task, signals []history.Signal, replies []transcri
 	for _, aside := range asidesOf(replies) {
 		e.add("agent", aside.Text, signalLength)
 	}
-	signals = slices.CompactFunc(signals, func(a, b history.Signal) bool { return a.Text == b.Text && a.Kind == b.Kind })
+	signals = slices.CompactFunc(signals, func(a, b history.Signal) bool {
+		return a.Text == b.Text && a.Kind == b.Kind
+	})
 	for _, s := range first(signals, mostSignals) {
 		if s.Text == task.Prompt {
 			s.Text = "the user's message above"

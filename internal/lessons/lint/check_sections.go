@@ -67,7 +67,8 @@ func (l *linter) checkSections(open []lessons.Lesson) {
 			l.reportSection("empty-section", section, "has no active lesson")
 		}
 		if current > section.MaxBullets && section.MaxBullets > 0 {
-			fault := fmt.Sprintf("has %d active lessons and briefs %d; merge or resolve some", current, section.MaxBullets)
+			fault := fmt.Sprintf("has %d active lessons and briefs %d; merge or resolve some",
+				current, section.MaxBullets)
 			l.reportSection("too-many-active", section, fault)
 		}
 	}
