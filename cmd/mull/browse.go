@@ -14,8 +14,8 @@ import (
 )
 
 // browse opens the browser on a prompt file or, if that is "", alone.
-func (a *cli) browse(promptFile string) error {
-	dirs, err := a.dirs()
+func (c *cli) browse(promptFile string) error {
+	dirs, err := c.dirs()
 	if err != nil {
 		return err
 	}
@@ -23,14 +23,14 @@ func (a *cli) browse(promptFile string) error {
 	if hosts.IsPromptFile(promptFile) {
 		conversation = hosts.Default(dirs).ParentSession()
 	}
-	w, err := a.open(conversation.ID)
+	w, err := c.open(conversation.ID)
 	if err != nil {
 		return err
 	}
 	switch {
-	case promptFile == "" && (a.json || !isTerminal(os.Stdin)):
+	case promptFile == "" && (c.json || !isTerminal(os.Stdin)):
 		warn(w.Problems()...)
-		return a.list(w, nil)
+		return c.list(w, nil)
 	case promptFile != "" && wantsRealEditor(w, promptFile, conversation):
 		if edited := editPrompt(w, promptFile); edited {
 			return nil
@@ -91,9 +91,9 @@ func editPrompt(w workspace, promptFile string) bool {
 }
 
 // handOver gives an editor's command line to the real editor.
-func (a *cli) handOver(args []string) error {
+func (c *cli) handOver(args []string) error {
 	setting := ""
-	if dirs, err := a.dirs(); err == nil {
+	if dirs, err := c.dirs(); err == nil {
 		setting = config.Load(dirs).Get(config.Editor)
 	}
 	command, err := editor.Find(setting, args[len(args)-1])

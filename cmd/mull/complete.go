@@ -14,18 +14,18 @@ import (
 )
 
 // addCompletions gives each command whose first argument is an ID, a session, a filter or a setting its candidates.
-func (a *cli) addCompletions(cmd *cobra.Command) {
+func (c *cli) addCompletions(cmd *cobra.Command) {
 	for _, child := range cmd.Commands() {
-		a.addCompletions(child)
+		c.addCompletions(child)
 	}
 	first := strings.Trim(argument(strings.Fields(cmd.Use), 1), "[]")
 	switch {
 	case first == "ID":
-		cmd.ValidArgsFunction = a.completeWith(seedCandidates, firstArgument)
+		cmd.ValidArgsFunction = c.completeWith(seedCandidates, firstArgument)
 	case first == "SESSION":
-		cmd.ValidArgsFunction = a.completeWith(sessionCandidates, firstArgument)
+		cmd.ValidArgsFunction = c.completeWith(sessionCandidates, firstArgument)
 	case strings.HasPrefix(first, "LESSON"):
-		cmd.ValidArgsFunction = a.completeWith(lessonCandidates, everyArgument)
+		cmd.ValidArgsFunction = c.completeWith(lessonCandidates, everyArgument)
 	case first == "NAME":
 		cmd.ValidArgsFunction = completeSetting
 	case strings.HasPrefix(cmd.Name(), "list") && first != "":
@@ -46,19 +46,19 @@ const (
 	everyArgument = true
 )
 
-func (a *cli) completeWith(list func(*cobra.Command, workspace) []candidate, repeats bool) cobra.CompletionFunc {
+func (c *cli) completeWith(list func(*cobra.Command, workspace) []candidate, repeats bool) cobra.CompletionFunc {
 	const directive = cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveKeepOrder
 	return func(cmd *cobra.Command, args []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
-		w, err := a.open("")
+		w, err := c.open("")
 		if err != nil || len(args) > 0 && !repeats {
 			return nil, directive
 		}
 		defer w.Close()
 		var completions []cobra.Completion
-		for _, c := range list(cmd, w) {
-			at := slices.IndexFunc(c.names, func(name string) bool { return strings.HasPrefix(name, typed) })
+		for _, item := range list(cmd, w) {
+			at := slices.IndexFunc(item.names, func(name string) bool { return strings.HasPrefix(name, typed) })
 			if at >= 0 {
-				completions = append(completions, cobra.CompletionWithDesc(text.Line(c.names[at]), text.Line(c.title)))
+				completions = append(completions, cobra.CompletionWithDesc(text.Line(item.names[at]), text.Line(item.title)))
 			}
 		}
 		return completions, directive

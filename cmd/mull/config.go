@@ -16,7 +16,7 @@ import (
 	"mull/tui"
 )
 
-func (a *cli) configCommand() *cobra.Command {
+func (c *cli) configCommand() *cobra.Command {
 	cmd := group("config", "Show and change settings", `  mull config set model sonnet
   mull config set editor "code --wait"
   mull config set keys.archive "ctrl+x"`)
@@ -24,19 +24,19 @@ func (a *cli) configCommand() *cobra.Command {
 		Use:   "list",
 		Short: "Show every setting",
 		Args:  cobra.NoArgs,
-		RunE:  a.with(a.listSettings),
+		RunE:  c.with(c.listSettings),
 	}, &cobra.Command{
 		Use:   "get NAME",
 		Short: "Print a setting",
 		Args:  cobra.ExactArgs(1),
-		RunE:  a.with(a.getSetting),
+		RunE:  c.with(c.getSetting),
 	}, &cobra.Command{
 		Use:   "set NAME VALUE",
 		Short: "Change a setting",
 		Args:  cobra.ExactArgs(2),
-		RunE:  a.with(a.setSetting),
+		RunE:  c.with(c.setSetting),
 	})
-	cmd.AddCommand(a.settingAliases()...)
+	cmd.AddCommand(c.settingAliases()...)
 	return cmd
 }
 
@@ -69,14 +69,14 @@ func printSettingRow(name, value, meaning string) {
 	printWrapped(fmt.Sprintf("%-*s%-*s ", nameWidth, name, valueWidth, value), meaning)
 }
 
-func (a *cli) listSettings(w workspace, _ []string) error {
+func (c *cli) listSettings(w workspace, _ []string) error {
 	settings := slices.Clone(config.Settings)
 	for _, action := range slices.Sorted(maps.Keys(w.Config.Keys())) {
 		if setting, err := config.Lookup(config.KeyPrefix + action); err == nil {
 			settings = append(settings, setting)
 		}
 	}
-	if a.wantsJSON() {
+	if c.wantsJSON() {
 		doc := jsondoc.Empty
 		for _, setting := range settings {
 			doc = doc.Set(setting.Name, typedValue(w.Config, setting))
@@ -92,20 +92,20 @@ func (a *cli) listSettings(w workspace, _ []string) error {
 	return nil
 }
 
-func (a *cli) printSetting(settings config.Config, setting config.Setting) {
-	if a.json {
+func (c *cli) printSetting(settings config.Config, setting config.Setting) {
+	if c.json {
 		printJSONLine(typedValue(settings, setting))
 	} else {
 		printText(settings.Get(setting.Name))
 	}
 }
 
-func (a *cli) getSetting(w workspace, args []string) error {
+func (c *cli) getSetting(w workspace, args []string) error {
 	setting, err := config.Lookup(args[0])
 	if err != nil {
 		return misuse(err)
 	}
-	a.printSetting(w.Config, setting)
+	c.printSetting(w.Config, setting)
 	if setting.Name == config.SkipPermissions {
 		noteUnconfirmed(w.Config)
 	}
@@ -127,13 +127,13 @@ func checkSetting(name, value string) (config.Setting, error) {
 	return setting, nil
 }
 
-func (a *cli) setSetting(w workspace, args []string) error {
+func (c *cli) setSetting(w workspace, args []string) error {
 	value := args[1]
 	setting, err := checkSetting(args[0], value)
 	if err != nil {
 		return misuse(err)
 	}
-	forOneProject := a.project != ""
+	forOneProject := c.project != ""
 	if forOneProject && config.PerProject(setting.Name) {
 		err = w.Config.SaveIn(w.Project.Identity, setting, value)
 	} else {
@@ -145,7 +145,7 @@ func (a *cli) setSetting(w workspace, args []string) error {
 
 	everywhere := config.Load(w.Dirs)
 	here := everywhere.In(w.Project.Identity)
-	a.printSetting(here, setting)
+	c.printSetting(here, setting)
 	switch {
 	case forOneProject && !config.PerProject(setting.Name):
 		warn(fmt.Errorf("%s is set for every project; only %s can be set for one", setting.Name, config.Recall))
@@ -153,13 +153,13 @@ func (a *cli) setSetting(w workspace, args []string) error {
 		warn(fmt.Errorf("this project has its own %s; --project . changes that", setting.Name))
 	}
 	if setting.Name == config.BudgetAlerts {
-		return a.updateHooks()
+		return c.updateHooks()
 	}
 	return nil
 }
 
-func (a *cli) updateHooks() error {
-	machine, err := a.machine()
+func (c *cli) updateHooks() error {
+	machine, err := c.machine()
 	if err == nil {
 		err = machine.UpdateHooks()
 	}
@@ -171,10 +171,10 @@ func (a *cli) updateHooks() error {
 }
 
 // settingAliases are cc-reflection's get-X, set-X and cycle-X, with its values and its exit code of 1.
-func (a *cli) settingAliases() []*cobra.Command {
+func (c *cli) settingAliases() []*cobra.Command {
 	var commands []*cobra.Command
 	add := func(use string, args cobra.PositionalArgs, run func(workspace, []string) error) {
-		commands = append(commands, &cobra.Command{Use: use, Hidden: true, Args: args, RunE: a.with(run)})
+		commands = append(commands, &cobra.Command{Use: use, Hidden: true, Args: args, RunE: c.with(run)})
 	}
 	for suffix, alias := range map[string]settingAlias{
 		"mode":          {config.Mode},

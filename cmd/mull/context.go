@@ -12,31 +12,31 @@ import (
 	"mull/internal/lessons"
 )
 
-func (a *cli) contextCommand() *cobra.Command {
+func (c *cli) contextCommand() *cobra.Command {
 	var raw bool
 	var maxLines uint
 	cmd := &cobra.Command{Use: "context", Short: "Print the briefing that a new session gets", Args: cobra.NoArgs}
 	cmd.Flags().BoolVar(&raw, "raw", false, "build it straight from history, with no lessons")
 	cmd.Flags().UintVar(&maxLines, "max-lines", 0, "keep it within `N` lines (default: the format's max_lines)")
-	cmd.RunE = a.withContext(func(ctx context.Context, w workspace, _ []string) error {
+	cmd.RunE = c.withContext(func(ctx context.Context, w workspace, _ []string) error {
 		budget := lessons.Budget{MaxLines: boundedInt(maxLines)}
 		if raw {
 			briefing, err := w.RawBriefing(ctx, budget)
 			if err == nil {
-				a.printBriefing(briefing)
+				c.printBriefing(briefing)
 			}
 			return err
 		}
 		briefing := w.Briefing(ctx, budget)
 		warn(setup.WriteContext(ctx, w.Project.Root, briefing.Text))
-		a.printBriefing(briefing)
+		c.printBriefing(briefing)
 		return nil
 	})
 	return cmd
 }
 
-func (a *cli) printBriefing(briefing lessons.Briefing) {
-	if a.json {
+func (c *cli) printBriefing(briefing lessons.Briefing) {
+	if c.json {
 		printJSON(briefing)
 		return
 	}

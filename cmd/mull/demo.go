@@ -17,17 +17,17 @@ import (
 	"mull/seeds"
 )
 
-func (a *cli) demoCommand() *cobra.Command {
+func (c *cli) demoCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "demo",
 		Short: "Try the browser on a throwaway project",
 		Args:  cobra.NoArgs,
-		RunE:  func(*cobra.Command, []string) error { return a.demo() },
+		RunE:  func(*cobra.Command, []string) error { return c.demo() },
 	}
 }
 
-func (a *cli) demo() error {
-	own, err := a.dirs()
+func (c *cli) demo() error {
+	own, err := c.dirs()
 	if err != nil {
 		return err
 	}

@@ -18,8 +18,8 @@ func dispatch(args []string) error {
 		answerHook()
 		return nil
 	}
-	a := &cli{}
-	root := a.rootCommand()
+	c := &cli{}
+	root := c.rootCommand()
 	root.InitDefaultHelpFlag()
 	root.InitDefaultVersionFlag()
 	if len(args) > 0 && strings.HasPrefix(args[0], cobra.ShellCompRequestCmd) {
@@ -43,7 +43,7 @@ func dispatch(args []string) error {
 	if len(flags) > 0 && slices.Equal(args[:len(flags)], flags) {
 		args = args[len(flags):]
 	}
-	return a.handOver(args)
+	return c.handOver(args)
 }
 
 // executeCommand runs the command that the first depth words name, with its operands kept apart from its flags.

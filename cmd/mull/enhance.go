@@ -11,7 +11,7 @@ import (
 	"mull/internal/text/hint"
 )
 
-func (a *cli) enhanceCommand() *cobra.Command {
+func (c *cli) enhanceCommand() *cobra.Command {
 	var flags agentFlags
 	var file string
 	cmd := &cobra.Command{
@@ -23,7 +23,7 @@ it is done, and print the result. The prompt is TEXT, a file, or stdin; a file i
 	}
 	flags.register(cmd)
 	cmd.Flags().StringVar(&file, "file", "", "read the prompt from `FILE`; - is stdin")
-	cmd.RunE = a.with(func(w workspace, args []string) error {
+	cmd.RunE = c.with(func(w workspace, args []string) error {
 		draft, err := readDraft(file, args)
 		if err != nil {
 			return err
@@ -31,7 +31,7 @@ it is done, and print the result. The prompt is TEXT, a file, or stdin; a file i
 		if err := flags.apply(w); err != nil {
 			return err
 		}
-		if a.wantsPane(w) {
+		if c.wantsPane(w) {
 			options := w.browserOptions()
 			options.Enhance = draft
 			return runBrowser(options)
@@ -39,7 +39,7 @@ it is done, and print the result. The prompt is TEXT, a file, or stdin; a file i
 		request := w.request()
 		request.Enhance = true
 		request.Draft = draft
-		return a.runAuto(request, "Enhancing the prompt")
+		return c.runAuto(request, "Enhancing the prompt")
 	})
 	return cmd
 }

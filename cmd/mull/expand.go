@@ -46,16 +46,16 @@ func (w workspace) override(name, value string) error {
 	return nil
 }
 
-func (a *cli) wantsPane(w workspace) bool {
+func (c *cli) wantsPane(w workspace) bool {
 	hasTerminal := isTerminal(os.Stdin) && isTerminal(os.Stderr)
-	return hasTerminal && !a.json && w.Config.Get(config.Mode) == config.Interactive
+	return hasTerminal && !c.json && w.Config.Get(config.Mode) == config.Interactive
 }
 
 func (w workspace) request() expand.Request {
 	return expand.Request{Store: w.Seeds, Project: w.Project, Dirs: w.Dirs, Config: w.Config}
 }
 
-func (a *cli) expandCommand() *cobra.Command {
+func (c *cli) expandCommand() *cobra.Command {
 	var flags agentFlags
 	var background, cancel bool
 	cmd := &cobra.Command{
@@ -69,7 +69,7 @@ Without a terminal, or with --json, the mode is auto.`,
 	flags.register(cmd)
 	cmd.Flags().BoolVar(&background, "background", false, "return at once; the plan will wait on the seed")
 	cmd.Flags().BoolVar(&cancel, "cancel", false, "stop the seed's background run")
-	cmd.RunE = a.with(func(w workspace, args []string) error {
+	cmd.RunE = c.with(func(w workspace, args []string) error {
 		if err := flags.apply(w); err != nil {
 			return err
 		}
@@ -81,14 +81,14 @@ Without a terminal, or with --json, the mode is auto.`,
 		request.Seed = seed
 		switch {
 		case cancel:
-			return a.outcome("Cancelled", seed, expand.CancelJob(w.Dirs.State, seed.ID))
+			return c.outcome("Cancelled", seed, expand.CancelJob(w.Dirs.State, seed.ID))
 		case seed.ProjectHash != "" && !w.scope.Contains(&seed.Entry):
 			return hint.Add(fmt.Errorf("%s belongs to another project than %s", seed.ID, w.Project.Root),
 				"run this in its project, name that with --project DIR, or add --all to expand it here")
 		case background:
-			return a.outcome("Expanding in the background", seed, expand.StartInBackground(request))
-		case !a.wantsPane(w):
-			return a.runAuto(request, "Expanding: "+seed.Title)
+			return c.outcome("Expanding in the background", seed, expand.StartInBackground(request))
+		case !c.wantsPane(w):
+			return c.runAuto(request, "Expanding: "+seed.Title)
 		}
 		options := w.browserOptions()
 		options.Expand = &seed.Entry
@@ -97,7 +97,7 @@ Without a terminal, or with --json, the mode is auto.`,
 	return cmd
 }
 
-func (a *cli) runAuto(request expand.Request, opening string) error {
+func (c *cli) runAuto(request expand.Request, opening string) error {
 	ctx, stop := untilSignalled()
 	defer stop()
 	elapsed := clock.Stopwatch()
@@ -127,18 +127,18 @@ func (a *cli) runAuto(request expand.Request, opening string) error {
 		return outcome.Err
 	}
 	progress("Done, for " + text.Dollars(outcome.CostUSD))
-	a.printPlan(request.Project.Root, outcome)
+	c.printPlan(request.Project.Root, outcome)
 	return errors.Join(outcome.Err, outcome.Plan.SaveErr)
 }
 
-func (a *cli) printPlan(root string, outcome expand.Outcome) {
+func (c *cli) printPlan(root string, outcome expand.Outcome) {
 	plan := outcome.Plan
 	faults := []string{}
 	for _, fault := range plan.Faults {
 		faults = append(faults, fault.Text)
 		warn(errors.New(fault.Text))
 	}
-	if !a.json {
+	if !c.json {
 		printText(plan.Insertion(expand.Box{Root: root, Unbounded: true}))
 		return
 	}

@@ -12,35 +12,35 @@ import (
 	"mull/internal/text"
 )
 
-func (a *cli) historyCommand() *cobra.Command {
+func (c *cli) historyCommand() *cobra.Command {
 	cmd := group("history", "Look at past sessions and commits", `  mull history sessions
   mull history signals --kind correction
   mull history forget 3f2a9c1e`)
-	cmd.AddCommand(a.indexCommand(), a.sessionsCommand(), a.timelineCommand(), a.signalsCommand(), a.forgetCommand())
+	cmd.AddCommand(c.indexCommand(), c.sessionsCommand(), c.timelineCommand(), c.signalsCommand(), c.forgetCommand())
 	return cmd
 }
 
-func (a *cli) indexCommand() *cobra.Command {
+func (c *cli) indexCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "index",
 		Short: "Read what is new in every project, or in --project",
 		Long: `Read what is new in the transcripts and git logs, and suggest seeds. The hooks, and every
 command that reads history, do this for their own project.`,
 		Args: cobra.NoArgs,
-		RunE: a.with(func(w workspace, _ []string) error {
-			return a.index(w.App, a.all || a.project == "")
+		RunE: c.with(func(w workspace, _ []string) error {
+			return c.index(w.App, c.all || c.project == "")
 		}),
 	}
 }
 
-func (a *cli) index(in *app.App, all bool) error {
+func (c *cli) index(in *app.App, all bool) error {
 	ctx, stop := untilSignalled()
 	defer stop()
 	indexed, err := in.Index(ctx, all)
 	if !indexed.Read {
 		return err
 	}
-	if a.json {
+	if c.json {
 		printJSON(indexed)
 		return err
 	}
@@ -73,14 +73,14 @@ func describeUpdate(r history.Report) string {
 }
 
 // offerIndexing lists the projects that have transcripts, so that the first Ctrl+G need not be empty.
-func (a *cli) offerIndexing(w workspace, _ []string) error {
+func (c *cli) offerIndexing(w workspace, _ []string) error {
 	projects, err := w.History.Survey()
 	if err != nil || len(projects) == 0 || w.History.Exists() {
 		return err
 	}
 	w.printFoundProjects(projects)
-	agreed := a.yes
-	if !agreed && a.canAsk() {
+	agreed := c.yes
+	if !agreed && c.canAsk() {
 		agreed = ask("Index them now? It is done on this machine, with no model.")
 	}
 	if !agreed {
@@ -88,7 +88,7 @@ func (a *cli) offerIndexing(w workspace, _ []string) error {
 			"A project is indexed as you work in it, unless the setting exclude names it.")
 		return nil
 	}
-	return a.index(w.In(projects[0].Identity), true)
+	return c.index(w.In(projects[0].Identity), true)
 }
 
 func (w workspace) printFoundProjects(projects []history.FoundProject) {

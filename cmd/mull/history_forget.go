@@ -15,7 +15,7 @@ import (
 	"mull/internal/text/hint"
 )
 
-func (a *cli) forgetCommand() *cobra.Command {
+func (c *cli) forgetCommand() *cobra.Command {
 	var dryRun bool
 	cmd := &cobra.Command{
 		Use:   "forget [SESSION]",
@@ -27,8 +27,8 @@ still read; the setting exclude stops that.`,
 		Example: "  mull history forget 3f2a9c1e\n  mull history forget --project .\n  mull history forget --all",
 	}
 	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "say what would be removed")
-	cmd.RunE = a.with(func(w workspace, args []string) error {
-		if len(args) == 0 && a.project == "" && !a.all {
+	cmd.RunE = c.with(func(w workspace, args []string) error {
+		if len(args) == 0 && c.project == "" && !c.all {
 			return misuse(hint.Add(errors.New("what should be forgotten?"), "give a session's id, --project DIR or --all"))
 		}
 		target, what, err := w.forgetTarget(args)
@@ -39,14 +39,14 @@ still read; the setting exclude stops that.`,
 			printText("Would forget " + what + ".")
 			return nil
 		}
-		if err := a.confirmForgetting(what); err != nil {
+		if err := c.confirmForgetting(what); err != nil {
 			return err
 		}
 		forgotten, err := w.Forget(context.Background(), target)
 		if err != nil {
 			return err
 		}
-		a.printForgotten(forgotten)
+		c.printForgotten(forgotten)
 		return nil
 	})
 	return cmd
@@ -82,11 +82,11 @@ func (w workspace) forgetTarget(args []string) (target app.ForgetTarget, what st
 	return target, fmt.Sprintf("%s and %s of %s", sessions, commits, where), nil
 }
 
-func (a *cli) confirmForgetting(what string) error {
-	if a.yes {
+func (c *cli) confirmForgetting(what string) error {
+	if c.yes {
 		return nil
 	}
-	if !a.canAsk() {
+	if !c.canAsk() {
 		return hint.Add(errors.New("nothing was forgotten, since there is no terminal to ask on"), "add --yes")
 	}
 	if !askDefaultNo("Forget " + text.Line(what) + "? This cannot be undone.") {
@@ -95,8 +95,8 @@ func (a *cli) confirmForgetting(what string) error {
 	return nil
 }
 
-func (a *cli) printForgotten(f app.Forgotten) {
-	if a.json {
+func (c *cli) printForgotten(f app.Forgotten) {
+	if c.json {
 		printJSON(f)
 		return
 	}

@@ -25,26 +25,26 @@ func (w workspace) noHistory(what string) string {
 
 func when(t time.Time) string { return t.Local().Format("2006-01-02 15:04") }
 
-func (a *cli) sessionsCommand() *cobra.Command {
+func (c *cli) sessionsCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "sessions [SESSION]",
 		Short: "List sessions, or tell one's story",
 		Args:  cobra.MaximumNArgs(1),
 	}
 	limit := addLimit(cmd)
-	cmd.RunE = a.withContext(func(ctx context.Context, w workspace, args []string) error {
+	cmd.RunE = c.withContext(func(ctx context.Context, w workspace, args []string) error {
 		if len(args) > 0 {
-			return a.tellStory(ctx, w, limit, args[0])
+			return c.tellStory(ctx, w, limit, args[0])
 		}
 		var sessions []history.Session
-		err := w.ReadHistory(ctx, a.all, func(ix *history.Index, scope history.Scope) error {
+		err := w.ReadHistory(ctx, c.all, func(ix *history.Index, scope history.Scope) error {
 			sessions = ix.Sessions(scope, time.Time{})
 			return nil
 		})
 		if err != nil {
 			return err
 		}
-		printList(a, limit, sessions, w.noHistory("sessions"), w.printSessions)
+		printList(c, limit, sessions, w.noHistory("sessions"), w.printSessions)
 		return nil
 	})
 	return cmd
@@ -63,12 +63,12 @@ func (w workspace) printSessions(sessions []history.Session) {
 	printTable(rows)
 }
 
-func (a *cli) tellStory(ctx context.Context, w workspace, limit *rowLimit, id string) error {
-	story, err := w.Story(ctx, a.all, id)
+func (c *cli) tellStory(ctx context.Context, w workspace, limit *rowLimit, id string) error {
+	story, err := w.Story(ctx, c.all, id)
 	if err != nil {
 		return err
 	}
-	printList(a, limit, []history.Story{story}, "", func([]history.Story) {
+	printList(c, limit, []history.Story{story}, "", func([]history.Story) {
 		printStory(story, recall.Beats(w.Dirs.Paths(), story))
 	})
 	return nil
@@ -117,7 +117,7 @@ func parseSignalKinds(names []string) ([]history.Kind, error) {
 	return kinds, nil
 }
 
-func (a *cli) signalsCommand() *cobra.Command {
+func (c *cli) signalsCommand() *cobra.Command {
 	var names []string
 	cmd := &cobra.Command{
 		Use:   "signals",
@@ -127,20 +127,20 @@ func (a *cli) signalsCommand() *cobra.Command {
 	cmd.Flags().StringSliceVar(&names, "kind", nil, "only these `KINDS`: "+strings.Join(signalKindNames(), ", "))
 	completeFlag(cmd, "kind", signalKindNames()...)
 	limit := addLimit(cmd)
-	cmd.RunE = a.withContext(func(ctx context.Context, w workspace, _ []string) error {
+	cmd.RunE = c.withContext(func(ctx context.Context, w workspace, _ []string) error {
 		kinds, err := parseSignalKinds(names)
 		if err != nil {
 			return misuse(err)
 		}
 		var signals []history.Signal
-		err = w.ReadHistory(ctx, a.all, func(ix *history.Index, scope history.Scope) error {
+		err = w.ReadHistory(ctx, c.all, func(ix *history.Index, scope history.Scope) error {
 			signals = ix.Signals(scope, kinds...)
 			return nil
 		})
 		if err != nil {
 			return err
 		}
-		printList(a, limit, signals, w.noHistory("such signals"), w.printSignals)
+		printList(c, limit, signals, w.noHistory("such signals"), w.printSignals)
 		return nil
 	})
 	return cmd
@@ -155,19 +155,19 @@ func (w workspace) printSignals(signals []history.Signal) {
 	printTable(rows)
 }
 
-func (a *cli) timelineCommand() *cobra.Command {
+func (c *cli) timelineCommand() *cobra.Command {
 	var days uint
 	cmd := &cobra.Command{Use: "timeline", Short: "Show sessions and commits by day", Args: cobra.NoArgs}
 	cmd.Flags().UintVar(&days, "days", 7, "go back `N` days, or all the way for 0")
 	limit := addLimit(cmd)
 	cmd.Flag("limit").Usage = "show at most `N` days"
-	cmd.RunE = a.withContext(func(ctx context.Context, w workspace, _ []string) error {
+	cmd.RunE = c.withContext(func(ctx context.Context, w workspace, _ []string) error {
 		var since, last time.Time
 		if days > 0 {
 			since = w.Clock.Now().AddDate(0, 0, -boundedDays(days))
 		}
 		var timeline []history.Day
-		err := w.ReadHistory(ctx, a.all, func(ix *history.Index, scope history.Scope) error {
+		err := w.ReadHistory(ctx, c.all, func(ix *history.Index, scope history.Scope) error {
 			timeline = ix.Timeline(scope, since)
 			last = ix.LastActive(scope)
 			return nil
@@ -180,7 +180,7 @@ func (a *cli) timelineCommand() *cobra.Command {
 			none = fmt.Sprintf("Nothing in the last %s. The last activity was on %s; --days 0 shows all.",
 				text.Count(int(days), "day"), last.Local().Format(time.DateOnly))
 		}
-		printList(a, limit, timeline, none, w.printTimeline)
+		printList(c, limit, timeline, none, w.printTimeline)
 		return nil
 	})
 	return cmd

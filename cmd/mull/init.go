@@ -8,7 +8,7 @@ import (
 	"mull/internal/integrate/setup"
 )
 
-func (a *cli) initCommand() *cobra.Command {
+func (c *cli) initCommand() *cobra.Command {
 	var dryRun bool
 	var blocks setup.Blocks
 	cmd := &cobra.Command{
@@ -24,14 +24,14 @@ that any agent finds the lessons. That is shown first, and needs a yes.`,
 	cmd.Flags().BoolVar(&blocks.Reminder, "git-hook", false, "add a reminder to git's post-commit hook")
 	cmd.Flags().BoolVar(&blocks.Remove, "remove", false, "take the blocks and the reminder out again; .mull/ stays")
 	completeFlag(cmd, "agents", "claude", "gemini", "antigravity", "cursor")
-	cmd.RunE = a.with(func(w workspace, _ []string) error {
+	cmd.RunE = c.with(func(w workspace, _ []string) error {
 		machine := setup.Machine{Dirs: w.Dirs}
 		wiring, err := machine.Wire(cmd.Context(), w.Project.Root, blocks)
 		if err != nil {
 			return misuse(err)
 		}
 		if blocks.Remove {
-			return a.carryOut(machine, wiring, dryRun, "The project has none of mull's blocks.", "Done.")
+			return c.carryOut(machine, wiring, dryRun, "The project has none of mull's blocks.", "Done.")
 		}
 		own, err := machine.Init(w.Lessons)
 		if err == nil && !dryRun {
@@ -40,18 +40,18 @@ that any agent finds the lessons. That is shown first, and needs a yes.`,
 		if err != nil {
 			return err
 		}
-		return a.offerWiring(w, own, wiring, dryRun)
+		return c.offerWiring(w, own, wiring, dryRun)
 	})
 	return cmd
 }
 
 // offerWiring reports what has been done in .mull, and asks about the rest. Going without that is no failure.
-func (a *cli) offerWiring(w workspace, own, wiring *setup.Plan, dryRun bool) error {
-	if !a.json {
+func (c *cli) offerWiring(w workspace, own, wiring *setup.Plan, dryRun bool) error {
+	if !c.json {
 		w.printFromRoot(own)
 		w.printFromRoot(wiring)
 	}
-	applied := !dryRun && a.agreesTo(wiring)
+	applied := !dryRun && c.agreesTo(wiring)
 	if applied {
 		if err := wiring.Apply(); err != nil {
 			return err
@@ -59,7 +59,7 @@ func (a *cli) offerWiring(w workspace, own, wiring *setup.Plan, dryRun bool) err
 	}
 	changes := append(own.Changes, wiring.Changes...)
 	switch {
-	case a.json:
+	case c.json:
 		printJSON(map[string]any{"changes": changes, "notes": append(own.Notes, wiring.Notes...), "applied": applied})
 	case dryRun:
 		printText("Nothing was changed.")
@@ -75,11 +75,11 @@ func (a *cli) offerWiring(w workspace, own, wiring *setup.Plan, dryRun bool) err
 	return nil
 }
 
-func (a *cli) agreesTo(wiring *setup.Plan) bool {
-	if len(wiring.Changes) == 0 || a.yes {
+func (c *cli) agreesTo(wiring *setup.Plan) bool {
+	if len(wiring.Changes) == 0 || c.yes {
 		return true
 	}
-	return a.canAsk() && ask("Make the changes outside .mull/ too?")
+	return c.canAsk() && ask("Make the changes outside .mull/ too?")
 }
 
 // printFromRoot shows a plan's changes with their files as seen from the project's root.

@@ -11,24 +11,24 @@ import (
 	"mull/internal/text/redact"
 )
 
-func (a *cli) lessonCommand() *cobra.Command {
+func (c *cli) lessonCommand() *cobra.Command {
 	cmd := group("lesson", "Keep short, cited rules for later sessions", `  mull lesson add "Keep money in whole cents" "Floats drift by a cent."
   mull lesson ingest --no-model
   mull lesson share whole-cents`)
 	cmd.AddCommand(
-		a.addLessonCommand(),
-		a.listLessonsCommand(),
-		verb("show LESSON", "Print a lesson with its evidence", cobra.ExactArgs(1), a.with(a.showLesson)),
-		a.editLessonCommand(),
-		a.changeLessons("promote", "Make lessons active, for good", "Promoted", (*lessons.Change).Promote),
-		a.resolveCommand(),
+		c.addLessonCommand(),
+		c.listLessonsCommand(),
+		verb("show LESSON", "Print a lesson with its evidence", cobra.ExactArgs(1), c.with(c.showLesson)),
+		c.editLessonCommand(),
+		c.changeLessons("promote", "Make lessons active, for good", "Promoted", (*lessons.Change).Promote),
+		c.resolveCommand(),
 		verb("merge LESSON OTHER...", "Give a lesson the evidence of others, which it supersedes",
-			cobra.MinimumNArgs(2), a.with(a.mergeLessons)),
-		a.changeLessons("share", "Move lessons into .mull/lessons, for the team", "Shared", (*lessons.Change).Share),
-		a.changeLessons("delete", "Remove lessons, keeping a copy in the backups", deleted, (*lessons.Change).Delete),
-		a.ingestCommand(),
-		a.lintCommand(),
-		a.improveCommand(),
+			cobra.MinimumNArgs(2), c.with(c.mergeLessons)),
+		c.changeLessons("share", "Move lessons into .mull/lessons, for the team", "Shared", (*lessons.Change).Share),
+		c.changeLessons("delete", "Remove lessons, keeping a copy in the backups", deleted, (*lessons.Change).Delete),
+		c.ingestCommand(),
+		c.lintCommand(),
+		c.improveCommand(),
 	)
 	return cmd
 }
@@ -39,26 +39,26 @@ type listedLesson struct {
 	Project string `json:"project"`
 }
 
-func (a *cli) listLessonsCommand() *cobra.Command {
+func (c *cli) listLessonsCommand() *cobra.Command {
 	var status, section string
 	cmd := &cobra.Command{Use: "list", Short: "List lessons, the active first", Args: cobra.NoArgs}
 	cmd.Flags().StringVar(&status, "status", "", "only those with this `STATUS`")
 	cmd.Flags().StringVar(&section, "section", "", "only those of this `SECTION`")
 	completeFlag(cmd, "status", "active", "temporary", "resolved", "superseded", "abandoned")
 	limit := addLimit(cmd)
-	cmd.RunE = a.with(func(w workspace, _ []string) error {
+	cmd.RunE = c.with(func(w workspace, _ []string) error {
 		if status != "" {
 			if _, err := lessons.ParseStatus(status, lessons.Statuses...); err != nil {
 				return misuse(err)
 			}
 		}
-		projects, err := w.Each(cmd.Context(), a.all)
+		projects, err := w.Each(cmd.Context(), c.all)
 		var listed []listedLesson
 		for _, each := range projects {
 			listing := each.Lessons.Scan()
 			warn(listing.Problems...)
 			wanted, sectionErr := listing.Format.Section(section)
-			if sectionErr != nil && !a.all {
+			if sectionErr != nil && !c.all {
 				return misuse(sectionErr)
 			}
 			for _, lesson := range listing.Lessons {
@@ -70,7 +70,7 @@ func (a *cli) listLessonsCommand() *cobra.Command {
 			}
 		}
 		const none = `No lessons. "mull lesson add" writes one, and "mull lesson ingest" draws them from history.`
-		printList(a, limit, listed, none, w.printLessons)
+		printList(c, limit, listed, none, w.printLessons)
 		return err
 	})
 	return cmd
@@ -84,13 +84,13 @@ func (w workspace) printLessons(listed []listedLesson) {
 	printTable(rows)
 }
 
-func (a *cli) showLesson(w workspace, args []string) error {
+func (c *cli) showLesson(w workspace, args []string) error {
 	page, err := w.ReadLesson(args[0])
 	if err != nil {
 		return err
 	}
 	page.Body = redact.Text(page.Body)
-	if a.json {
+	if c.json {
 		printJSON(page)
 		return nil
 	}

@@ -43,7 +43,7 @@ func (f *lessonFlags) register(flags *pflag.FlagSet) {
 	flags.BoolVar(&f.separate, "separate", false, "keep it apart from a near-duplicate")
 }
 
-func (a *cli) addLessonCommand() *cobra.Command {
+func (c *cli) addLessonCommand() *cobra.Command {
 	var f lessonFlags
 	cmd := &cobra.Command{
 		Use:   "add RULE [WHY]",
@@ -56,7 +56,7 @@ adds its evidence to the lesson that exists.`,
   mull lesson add --file lesson.md --source "commit HEAD" --share`,
 	}
 	f.register(cmd.Flags())
-	cmd.RunE = a.withContext(func(ctx context.Context, w workspace, args []string) error {
+	cmd.RunE = c.withContext(func(ctx context.Context, w workspace, args []string) error {
 		if countGiven(argument(args, 0), f.file, f.seed) != 1 {
 			err := errors.New("give one of a rule, --file and --seed")
 			return misuse(hint.Add(err, `usage: mull lesson add "RULE" "WHY"`))
@@ -75,7 +75,7 @@ adds its evidence to the lesson that exists.`,
 			return err
 		}
 		w.TakeFromInbox(f.file)
-		a.reportCapture(w, capture, w.Gated(lesson))
+		c.reportCapture(w, capture, w.Gated(lesson))
 		return nil
 	})
 	return cmd
@@ -137,22 +137,22 @@ func (f *lessonFlags) newLesson(w workspace, args []string) (app.NewLesson, erro
 	return lesson, misuse(err)
 }
 
-func (a *cli) reportCapture(w workspace, c ingest.Capture, gated bool) {
+func (c *cli) reportCapture(w workspace, capture ingest.Capture, gated bool) {
 	switch {
-	case a.json:
-		printJSON(c)
+	case c.json:
+		printJSON(capture)
 		return
-	case c.Promoted:
-		a.reportLessons(w, "Added its evidence to, and so made active,", *c.Lesson)
-	case c.Merged:
-		a.reportLessons(w, "Added its evidence to the near-duplicate", *c.Lesson)
-	case c.Lesson != nil:
-		a.reportLessons(w, "Added", *c.Lesson)
+	case capture.Promoted:
+		c.reportLessons(w, "Added its evidence to, and so made active,", *capture.Lesson)
+	case capture.Merged:
+		c.reportLessons(w, "Added its evidence to the near-duplicate", *capture.Lesson)
+	case capture.Lesson != nil:
+		c.reportLessons(w, "Added", *capture.Lesson)
 	}
-	if c.Lesson != nil && c.Reason != "" {
-		printText("It is " + c.Reason + ".")
+	if capture.Lesson != nil && capture.Reason != "" {
+		printText("It is " + capture.Reason + ".")
 	}
 	if gated {
-		printText(c.Report())
+		printText(capture.Report())
 	}
 }

@@ -18,8 +18,8 @@ import (
 const deleted = "Deleted"
 
 // reportLessons says what was done to each lesson, and what is left for the user to do.
-func (a *cli) reportLessons(w workspace, done string, changed ...lessons.Lesson) {
-	if a.json {
+func (c *cli) reportLessons(w workspace, done string, changed ...lessons.Lesson) {
+	if c.json {
 		printJSON(append([]lessons.Lesson{}, changed...))
 		return
 	}
@@ -39,30 +39,30 @@ func (a *cli) reportLessons(w workspace, done string, changed ...lessons.Lesson)
 }
 
 // changeLessons makes a command that does the same to each lesson, or to none if one is not found.
-func (a *cli) changeLessons(name, short, done string, action app.LessonAction) *cobra.Command {
+func (c *cli) changeLessons(name, short, done string, action app.LessonAction) *cobra.Command {
 	var dryRun bool
 	cmd := &cobra.Command{Use: name + " LESSON...", Short: short, Args: cobra.MinimumNArgs(1)}
 	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "say which lessons are meant, and change none")
-	cmd.RunE = a.with(func(w workspace, ids []string) error {
+	cmd.RunE = c.with(func(w workspace, ids []string) error {
 		if dryRun {
-			return a.previewChange(w, name, ids)
+			return c.previewChange(w, name, ids)
 		}
 		changed, _, err := w.ChangeLessons(ids, action)
 		if len(changed) > 0 {
-			a.reportLessons(w, done, changed...)
+			c.reportLessons(w, done, changed...)
 		}
 		return err
 	})
 	return cmd
 }
 
-func (a *cli) previewChange(w workspace, name string, ids []string) error {
-	leave := func(c *lessons.Change, id string) (lessons.Lesson, error) { return c.Get(id) }
+func (c *cli) previewChange(w workspace, name string, ids []string) error {
+	leave := func(change *lessons.Change, id string) (lessons.Lesson, error) { return change.Get(id) }
 	meant, _, err := w.ChangeLessons(ids, leave)
 	if err != nil {
 		return err
 	}
-	if a.json {
+	if c.json {
 		printJSON(meant)
 		return nil
 	}
@@ -72,35 +72,35 @@ func (a *cli) previewChange(w workspace, name string, ids []string) error {
 	return nil
 }
 
-func (a *cli) resolveCommand() *cobra.Command {
+func (c *cli) resolveCommand() *cobra.Command {
 	var as string
-	closeAs := func(c *lessons.Change, id string) (lessons.Lesson, error) {
+	closeAs := func(change *lessons.Change, id string) (lessons.Lesson, error) {
 		status, err := lessons.ParseStatus(as, lessons.Resolved, lessons.Superseded, lessons.Abandoned)
 		if err != nil {
 			return lessons.Lesson{}, misuse(err)
 		}
-		return c.Close(id, status)
+		return change.Close(id, status)
 	}
-	cmd := a.changeLessons("resolve", "Close lessons that no longer hold", "Closed", closeAs)
+	cmd := c.changeLessons("resolve", "Close lessons that no longer hold", "Closed", closeAs)
 	cmd.Flags().StringVar(&as, "as", string(lessons.Resolved), "the new `STATUS`: resolved, superseded or abandoned")
 	completeFlag(cmd, "as", "resolved", "superseded", "abandoned")
 	return cmd
 }
 
-func (a *cli) mergeLessons(w workspace, ids []string) error {
+func (c *cli) mergeLessons(w workspace, ids []string) error {
 	merged, err := w.MergeLessons(ids[0], ids[1:])
 	if err != nil {
 		return err
 	}
-	a.reportLessons(w, "Merged into", merged)
+	c.reportLessons(w, "Merged into", merged)
 	return nil
 }
 
-func (a *cli) editLessonCommand() *cobra.Command {
+func (c *cli) editLessonCommand() *cobra.Command {
 	var file string
 	cmd := &cobra.Command{Use: "edit LESSON", Short: "Change a lesson in your editor", Args: cobra.ExactArgs(1)}
 	cmd.Flags().StringVar(&file, "file", "", "take the whole page from `FILE` instead; - is stdin")
-	cmd.RunE = a.with(func(w workspace, args []string) error {
+	cmd.RunE = c.with(func(w workspace, args []string) error {
 		page, err := w.ReadLesson(args[0])
 		switch {
 		case err != nil && file == "":
@@ -108,14 +108,14 @@ func (a *cli) editLessonCommand() *cobra.Command {
 		case err != nil:
 			return err
 		case file != "":
-			return a.replaceLesson(w, page, file)
+			return c.replaceLesson(w, page, file)
 		}
-		return a.editLesson(w, page)
+		return c.editLesson(w, page)
 	})
 	return cmd
 }
 
-func (a *cli) replaceLesson(w workspace, page lessons.Page, file string) error {
+func (c *cli) replaceLesson(w workspace, page lessons.Page, file string) error {
 	data, name, err := readInput(file)
 	if err != nil {
 		return fmt.Errorf("cannot read %s: %w", name, err)
@@ -124,11 +124,11 @@ func (a *cli) replaceLesson(w workspace, page lessons.Page, file string) error {
 	if err != nil {
 		return err
 	}
-	a.reportLessons(w, "Saved", saved)
+	c.reportLessons(w, "Saved", saved)
 	return nil
 }
 
-func (a *cli) editLesson(w workspace, page lessons.Page) error {
+func (c *cli) editLesson(w workspace, page lessons.Page) error {
 	if !isTerminal(os.Stdin) {
 		return misuse(hint.Add(errors.New("there is no terminal for an editor"), "give --file"))
 	}
@@ -145,8 +145,8 @@ func (a *cli) editLesson(w workspace, page lessons.Page) error {
 	switch {
 	case err != nil:
 		return err
-	case changed || a.json:
-		a.reportLessons(w, "Saved", saved)
+	case changed || c.json:
+		c.reportLessons(w, "Saved", saved)
 	default:
 		fmt.Println("The lesson is unchanged.")
 	}

@@ -42,7 +42,7 @@ func (f *modelFlags) check(cmd *cobra.Command) error {
 	return nil
 }
 
-func (a *cli) ingestCommand() *cobra.Command {
+func (c *cli) ingestCommand() *cobra.Command {
 	var noModel, share bool
 	var model modelFlags
 	cmd := &cobra.Command{
@@ -55,11 +55,11 @@ need no model. Then, unless --no-model is given, a model reads the rest, newest 
 	cmd.Flags().BoolVar(&noModel, "no-model", false, "call no model")
 	cmd.Flags().BoolVar(&share, "share", false, "put the active lessons that ingesting has written in .mull/lessons")
 	model.register(cmd, config.IngestModel, config.IngestCost)
-	cmd.RunE = a.withContext(func(ctx context.Context, w workspace, _ []string) error {
+	cmd.RunE = c.withContext(func(ctx context.Context, w workspace, _ []string) error {
 		if err := model.check(cmd); err != nil {
 			return err
 		}
-		request := app.IngestRequest{All: a.all, Share: share}
+		request := app.IngestRequest{All: c.all, Share: share}
 		if !noModel {
 			request.Asker = model.ingestAsker(w)
 		}
@@ -70,7 +70,7 @@ need no model. Then, unless --no-model is given, a model reads the rest, newest 
 		}
 		report, err := w.IngestLessons(ctx, request)
 		line.clear()
-		if a.json {
+		if c.json {
 			printJSON(report)
 		} else {
 			w.printIngest(report, request.Asker != nil, err == nil)

@@ -15,7 +15,7 @@ import (
 	"mull/internal/text/hint"
 )
 
-func (a *cli) lintCommand() *cobra.Command {
+func (c *cli) lintCommand() *cobra.Command {
 	var fix bool
 	cmd := &cobra.Command{
 		Use:   "lint",
@@ -23,9 +23,9 @@ func (a *cli) lintCommand() *cobra.Command {
 		Args:  cobra.NoArgs,
 	}
 	cmd.Flags().BoolVar(&fix, "fix", false, "mend what is certain: moved files and pages, and exact copies")
-	cmd.RunE = a.withContext(func(ctx context.Context, w workspace, _ []string) error {
-		report, err := w.CheckLessons(ctx, a.all, fix)
-		if a.json {
+	cmd.RunE = c.withContext(func(ctx context.Context, w workspace, _ []string) error {
+		report, err := w.CheckLessons(ctx, c.all, fix)
+		if c.json {
 			printJSON(report)
 		} else if err == nil || report.Total+len(report.Fixed) > 0 {
 			w.printIssues(report.Fixed, report.Issues)
@@ -65,14 +65,14 @@ func (w workspace) printIssues(fixed, issues []lint.Issue) {
 	}
 }
 
-func (a *cli) improveCommand() *cobra.Command {
+func (c *cli) improveCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "improve",
 		Short: "Show what recurs that no lesson covers, and a better format.yaml",
 		Args:  cobra.NoArgs,
 	}
 	limit := addLimit(cmd)
-	cmd.RunE = a.withContext(func(ctx context.Context, w workspace, _ []string) error {
+	cmd.RunE = c.withContext(func(ctx context.Context, w workspace, _ []string) error {
 		fresh, err := w.Refresh(ctx, false)
 		if err != nil {
 			return err
@@ -83,12 +83,12 @@ func (a *cli) improveCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if a.json {
+		if c.json {
 			printJSON(advice)
 			return nil
 		}
-		a.short = true
-		printList(a, limit, advice.Uncovered, "Nothing recurs that no lesson covers.", printGaps)
+		c.short = true
+		printList(c, limit, advice.Uncovered, "Nothing recurs that no lesson covers.", printGaps)
 		printFormatAdvice(advice, listing.HasFormat)
 		return nil
 	})

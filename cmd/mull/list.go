@@ -23,21 +23,21 @@ func addLimit(cmd *cobra.Command) *rowLimit {
 }
 
 // rows is 0 for all.
-func (l *rowLimit) rows(a *cli) int {
-	if !l.cmd.Flags().Changed("limit") && !a.wantsJSON() {
+func (l *rowLimit) rows(c *cli) int {
+	if !l.cmd.Flags().Changed("limit") && !c.wantsJSON() {
 		return screenful
 	}
 	return boundedInt(l.n)
 }
 
 // printList prints the first items as JSON or with printRows, and says if there are none or more.
-func printList[T any](a *cli, limit *rowLimit, items []T, none string, printRows func([]T)) {
+func printList[T any](c *cli, limit *rowLimit, items []T, none string, printRows func([]T)) {
 	shown := items
-	if rows := limit.rows(a); rows > 0 && len(items) > rows {
+	if rows := limit.rows(c); rows > 0 && len(items) > rows {
 		shown = items[:rows]
 	}
 	switch {
-	case a.wantsJSON():
+	case c.wantsJSON():
 		printJSON(append([]T{}, shown...))
 	case len(items) == 0:
 		printProse(none)

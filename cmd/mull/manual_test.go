@@ -91,7 +91,7 @@ func TestTheManualNamesOnlyWhatExists(t *testing.T) {
 				t.Errorf("%s links to %s%s, which is not there", path, link[1], link[2])
 			}
 		}
-		for _, name := range regexp.MustCompile("`((?:internal|cmd|testdata)/[a-z/]+)`").FindAllStringSubmatch(read(path), -1) {
+		for _, name := range regexp.MustCompile("`((?:internal|cmd|testdata|expand|tui)/[a-z0-9_./-]+)`").FindAllStringSubmatch(read(path), -1) {
 			if _, err := os.Stat("../../" + name[1]); err != nil {
 				t.Errorf("%s names %s, which is not there", path, name[1])
 			}

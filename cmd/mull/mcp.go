@@ -10,7 +10,7 @@ import (
 	"mull/internal/system/clock"
 )
 
-func (a *cli) mcpCommand() *cobra.Command {
+func (c *cli) mcpCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "mcp",
 		Short: "Serve recall, search, seeds and lessons to any agent",
@@ -20,7 +20,7 @@ func (a *cli) mcpCommand() *cobra.Command {
   mull setup codex
   mull setup cursor`,
 		RunE: func(*cobra.Command, []string) error {
-			dirs, err := a.dirs()
+			dirs, err := c.dirs()
 			if err != nil {
 				return err
 			}
@@ -32,7 +32,7 @@ func (a *cli) mcpCommand() *cobra.Command {
 			defer stop()
 			options := mcp.Options{
 				Dirs:       dirs,
-				ProjectDir: a.project,
+				ProjectDir: c.project,
 				Version:    version(),
 				Clock:      clock.System(),
 				Log:        os.Stderr,

@@ -21,7 +21,7 @@ func terminalWidth() int {
 }
 
 // wantsJSON follows cc-reflection, whose callers read JSON from a pipe.
-func (a *cli) wantsJSON() bool { return a.json || !a.short && !isTerminal(os.Stdout) }
+func (c *cli) wantsJSON() bool { return c.json || !c.short && !isTerminal(os.Stdout) }
 
 func printJSON(value any)     { fmt.Printf("%s\n", jsondoc.Indent(value)) }
 func printJSONLine(value any) { fmt.Printf("%s\n", jsondoc.Marshal(value)) }

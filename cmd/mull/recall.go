@@ -23,7 +23,7 @@ import (
 // recallFlags are those of "mull recall".
 type recallFlags struct{ asOf, session, mute, unmute string }
 
-func (a *cli) recallCommand() *cobra.Command {
+func (c *cli) recallCommand() *cobra.Command {
 	var f recallFlags
 	cmd := &cobra.Command{
 		Use:   "recall TEXT",
@@ -39,7 +39,7 @@ Nothing is recorded.`,
 	cmd.Flags().StringVar(&f.session, "session", "", "ask as the session with this `ID` would")
 	cmd.Flags().StringVar(&f.mute, "mute", "", "never again recall the task, fix or lesson with this `ID`")
 	cmd.Flags().StringVar(&f.unmute, "unmute", "", "take that back for this `ID`")
-	cmd.RunE = a.withContext(func(ctx context.Context, w workspace, args []string) error {
+	cmd.RunE = c.withContext(func(ctx context.Context, w workspace, args []string) error {
 		query, err := f.query(args, w.Clock.Now())
 		if err != nil {
 			return misuse(err)
@@ -53,13 +53,13 @@ Nothing is recorded.`,
 		_, mutedErr := recaller.Muted()
 		warn(err, mutedErr)
 		if len(args) == 0 {
-			return a.mute(recaller, memory, cmp.Or(f.mute, f.unmute), f.mute != "")
+			return c.mute(recaller, memory, cmp.Or(f.mute, f.unmute), f.mute != "")
 		}
 		query.Session, err = wholeSessionID(ctx, fresh, f.session)
 		if err != nil {
 			return err
 		}
-		a.printAnswer(recaller.Ask(ctx, memory, query))
+		c.printAnswer(recaller.Ask(ctx, memory, query))
 		return nil
 	})
 	return cmd
@@ -118,11 +118,11 @@ func wholeSessionID(ctx context.Context, in *app.App, id string) (whole string, 
 	return whole, err
 }
 
-func (a *cli) mute(recaller recall.Recaller, memory *recall.Memory, id string, mute bool) error {
+func (c *cli) mute(recaller recall.Recaller, memory *recall.Memory, id string, mute bool) error {
 	what, err := recaller.Mute(memory, id, mute)
 	switch {
 	case err != nil:
-	case a.json:
+	case c.json:
 		printJSON(map[string]any{"id": id, "muted": mute})
 	case mute:
 		printText("Muted " + what + ".")
@@ -132,8 +132,8 @@ func (a *cli) mute(recaller recall.Recaller, memory *recall.Memory, id string, m
 	return err
 }
 
-func (a *cli) printAnswer(answer recall.Answer) {
-	if a.json {
+func (c *cli) printAnswer(answer recall.Answer) {
+	if c.json {
 		printJSON(answer)
 		return
 	}

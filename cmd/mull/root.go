@@ -14,7 +14,7 @@ import (
 	"mull/internal/text/hint"
 )
 
-func (a *cli) rootCommand() *cobra.Command {
+func (c *cli) rootCommand() *cobra.Command {
 	var check bool
 	root := &cobra.Command{
 		Use:     "mull [FILE]",
@@ -23,30 +23,30 @@ func (a *cli) rootCommand() *cobra.Command {
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if check {
-				return a.doctor(cmd)
+				return c.doctor(cmd)
 			}
-			return a.browse(argument(args, 0))
+			return c.browse(argument(args, 0))
 		},
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
 	flags := root.PersistentFlags()
-	flags.StringVar(&a.project, "project", "", "work on the project in `DIR`, which need not exist any more")
-	flags.BoolVar(&a.all, "all", false, "work on every project")
-	flags.BoolVar(&a.json, "json", false, "print JSON")
-	flags.StringVar(&a.baseDir, "base-dir", "", "use the seed store in `DIR`")
-	flags.BoolVar(&a.yes, "yes", false, "answer yes to any question")
+	flags.StringVar(&c.project, "project", "", "work on the project in `DIR`, which need not exist any more")
+	flags.BoolVar(&c.all, "all", false, "work on every project")
+	flags.BoolVar(&c.json, "json", false, "print JSON")
+	flags.StringVar(&c.baseDir, "base-dir", "", "use the seed store in `DIR`")
+	flags.BoolVar(&c.yes, "yes", false, "answer yes to any question")
 	root.Flags().BoolVar(&check, "check", false, `the same as "mull doctor"`)
 
 	cobra.EnableCommandSorting = false
 	root.AddCommand(
-		a.demoCommand(), a.seedCommand(), a.expandCommand(), a.enhanceCommand(),
-		a.historyCommand(), a.lessonCommand(), a.contextCommand(), a.recallCommand(), a.taskCommand(),
-		a.initCommand(), a.tuneCommand(), a.searchCommand(), a.statsCommand(), a.statusCommand(), a.configCommand(),
-		a.setupCommand(), a.doctorCommand(), a.upgradeCommand(), a.uninstallCommand(), a.mcpCommand(),
+		c.demoCommand(), c.seedCommand(), c.expandCommand(), c.enhanceCommand(),
+		c.historyCommand(), c.lessonCommand(), c.contextCommand(), c.recallCommand(), c.taskCommand(),
+		c.initCommand(), c.tuneCommand(), c.searchCommand(), c.statsCommand(), c.statusCommand(), c.configCommand(),
+		c.setupCommand(), c.doctorCommand(), c.upgradeCommand(), c.uninstallCommand(), c.mcpCommand(),
 		hookCommand(), runHookCommand(), workerCommand(),
 	)
-	a.addCompletions(root)
+	c.addCompletions(root)
 	root.SetFlagErrorFunc(flagError)
 	useOverview(root)
 	root.InitDefaultHelpCmd()

@@ -15,7 +15,7 @@ import (
 	"mull/internal/text/hint"
 )
 
-func (a *cli) searchCommand() *cobra.Command {
+func (c *cli) searchCommand() *cobra.Command {
 	var phrase, lessonsOnly bool
 	cmd := &cobra.Command{
 		Use:   "search WORDS",
@@ -30,19 +30,19 @@ What has more of them, and rarer ones, comes first.`,
 	cmd.Flags().BoolVar(&phrase, "phrase", false, "find the words together and in order")
 	cmd.Flags().BoolVar(&lessonsOnly, "lessons-only", false, "search only the lessons")
 	limit := addLimit(cmd)
-	cmd.RunE = a.withContext(func(ctx context.Context, w workspace, args []string) error {
+	cmd.RunE = c.withContext(func(ctx context.Context, w workspace, args []string) error {
 		if len(args) == 0 {
 			return misuse(hint.Add(errors.New("there is nothing to search for"), "usage: mull search WORDS"))
 		}
-		fresh, err := w.Refresh(ctx, a.all)
+		fresh, err := w.Refresh(ctx, c.all)
 		if err != nil {
 			return err
 		}
 		query := history.Query{
-			Scope:  fresh.HistoryScope(a.all),
+			Scope:  fresh.HistoryScope(c.all),
 			Text:   strings.Join(args, " "),
 			Phrase: phrase,
-			Limit:  limit.rows(a),
+			Limit:  limit.rows(c),
 		}
 		if lessonsOnly {
 			query.Kinds = []string{history.LessonHit}
@@ -54,7 +54,7 @@ What has more of them, and rarer ones, comes first.`,
 		if stale != nil {
 			warn(fmt.Errorf("the seeds and lessons that were searched may be out of date: %w", stale))
 		}
-		printList(a, limit, hits, w.noHistory("matches"), func(hits []history.Hit) { w.printHits(hits, query) })
+		printList(c, limit, hits, w.noHistory("matches"), func(hits []history.Hit) { w.printHits(hits, query) })
 		return nil
 	})
 	return cmd

@@ -15,48 +15,48 @@ import (
 	"mull/seeds"
 )
 
-func (a *cli) seedCommand() *cobra.Command {
+func (c *cli) seedCommand() *cobra.Command {
 	cmd := group("seed", "Write, list and change seeds",
 		`  mull seed write "Totals drift" "Artifact: a Money type." --anchor cart.ts:41
   mull seed list all
   mull seed archive p46g    any unique part of an id will do`)
 	// A verb whose ID is left out refuses that itself, in cc-reflection's way.
 	one := cobra.MaximumNArgs(1)
-	list := verb("list [active|outdated|archived|all]", "List this project's seeds", one, a.with(a.list))
-	list.Flags().BoolVar(&a.short, "short", false, "print the table, even into a pipe")
+	list := verb("list [active|outdated|archived|all]", "List this project's seeds", one, c.with(c.list))
+	list.Flags().BoolVar(&c.short, "short", false, "print the table, even into a pipe")
 	cmd.AddCommand(
-		a.writeCommand(),
-		a.editCommand(),
+		c.writeCommand(),
+		c.editCommand(),
 		list,
-		verb("list-all [FILTER]", "List every project's seeds, by default all of them", one, a.with(a.listAll)),
-		verb("get ID", "Show a seed", one, a.with(a.get)),
-		a.changeCommand("archive", "Put a seed away", "Archived", (*seeds.Store).Archive),
-		a.changeCommand("unarchive", "Bring an archived seed back", "Unarchived", (*seeds.Store).Unarchive),
-		a.changeCommand("wake", "Make a sleeping seed fresh again", "Woke", (*seeds.Store).Wake),
-		a.changeCommand("delete", "Move a seed to the trash, for 30 days", "Moved to the trash", (*seeds.Store).Delete),
-		verb("restore [ID]", "Bring a seed back from the trash, or list the trash", one, a.with(a.restore)),
-		a.sweepCommand("archive-all", "Archive the fresh and growing seeds", "archived", seeds.ArchiveActive()),
-		a.sweepCommand("archive-outdated", "Archive the sleeping seeds", "archived", seeds.ArchiveAsleep()),
-		a.sweepCommand("delete-archived", "Move the archived seeds to the trash", "deleted", seeds.DeleteArchived()),
-		a.sweepCommand("cleanup", "Move every outdated seed to the trash, archived or not", "cleaned", seeds.DeleteOutdated()),
+		verb("list-all [FILTER]", "List every project's seeds, by default all of them", one, c.with(c.listAll)),
+		verb("get ID", "Show a seed", one, c.with(c.get)),
+		c.changeCommand("archive", "Put a seed away", "Archived", (*seeds.Store).Archive),
+		c.changeCommand("unarchive", "Bring an archived seed back", "Unarchived", (*seeds.Store).Unarchive),
+		c.changeCommand("wake", "Make a sleeping seed fresh again", "Woke", (*seeds.Store).Wake),
+		c.changeCommand("delete", "Move a seed to the trash, for 30 days", "Moved to the trash", (*seeds.Store).Delete),
+		verb("restore [ID]", "Bring a seed back from the trash, or list the trash", one, c.with(c.restore)),
+		c.sweepCommand("archive-all", "Archive the fresh and growing seeds", "archived", seeds.ArchiveActive()),
+		c.sweepCommand("archive-outdated", "Archive the sleeping seeds", "archived", seeds.ArchiveAsleep()),
+		c.sweepCommand("delete-archived", "Move the archived seeds to the trash", "deleted", seeds.DeleteArchived()),
+		c.sweepCommand("cleanup", "Move every outdated seed to the trash, archived or not", "cleaned", seeds.DeleteOutdated()),
 		verb("conclude ID TEXT [RESULT-PATH]", "Record what a look at a seed found",
-			cobra.MaximumNArgs(3), a.with(a.conclude)),
-		verb("write-result ID TEXT...", "Save a plan for a seed", nil, a.with(a.writeResult)),
-		verb("read-result ID", "Print a seed's saved plan", one, a.with(a.readResult)),
+			cobra.MaximumNArgs(3), c.with(c.conclude)),
+		verb("write-result ID TEXT...", "Save a plan for a seed", nil, c.with(c.writeResult)),
+		verb("read-result ID", "Print a seed's saved plan", one, c.with(c.readResult)),
 	)
-	cmd.AddCommand(a.settingAliases()...)
+	cmd.AddCommand(c.settingAliases()...)
 	return cmd
 }
 
-func (a *cli) listAll(w workspace, args []string) error {
+func (c *cli) listAll(w workspace, args []string) error {
 	w.scope.All = true
 	if len(args) == 0 {
 		args = []string{string(seeds.FilterAll)}
 	}
-	return a.list(w, args)
+	return c.list(w, args)
 }
 
-func (a *cli) list(w workspace, args []string) error {
+func (c *cli) list(w workspace, args []string) error {
 	name := w.Config.Get(config.Filter)
 	if len(args) > 0 {
 		name = args[0]
@@ -74,17 +74,17 @@ func (a *cli) list(w workspace, args []string) error {
 	if others := len(listing.Select(w.scope, seeds.FilterAll, w.Clock.Now())); others > 0 {
 		none = fmt.Sprintf(`No %s seeds. "mull seed list all" shows %s.`, filter, text.Count(others, "other"))
 	}
-	a.printSeeds(w, listing.Select(w.scope, filter, w.Clock.Now()), none)
+	c.printSeeds(w, listing.Select(w.scope, filter, w.Clock.Now()), none)
 	return nil
 }
 
-func (a *cli) get(w workspace, args []string) error {
+func (c *cli) get(w workspace, args []string) error {
 	seed, err := w.Seeds.Get(argument(args, 0))
 	if err != nil {
-		return a.null(err)
+		return c.null(err)
 	}
 	jobs := expand.Jobs(w.Dirs.State)
-	if a.wantsJSON() {
+	if c.wantsJSON() {
 		printJSON(seedJSON(seed, jobs, w.Clock.Now()))
 	} else {
 		printSeed(seed, jobs[seed.ID], w.Clock.Now())
@@ -93,16 +93,16 @@ func (a *cli) get(w workspace, args []string) error {
 }
 
 // null is cc-reflection's answer when there is nothing to give.
-func (a *cli) null(err error) error {
-	if a.wantsJSON() {
+func (c *cli) null(err error) error {
+	if c.wantsJSON() {
 		printJSONLine(nil)
 	}
 	return err
 }
 
 // outcome reports a change to one seed.
-func (a *cli) outcome(done string, seed seeds.Seed, err error) error {
-	if a.wantsJSON() {
+func (c *cli) outcome(done string, seed seeds.Seed, err error) error {
+	if c.wantsJSON() {
 		printJSONLine(jsondoc.Empty.Set("success", err == nil))
 	} else if err == nil {
 		fmt.Printf("%s: %s  %s\n", done, seed.ShortID(), text.Line(seed.Title))
@@ -113,36 +113,36 @@ func (a *cli) outcome(done string, seed seeds.Seed, err error) error {
 // seedAction is something that can be done to one seed, such as (*seeds.Store).Archive.
 type seedAction func(store *seeds.Store, id string) (seeds.Seed, error)
 
-func (a *cli) changeCommand(name, short, done string, action seedAction) *cobra.Command {
-	return verb(name+" ID", short, cobra.MaximumNArgs(1), a.with(func(w workspace, args []string) error {
+func (c *cli) changeCommand(name, short, done string, action seedAction) *cobra.Command {
+	return verb(name+" ID", short, cobra.MaximumNArgs(1), c.with(func(w workspace, args []string) error {
 		seed, err := action(w.Seeds, argument(args, 0))
-		return a.outcome(done, seed, err)
+		return c.outcome(done, seed, err)
 	}))
 }
 
-func (a *cli) restore(w workspace, args []string) error {
+func (c *cli) restore(w workspace, args []string) error {
 	if len(args) > 0 {
 		seed, err := w.Seeds.Restore(args[0])
-		return a.outcome("Restored", seed, err)
+		return c.outcome("Restored", seed, err)
 	}
 	trash, err := w.Seeds.Trash()
 	if err != nil {
 		return err
 	}
 	warn(trash.Damaged...)
-	a.printSeeds(w, trash.Select(w.scope, seeds.FilterAll, w.Clock.Now()), "The trash is empty.")
+	c.printSeeds(w, trash.Select(w.scope, seeds.FilterAll, w.Clock.Now()), "The trash is empty.")
 	return nil
 }
 
 // sweepCommand makes a command that changes many seeds. field names their count in JSON.
-func (a *cli) sweepCommand(name, short, field string, sweep seeds.Sweep) *cobra.Command {
-	return verb(name, short, cobra.NoArgs, a.with(func(w workspace, _ []string) error {
+func (c *cli) sweepCommand(name, short, field string, sweep seeds.Sweep) *cobra.Command {
+	return verb(name, short, cobra.NoArgs, c.with(func(w workspace, _ []string) error {
 		ids, err := w.Seeds.Sweep(w.scope, sweep)
 		listing, _ := w.Seeds.Known()
 		warn(listing.Damaged...)
 		count := text.Count(len(ids), "seed")
 		switch {
-		case a.wantsJSON():
+		case c.wantsJSON():
 			printJSONLine(jsondoc.Empty.Set(field, len(ids)))
 		case field == "archived":
 			fmt.Printf("Archived %s.\n", count)
@@ -153,15 +153,15 @@ func (a *cli) sweepCommand(name, short, field string, sweep seeds.Sweep) *cobra.
 	}))
 }
 
-func (a *cli) conclude(w workspace, args []string) error {
+func (c *cli) conclude(w workspace, args []string) error {
 	if strings.TrimSpace(argument(args, 1)) == "" {
 		return hint.Add(errors.New("no conclusion was given"), "usage: mull seed conclude ID TEXT [RESULT-PATH]")
 	}
 	seed, err := w.Seeds.Conclude(args[0], args[1], argument(args, 2))
-	return a.outcome("Concluded", seed, err)
+	return c.outcome("Concluded", seed, err)
 }
 
-func (a *cli) writeResult(w workspace, args []string) error {
+func (c *cli) writeResult(w workspace, args []string) error {
 	if len(args) < 2 || strings.TrimSpace(strings.Join(args[1:], "")) == "" {
 		return hint.Add(errors.New("no plan was given"), "usage: mull seed write-result ID TEXT")
 	}
@@ -169,7 +169,7 @@ func (a *cli) writeResult(w workspace, args []string) error {
 	switch {
 	case err != nil:
 		return err
-	case a.wantsJSON():
+	case c.wantsJSON():
 		printJSONLine(jsondoc.Empty.Set("path", w.Seeds.PlanPath(seed.ID)))
 	default:
 		printText("Saved " + w.Seeds.PlanPath(seed.ID))
@@ -177,24 +177,24 @@ func (a *cli) writeResult(w workspace, args []string) error {
 	return nil
 }
 
-func (a *cli) readResult(w workspace, args []string) error {
+func (c *cli) readResult(w workspace, args []string) error {
 	// A plan outlives its seed, so a whole id is tried as it stands.
 	result, err := w.Seeds.ReadResult(argument(args, 0))
 	if errors.Is(err, seeds.ErrNoPlan) {
 		var seed seeds.Seed
 		if seed, err = w.Seeds.Get(argument(args, 0)); err != nil {
-			return a.null(err)
+			return c.null(err)
 		}
 		result, err = w.Seeds.ReadResult(seed.ID)
 	}
 	switch {
-	case errors.Is(err, seeds.ErrNoPlan) && !a.wantsJSON():
+	case errors.Is(err, seeds.ErrNoPlan) && !c.wantsJSON():
 		fmt.Println(`No plan is saved. "mull expand ID" makes one.`)
 	case errors.Is(err, seeds.ErrNoPlan):
-		return a.null(nil)
+		return c.null(nil)
 	case err != nil:
 		return err
-	case a.json:
+	case c.json:
 		printJSONLine(result)
 	default:
 		printText(result + "\n")

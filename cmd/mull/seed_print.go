@@ -40,11 +40,11 @@ func noteOn(entry *seeds.Entry, job expand.Job) string {
 }
 
 // printSeeds prints a listing, or none if it is empty and for a person.
-func (a *cli) printSeeds(w workspace, entries []*seeds.Entry, none string) {
+func (c *cli) printSeeds(w workspace, entries []*seeds.Entry, none string) {
 	now := w.Clock.Now()
 	jobs := expand.Jobs(w.Dirs.State)
 	switch {
-	case a.wantsJSON():
+	case c.wantsJSON():
 		docs := make([]jsondoc.Doc, 0, len(entries))
 		for _, entry := range entries {
 			seed, err := entry.Load()

@@ -43,7 +43,7 @@ func (f *contentFlags) parsedAnchors() []seeds.Anchor {
 	return anchors
 }
 
-func (a *cli) writeCommand() *cobra.Command {
+func (c *cli) writeCommand() *cobra.Command {
 	var flags contentFlags
 	cmd := &cobra.Command{
 		Use:   "write TITLE [WHY [PATH START END]...]",
@@ -52,12 +52,12 @@ func (a *cli) writeCommand() *cobra.Command {
 code of interest starts and ends. Put -- before an argument that looks like a flag.`,
 		Example: `  mull seed write "Totals drift" "Use cents." cart.ts "function total" "return"
   mull seed write --file seed.json`,
-		RunE: a.with(func(w workspace, args []string) error {
+		RunE: c.with(func(w workspace, args []string) error {
 			if flags.file != "" && len(args) > 0 {
 				return misuse(errors.New("give the seed in --file or as arguments, not both"))
 			}
 			seed, err := writeSeed(w, flags, args)
-			return a.reportWritten("Wrote", seed, err)
+			return c.reportWritten("Wrote", seed, err)
 		}),
 	}
 	flags.register(cmd)
@@ -102,12 +102,12 @@ func contentOfArguments(args []string) seeds.Content {
 	return content
 }
 
-func (a *cli) reportWritten(done string, seed seeds.Seed, err error) error {
+func (c *cli) reportWritten(done string, seed seeds.Seed, err error) error {
 	result := jsondoc.Empty.Set("success", err == nil)
 	switch {
-	case a.wantsJSON() && err == nil:
+	case c.wantsJSON() && err == nil:
 		printJSON(result.Set("seed", seed))
-	case a.wantsJSON():
+	case c.wantsJSON():
 		printJSON(result.Set("reason", reason(err)))
 	case err == nil:
 		fmt.Printf("%s: %s  %s\n", done, seed.ShortID(), text.Line(seed.Title))
@@ -128,7 +128,7 @@ func reason(err error) string {
 	return err.Error()
 }
 
-func (a *cli) editCommand() *cobra.Command {
+func (c *cli) editCommand() *cobra.Command {
 	var flags contentFlags
 	var title, rationale string
 	cmd := &cobra.Command{
@@ -141,19 +141,19 @@ func (a *cli) editCommand() *cobra.Command {
 	cmd.Flags().StringVar(&title, "title", "", "the new title")
 	cmd.Flags().StringVar(&rationale, "rationale", "", "the new rationale")
 	given := cmd.Flags().Changed
-	cmd.RunE = a.with(func(w workspace, args []string) error {
+	cmd.RunE = c.with(func(w workspace, args []string) error {
 		seed, err := w.Seeds.Get(args[0])
 		if err != nil {
-			return a.reportWritten("Saved", seed, err)
+			return c.reportWritten("Saved", seed, err)
 		}
 		if !slices.ContainsFunc([]string{"file", "kind", "anchor", "title", "rationale"}, given) {
-			return a.editInEditor(w, seed)
+			return c.editInEditor(w, seed)
 		}
 		content := seed.Content()
 		if given("file") {
 			content, err = parseInput(flags.file, seeds.ParseContent)
 			if err != nil {
-				return a.reportWritten("Saved", seed, err)
+				return c.reportWritten("Saved", seed, err)
 			}
 		}
 		if given("anchor") {
@@ -169,12 +169,12 @@ func (a *cli) editCommand() *cobra.Command {
 			content.Kind = flags.kind
 		}
 		seed, err = w.Seeds.Edit(w.scope, seed.ID, content)
-		return a.reportWritten("Saved", seed, err)
+		return c.reportWritten("Saved", seed, err)
 	})
 	return cmd
 }
 
-func (a *cli) editInEditor(w workspace, seed seeds.Seed) error {
+func (c *cli) editInEditor(w workspace, seed seeds.Seed) error {
 	if !isTerminal(os.Stdin) {
 		err := errors.New("there is no terminal for an editor")
 		return misuse(hint.Add(err, "give --title, --rationale, --kind, --anchor or --file"))
@@ -192,7 +192,7 @@ func (a *cli) editInEditor(w workspace, seed seeds.Seed) error {
 	}
 	changed, err := command.Revise(editor.OpenDrafts(w.Dirs.State), "seed", seed.Content().Text(), save)
 	if changed {
-		return a.reportWritten("Saved", seed, err)
+		return c.reportWritten("Saved", seed, err)
 	}
-	return a.reportWritten("Unchanged", seed, err)
+	return c.reportWritten("Unchanged", seed, err)
 }

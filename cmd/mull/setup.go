@@ -21,8 +21,8 @@ import (
 
 const alreadySetUp = "mull is set up; nothing to change."
 
-func (a *cli) machine() (setup.Machine, error) {
-	dirs, err := a.dirs()
+func (c *cli) machine() (setup.Machine, error) {
+	dirs, err := c.dirs()
 	if err != nil {
 		return setup.Machine{}, err
 	}
@@ -32,8 +32,8 @@ func (a *cli) machine() (setup.Machine, error) {
 
 // migratedMachine is for a command that reads what an earlier mull may have recorded.
 // A failed migration is only a warning, since it must not keep anyone from uninstalling.
-func (a *cli) migratedMachine() (setup.Machine, error) {
-	machine, err := a.machine()
+func (c *cli) migratedMachine() (setup.Machine, error) {
+	machine, err := c.machine()
 	if err == nil {
 		warn(machine.Dirs.Paths().Migrate(""))
 	}
@@ -47,7 +47,7 @@ type setupOptions struct {
 	withServer bool
 }
 
-func (a *cli) setupCommand() *cobra.Command {
+func (c *cli) setupCommand() *cobra.Command {
 	var options setupOptions
 	cmd := &cobra.Command{
 		Use:   "setup [codex|cursor]",
@@ -58,7 +58,7 @@ subagent with the permissions that they need. It shows the changes and asks firs
 With codex or cursor, only register mull's MCP server in that agent.`,
 		Args:      cobra.MaximumNArgs(1),
 		ValidArgs: []string{"codex", "cursor"},
-		RunE:      func(_ *cobra.Command, args []string) error { return a.runSetup(options, args) },
+		RunE:      func(_ *cobra.Command, args []string) error { return c.runSetup(options, args) },
 	}
 	flags := cmd.Flags()
 	flags.BoolVar(&options.dryRun, "dry-run", false, "show the changes and make none")
@@ -69,13 +69,13 @@ With codex or cursor, only register mull's MCP server in that agent.`,
 	return cmd
 }
 
-func (a *cli) runSetup(options setupOptions, args []string) error {
+func (c *cli) runSetup(options setupOptions, args []string) error {
 	modes := map[string]setup.Mode{"": setup.AsBefore, "unhook": setup.Unhook, "keep": setup.Keep}
 	mode, known := modes[options.oldTool]
 	if !known {
 		return misuse(fmt.Errorf("--cc-reflection takes unhook or keep, not %q", options.oldTool))
 	}
-	machine, err := a.migratedMachine()
+	machine, err := c.migratedMachine()
 	if err != nil {
 		return err
 	}
@@ -84,40 +84,40 @@ func (a *cli) runSetup(options setupOptions, args []string) error {
 	case len(args) > 0 && (options.refresh || options.oldTool != ""):
 		return misuse(fmt.Errorf("--refresh and --cc-reflection do not go with %q", args[0]))
 	case len(args) > 0:
-		return a.register(machine, args[0], options.dryRun)
+		return c.register(machine, args[0], options.dryRun)
 	case options.refresh && machine.IsSetUp():
-		return a.install(machine, setup.Refresh, options)
+		return c.install(machine, setup.Refresh, options)
 	case options.refresh && !options.withServer && machine.HasServers():
-		return a.carryOut(machine, machine.RefreshServers(), options.dryRun, alreadySetUp, "Done.")
+		return c.carryOut(machine, machine.RefreshServers(), options.dryRun, alreadySetUp, "Done.")
 	default:
-		return a.install(machine, mode, options)
+		return c.install(machine, mode, options)
 	}
 }
 
-func (a *cli) install(machine setup.Machine, mode setup.Mode, options setupOptions) error {
+func (c *cli) install(machine setup.Machine, mode setup.Mode, options setupOptions) error {
 	plan, err := machine.Install(mode)
 	if err != nil {
 		return err
 	}
-	if mode == setup.AsBefore && plan.UnhooksOldTool() && !options.dryRun && a.canAsk() {
+	if mode == setup.AsBefore && plan.UnhooksOldTool() && !options.dryRun && c.canAsk() {
 		agreed := ask("cc-reflection is installed. Unhook it from Claude Code? Every seed stays.")
 		if !agreed {
-			return a.install(machine, setup.Keep, options)
+			return c.install(machine, setup.Keep, options)
 		}
 	}
 	const done = "Done. Restart Claude Code and press Ctrl+G; /reflection writes the first seeds."
-	if err := a.carryOut(machine, plan, options.dryRun, alreadySetUp, done); err != nil {
+	if err := c.carryOut(machine, plan, options.dryRun, alreadySetUp, done); err != nil {
 		return err
 	}
-	if !options.dryRun && !options.refresh && !a.json {
+	if !options.dryRun && !options.refresh && !c.json {
 		// Setup itself has succeeded, whatever comes of this.
-		offer := a.with(a.offerIndexing)
+		offer := c.with(c.offerIndexing)
 		warn(offer(nil, nil))
 	}
 	return nil
 }
 
-func (a *cli) register(machine setup.Machine, name string, dryRun bool) error {
+func (c *cli) register(machine setup.Machine, name string, dryRun bool) error {
 	agents := map[string]setup.Agent{"codex": machine.Codex(), "cursor": machine.Cursor()}
 	agent, known := agents[strings.ToLower(name)]
 	if !known {
@@ -129,23 +129,23 @@ func (a *cli) register(machine setup.Machine, name string, dryRun bool) error {
 		return err
 	}
 	unchanged := "mull is set up in " + agent.Name + "; nothing to change."
-	return a.carryOut(machine, plan, dryRun, unchanged, "Done. Restart "+agent.Name+" to get mull's tools.")
+	return c.carryOut(machine, plan, dryRun, unchanged, "Done. Restart "+agent.Name+" to get mull's tools.")
 }
 
-func (a *cli) uninstallCommand() *cobra.Command {
+func (c *cli) uninstallCommand() *cobra.Command {
 	var dryRun bool
 	cmd := &cobra.Command{
 		Use:   "uninstall",
 		Short: "Take mull out of your agents, keeping all data",
 		Args:  cobra.NoArgs,
-		RunE:  func(*cobra.Command, []string) error { return a.uninstall(dryRun) },
+		RunE:  func(*cobra.Command, []string) error { return c.uninstall(dryRun) },
 	}
 	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "show the changes and make none")
 	return cmd
 }
 
-func (a *cli) uninstall(dryRun bool) error {
-	machine, err := a.migratedMachine()
+func (c *cli) uninstall(dryRun bool) error {
+	machine, err := c.migratedMachine()
 	if err != nil {
 		return err
 	}
@@ -157,13 +157,13 @@ func (a *cli) uninstall(dryRun bool) error {
 	if machine.IsSetUp() {
 		done += " Restart Claude Code to get your editor back."
 	}
-	return a.carryOut(machine, plan, dryRun, "mull is not set up; nothing to change.", done)
+	return c.carryOut(machine, plan, dryRun, "mull is not set up; nothing to change.", done)
 }
 
 // carryOut shows a plan, asks, and applies it. It ends by saying either unchanged or done.
-func (a *cli) carryOut(machine setup.Machine, plan *setup.Plan, dryRun bool, unchanged, done string) error {
+func (c *cli) carryOut(machine setup.Machine, plan *setup.Plan, dryRun bool, unchanged, done string) error {
 	say := printText
-	if a.json {
+	if c.json {
 		say = func(string) {}
 		printJSON(plan)
 	} else {
@@ -180,7 +180,7 @@ func (a *cli) carryOut(machine setup.Machine, plan *setup.Plan, dryRun bool, unc
 		say("Nothing was changed.")
 		return nil
 	}
-	if err := a.confirmChanges(); err != nil {
+	if err := c.confirmChanges(); err != nil {
 		return err
 	}
 	if err := plan.Apply(); err != nil {
@@ -193,11 +193,11 @@ func (a *cli) carryOut(machine setup.Machine, plan *setup.Plan, dryRun bool, unc
 	return nil
 }
 
-func (a *cli) confirmChanges() error {
-	if a.yes {
+func (c *cli) confirmChanges() error {
+	if c.yes {
 		return nil
 	}
-	if !a.canAsk() {
+	if !c.canAsk() {
 		return hint.Add(errors.New("nothing was changed, since there is no terminal to ask on"), "add --yes")
 	}
 	if !ask("Make these changes?") {
@@ -236,8 +236,8 @@ func printPlanChanges(plan *setup.Plan) {
 	}
 }
 
-func (a *cli) canAsk() bool {
-	return !a.yes && !a.json && isTerminal(os.Stdin) && isTerminal(os.Stderr)
+func (c *cli) canAsk() bool {
+	return !c.yes && !c.json && isTerminal(os.Stdin) && isTerminal(os.Stderr)
 }
 
 // ask takes Enter for yes, and the end of input for no.
@@ -252,26 +252,26 @@ func confirmed(prompt string, agreeing ...string) bool {
 	return err == nil && slices.Contains(agreeing, strings.ToLower(strings.TrimSpace(answer)))
 }
 
-func (a *cli) doctorCommand() *cobra.Command {
+func (c *cli) doctorCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "doctor",
 		Short: "Check each link from Ctrl+G to a plan",
 		Args:  cobra.NoArgs,
-		RunE:  func(cmd *cobra.Command, _ []string) error { return a.doctor(cmd) },
+		RunE:  func(cmd *cobra.Command, _ []string) error { return c.doctor(cmd) },
 	}
 }
 
-func (a *cli) doctor(cmd *cobra.Command) error {
-	machine, err := a.machine()
+func (c *cli) doctor(cmd *cobra.Command) error {
+	machine, err := c.machine()
 	if err != nil {
 		return err
 	}
-	current, err := project.Find(a.project)
+	current, err := project.Find(c.project)
 	if err != nil {
 		return err
 	}
 	checks := machine.Doctor(cmd.Context(), current)
-	if a.json {
+	if c.json {
 		printJSON(checks)
 	} else {
 		printDoctorChecks(checks)

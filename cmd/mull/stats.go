@@ -14,7 +14,7 @@ import (
 	"mull/internal/text"
 )
 
-func (a *cli) statsCommand() *cobra.Command {
+func (c *cli) statsCommand() *cobra.Command {
 	var days uint
 	var badges string
 	cmd := &cobra.Command{
@@ -24,17 +24,17 @@ func (a *cli) statsCommand() *cobra.Command {
 	}
 	cmd.Flags().UintVar(&days, "days", 0, "cover the last `N` days (default: all)")
 	cmd.Flags().StringVar(&badges, "badges", "", "also write shields.io endpoint files into `DIR`")
-	cmd.RunE = a.withContext(func(ctx context.Context, w workspace, _ []string) error {
-		fresh, err := w.Refresh(ctx, a.all)
+	cmd.RunE = c.withContext(func(ctx context.Context, w workspace, _ []string) error {
+		fresh, err := w.Refresh(ctx, c.all)
 		if err != nil {
 			return err
 		}
-		report, err := fresh.Stats(ctx, a.all, boundedDays(days))
+		report, err := fresh.Stats(ctx, c.all, boundedDays(days))
 		if err != nil && report.Sessions == 0 {
 			return err
 		}
 		suggested := w.SuggestChecks(ctx, report)
-		if a.json {
+		if c.json {
 			printJSON(report)
 		} else {
 			w.printStats(report, suggested)
@@ -43,7 +43,7 @@ func (a *cli) statsCommand() *cobra.Command {
 			return err
 		}
 		count, err := report.WriteBadges(badges)
-		if err == nil && !a.json {
+		if err == nil && !c.json {
 			printText(fmt.Sprintf("\nWrote %d badges to %s.", count, badges))
 		}
 		return err

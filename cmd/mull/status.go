@@ -15,15 +15,15 @@ import (
 	"mull/internal/text"
 )
 
-func (a *cli) statusCommand() *cobra.Command {
-	return verb("status", "Show the sources, the index and what it holds", cobra.NoArgs, a.withContext(a.status))
+func (c *cli) statusCommand() *cobra.Command {
+	return verb("status", "Show the sources, the index and what it holds", cobra.NoArgs, c.withContext(c.status))
 }
 
-func (a *cli) status(ctx context.Context, w workspace, _ []string) error {
-	status, err := w.Status(ctx, a.all)
+func (c *cli) status(ctx context.Context, w workspace, _ []string) error {
+	status, err := w.Status(ctx, c.all)
 	switch {
 	case status == nil:
-	case a.json:
+	case c.json:
 		printJSON(status)
 	default:
 		w.printStatus(status)

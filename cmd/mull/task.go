@@ -18,23 +18,23 @@ import (
 // taskAction is what a verb of "mull task" does with the task that is meant.
 type taskAction func(ctx context.Context, in *app.App, which recall.Which, args []string) error
 
-func (a *cli) taskCommand() *cobra.Command {
+func (c *cli) taskCommand() *cobra.Command {
 	cmd := group("task", "Explain what recall did for a task, or record its outcome", `  mull task why
   mull task trace 3f2a9c1e
   mull task outcome fail`)
-	outcome := a.taskVerb("outcome pass|fail|unknown [TASK]",
-		"Record how a task turned out, whatever its checks showed", 1, a.declareOutcome)
+	outcome := c.taskVerb("outcome pass|fail|unknown [TASK]",
+		"Record how a task turned out, whatever its checks showed", 1, c.declareOutcome)
 	outcome.ValidArgs = []string{"pass", "fail", "unknown"}
 	cmd.AddCommand(
-		a.taskVerb("why [TASK]", "Explain a task's recommendation", 0, a.explainTask),
-		a.taskVerb("trace [TASK]", "Show a task's timeline, with what was recalled and the alerts", 0, a.traceTask),
+		c.taskVerb("why [TASK]", "Explain a task's recommendation", 0, c.explainTask),
+		c.taskVerb("trace [TASK]", "Show a task's timeline, with what was recalled and the alerts", 0, c.traceTask),
 		outcome,
 	)
 	return cmd
 }
 
 // taskVerb makes a command whose optional TASK follows so many other arguments.
-func (a *cli) taskVerb(use, short string, otherArgs int, action taskAction) *cobra.Command {
+func (c *cli) taskVerb(use, short string, otherArgs int, action taskAction) *cobra.Command {
 	var session string
 	cmd := &cobra.Command{
 		Use:   use,
@@ -43,7 +43,7 @@ func (a *cli) taskVerb(use, short string, otherArgs int, action taskAction) *cob
 		Args:  cobra.RangeArgs(otherArgs, otherArgs+1),
 	}
 	cmd.Flags().StringVar(&session, "session", "", "take the last task of the session with this `ID`")
-	cmd.RunE = a.withContext(func(ctx context.Context, w workspace, args []string) error {
+	cmd.RunE = c.withContext(func(ctx context.Context, w workspace, args []string) error {
 		fresh, err := w.Refresh(ctx, false)
 		if err != nil {
 			return err
@@ -57,12 +57,12 @@ func (a *cli) taskVerb(use, short string, otherArgs int, action taskAction) *cob
 	return cmd
 }
 
-func (a *cli) explainTask(ctx context.Context, in *app.App, which recall.Which, _ []string) error {
+func (c *cli) explainTask(ctx context.Context, in *app.App, which recall.Which, _ []string) error {
 	why, err := in.Recall().Explain(ctx, which)
 	if err != nil {
 		return err
 	}
-	if a.json {
+	if c.json {
 		printJSON(why)
 		return nil
 	}
@@ -72,12 +72,12 @@ func (a *cli) explainTask(ctx context.Context, in *app.App, which recall.Which, 
 	return nil
 }
 
-func (a *cli) traceTask(ctx context.Context, in *app.App, which recall.Which, _ []string) error {
+func (c *cli) traceTask(ctx context.Context, in *app.App, which recall.Which, _ []string) error {
 	trace, err := in.Recall().FindTrace(ctx, which)
 	if err != nil {
 		return err
 	}
-	if a.json {
+	if c.json {
 		printJSON(trace)
 		return nil
 	}
@@ -119,7 +119,7 @@ func momentsOf(trace recall.Trace) []moment {
 	return append(moments, moment{trace.Ended, "outcome", trace.Verdict()})
 }
 
-func (a *cli) declareOutcome(ctx context.Context, in *app.App, which recall.Which, args []string) error {
+func (c *cli) declareOutcome(ctx context.Context, in *app.App, which recall.Which, args []string) error {
 	outcome, err := recall.ParseOutcome(args[0])
 	if err != nil {
 		return misuse(err)
@@ -128,7 +128,7 @@ func (a *cli) declareOutcome(ctx context.Context, in *app.App, which recall.Whic
 	if err != nil {
 		return err
 	}
-	if a.json {
+	if c.json {
 		printJSON(task)
 	} else {
 		printText(fmt.Sprintf("Recorded %s for task %s: %s", task.Outcome, task.ID, history.Headline(task.Prompt)))

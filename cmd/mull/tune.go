@@ -23,7 +23,7 @@ type tuneFlags struct {
 	dryRun, noCommit bool
 }
 
-func (a *cli) tuneCommand() *cobra.Command {
+func (c *cli) tuneCommand() *cobra.Command {
 	var f tuneFlags
 	cmd := &cobra.Command{
 		Use:   "tune [FILE]",
@@ -39,19 +39,19 @@ leave each. With no FILE it is the saved target, else the project's instruction 
 	cmd.Flags().StringVar(&f.edits, "edits", "", "apply the proposal saved in `FILE`, with no model; - is stdin")
 	cmd.Flags().BoolVar(&f.dryRun, "dry-run", false, "show the edits and write nothing")
 	cmd.Flags().BoolVar(&f.noCommit, "no-commit", false, "do not commit the file")
-	cmd.RunE = a.with(func(w workspace, args []string) error { return a.tune(cmd, w, &f, argument(args, 0)) })
-	cmd.AddCommand(a.undoTuneCommand(), a.tuneHistoryCommand(), a.tuneConfigCommand())
+	cmd.RunE = c.with(func(w workspace, args []string) error { return c.tune(cmd, w, &f, argument(args, 0)) })
+	cmd.AddCommand(c.undoTuneCommand(), c.tuneHistoryCommand(), c.tuneConfigCommand())
 	return cmd
 }
 
-func (a *cli) tune(cmd *cobra.Command, w workspace, f *tuneFlags, file string) error {
-	onlyShows := f.dryRun || a.json && !a.yes
-	canReview := a.canAsk() && isTerminal(os.Stdout)
-	if !onlyShows && !a.yes && !canReview {
+func (c *cli) tune(cmd *cobra.Command, w workspace, f *tuneFlags, file string) error {
+	onlyShows := f.dryRun || c.json && !c.yes
+	canReview := c.canAsk() && isTerminal(os.Stdout)
+	if !onlyShows && !c.yes && !canReview {
 		err := errors.New("nothing was changed, since there is no terminal to review the edits on")
 		return hint.Add(err, "add --yes, --dry-run or --json")
 	}
-	propose := a.proposeWithModel
+	propose := c.proposeWithModel
 	if f.edits != "" {
 		propose = proposeFromFile
 	}
@@ -64,8 +64,8 @@ func (a *cli) tune(cmd *cobra.Command, w workspace, f *tuneFlags, file string) e
 	}
 
 	taken := proposal.Edits
-	if !a.json {
-		taken = review(w, proposal, target, onlyShows || a.yes)
+	if !c.json {
+		taken = review(w, proposal, target, onlyShows || c.yes)
 	}
 	var applied tune.Applied
 	if len(taken) > 0 && !onlyShows {
@@ -74,15 +74,15 @@ func (a *cli) tune(cmd *cobra.Command, w workspace, f *tuneFlags, file string) e
 			return keepProposal(w, proposal, taken, err)
 		}
 	}
-	a.reportTuning(w, proposal, applied)
+	c.reportTuning(w, proposal, applied)
 	if f.edits != "" || f.dryRun {
 		return nil
 	}
-	return a.offerToSave(w, target)
+	return c.offerToSave(w, target)
 }
 
-func (a *cli) offerToSave(w workspace, target tune.Target) error {
-	if target.Saved || !a.canAsk() {
+func (c *cli) offerToSave(w workspace, target tune.Target) error {
+	if target.Saved || !c.canAsk() {
 		return nil
 	}
 	name := text.Line(w.shortPath(target.Path))
@@ -132,7 +132,7 @@ func proposeFromFile(cmd *cobra.Command, w workspace, f *tuneFlags, file string)
 	return target, proposal, err
 }
 
-func (a *cli) proposeWithModel(
+func (c *cli) proposeWithModel(
 	cmd *cobra.Command, w workspace, f *tuneFlags, file string,
 ) (tune.Target, *tune.Proposal, error) {
 	target, err := f.target(cmd, w, file)
@@ -141,7 +141,7 @@ func (a *cli) proposeWithModel(
 	}
 	ctx, stop := untilSignalled()
 	defer stop()
-	fresh, err := w.Refresh(ctx, a.all)
+	fresh, err := w.Refresh(ctx, c.all)
 	if err != nil {
 		return target, nil, err
 	}
@@ -150,8 +150,8 @@ func (a *cli) proposeWithModel(
 	complete := target.WithDefaults(w.Config)
 	proposal, err := fresh.Tune().Propose(ctx, tune.Request{
 		Target:     complete,
-		Scope:      fresh.HistoryScope(a.all),
-		Unattended: a.yes && !isTerminal(os.Stdin),
+		Scope:      fresh.HistoryScope(c.all),
+		Unattended: c.yes && !isTerminal(os.Stdin),
 		Step: func(batch, batches int) {
 			line.say(fmt.Sprintf("Asking %s about %s (%d of %d)", complete.Model, w.shortPath(target.Path), batch, batches))
 		},
@@ -196,9 +196,9 @@ func review(w workspace, p *tune.Proposal, t tune.Target, takeAll bool) (taken [
 	return taken
 }
 
-func (a *cli) reportTuning(w workspace, p *tune.Proposal, applied tune.Applied) {
+func (c *cli) reportTuning(w workspace, p *tune.Proposal, applied tune.Applied) {
 	switch {
-	case a.json:
+	case c.json:
 		printJSON(struct {
 			*tune.Proposal
 			Applied     bool   `json:"applied"`

@@ -12,7 +12,7 @@ import (
 	"mull/internal/text"
 )
 
-func (a *cli) undoTuneCommand() *cobra.Command {
+func (c *cli) undoTuneCommand() *cobra.Command {
 	var dryRun, noCommit bool
 	cmd := &cobra.Command{
 		Use:   "undo [FILE]",
@@ -21,14 +21,14 @@ func (a *cli) undoTuneCommand() *cobra.Command {
 	}
 	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "say what would be put back")
 	cmd.Flags().BoolVar(&noCommit, "no-commit", false, "do not commit the file, though its tuning was committed")
-	cmd.RunE = a.with(func(w workspace, args []string) error {
+	cmd.RunE = c.with(func(w workspace, args []string) error {
 		undone, err := w.Tune().Undo(context.Background(), argument(args, 0), !noCommit, dryRun)
 		if err != nil {
 			return err
 		}
 		what := fmt.Sprintf("%s as it was before %s.", w.shortPath(undone.Target), when(undone.Time))
 		switch {
-		case a.json:
+		case c.json:
 			printJSON(undone.Run)
 		case dryRun:
 			printText("Would put back " + what)
@@ -40,20 +40,20 @@ func (a *cli) undoTuneCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *cli) tuneHistoryCommand() *cobra.Command {
+func (c *cli) tuneHistoryCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "history [FILE]",
 		Short: "List the tunings that were applied",
 		Args:  cobra.MaximumNArgs(1),
 	}
 	limit := addLimit(cmd)
-	cmd.RunE = a.with(func(w workspace, args []string) error {
-		runs, err := w.Tune().Runs(argument(args, 0), a.all)
+	cmd.RunE = c.with(func(w workspace, args []string) error {
+		runs, err := w.Tune().Runs(argument(args, 0), c.all)
 		if err != nil {
 			return err
 		}
 		const none = `Nothing has been tuned here. "mull tune" starts, and --all shows every project.`
-		printList(a, limit, runs, none, w.printTunings)
+		printList(c, limit, runs, none, w.printTunings)
 		return nil
 	})
 	return cmd

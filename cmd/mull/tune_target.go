@@ -71,7 +71,7 @@ func (f *targetFlags) choose(w workspace, file string) (tune.Target, error) {
 	return targets[0], nil
 }
 
-func (a *cli) tuneConfigCommand() *cobra.Command {
+func (c *cli) tuneConfigCommand() *cobra.Command {
 	var f targetFlags
 	var save bool
 	cmd := &cobra.Command{
@@ -85,7 +85,7 @@ func (a *cli) tuneConfigCommand() *cobra.Command {
 	f.register(cmd)
 	cmd.Flags().BoolVar(&save, "save", false, "make it this project's target, with the flags given")
 	limit := addLimit(cmd)
-	cmd.RunE = a.with(func(w workspace, args []string) error {
+	cmd.RunE = c.with(func(w workspace, args []string) error {
 		targets, err := f.targets(w)
 		if err != nil {
 			return err
@@ -106,8 +106,8 @@ func (a *cli) tuneConfigCommand() *cobra.Command {
 			targets[i] = t.WithDefaults(w.Config)
 		}
 		const none = `No target is saved, so "mull tune" takes the project's instruction file. --save saves one.`
-		printList(a, limit, targets, none, w.printTargets)
-		if f.config == "" && !a.wantsJSON() {
+		printList(c, limit, targets, none, w.printTargets)
+		if f.config == "" && !c.wantsJSON() {
 			_, path, _ := w.Config.Own(config.TuneTargets)
 			printText("\nTargets are kept as " + config.TuneTargets + " in " + w.Dirs.Tilde(path) + ".")
 		}

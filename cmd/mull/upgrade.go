@@ -17,22 +17,22 @@ import (
 	"mull/internal/text/hint"
 )
 
-func (a *cli) upgradeCommand() *cobra.Command {
+func (c *cli) upgradeCommand() *cobra.Command {
 	var from string
 	var dryRun bool
 	cmd := &cobra.Command{
 		Use:   "upgrade",
 		Short: "Reinstall from where mull came from, and refresh its setup",
 		Args:  cobra.NoArgs,
-		RunE:  func(cmd *cobra.Command, _ []string) error { return a.upgrade(cmd.Context(), from, dryRun) },
+		RunE:  func(cmd *cobra.Command, _ []string) error { return c.upgrade(cmd.Context(), from, dryRun) },
 	}
 	cmd.Flags().StringVar(&from, "from", "", "a checkout, git URL or release archive to use from now on")
 	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "say what would be installed")
 	return cmd
 }
 
-func (a *cli) upgrade(ctx context.Context, from string, dryRun bool) error {
-	machine, err := a.migratedMachine()
+func (c *cli) upgrade(ctx context.Context, from string, dryRun bool) error {
+	machine, err := c.migratedMachine()
 	if err != nil {
 		return err
 	}
@@ -44,11 +44,11 @@ func (a *cli) upgrade(ctx context.Context, from string, dryRun bool) error {
 	source := cmp.Or(from, strings.TrimSuffix(string(remembered), "\n"))
 	prefix := filepath.Dir(machine.Program)
 	if !dryRun {
-		if err := a.reinstall(ctx, machine, source, prefix); err != nil {
+		if err := c.reinstall(ctx, machine, source, prefix); err != nil {
 			return err
 		}
 	}
-	if a.json {
+	if c.json {
 		printJSON(jsondoc.Empty.Set("source", source).Set("prefix", prefix).Set("upgraded", !dryRun))
 	} else if dryRun {
 		printText(fmt.Sprintf("Would install from %s into %s.", source, prefix))
@@ -58,16 +58,16 @@ func (a *cli) upgrade(ctx context.Context, from string, dryRun bool) error {
 
 // reinstall runs the copy of install.sh that installing left in the state folder,
 // so that fetching and building are written only once.
-func (a *cli) reinstall(ctx context.Context, machine setup.Machine, source, prefix string) error {
+func (c *cli) reinstall(ctx context.Context, machine setup.Machine, source, prefix string) error {
 	script := machine.Dirs.Paths().InstallScript()
-	if err := a.runUpgradeStep(ctx, "sh", script, "--from", source, "--prefix", prefix, "--no-setup"); err != nil {
+	if err := c.runUpgradeStep(ctx, "sh", script, "--from", source, "--prefix", prefix, "--no-setup"); err != nil {
 		return hint.Add(errors.New("the upgrade failed"), "to use another source, run: mull upgrade --from SOURCE")
 	}
 	if !machine.IsSetUp() && !machine.HasServers() {
 		return nil
 	}
 	// The program at that path is now the new one, and only it knows what it needs.
-	if err := a.runUpgradeStep(ctx, machine.Program, "setup", "--refresh", "--yes"); err != nil {
+	if err := c.runUpgradeStep(ctx, machine.Program, "setup", "--refresh", "--yes"); err != nil {
 		err = errors.New("mull was upgraded, but its setup was not refreshed")
 		return hint.Add(err, "fix the cause above, then run: mull setup")
 	}
@@ -75,12 +75,12 @@ func (a *cli) reinstall(ctx context.Context, machine setup.Machine, source, pref
 }
 
 // runUpgradeStep lets a program report its own failure. With --json, its output goes to stderr.
-func (a *cli) runUpgradeStep(ctx context.Context, program string, args ...string) error {
+func (c *cli) runUpgradeStep(ctx context.Context, program string, args ...string) error {
 	child := exec.CommandContext(ctx, program, args...)
 	child.Stdin = os.Stdin
 	child.Stdout = os.Stdout
 	child.Stderr = os.Stderr
-	if a.json {
+	if c.json {
 		child.Stdout = os.Stderr
 	}
 	return child.Run()

@@ -31,16 +31,16 @@ type workspace struct {
 	scope seeds.Scope
 }
 
-func (a *cli) dirs() (config.Dirs, error) { return config.Locate(a.baseDir) }
+func (c *cli) dirs() (config.Dirs, error) { return config.Locate(c.baseDir) }
 
 // open finds the project. conversation is the session behind Ctrl+G, if any.
-func (a *cli) open(conversation string) (workspace, error) {
-	dirs, err := a.dirs()
+func (c *cli) open(conversation string) (workspace, error) {
+	dirs, err := c.dirs()
 	if err != nil {
 		return workspace{}, err
 	}
-	w, err := openWorkspace(dirs, a.project, conversation)
-	w.scope.All = a.all
+	w, err := openWorkspace(dirs, c.project, conversation)
+	w.scope.All = c.all
 	return w, err
 }
 
@@ -58,9 +58,9 @@ func openWorkspace(dirs config.Dirs, projectDir, conversation string) (workspace
 type runFunc = func(*cobra.Command, []string) error
 
 // with adapts a function of a workspace to cobra, warning of damaged settings first.
-func (a *cli) with(run func(w workspace, args []string) error) runFunc {
+func (c *cli) with(run func(w workspace, args []string) error) runFunc {
 	return func(_ *cobra.Command, args []string) error {
-		w, err := a.open("")
+		w, err := c.open("")
 		if err != nil {
 			return err
 		}
@@ -71,8 +71,8 @@ func (a *cli) with(run func(w workspace, args []string) error) runFunc {
 }
 
 // withContext is with for a command that asks no question, and whose work a signal should end cleanly.
-func (a *cli) withContext(run func(ctx context.Context, w workspace, args []string) error) runFunc {
-	return a.with(func(w workspace, args []string) error {
+func (c *cli) withContext(run func(ctx context.Context, w workspace, args []string) error) runFunc {
+	return c.with(func(w workspace, args []string) error {
 		ctx, stop := untilSignalled()
 		defer stop()
 		return run(ctx, w, args)

@@ -5,8 +5,8 @@ import (
 	"slices"
 )
 
-// Schema is a JSON schema. mull only writes a few, and the host checks the answers. For that,
-// jsonschema-go would add about 300 allocations to the 1,100 with which every hook starts.
+// Schema is a JSON schema. mull only writes a few, and the host checks the answers. Those that jsonschema-go
+// infers from a type have nullable lists and no choices, and mending them takes more code than this file has.
 type Schema map[string]any
 
 // Object is the schema of an object that must have all its fields but the optional ones.
