@@ -41,7 +41,7 @@ linters:
         - {pattern: '^time\.(Now|Since|Until)$', msg: "use the clock that is passed in, or clock.Stopwatch"}
         - {pattern: '^debug\.Set(GCPercent|MemoryLimit)$', msg: "only a program may tune the collector"}
     staticcheck:
-      dot-import-whitelist: [mull/internal/testkit]
+      dot-import-whitelist: [mull/internal/dev/testkit]
   exclusions:
     presets: [std-error-handling]
     rules:

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -57,7 +58,7 @@ func (c *cli) offerWiring(w workspace, own, wiring *setup.Plan, dryRun bool) err
 			return err
 		}
 	}
-	changes := append(own.Changes, wiring.Changes...)
+	changes := append(slices.Clone(own.Changes), wiring.Changes...)
 	switch {
 	case c.json:
 		printJSON(map[string]any{"changes": changes, "notes": append(own.Notes, wiring.Notes...), "applied": applied})

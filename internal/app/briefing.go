@@ -2,6 +2,7 @@ package app
 
 import (
 	"context"
+	"slices"
 
 	"mull/internal/host"
 	"mull/internal/lessons"
@@ -44,7 +45,7 @@ func (a *App) BriefSession(ctx context.Context, listing lessons.Listing, session
 	if start == host.Resumed && told.Contents()(briefing.Text) {
 		return ""
 	}
-	items := append(briefing.Lessons, briefing.Text)
+	items := append(slices.Clone(briefing.Lessons), briefing.Text)
 	a.Listener.Warn(told.Record(given.Briefing, briefing.Text, items, a.Clock.Now()))
 	return briefing.Text
 }
