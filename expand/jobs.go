@@ -5,8 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
-	"strings"
 	"syscall"
 	"time"
 
@@ -44,33 +42,26 @@ type storedJob struct {
 	died bool
 }
 
-// missingFromLedger reports whether the job is over, and its own file is the only record of its cost.
-func (j storedJob) missingFromLedger() bool { return j.died && !j.Reserved }
-
-// jobsFolder has ID.json for each job, and ID.lock, which the worker holds for as long as
-// it lives. A lock, unlike a process id, cannot be mistaken for alive after a restart.
-type jobsFolder string
+// jobsFolder reads and writes the files of the jobs.
+type jobsFolder struct{ state.JobsFolder }
 
 // jobsToRead returns the folder without taking its lock, so that looking never waits or writes.
 // A migration may move the folder meanwhile, but only while no job is running.
-func jobsToRead(stateDir string) jobsFolder { return jobsFolder(state.Open(stateDir).Jobs()) }
+func jobsToRead(stateDir string) jobsFolder { return jobsFolder{state.Open(stateDir).Jobs()} }
 
 // changeJobs calls change while no other process can add or clear a job, or move the folder.
 func changeJobs(stateDir string, change func(jobsFolder) error) error {
 	// Open comes first, because its migration may take the same lock.
 	paths := state.Open(stateDir)
-	return safefile.Locked(paths.JobsLock(), func() error { return change(jobsFolder(paths.Jobs())) })
+	return safefile.Locked(paths.JobsLock(), func() error { return change(jobsFolder{paths.Jobs()}) })
 }
 
-func (f jobsFolder) file(seedID string) string { return filepath.Join(string(f), seedID+".json") }
-func (f jobsFolder) lock(seedID string) string { return filepath.Join(string(f), seedID+".lock") }
-
-func (f jobsFolder) hasWorker(seedID string) bool { return safefile.Held(f.lock(seedID)) }
+func (f jobsFolder) hasWorker(seedID string) bool { return safefile.Held(f.Lock(seedID)) }
 
 func (f jobsFolder) read(seedID string) (job storedJob, found bool) {
 	// A worker may end or start while its file is read, so look for it both before and after.
 	hadWorker := f.hasWorker(seedID)
-	data, err := os.ReadFile(f.file(seedID))
+	data, err := os.ReadFile(f.File(seedID))
 	if err != nil || json.Unmarshal(data, &job) != nil {
 		return storedJob{}, false
 	}
@@ -80,7 +71,7 @@ func (f jobsFolder) read(seedID string) (job storedJob, found bool) {
 	job.died = true
 	job.Running = false
 	job.Failure = "it was killed, or the machine was restarted"
-	if info, err := os.Stat(f.file(seedID)); err == nil {
+	if info, err := os.Stat(f.File(seedID)); err == nil {
 		job.Ended = info.ModTime()
 	}
 	return job, true
@@ -89,12 +80,7 @@ func (f jobsFolder) read(seedID string) (job storedJob, found bool) {
 // readAll returns the jobs by seed id.
 func (f jobsFolder) readAll() map[string]storedJob {
 	jobs := map[string]storedJob{}
-	entries, _ := os.ReadDir(string(f))
-	for _, entry := range entries {
-		seedID, isJob := strings.CutSuffix(entry.Name(), ".json")
-		if !isJob {
-			continue
-		}
+	for _, seedID := range f.SeedIDs() {
 		if job, found := f.read(seedID); found {
 			jobs[seedID] = job
 		}
@@ -103,7 +89,7 @@ func (f jobsFolder) readAll() map[string]storedJob {
 }
 
 func (f jobsFolder) save(seedID string, job Job) error {
-	return safefile.Write(f.file(seedID), jsondoc.Marshal(storedJob{Job: job, Reserved: true}))
+	return safefile.Write(f.File(seedID), jsondoc.Marshal(storedJob{Job: job, Reserved: true}))
 }
 
 // Jobs returns the background runs by seed id.
@@ -135,10 +121,11 @@ func (f jobsFolder) clear(seedID string, costs budget.Budget) error {
 		err := errors.New("this seed is being expanded in the background")
 		return hint.Add(err, "wait for it, or run: mull expand %s --cancel", seedID)
 	}
-	if job.missingFromLedger() {
+	// The file of such a job is the only record of its cost.
+	if job.died && !job.Reserved {
 		_ = costs.Record(budget.Call{Time: job.Started, Purpose: budget.Expand, CostUSD: job.CostUSD, Unattended: true})
 	}
-	_ = os.Remove(f.file(seedID))
+	_ = os.Remove(f.File(seedID))
 	return nil
 }
 

@@ -43,10 +43,9 @@ func (s *slot) claim(request Request, job *Job) error {
 	if err := s.jobs.clear(s.seedID, request.budget()); err != nil {
 		return err
 	}
-	others := s.jobs.readAll()
-	running := countRunning(others)
+	running := countRunning(s.jobs.readAll())
 	if running == 0 {
-		safefile.RemoveOlder(string(s.jobs), failuresKeptFor)
+		safefile.RemoveOlder(string(s.jobs.JobsFolder), failuresKeptFor)
 	}
 	if err := checkLimits(request.Config, running, job.CostUSD); err != nil {
 		return err
@@ -54,7 +53,7 @@ func (s *slot) claim(request Request, job *Job) error {
 
 	call := request.newCall()
 	call.CostUSD = job.CostUSD
-	reservation, err := reserve(request.budget(), call, unreservedUSD(others, call.Time))
+	reservation, err := request.budget().Reserve(call, request.Config.Number(config.BackgroundCost))
 	if err != nil {
 		return err
 	}
@@ -94,39 +93,9 @@ func checkLimits(settings config.Config, running int, spentUSD float64) error {
 	return nil
 }
 
-// unreservedUSD returns what the runs of an earlier mull take from today's cap, unknown to the budget.
-func unreservedUSD(jobs map[string]storedJob, now time.Time) float64 {
-	total := 0.0
-	for _, job := range jobs {
-		switch {
-		case job.Running && !job.Reserved:
-			total += job.BudgetUSD
-		case job.missingFromLedger() && now.Sub(job.Started) < 24*time.Hour:
-			total += job.CostUSD
-		}
-	}
-	return total
-}
-
-// reserve takes a background run's share of what is left of today, less takenUSD.
-func reserve(costs budget.Budget, call budget.Call, takenUSD float64) (*budget.Reservation, error) {
-	if takenUSD > 0 {
-		// A second reservation holds that money while the share is worked out.
-		taken, err := costs.Reserve(budget.Call{Time: call.Time, Purpose: call.Purpose}, takenUSD)
-		if err != nil {
-			return nil, err
-		}
-		defer func() { _ = taken.Cancel() }()
-	}
-	return costs.Reserve(call, costs.Config.Number(config.BackgroundCost))
-}
-
 // occupy shows other processes that the job is running.
 func (s *slot) occupy(job Job) error {
-	if err := os.MkdirAll(string(s.jobs), safefile.DirMode); err != nil {
-		return err
-	}
-	lock, err := safefile.Hold(s.jobs.lock(s.seedID))
+	lock, err := safefile.Hold(s.jobs.Lock(s.seedID))
 	if err != nil {
 		return err
 	}
@@ -144,7 +113,7 @@ func (s *slot) save(job Job) error { return s.jobs.save(s.seedID, job) }
 func (s *slot) release(job Job) {
 	defer s.lock.Close()
 	if job.Failure == "" {
-		_ = os.Remove(s.jobs.file(s.seedID))
+		_ = os.Remove(s.jobs.File(s.seedID))
 		return
 	}
 	_ = s.save(job)

@@ -14,6 +14,23 @@ import (
 	"mull/internal/project/state"
 )
 
+// startHook returns when the hook has ended. awaitRest returns when all that it left behind has too.
+func startHook(h *Home, payload string) (awaitRest func()) {
+	alive, held, err := os.Pipe()
+	h.Must(err)
+	hook := h.Command(hookProgram())
+	hook.Stdin = strings.NewReader(payload)
+	hook.ExtraFiles = []*os.File{held}
+	h.Must(hook.Run())
+	h.Must(held.Close())
+	return func() {
+		defer alive.Close()
+		h.Must(alive.SetReadDeadline(time.Now().Add(Patience)))
+		_, err := io.Copy(io.Discard, alive)
+		h.Must(err)
+	}
+}
+
 func TestUpdatesThatPileUpWaitInOneProcess(t *testing.T) {
 	p := newPast(t)
 	paths := state.Folder(p.Path(stateDir))
@@ -29,27 +46,35 @@ func TestUpdatesThatPileUpWaitInOneProcess(t *testing.T) {
 	}
 
 	// The first hook's updater holds the waiting lock from before that hook ends.
-	first := p.Command(hookProgram())
-	first.Stdin = strings.NewReader(stopOf("first"))
-	alive, held, err := os.Pipe()
-	p.Must(err)
-	defer alive.Close()
-	first.ExtraFiles = []*os.File{held}
-	p.Must(first.Run())
-	p.Must(held.Close())
+	awaitUpdater := startHook(p.Home, stopOf("first"))
 	// Hook returns only when all that it started has ended, so none of these has left a process.
 	for i := range 7 {
 		_, err := p.Hook(stopOf(fmt.Sprint(i)))
 		p.Must(err)
 	}
 	p.Must(busy.Close())
-	p.Must(alive.SetReadDeadline(time.Now().Add(Patience)))
-	_, err = io.Copy(io.Discard, alive)
-	p.Must(err)
+	awaitUpdater()
 
 	left, _ := os.ReadDir(paths.UpdateRequests())
 	Equal(t, "requests left", len(left), 0)
 	Equal(t, "left to read", p.Run("history", "index", "--json").Get("transcripts").Int(), 0)
 	Equal(t, "sessions", p.sessions("#"), "8")
 	Equal(t, "log", p.Read(paths.HookLog()), "")
+}
+
+func TestAnUnattendedIngestWaitsForAnotherProjects(t *testing.T) {
+	p := newTaught(t)
+	model := p.Model(wantsGotcha, writesGotcha)
+	p.Run("config", "set", "auto_ingest", "true")
+	busy, err := safefile.Hold(state.Folder(p.Path(stateDir)).RunningIngesterLock())
+	p.Must(err)
+	defer busy.Close()
+
+	awaitIngester := startHook(p.Home, `{"hook_event_name": "SessionEnd", "session_id": "s", "cwd": "`+p.Project+`"}`)
+	// This one finds the first waiting, and so leaves no ingester that it would have to wait for.
+	p.Must(p.hook("SessionEnd"))
+	Equal(t, "calls while the other is at work", len(model.Calls()), 0)
+	p.Must(busy.Close())
+	awaitIngester()
+	Equal(t, "calls", len(model.Calls()), 2)
 }

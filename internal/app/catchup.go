@@ -21,6 +21,11 @@ func (a *App) CatchUp(ctx context.Context) error {
 	return a.catchUp(ctx, nil, fromEverything)
 }
 
+// CatchUpWithChanges looks at every source too, but learns only from what has changed.
+func (a *App) CatchUpWithChanges(ctx context.Context) error {
+	return a.catchUp(ctx, nil, fromChanges)
+}
+
 // CatchUpWithTurns is CatchUp after turns that added to these transcripts. It costs only what is new.
 func (a *App) CatchUpWithTurns(ctx context.Context, transcripts []string) error {
 	sinceWalk := a.Clock.Since(a.readLearning().Walked)

@@ -76,7 +76,7 @@ func (s *Store) scrub(ix *Index) {
 		err := errors.New("another program is reading the index, so old pages remain in its WAL")
 		ix.fail(hint.Add(err, "they go when it closes the index"))
 	}
-	for _, path := range s.damagedCopies() {
+	for _, path := range s.paths.DamagedIndexes() {
 		_ = os.Remove(path)
 	}
 	_ = os.RemoveAll(s.DerivedDir())

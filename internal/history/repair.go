@@ -12,17 +12,6 @@ import (
 	"mull/internal/text"
 )
 
-// damagedCopies returns the files of the indexes that repairs have set aside.
-func (s *Store) damagedCopies() (paths []string) {
-	entries, _ := os.ReadDir(s.paths.History())
-	for _, entry := range entries {
-		if strings.HasPrefix(entry.Name(), filepath.Base(s.paths.DamagedIndex())) {
-			paths = append(paths, filepath.Join(s.paths.History(), entry.Name()))
-		}
-	}
-	return paths
-}
-
 var (
 	selectHasLostSessions = newQuery[bool]("SELECT EXISTS (SELECT 1 FROM sessions WHERE lost)")
 	copyIndex             = newStatement("VACUUM INTO :path")
@@ -33,7 +22,7 @@ func (s *Store) keepCopy(ix *Index) {
 	if !selectHasLostSessions.one(ix, params{}) {
 		return
 	}
-	fresh := s.paths.IndexCopy() + ".new"
+	fresh := s.paths.NewIndexCopy()
 	defer removeDatabase(fresh)
 	if err := os.WriteFile(fresh, nil, safefile.FileMode); err != nil {
 		return
@@ -86,9 +75,9 @@ func (s *Store) repair(ctx context.Context, cause error) error {
 func (s *Store) setAside(cause error) (damaged, damage string, err error) {
 	note, _ := os.ReadFile(s.paths.RepairNote())
 	name, damage, begun := strings.Cut(string(note), "\n")
-	damaged = filepath.Join(s.paths.History(), filepath.Base(name))
+	damaged = s.paths.DamagedIndex(name)
 	if !begun {
-		damaged = safefile.UnusedName(s.paths.DamagedIndex()+".", "")
+		damaged = s.paths.NewDamagedIndex()
 		damage = describeDamage(cause)
 		if err := safefile.Write(s.paths.RepairNote(), []byte(filepath.Base(damaged)+"\n"+damage)); err != nil {
 			return "", "", err

@@ -83,7 +83,7 @@ func (s *Store) put(path string, data []byte) error {
 	if inRepository {
 		return safefile.WriteShared(path, data)
 	}
-	marker := filepath.Join(s.PrivateDir(), identityFile)
+	marker := s.paths.LessonsOwner(s.Project.Identity)
 	if !safefile.Exists(marker) {
 		if err := safefile.Write(marker, []byte(s.Project.Identity)); err != nil {
 			return err

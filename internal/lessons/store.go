@@ -49,14 +49,10 @@ func (s *Store) SharedDir() string { return filepath.Join(s.Project.Root, Folder
 // FormatPath is where the project's format.yaml is, if it has one.
 func (s *Store) FormatPath() string { return filepath.Join(s.Project.Root, Folder, "format.yaml") }
 
-// identityFile names the project in its private folder. No section's folder starts with a dot.
-const identityFile = ".project"
-
 // Projects returns the identities of the projects that have private lessons.
 func Projects(paths state.Folder) (identities []string) {
-	folders, _ := os.ReadDir(paths.Lessons())
-	for _, folder := range folders {
-		identity, err := os.ReadFile(filepath.Join(paths.Lessons(), folder.Name(), identityFile))
+	for _, owner := range paths.LessonsOwners() {
+		identity, err := os.ReadFile(owner)
 		if err == nil {
 			identities = append(identities, string(identity))
 		}

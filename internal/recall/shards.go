@@ -5,25 +5,25 @@ import (
 	"strconv"
 
 	"mull/internal/files/cache"
+	"mull/internal/project/state"
 )
 
 // shards is a large map of lists, spread over small cache files so that one key can be read without the rest.
 // With 19,000 tasks, loading all their details with the table took 19 ms in place of 7.
 type shards[T any] struct {
-	// prefix is the files' path, before their numbers.
-	prefix string
-	count  int
+	files state.Series
+	count int
 }
 
 // saveShards writes a map, and returns the number of files that it took.
-func saveShards[T any](prefix string, all map[string][]T) (int, error) {
+func saveShards[T any](files state.Series, all map[string][]T) (int, error) {
 	const mostPerFile = 200
 	items := 0
 	for _, list := range all {
 		items += len(list)
 	}
 	// The count grows by doubling, so that a key seldom moves while a hook is looking for it.
-	s := shards[T]{prefix: prefix, count: 1}
+	s := shards[T]{files: files, count: 1}
 	for s.count*mostPerFile < items {
 		s.count *= 2
 	}
@@ -67,7 +67,7 @@ func (s shards[T]) numberOf(key string) int {
 
 func (s shards[T]) file(number int) cache.File[map[string][]T] {
 	return cache.File[map[string][]T]{
-		Path:   s.prefix + strconv.Itoa(number),
+		Path:   s.files.File(number),
 		Format: memoryFormat() + ", one of " + strconv.Itoa(s.count),
 	}
 }

@@ -71,12 +71,12 @@ func (s Recaller) tasksFile() cache.File[*taskTable] {
 
 // detailShards has the details of each settled session's tasks.
 func (s Recaller) detailShards(recent recentPart) shards[taskDetail] {
-	return shards[taskDetail]{prefix: s.Paths.RecallDetails(s.Project.Identity), count: recent.DetailShards}
+	return shards[taskDetail]{files: s.Paths.RecallDetails(s.Project.Identity), count: recent.DetailShards}
 }
 
 // fixShards has the settled fixes of each signature.
 func (s Recaller) fixShards(recent recentPart) shards[Fix] {
-	return shards[Fix]{prefix: s.Paths.RecallFixes(s.Project.Identity), count: recent.FixShards}
+	return shards[Fix]{files: s.Paths.RecallFixes(s.Project.Identity), count: recent.FixShards}
 }
 
 // Update brings the memory up to date with the index. It reads only the sessions that have changed,

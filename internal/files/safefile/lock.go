@@ -51,6 +51,9 @@ func LockedUntil(ctx context.Context, path string, change func() error) error {
 // Hold takes a lock that lasts as long as the returned file is open in any process,
 // so it can be handed to a child as proof that the child is alive.
 func Hold(path string) (*os.File, error) {
+	if err := os.MkdirAll(filepath.Dir(path), DirMode); err != nil {
+		return nil, fmt.Errorf("cannot create %s: %w", filepath.Dir(path), Cause(err))
+	}
 	file, err := os.OpenFile(path, os.O_CREATE|os.O_RDWR, FileMode)
 	if err != nil {
 		return nil, fmt.Errorf("cannot write %s: %w", path, Cause(err))

@@ -9,8 +9,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
-	"strings"
 
 	"mull/internal/files/jsondoc"
 	"mull/internal/files/safefile"
@@ -45,7 +43,7 @@ type share struct {
 type Reservation struct {
 	budget Budget
 	share  share
-	path   string
+	id     string
 	lock   *os.File
 }
 
@@ -53,7 +51,7 @@ type Reservation struct {
 // A call that is already under way has its cost so far in CostUSD. The caller must call Settle.
 func (b Budget) Reserve(call Call, wantedUSD float64) (*Reservation, error) {
 	call.Unattended = true
-	r := &Reservation{budget: b, path: filepath.Join(b.State.Reservations(), rand.Text()+".json")}
+	r := &Reservation{budget: b, id: rand.Text()}
 	err := safefile.Locked(b.State.BudgetLock(), func() error {
 		left, setting := b.leftToday(call.Purpose)
 		if left-call.CostUSD < leastUSD {
@@ -78,6 +76,7 @@ func (b Budget) daySpent(setting string) error {
 func (b Budget) leftToday(purpose string) (usd float64, setting string) {
 	// Reservations come first, because reading them moves those of killed processes to the ledger.
 	taken := b.reserved()
+	taken = append(taken, b.unreserved()...)
 	taken = append(taken, b.unattendedToday()...)
 
 	left := b.Config.Number(config.DailyCost)
@@ -94,29 +93,29 @@ func (b Budget) leftToday(purpose string) (usd float64, setting string) {
 	return left, config.DailyCost
 }
 
-// shares returns the stored reservations by their files.
+// shares returns the stored reservations by their ids.
 func (b Budget) shares() map[string]share {
 	shares := map[string]share{}
-	entries, _ := os.ReadDir(b.State.Reservations())
-	for _, entry := range entries {
-		path := filepath.Join(b.State.Reservations(), entry.Name())
+	for _, id := range b.State.ReservationIDs() {
 		var s share
-		if strings.HasSuffix(path, ".json") && jsondoc.ReadFile(path, &s) == nil && s.Call.Unattended {
-			shares[path] = s
+		if jsondoc.ReadFile(b.State.Reservation(id), &s) == nil && s.Call.Unattended {
+			shares[id] = s
 		}
 	}
 	return shares
 }
 
+func (b Budget) isUnderWay(id string) bool { return safefile.Held(b.State.ReservationLock(id)) }
+
 // reserved returns the calls that are under way, each with the most that it may cost.
 // Those of killed processes it moves to the ledger, or if it cannot, returns with what they spent.
 func (b Budget) reserved() []Call {
 	var calls []Call
-	for path, s := range b.shares() {
-		if safefile.Held(lockOf(path)) {
+	for id, s := range b.shares() {
+		if b.isUnderWay(id) {
 			s.Call.CostUSD = max(s.Call.CostUSD, s.LimitUSD)
 			calls = append(calls, s.Call)
-		} else if b.release(path, s.Call) != nil {
+		} else if b.release(id, s.Call) != nil {
 			calls = append(calls, s.Call)
 		}
 	}
@@ -124,24 +123,19 @@ func (b Budget) reserved() []Call {
 }
 
 // release moves a reservation to the ledger. A kill in between counts the call twice, which errs on the safe side.
-func (b Budget) release(path string, call Call) error {
+func (b Budget) release(id string, call Call) error {
 	if err := b.Record(call); err != nil {
 		return err
 	}
-	return remove(path)
+	return b.remove(id)
 }
 
-func remove(path string) error {
-	return errors.Join(os.Remove(path), os.Remove(lockOf(path)))
+func (b Budget) remove(id string) error {
+	return errors.Join(os.Remove(b.State.Reservation(id)), os.Remove(b.State.ReservationLock(id)))
 }
-
-func lockOf(path string) string { return strings.TrimSuffix(path, ".json") + ".lock" }
 
 func (r *Reservation) hold() error {
-	if err := os.MkdirAll(filepath.Dir(r.path), safefile.DirMode); err != nil {
-		return err
-	}
-	lock, err := safefile.Hold(lockOf(r.path))
+	lock, err := safefile.Hold(r.budget.State.ReservationLock(r.id))
 	if err != nil {
 		return err
 	}
@@ -152,7 +146,9 @@ func (r *Reservation) hold() error {
 	return nil
 }
 
-func (r *Reservation) save() error { return safefile.Write(r.path, jsondoc.Marshal(r.share)) }
+func (r *Reservation) save() error {
+	return safefile.Write(r.budget.State.Reservation(r.id), jsondoc.Marshal(r.share))
+}
 
 // LimitUSD is the most that the call may cost in all.
 func (r *Reservation) LimitUSD() float64 { return r.share.LimitUSD }
@@ -168,12 +164,12 @@ func (r *Reservation) Settle(call Call) error {
 	defer r.lock.Close()
 	call.Unattended = true
 	return safefile.Locked(r.budget.State.BudgetLock(), func() error {
-		return r.budget.release(r.path, call)
+		return r.budget.release(r.id, call)
 	})
 }
 
 // Cancel frees the reservation of a call that never started.
 func (r *Reservation) Cancel() error {
 	defer r.lock.Close()
-	return safefile.Locked(r.budget.State.BudgetLock(), func() error { return remove(r.path) })
+	return safefile.Locked(r.budget.State.BudgetLock(), func() error { return r.budget.remove(r.id) })
 }

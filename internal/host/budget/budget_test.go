@@ -7,6 +7,8 @@ import (
 	"testing"
 	"time"
 
+	"mull/internal/files/jsondoc"
+	"mull/internal/files/safefile"
 	"mull/internal/host"
 	"mull/internal/project/config"
 	"mull/internal/project/state"
@@ -103,6 +105,30 @@ func TestWhatARunDidNotSpendIsFreed(t *testing.T) {
 		if calls := b.Calls(noon); len(calls) != 1 || calls[0].CostUSD != 1 || !calls[0].Unattended {
 			t.Errorf("%s: the ledger has %+v", name, calls)
 		}
+	}
+}
+
+func TestARunOfAnEarlierMullCountsAgainstEveryPurpose(t *testing.T) {
+	b := newBudget(t)
+	jobs := b.State.Jobs()
+	lock, err := safefile.Hold(jobs.Lock("going"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer lock.Close()
+	for seedID, job := range map[string]earlierJob{
+		"going":           {Running: true, Started: noon, CostUSD: 0.5, BudgetUSD: 2},
+		"killed":          {Running: true, Started: noon, CostUSD: 0.25, BudgetUSD: 2},
+		"killed long ago": {Running: true, Started: noon.AddDate(0, 0, -2), CostUSD: 1},
+		"in the ledger":   {Started: noon, CostUSD: 1},
+		"of this mull":    {Reserved: true, Running: true, Started: noon, CostUSD: 1},
+	} {
+		if err := safefile.Write(jobs.File(seedID), jsondoc.Marshal(job)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if got := reserve(t, b, Tune, 100).LimitUSD(); got != 7.75 {
+		t.Errorf("$%v are left", got)
 	}
 }
 

@@ -4,7 +4,6 @@ import (
 	"time"
 
 	"mull/internal/files/jsondoc"
-	"mull/internal/files/safefile"
 )
 
 // The purposes of a call.
@@ -40,8 +39,8 @@ func (b Budget) Record(call Call) error {
 // Calls returns the calls that were made at or after since and are over, killed ones included.
 func (b Budget) Calls(since time.Time) []Call {
 	calls := b.ledger().Read(since, func(call Call) bool { return !call.Time.Before(since) })
-	for path, s := range b.shares() {
-		if !safefile.Held(lockOf(path)) && !s.Call.Time.Before(since) {
+	for id, s := range b.shares() {
+		if !b.isUnderWay(id) && !s.Call.Time.Before(since) {
 			calls = append(calls, s.Call)
 		}
 	}

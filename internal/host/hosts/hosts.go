@@ -1,4 +1,4 @@
-// Package hosts lists the hosts that mull knows. It is the only package that imports one.
+// Package hosts lists the hosts that mull knows. The rest of mull reaches them only through it.
 package hosts
 
 import (

@@ -1,6 +1,8 @@
 package hooks
 
 import (
+	"context"
+	"errors"
 	"os"
 	"reflect"
 	"strings"
@@ -53,5 +55,18 @@ func TestARequestIsTakenOnce(t *testing.T) {
 	}
 	if left, _ := os.ReadDir(paths.UpdateRequests()); len(left) > 0 {
 		t.Errorf("left behind: %v", left)
+	}
+}
+
+func TestLongWorkGivesWayToARequest(t *testing.T) {
+	paths := state.Folder(t.TempDir())
+	ctx, stop := untilRequested(t.Context(), paths)
+	defer stop()
+	if err := (request{Project: "/shop"}).leave(paths); err != nil {
+		t.Fatal(err)
+	}
+	<-ctx.Done()
+	if cause := context.Cause(ctx); !errors.Is(cause, errRequested) {
+		t.Errorf("it ended with %v", cause)
 	}
 }

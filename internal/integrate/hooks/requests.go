@@ -1,11 +1,12 @@
 package hooks
 
 import (
+	"context"
 	"crypto/rand"
+	"errors"
 	"os"
-	"path/filepath"
 	"slices"
-	"strings"
+	"time"
 
 	"mull/internal/files/jsondoc"
 	"mull/internal/files/safefile"
@@ -29,23 +30,19 @@ type request struct {
 // It is not synced, which would cost the hook more than all the rest.
 func (r request) leave(paths state.Folder) error {
 	data := jsondoc.Marshal(r)
-	staged := filepath.Join(paths.UpdateRequests(), "."+rand.Text())
+	staged := paths.StagedUpdateRequest(rand.Text())
 	if err := safefile.WriteUnsynced(staged, data); err != nil {
 		return err
 	}
-	return os.Rename(staged, filepath.Join(paths.UpdateRequests(), project.Hash(string(data))+".json"))
+	return os.Rename(staged, paths.UpdateRequest(project.Hash(string(data))))
 }
 
 // takeRequests removes and returns those that are waiting.
 // One that is lost with a killed updater is made good by the next turn or the next session.
 func takeRequests(paths state.Folder) []request {
 	var requests []request
-	entries, _ := os.ReadDir(paths.UpdateRequests())
-	for _, entry := range entries {
-		if strings.HasPrefix(entry.Name(), ".") {
-			continue // It is still being written.
-		}
-		path := filepath.Join(paths.UpdateRequests(), entry.Name())
+	for _, id := range paths.UpdateRequestIDs() {
+		path := paths.UpdateRequest(id)
 		var r request
 		err := jsondoc.ReadFile(path, &r)
 		_ = os.Remove(path)
@@ -54,6 +51,23 @@ func takeRequests(paths state.Folder) []request {
 		}
 	}
 	return requests
+}
+
+var errRequested = errors.New("an update has been asked for")
+
+// untilRequested returns a context that ends with errRequested soon after a request is waiting.
+func untilRequested(ctx context.Context, paths state.Folder) (context.Context, context.CancelFunc) {
+	const interval = 200 * time.Millisecond
+	ctx, cancel := context.WithCancelCause(ctx)
+	go func() {
+		for ctx.Err() == nil {
+			time.Sleep(interval)
+			if len(paths.UpdateRequestIDs()) > 0 {
+				cancel(errRequested)
+			}
+		}
+	}()
+	return ctx, func() { cancel(nil) }
 }
 
 // update is all that has been asked for one project.

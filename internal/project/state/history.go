@@ -1,5 +1,13 @@
 package state
 
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"mull/internal/files/safefile"
+)
+
 // History holds the index and the files that belong to it.
 func (f Folder) History() string { return f.path("history") }
 
@@ -12,8 +20,25 @@ func (f Folder) NewIndex() string { return f.path("history", "index.new") }
 // IndexCopy is the copy that protects the sessions whose transcripts are gone.
 func (f Folder) IndexCopy() string { return f.path("history", "index.copy") }
 
-// DamagedIndex is how the name of an index that was set aside begins.
-func (f Folder) DamagedIndex() string { return f.path("history", "index.damaged") }
+// NewIndexCopy is where that copy is made before it takes its place.
+func (f Folder) NewIndexCopy() string { return f.IndexCopy() + ".new" }
+
+const damagedIndexPrefix = "index.damaged"
+
+// NewDamagedIndex returns an unused name for an index that is set aside.
+func (f Folder) NewDamagedIndex() string {
+	return safefile.UnusedName(f.path("history", damagedIndexPrefix+"."), "")
+}
+
+// DamagedIndex is the index that was set aside under that file name.
+func (f Folder) DamagedIndex(name string) string { return f.path("history", filepath.Base(name)) }
+
+// DamagedIndexes returns the files of all that were set aside.
+func (f Folder) DamagedIndexes() []string {
+	return slices.DeleteFunc(pathsInside(f.History()), func(path string) bool {
+		return !strings.HasPrefix(filepath.Base(path), damagedIndexPrefix)
+	})
+}
 
 // IndexLock is held by the one process that may change the index.
 func (f Folder) IndexLock() string { return f.path("history", "lock") }

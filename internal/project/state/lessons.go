@@ -1,6 +1,10 @@
 package state
 
-import "mull/internal/project"
+import (
+	"path/filepath"
+
+	"mull/internal/project"
+)
 
 // Lessons has a folder for each project with private lessons.
 func (f Folder) Lessons() string { return f.path("lessons") }
@@ -8,6 +12,23 @@ func (f Folder) Lessons() string { return f.path("lessons") }
 // PrivateLessons holds the private lessons of one project.
 func (f Folder) PrivateLessons(identity string) string {
 	return f.path("lessons", project.Hash(identity))
+}
+
+// ownerFile starts with a dot, as no section's folder does.
+const ownerFile = ".project"
+
+// LessonsOwner holds the identity of the project whose private lessons lie beside it.
+func (f Folder) LessonsOwner(identity string) string {
+	return filepath.Join(f.PrivateLessons(identity), ownerFile)
+}
+
+// LessonsOwners returns where each project's LessonsOwner would be.
+func (f Folder) LessonsOwners() []string {
+	var paths []string
+	for _, folder := range pathsInside(f.Lessons()) {
+		paths = append(paths, filepath.Join(folder, ownerFile))
+	}
+	return paths
 }
 
 // LessonsLock is held while a project's lessons are changed.

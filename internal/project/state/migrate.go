@@ -48,7 +48,7 @@ func (f Folder) Migrate(identity string) error {
 	err := safefile.Locked(f.path("activity", "migration.lock"), f.moveAll)
 	if err != nil {
 		err = fmt.Errorf("cannot bring %s up to date for this version of mull: %w", f, err)
-		return hint.Add(err, "nothing is lost; check the free space and the permissions there")
+		return hint.Add(err, "nothing is lost; once that is mended, the next command goes on from there")
 	}
 	return nil
 }

@@ -158,6 +158,20 @@ func TestWhatAnOlderMullWritesLaterIsTakenIn(t *testing.T) {
 	}
 }
 
+func TestDecisionsWaitUntilADamagedFileIsMended(t *testing.T) {
+	f := Folder(t.TempDir())
+	write(t, f, "suggested.json", `["b"]`)
+	write(t, f, "decisions/dismissed.json", `["a"`)
+	if err := f.Migrate(""); err == nil || !strings.Contains(err.Error(), "dismissed.json, which is not valid JSON") {
+		t.Errorf("got %v", err)
+	}
+	write(t, f, "decisions/dismissed.json", `["a"]`)
+	must(t, f.Migrate(""))
+	if got := contents(t, f); !maps.Equal(got, map[string]string{"decisions/dismissed.json": `["a","b"]`}) {
+		t.Errorf("got %v", got)
+	}
+}
+
 func TestTwoTextsOfOneNameAreBothKept(t *testing.T) {
 	f := Folder(t.TempDir())
 	write(t, f, "kept/backups/CLAUDE.md", "first")
@@ -186,12 +200,12 @@ func TestJobsStayWhileAnOlderWorkerLives(t *testing.T) {
 	lock, err := safefile.Hold(f.path("background", "seed.lock"))
 	must(t, err)
 	must(t, f.Migrate(""))
-	if f.Jobs() != f.path("background") {
+	if string(f.Jobs()) != f.path("background") {
 		t.Errorf("while it lives, the jobs are in %s", f.Jobs())
 	}
 	must(t, lock.Close())
 	must(t, f.Migrate(""))
-	if f.Jobs() != f.path("activity", "background") || !safefile.Exists(f.Jobs()+"/seed.json") {
+	if string(f.Jobs()) != f.path("activity", "background") || !safefile.Exists(f.Jobs().File("seed")) {
 		t.Errorf("afterwards, the jobs are in %s: %v", f.Jobs(), contents(t, f))
 	}
 }

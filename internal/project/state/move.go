@@ -1,9 +1,9 @@
 package state
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -79,31 +79,33 @@ func keepBoth(from, to string) error {
 	return os.Rename(from, safefile.UnusedName(strings.TrimSuffix(to, extension)+"_", extension))
 }
 
-// uniteLines is for a log.
+// uniteLines is for a log. It only appends, since other processes may be appending too.
 func uniteLines(from, to string) error {
 	old, current, err := readBoth(from, to)
 	if err != nil {
 		return err
 	}
-	var united bytes.Buffer
-	seen := map[string]bool{}
-	for _, line := range slices.Concat(strings.Split(string(current), "\n"), strings.Split(string(old), "\n")) {
-		if line != "" && !seen[line] {
-			united.WriteString(line + "\n")
-		}
-		seen[line] = true
+	present := map[string]bool{"": true}
+	for line := range strings.SplitSeq(string(current), "\n") {
+		present[line] = true
 	}
-	return safefile.Write(to, united.Bytes())
+	missing := slices.DeleteFunc(strings.Split(string(old), "\n"), func(line string) bool { return present[line] })
+	if len(missing) == 0 {
+		return nil
+	}
+	return safefile.Append(to, []byte(strings.Join(missing, "\n")))
 }
 
 // uniteJSON is for a file of decisions, of which none may be lost.
 func uniteJSON(from, to string) error {
 	old, current, err := readBoth(from, to)
-	if err != nil {
+	switch {
+	case err != nil:
 		return err
-	}
-	if !json.Valid(old) || !json.Valid(current) {
+	case !json.Valid(old):
 		return keepBoth(from, to)
+	case !json.Valid(current):
+		return fmt.Errorf("%s cannot be added to %s, which is not valid JSON", from, to)
 	}
 	return safefile.Write(to, unite(current, old))
 }

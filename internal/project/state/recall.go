@@ -1,6 +1,10 @@
 package state
 
-import "mull/internal/project"
+import (
+	"strconv"
+
+	"mull/internal/project"
+)
 
 // RecallRecent is the small part of recall's memory of a project, which changes with every turn.
 func (f Folder) RecallRecent(identity string) string {
@@ -10,11 +14,21 @@ func (f Folder) RecallRecent(identity string) string {
 // RecallTasks holds the tasks of that memory's settled part.
 func (f Folder) RecallTasks(identity string) string { return f.RecallRecent(identity) + ".tasks" }
 
-// RecallDetails begins the names of the numbered files that hold what is told of those tasks.
-func (f Folder) RecallDetails(identity string) string { return f.RecallRecent(identity) + ".details-" }
+// Series names a row of numbered files.
+type Series struct{ prefix string }
 
-// RecallFixes begins the names of the numbered files that hold the settled part's fixes.
-func (f Folder) RecallFixes(identity string) string { return f.RecallRecent(identity) + ".fixes-" }
+// File is the one with that number.
+func (s Series) File(number int) string { return s.prefix + strconv.Itoa(number) }
+
+// RecallDetails holds what is told of those tasks.
+func (f Folder) RecallDetails(identity string) Series {
+	return Series{f.RecallRecent(identity) + ".details-"}
+}
+
+// RecallFixes holds the settled part's fixes.
+func (f Folder) RecallFixes(identity string) Series {
+	return Series{f.RecallRecent(identity) + ".fixes-"}
+}
 
 // Sessions holds what the hooks remember of each running session.
 func (f Folder) Sessions() string { return f.path("activity", "sessions") }

@@ -1,7 +1,6 @@
 package state
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 
@@ -46,13 +45,3 @@ func (f Folder) InstallScript() string { return filepath.Join(f.Installer(), "in
 
 // InstallSource names the checkout, git URL or archive that they were installed from.
 func (f Folder) InstallSource() string { return filepath.Join(f.Installer(), "source") }
-
-// pathsInside takes a folder that cannot be read as an empty one.
-func pathsInside(dir string) []string {
-	var paths []string
-	entries, _ := os.ReadDir(dir)
-	for _, entry := range entries {
-		paths = append(paths, filepath.Join(dir, entry.Name()))
-	}
-	return paths
-}

@@ -14,7 +14,11 @@
 // Each area has a file of its own in this package.
 package state
 
-import "path/filepath"
+import (
+	"os"
+	"path/filepath"
+	"strings"
+)
 
 // Folder is the state folder. Its methods only name paths, and create nothing.
 type Folder string
@@ -30,3 +34,24 @@ func (f Folder) Inbox() string { return f.path("inbox") }
 // Runs has a folder for each run of the thought agent.
 // A background run can outlive an upgrade, so it can never move.
 func (f Folder) Runs() string { return f.path("runs") }
+
+// pathsInside takes a folder that cannot be read as an empty one.
+func pathsInside(dir string) []string {
+	var paths []string
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		paths = append(paths, filepath.Join(dir, entry.Name()))
+	}
+	return paths
+}
+
+// recordsInside returns the names of a folder's JSON files, without their extension.
+func recordsInside(dir string) []string {
+	var names []string
+	for _, path := range pathsInside(dir) {
+		if name, isRecord := strings.CutSuffix(filepath.Base(path), ".json"); isRecord {
+			names = append(names, name)
+		}
+	}
+	return names
+}

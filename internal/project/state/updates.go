@@ -1,6 +1,10 @@
 package state
 
-import "mull/internal/project"
+import (
+	"path/filepath"
+
+	"mull/internal/project"
+)
 
 // HookLog holds the failures of hooks, which have nowhere else to report them.
 func (f Folder) HookLog() string { return f.path("activity", "hook.log") }
@@ -27,11 +31,27 @@ func (f Folder) LastLook(identity string) string {
 // UpdateRequests has a file for each update that a hook has asked for and no updater has begun.
 func (f Folder) UpdateRequests() string { return f.path("activity", "updates", "requests") }
 
+// UpdateRequest is one of those files.
+func (f Folder) UpdateRequest(id string) string { return filepath.Join(f.UpdateRequests(), id+".json") }
+
+// StagedUpdateRequest is where one is written, unseen by UpdateRequestIDs.
+func (f Folder) StagedUpdateRequest(id string) string {
+	return filepath.Join(f.UpdateRequests(), id+".staged")
+}
+
+// UpdateRequestIDs returns those that have an UpdateRequest.
+func (f Folder) UpdateRequestIDs() []string { return recordsInside(f.UpdateRequests()) }
+
 // RunningUpdaterLock is held by the updater that is at work, until its process ends.
 func (f Folder) RunningUpdaterLock() string { return f.path("activity", "updates", "running.lock") }
 
 // WaitingUpdaterLock is held by the updater that is next, until its turn has come.
 func (f Folder) WaitingUpdaterLock() string { return f.path("activity", "updates", "waiting.lock") }
 
-// UnattendedIngestLock is held by the one process that has a model read history unasked.
-func (f Folder) UnattendedIngestLock() string { return f.path("activity", "updates", "ingest.lock") }
+// RunningIngesterLock is held by the one process that has a model read history unasked.
+func (f Folder) RunningIngesterLock() string { return f.path("activity", "updates", "ingest.lock") }
+
+// WaitingIngesterLock is held by the next such process for a project, until its turn has come.
+func (f Folder) WaitingIngesterLock(identity string) string {
+	return f.path("activity", "updates", "ingest-"+project.Hash(identity)+".lock")
+}
