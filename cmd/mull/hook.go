@@ -5,7 +5,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"mull/expand"
 	"mull/internal/integrate/hooks"
 	"mull/internal/system/clock"
 )
@@ -22,25 +21,3 @@ func hookCommand() *cobra.Command {
 }
 
 func answerHook() { hooks.Run(os.Stdin, os.Stdout, clock.System()) }
-
-func runHookCommand() *cobra.Command {
-	return &cobra.Command{
-		Use:    expand.HookCommand + " RUN-FOLDER",
-		Hidden: true,
-		RunE: func(_ *cobra.Command, args []string) error {
-			return expand.Hook(argument(args, 0), os.Stdin, os.Stdout)
-		},
-	}
-}
-
-func workerCommand() *cobra.Command {
-	return &cobra.Command{
-		Use:    expand.WorkerCommand,
-		Hidden: true,
-		RunE: func(*cobra.Command, []string) error {
-			ctx, stop := untilSignalled()
-			defer stop()
-			return expand.Work(ctx, os.Stdin, os.Stdout)
-		},
-	}
-}

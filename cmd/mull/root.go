@@ -44,7 +44,7 @@ func (c *cli) rootCommand() *cobra.Command {
 		c.historyCommand(), c.lessonCommand(), c.contextCommand(), c.recallCommand(), c.taskCommand(),
 		c.initCommand(), c.tuneCommand(), c.searchCommand(), c.statsCommand(), c.statusCommand(), c.configCommand(),
 		c.setupCommand(), c.doctorCommand(), c.upgradeCommand(), c.uninstallCommand(), c.mcpCommand(),
-		hookCommand(), runHookCommand(), workerCommand(),
+		hookCommand(), runHookCommand(), runWorkerCommand(),
 	)
 	c.addCompletions(root)
 	root.SetFlagErrorFunc(flagError)

@@ -1,21 +1,16 @@
 package main
 
 import (
-	"bufio"
 	"errors"
 	"fmt"
 	"os"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"mull/internal/files/safefile"
-	"mull/internal/host"
 	"mull/internal/integrate/setup"
-	"mull/internal/project"
 	"mull/internal/system/clock"
-	"mull/internal/text"
 	"mull/internal/text/hint"
 )
 
@@ -132,34 +127,6 @@ func (c *cli) register(machine setup.Machine, name string, dryRun bool) error {
 	return c.carryOut(machine, plan, dryRun, unchanged, "Done. Restart "+agent.Name+" to get mull's tools.")
 }
 
-func (c *cli) uninstallCommand() *cobra.Command {
-	var dryRun bool
-	cmd := &cobra.Command{
-		Use:   "uninstall",
-		Short: "Take mull out of your agents, keeping all data",
-		Args:  cobra.NoArgs,
-		RunE:  func(*cobra.Command, []string) error { return c.uninstall(dryRun) },
-	}
-	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "show the changes and make none")
-	return cmd
-}
-
-func (c *cli) uninstall(dryRun bool) error {
-	machine, err := c.migratedMachine()
-	if err != nil {
-		return err
-	}
-	plan, err := machine.Uninstall()
-	if err != nil {
-		return err
-	}
-	done := "Done."
-	if machine.IsSetUp() {
-		done += " Restart Claude Code to get your editor back."
-	}
-	return c.carryOut(machine, plan, dryRun, "mull is not set up; nothing to change.", done)
-}
-
 // carryOut shows a plan, asks, and applies it. It ends by saying either unchanged or done.
 func (c *cli) carryOut(machine setup.Machine, plan *setup.Plan, dryRun bool, unchanged, done string) error {
 	say := printText
@@ -233,66 +200,5 @@ func printPlanChanges(plan *setup.Plan) {
 	}
 	for _, note := range plan.Notes {
 		printProse(note)
-	}
-}
-
-func (c *cli) canAsk() bool {
-	return !c.yes && !c.json && isTerminal(os.Stdin) && isTerminal(os.Stderr)
-}
-
-// ask takes Enter for yes, and the end of input for no.
-func ask(question string) bool { return confirmed(question+" [Y/n] ", "", "y", "yes") }
-
-// askDefaultNo is for what cannot be undone.
-func askDefaultNo(question string) bool { return confirmed(question+" [y/N] ", "y", "yes") }
-
-func confirmed(prompt string, agreeing ...string) bool {
-	fmt.Fprint(os.Stderr, prompt)
-	answer, err := bufio.NewReader(os.Stdin).ReadString('\n')
-	return err == nil && slices.Contains(agreeing, strings.ToLower(strings.TrimSpace(answer)))
-}
-
-func (c *cli) doctorCommand() *cobra.Command {
-	return &cobra.Command{
-		Use:   "doctor",
-		Short: "Check each link from Ctrl+G to a plan",
-		Args:  cobra.NoArgs,
-		RunE:  func(cmd *cobra.Command, _ []string) error { return c.doctor(cmd) },
-	}
-}
-
-func (c *cli) doctor(cmd *cobra.Command) error {
-	machine, err := c.machine()
-	if err != nil {
-		return err
-	}
-	current, err := project.Find(c.project)
-	if err != nil {
-		return err
-	}
-	checks := machine.Doctor(cmd.Context(), current)
-	if c.json {
-		printJSON(checks)
-	} else {
-		printDoctorChecks(checks)
-	}
-	broken := 0
-	for _, check := range checks {
-		if check.State == host.Broken {
-			broken++
-		}
-	}
-	if broken > 0 {
-		return fmt.Errorf("%s failed", text.Count(broken, "check"))
-	}
-	return nil
-}
-
-func printDoctorChecks(checks []host.Check) {
-	for _, check := range checks {
-		printWrapped(fmt.Sprintf("%-8s %-14s ", check.State, check.Name), check.Detail)
-		if check.Fix != "" {
-			printText(fmt.Sprintf("%23s %s", "fix:", check.Fix))
-		}
 	}
 }
