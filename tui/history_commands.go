@@ -63,7 +63,11 @@ func (m *model) seedFromSession(session history.Session) tea.Cmd {
 	return doWithResult(m, write, func(seed seeds.Seed) tea.Cmd {
 		m.popAll()
 		reveal := m.seeds.reveal(seed.ID)
-		takeBack := undo{revert: m.seedWork(deleting, seed.ID), done: "Took the seed back"}
+		revert := func() error {
+			_, _, err := a.ChangeSeed(seed.ID, app.DeleteSeed)
+			return err
+		}
+		takeBack := undo{revert: revert, done: "Took the seed back"}
 		return tea.Batch(reveal, m.did("Made a seed of the session", takeBack))
 	})
 }

@@ -38,32 +38,29 @@ func (t *lessonsTab) open(l lessons.Lesson) tea.Cmd {
 }
 
 func (t *lessonsTab) lessonCommands(l lessons.Lesson) []command {
-	change := func(verb string, action app.LessonAction) func() tea.Cmd {
+	change := func(verb string, action app.LessonChange) func() tea.Cmd {
 		return func() tea.Cmd { return t.change(l, verb, action) }
 	}
 	commands := []command{{actInsert, t.m.deliveryVerb(), "Insert the lesson", on(l, t.m.insertLesson)}}
 	const promoteTitle = "Promote the lesson: make it active, for good"
-	promote := change("Promoted", (*lessons.Change).Promote)
+	promote := change("Promoted", app.PromoteLesson)
 	if l.Status != lessons.Active {
 		commands = append(commands, command{actLearn, "promote", promoteTitle, promote})
 	} else if !l.Vouched() {
 		commands = append(commands, command{actLearn, "keep for good", promoteTitle, promote})
 	}
 	if l.Where() != "shared" {
-		share := change("Shared", (*lessons.Change).Share)
+		share := change("Shared", app.ShareLesson)
 		commands = append(commands, command{actShare, "share", "Share the lesson in .mull/lessons", share})
 	}
 	if l.Open() {
-		commands = append(commands, command{actArchive, "resolve", "Resolve the lesson", change("Resolved", resolve)})
+		resolve := change("Resolved", app.CloseLesson(lessons.Resolved))
+		commands = append(commands, command{actArchive, "resolve", "Resolve the lesson", resolve})
 	}
 	return append(commands,
 		command{actEdit, "edit", "Edit the lesson", on(l, t.edit)},
-		command{actDelete, "", "Delete the lesson", change("Deleted", (*lessons.Change).Delete)},
+		command{actDelete, "", "Delete the lesson", change("Deleted", app.DeleteLesson)},
 	)
-}
-
-func resolve(c *lessons.Change, id string) (lessons.Lesson, error) {
-	return c.Close(id, lessons.Resolved)
 }
 
 // lessonChanged is a change that has been made, with the lessons as they are after it.
@@ -86,7 +83,7 @@ func (t *lessonsTab) showChange(change lessonChanged) tea.Cmd {
 	return tea.Batch(said, t.loadDetails())
 }
 
-func (t *lessonsTab) change(l lessons.Lesson, verb string, action app.LessonAction) tea.Cmd {
+func (t *lessonsTab) change(l lessons.Lesson, verb string, action app.LessonChange) tea.Cmd {
 	a := t.m.app
 	var result lessonChanged
 	return t.m.do(func() error {
@@ -107,7 +104,7 @@ func (t *lessonsTab) edit(l lessons.Lesson) tea.Cmd {
 	a := t.m.app
 	result := lessonChanged{id: l.ID, message: "Saved the lesson"}
 	return t.m.doInEditor(l.Path, func(command editor.Command) (err error) {
-		result.revert, err = a.ReviseLesson(command, l)
+		_, result.revert, err = a.ReviseLesson(command, l)
 		result.listing = a.Lessons.Scan()
 		return err
 	}, func() tea.Cmd {

@@ -69,8 +69,7 @@ func (m *model) close() {
 	m.worker.close()
 	m.loader.close()
 	if !m.isOneRun() {
-		// A failure only costs one needless line at the next session's start.
-		_ = m.app.Seeds.MarkSeen(m.scope)
+		m.app.ClearNews(m.scope)
 	}
 	for _, s := range m.stack {
 		if f, ok := s.(*form); ok {

@@ -9,72 +9,55 @@ import (
 	"mull/seeds"
 )
 
-// seedChange is a change to one seed, with the word that reports it.
-type seedChange struct {
-	verb  string
-	apply func(store *seeds.Store, id string) (seeds.Seed, error)
-}
-
-var (
-	archiving   = seedChange{"Archived", (*seeds.Store).Archive}
-	unarchiving = seedChange{"Unarchived", (*seeds.Store).Unarchive}
-	deleting    = seedChange{"Deleted", (*seeds.Store).Delete}
-	restoring   = seedChange{"Restored", (*seeds.Store).Restore}
-	waking      = seedChange{"Woke", (*seeds.Store).Wake}
-)
-
-// seedWork returns the work that makes a change to the seed with this id.
-func (m *model) seedWork(change seedChange, id string) func() error {
-	store := m.app.Seeds
-	return func() error {
-		_, err := change.apply(store, id)
-		return err
+// changeSeed makes a change that can be undone. verb reports the change, and undoneVerb its undoing.
+func (m *model) changeSeed(entry *seeds.Entry, change app.SeedChange, verb, undoneVerb string) tea.Cmd {
+	a := m.app
+	work := func() (app.Undo, error) {
+		_, revert, err := a.ChangeSeed(entry.ID, change)
+		return revert, err
 	}
-}
-
-// changeSeed makes a change that its opposite undoes.
-func (m *model) changeSeed(entry *seeds.Entry, change, opposite seedChange) tea.Cmd {
-	return m.do(m.seedWork(change, entry.ID), func() tea.Cmd {
-		return m.did(m.withTitle(change.verb, entry.Title), undo{
-			revert: m.seedWork(opposite, entry.ID),
-			done:   m.withTitle(opposite.verb, entry.Title),
-			seedID: entry.ID,
-		})
+	return doWithResult(m, work, func(revert app.Undo) tea.Cmd {
+		takeBack := undo{revert: revert, done: m.withTitle(undoneVerb, entry.Title), seedID: entry.ID}
+		return m.did(m.withTitle(verb, entry.Title), takeBack)
 	})
 }
 
 func (m *model) archiveSeed(entry *seeds.Entry) tea.Cmd {
-	return m.changeSeed(entry, archiving, unarchiving)
+	return m.changeSeed(entry, app.ArchiveSeed, "Archived", "Unarchived")
 }
 
 func (m *model) unarchiveSeed(entry *seeds.Entry) tea.Cmd {
-	return m.changeSeed(entry, unarchiving, archiving)
+	return m.changeSeed(entry, app.UnarchiveSeed, "Unarchived", "Archived")
 }
 
 func (m *model) deleteSeed(entry *seeds.Entry) tea.Cmd {
-	return m.changeSeed(entry, deleting, restoring)
+	return m.changeSeed(entry, app.DeleteSeed, "Deleted", "Restored")
 }
 
 func (m *model) restoreSeed(entry *seeds.Entry) tea.Cmd {
-	return m.changeSeed(entry, restoring, deleting)
+	return m.changeSeed(entry, app.RestoreSeed, "Restored", "Deleted")
 }
 
 func (m *model) wakeSeed(entry *seeds.Entry) tea.Cmd {
-	return m.do(m.seedWork(waking, entry.ID), func() tea.Cmd { return m.say(m.withTitle(waking.verb, entry.Title)) })
+	a := m.app
+	return m.do(func() error {
+		_, _, err := a.ChangeSeed(entry.ID, app.WakeSeed)
+		return err
+	}, func() tea.Cmd { return m.say(m.withTitle("Woke", entry.Title)) })
 }
 
 // sweep changes many seeds at once.
 func (m *model) sweep(verb string, sweep seeds.Sweep) tea.Cmd {
-	store := m.app.Seeds
-	var ids []string
+	a := m.app
+	var swept int
+	var revert app.Undo
 	var sweepErr error
 	return m.do(func() error {
 		// The error is shown later, so that a sweep that stops halfway can still be undone.
-		ids, sweepErr = store.Sweep(m.scope, sweep)
+		swept, revert, sweepErr = a.SweepSeeds(m.scope, sweep)
 		return nil
 	}, func() tea.Cmd {
-		count := text.Count(len(ids), "seed")
-		revert := func() error { return store.Unsweep(sweep, ids) }
+		count := text.Count(swept, "seed")
 		said := m.did(verb+" "+count, undo{revert: revert, done: "Brought back " + count})
 		if sweepErr != nil {
 			return m.fail(sweepErr)
@@ -102,7 +85,7 @@ func (m *model) editSeed(entry *seeds.Entry) tea.Cmd {
 	a := m.app
 	var revert app.Undo
 	return m.doInEditor(entry.Path, func(command editor.Command) (err error) {
-		revert, err = a.ReviseSeed(command, m.scope, entry)
+		_, revert, err = a.ReviseSeed(command, m.scope, entry)
 		return err
 	}, func() tea.Cmd {
 		if revert == nil {

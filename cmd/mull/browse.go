@@ -84,7 +84,7 @@ func wantsRealEditor(w workspace, promptFile string, conversation host.Session) 
 func editPrompt(w workspace, promptFile string) bool {
 	command, err := editor.Find(w.Config.Get(config.Editor), promptFile)
 	if err == nil {
-		err = editor.Prompt{Path: promptFile, Drafts: editor.OpenDrafts(w.Dirs.State)}.Edit(command)
+		err = editor.Prompt{Path: promptFile, Drafts: w.Drafts()}.Edit(command)
 	}
 	_, exited := errors.AsType[*editor.ExitError](err)
 	return err == nil || exited

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"mull/internal/app"
 	"mull/internal/lessons"
 	"mull/internal/text/redact"
 )
@@ -20,12 +21,12 @@ func (c *cli) lessonCommand() *cobra.Command {
 		c.listLessonsCommand(),
 		verb("show LESSON", "Print a lesson with its evidence", cobra.ExactArgs(1), c.with(c.showLesson)),
 		c.editLessonCommand(),
-		c.changeLessons("promote", "Make lessons active, for good", "Promoted", (*lessons.Change).Promote),
+		c.changeLessons("promote", "Make lessons active, for good", "Promoted", always(app.PromoteLesson)),
 		c.resolveCommand(),
 		verb("merge LESSON OTHER...", "Give a lesson the evidence of others, which it supersedes",
 			cobra.MinimumNArgs(2), c.with(c.mergeLessons)),
-		c.changeLessons("share", "Move lessons into .mull/lessons, for the team", "Shared", (*lessons.Change).Share),
-		c.changeLessons("delete", "Remove lessons, keeping a copy in the backups", deleted, (*lessons.Change).Delete),
+		c.changeLessons("share", "Move lessons into .mull/lessons, for the team", "Shared", always(app.ShareLesson)),
+		c.changeLessons("delete", "Remove lessons, keeping a copy in the backups", deleted, always(app.DeleteLesson)),
 		c.ingestCommand(),
 		c.lintCommand(),
 		c.improveCommand(),

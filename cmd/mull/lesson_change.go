@@ -10,7 +10,6 @@ import (
 	"mull/editor"
 	"mull/internal/app"
 	"mull/internal/lessons"
-	"mull/internal/project"
 	"mull/internal/project/config"
 	"mull/internal/text/hint"
 )
@@ -38,16 +37,32 @@ func (c *cli) reportLessons(w workspace, done string, changed ...lessons.Lesson)
 	}
 }
 
+// changeChooser returns the change that a command makes, once its flags are parsed.
+type changeChooser func() (app.LessonChange, error)
+
+func always(change app.LessonChange) changeChooser {
+	return func() (app.LessonChange, error) { return change, nil }
+}
+
 // changeLessons makes a command that does the same to each lesson, or to none if one is not found.
-func (c *cli) changeLessons(name, short, done string, action app.LessonAction) *cobra.Command {
+func (c *cli) changeLessons(name, short, done string, choose changeChooser) *cobra.Command {
 	var dryRun bool
 	cmd := &cobra.Command{Use: name + " LESSON...", Short: short, Args: cobra.MinimumNArgs(1)}
 	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "say which lessons are meant, and change none")
 	cmd.RunE = c.with(func(w workspace, ids []string) error {
-		if dryRun {
-			return c.previewChange(w, name, ids)
+		meant, err := w.FindLessons(ids)
+		if err != nil {
+			return err
 		}
-		changed, _, err := w.ChangeLessons(ids, action)
+		if dryRun {
+			c.previewChange(name, meant)
+			return nil
+		}
+		change, err := choose()
+		if err != nil {
+			return err
+		}
+		changed, _, err := w.ChangeLessons(ids, change)
 		if len(changed) > 0 {
 			c.reportLessons(w, done, changed...)
 		}
@@ -56,30 +71,21 @@ func (c *cli) changeLessons(name, short, done string, action app.LessonAction) *
 	return cmd
 }
 
-func (c *cli) previewChange(w workspace, name string, ids []string) error {
-	leave := func(change *lessons.Change, id string) (lessons.Lesson, error) { return change.Get(id) }
-	meant, _, err := w.ChangeLessons(ids, leave)
-	if err != nil {
-		return err
-	}
+func (c *cli) previewChange(name string, meant []lessons.Lesson) {
 	if c.json {
 		printJSON(meant)
-		return nil
+		return
 	}
 	for _, lesson := range meant {
 		printText(fmt.Sprintf("Would %s %s: %s", name, lesson.ID, lesson.Title))
 	}
-	return nil
 }
 
 func (c *cli) resolveCommand() *cobra.Command {
 	var as string
-	closeAs := func(change *lessons.Change, id string) (lessons.Lesson, error) {
+	closeAs := func() (app.LessonChange, error) {
 		status, err := lessons.ParseStatus(as, lessons.Resolved, lessons.Superseded, lessons.Abandoned)
-		if err != nil {
-			return lessons.Lesson{}, misuse(err)
-		}
-		return change.Close(id, status)
+		return app.CloseLesson(status), misuse(err)
 	}
 	cmd := c.changeLessons("resolve", "Close lessons that no longer hold", "Closed", closeAs)
 	cmd.Flags().StringVar(&as, "as", string(lessons.Resolved), "the new `STATUS`: resolved, superseded or abandoned")
@@ -103,8 +109,8 @@ func (c *cli) editLessonCommand() *cobra.Command {
 	cmd.RunE = c.with(func(w workspace, args []string) error {
 		page, err := w.ReadLesson(args[0])
 		switch {
-		case err != nil && file == "":
-			return w.editBrokenLesson(err)
+		case err != nil && file == "" && isTerminal(os.Stdin):
+			return w.ReviseBrokenLesson(err)
 		case err != nil:
 			return err
 		case file != "":
@@ -136,37 +142,14 @@ func (c *cli) editLesson(w workspace, page lessons.Page) error {
 	if err != nil {
 		return err
 	}
-	saved := page.Lesson
-	save := func(edited []byte) (err error) {
-		saved, _, err = w.RewriteLesson(page.Lesson, edited)
-		return err
-	}
-	changed, err := command.Revise(editor.OpenDrafts(w.Dirs.State), "lesson", page.Text(), save)
+	saved, undo, err := w.ReviseLesson(command, page.Lesson)
 	switch {
 	case err != nil:
 		return err
-	case changed || c.json:
+	case undo != nil || c.json:
 		c.reportLessons(w, "Saved", saved)
 	default:
 		fmt.Println("The lesson is unchanged.")
 	}
 	return nil
-}
-
-// editBrokenLesson opens the very file of a page that cannot be parsed. Any other failure to read it is returned.
-func (w workspace) editBrokenLesson(readErr error) error {
-	problem, isBroken := errors.AsType[*lessons.Problem](readErr)
-	if !isBroken || !isTerminal(os.Stdin) {
-		return readErr
-	}
-	// A link in a repository could lead the editor to any file of the user's.
-	isLinked := project.RealPath(problem.Path) != problem.Path
-	if isLinked && project.Within(w.Project.Root, problem.Path) {
-		return readErr
-	}
-	command, err := editor.Find(w.Config.Get(config.Editor), "lesson.md")
-	if err != nil {
-		return err
-	}
-	return command.Run(problem.Path)
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"mull/expand"
+	"mull/internal/app"
 	"mull/internal/files/jsondoc"
 	"mull/internal/project/config"
 	"mull/internal/text"
@@ -30,10 +31,10 @@ func (c *cli) seedCommand() *cobra.Command {
 		list,
 		verb("list-all [FILTER]", "List every project's seeds, by default all of them", one, c.with(c.listAll)),
 		verb("get ID", "Show a seed", one, c.with(c.get)),
-		c.changeCommand("archive", "Put a seed away", "Archived", (*seeds.Store).Archive),
-		c.changeCommand("unarchive", "Bring an archived seed back", "Unarchived", (*seeds.Store).Unarchive),
-		c.changeCommand("wake", "Make a sleeping seed fresh again", "Woke", (*seeds.Store).Wake),
-		c.changeCommand("delete", "Move a seed to the trash, for 30 days", "Moved to the trash", (*seeds.Store).Delete),
+		c.changeCommand("archive", "Put a seed away", "Archived", app.ArchiveSeed),
+		c.changeCommand("unarchive", "Bring an archived seed back", "Unarchived", app.UnarchiveSeed),
+		c.changeCommand("wake", "Make a sleeping seed fresh again", "Woke", app.WakeSeed),
+		c.changeCommand("delete", "Move a seed to the trash, for 30 days", "Moved to the trash", app.DeleteSeed),
 		verb("restore [ID]", "Bring a seed back from the trash, or list the trash", one, c.with(c.restore)),
 		c.sweepCommand("archive-all", "Archive the fresh and growing seeds", "archived", seeds.ArchiveActive()),
 		c.sweepCommand("archive-outdated", "Archive the sleeping seeds", "archived", seeds.ArchiveAsleep()),
@@ -110,19 +111,16 @@ func (c *cli) outcome(done string, seed seeds.Seed, err error) error {
 	return err
 }
 
-// seedAction is something that can be done to one seed, such as (*seeds.Store).Archive.
-type seedAction func(store *seeds.Store, id string) (seeds.Seed, error)
-
-func (c *cli) changeCommand(name, short, done string, action seedAction) *cobra.Command {
+func (c *cli) changeCommand(name, short, done string, change app.SeedChange) *cobra.Command {
 	return verb(name+" ID", short, cobra.MaximumNArgs(1), c.with(func(w workspace, args []string) error {
-		seed, err := action(w.Seeds, argument(args, 0))
+		seed, _, err := w.ChangeSeed(argument(args, 0), change)
 		return c.outcome(done, seed, err)
 	}))
 }
 
 func (c *cli) restore(w workspace, args []string) error {
 	if len(args) > 0 {
-		seed, err := w.Seeds.Restore(args[0])
+		seed, _, err := w.ChangeSeed(args[0], app.RestoreSeed)
 		return c.outcome("Restored", seed, err)
 	}
 	trash, err := w.Seeds.Trash()
@@ -137,13 +135,13 @@ func (c *cli) restore(w workspace, args []string) error {
 // sweepCommand makes a command that changes many seeds. field names their count in JSON.
 func (c *cli) sweepCommand(name, short, field string, sweep seeds.Sweep) *cobra.Command {
 	return verb(name, short, cobra.NoArgs, c.with(func(w workspace, _ []string) error {
-		ids, err := w.Seeds.Sweep(w.scope, sweep)
+		swept, _, err := w.SweepSeeds(w.scope, sweep)
 		listing, _ := w.Seeds.Known()
 		warn(listing.Damaged...)
-		count := text.Count(len(ids), "seed")
+		count := text.Count(swept, "seed")
 		switch {
 		case c.wantsJSON():
-			printJSONLine(jsondoc.Empty.Set(field, len(ids)))
+			printJSONLine(jsondoc.Empty.Set(field, swept))
 		case field == "archived":
 			fmt.Printf("Archived %s.\n", count)
 		default:
@@ -157,7 +155,7 @@ func (c *cli) conclude(w workspace, args []string) error {
 	if strings.TrimSpace(argument(args, 1)) == "" {
 		return hint.Add(errors.New("no conclusion was given"), "usage: mull seed conclude ID TEXT [RESULT-PATH]")
 	}
-	seed, err := w.Seeds.Conclude(args[0], args[1], argument(args, 2))
+	seed, err := w.ConcludeSeed(args[0], args[1], argument(args, 2))
 	return c.outcome("Concluded", seed, err)
 }
 
@@ -165,14 +163,14 @@ func (c *cli) writeResult(w workspace, args []string) error {
 	if len(args) < 2 || strings.TrimSpace(strings.Join(args[1:], "")) == "" {
 		return hint.Add(errors.New("no plan was given"), "usage: mull seed write-result ID TEXT")
 	}
-	seed, err := w.Seeds.WriteResult(args[0], strings.Join(args[1:], " "))
+	path, err := w.WritePlan(args[0], strings.Join(args[1:], " "))
 	switch {
 	case err != nil:
 		return err
 	case c.wantsJSON():
-		printJSONLine(jsondoc.Empty.Set("path", w.Seeds.PlanPath(seed.ID)))
+		printJSONLine(jsondoc.Empty.Set("path", path))
 	default:
-		printText("Saved " + w.Seeds.PlanPath(seed.ID))
+		printText("Saved " + path)
 	}
 	return nil
 }

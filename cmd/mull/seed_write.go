@@ -168,7 +168,7 @@ func (c *cli) editCommand() *cobra.Command {
 		if given("kind") {
 			content.Kind = flags.kind
 		}
-		seed, err = w.Seeds.Edit(w.scope, seed.ID, content)
+		seed, err = w.EditSeed(w.scope, seed.ID, content)
 		return c.reportWritten("Saved", seed, err)
 	})
 	return cmd
@@ -183,16 +183,9 @@ func (c *cli) editInEditor(w workspace, seed seeds.Seed) error {
 	if err != nil {
 		return err
 	}
-	save := func(edited []byte) error {
-		saved, err := w.Seeds.EditAsText(w.scope, seed.ID, edited)
-		if err == nil {
-			seed = saved
-		}
-		return err
+	seed, undo, err := w.ReviseSeed(command, w.scope, &seed.Entry)
+	if undo == nil {
+		return c.reportWritten("Unchanged", seed, err)
 	}
-	changed, err := command.Revise(editor.OpenDrafts(w.Dirs.State), "seed", seed.Content().Text(), save)
-	if changed {
-		return c.reportWritten("Saved", seed, err)
-	}
-	return c.reportWritten("Unchanged", seed, err)
+	return c.reportWritten("Saved", seed, err)
 }

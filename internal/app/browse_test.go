@@ -231,9 +231,9 @@ func TestRevisingInTheEditor(t *testing.T) {
 	writer := b.editorThat(`echo "One more line." >> "$1"`)
 
 	t.Run("seed", func(t *testing.T) {
-		undo, err := b.ReviseSeed(idle, b.scope, b.planned())
+		_, undo, err := b.ReviseSeed(idle, b.scope, b.planned())
 		Equal(t, "nothing to undo", undo == nil && err == nil, true)
-		undo, err = b.ReviseSeed(writer, b.scope, b.planned())
+		_, undo, err = b.ReviseSeed(writer, b.scope, b.planned())
 		Equal(t, "error", err, nil)
 		seed, _ := b.planned().Load()
 		Contains(t, seed.Rationale, "One more line.")
@@ -243,9 +243,9 @@ func TestRevisingInTheEditor(t *testing.T) {
 	})
 	t.Run("lesson", func(t *testing.T) {
 		capture, _ := b.WriteLessonByHand(t.Context(), "Deploy only from main", "gotchas", "")
-		undo, err := b.ReviseLesson(idle, *capture.Lesson)
+		_, undo, err := b.ReviseLesson(idle, *capture.Lesson)
 		Equal(t, "nothing to undo", undo == nil && err == nil, true)
-		undo, err = b.ReviseLesson(writer, *capture.Lesson)
+		_, undo, err = b.ReviseLesson(writer, *capture.Lesson)
 		Equal(t, "error", err, nil)
 		page, _ := b.ReadLesson(capture.Lesson.ID)
 		Contains(t, page.Body, "One more line.")

@@ -9,6 +9,7 @@ import (
 	"mull/expand"
 	"mull/internal/lessons"
 	"mull/internal/lessons/ingest"
+	"mull/internal/project"
 	"mull/internal/project/config"
 	"mull/seeds"
 )
@@ -42,40 +43,62 @@ func (a *App) LessonFromSeed(ctx context.Context, entry *seeds.Entry, conclusion
 	return a.AddLesson(ctx, NewLesson{Page: ingest.FromSeed(seed, conclusion)})
 }
 
-// ReviseSeed opens a seed in the user's editor and saves their version. The Undo is nil if they changed nothing.
-func (a *App) ReviseSeed(command editor.Command, scope seeds.Scope, entry *seeds.Entry) (Undo, error) {
+// ReviseSeed opens a seed in the user's editor, and returns it as they leave it. The Undo is nil if nothing was saved.
+func (a *App) ReviseSeed(command editor.Command, scope seeds.Scope, entry *seeds.Entry) (seeds.Seed, Undo, error) {
 	before, err := entry.Load()
 	if err != nil {
-		return nil, err
+		return seeds.Seed{}, nil, err
 	}
-	changed, err := command.Revise(a.Drafts(), "seed", before.Content().Text(), func(edited []byte) error {
-		_, err := a.Seeds.EditAsText(scope, before.ID, edited)
+	var saved seeds.Seed
+	changed, err := command.Revise(a.Drafts(), "seed", before.Content().Text(), func(edited []byte) (err error) {
+		saved, err = a.Seeds.EditAsText(scope, before.ID, edited)
 		return err
 	})
 	if !changed {
-		return nil, err
+		return before, nil, err
 	}
-	return func() error {
-		_, err := a.Seeds.Edit(scope, before.ID, before.Content())
+	undo := func() error {
+		_, err := a.EditSeed(scope, before.ID, before.Content())
 		return err
-	}, nil
+	}
+	return saved, undo, nil
 }
 
-// ReviseLesson opens a lesson in the user's editor and saves their version. The Undo is nil if they changed nothing.
-func (a *App) ReviseLesson(command editor.Command, lesson lessons.Lesson) (Undo, error) {
+// ReviseLesson is ReviseSeed for a lesson.
+func (a *App) ReviseLesson(command editor.Command, lesson lessons.Lesson) (lessons.Lesson, Undo, error) {
 	page, err := a.Lessons.Read(lesson)
 	if err != nil {
-		return nil, err
+		return lessons.Lesson{}, nil, err
 	}
+	var saved lessons.Lesson
 	var undo Undo
 	changed, err := command.Revise(a.Drafts(), "lesson", page.Text(), func(edited []byte) (err error) {
-		_, undo, err = a.RewriteLesson(page.Lesson, edited)
+		saved, undo, err = a.RewriteLesson(page.Lesson, edited)
 		return err
 	})
 	if !changed {
-		return nil, err
+		return page.Lesson, nil, err
 	}
-	return undo, nil
+	return saved, undo, nil
+}
+
+// ReviseBrokenLesson opens the very file of a page that cannot be parsed, given the error from ReadLesson.
+// It returns that error if it has any other cause, or if the file is not safe to open.
+func (a *App) ReviseBrokenLesson(readErr error) error {
+	problem, isBroken := errors.AsType[*lessons.Problem](readErr)
+	if !isBroken {
+		return readErr
+	}
+	// A link in a repository could lead the editor to any file of the user's.
+	isLinked := project.RealPath(problem.Path) != problem.Path
+	if isLinked && project.Within(a.Project.Root, problem.Path) {
+		return readErr
+	}
+	command, err := editor.Find(a.Config.Get(config.Editor), "lesson.md")
+	if err != nil {
+		return err
+	}
+	return command.Run(problem.Path)
 }
 
 // RevisePlan opens a plan in the user's editor, and checks and saves their version.

@@ -20,9 +20,6 @@ type NewLesson struct {
 	Separate bool
 }
 
-// Gated reports whether a lesson must pass the gate: an agent's always must, and so must any that makes claims.
-func (a *App) Gated(lesson NewLesson) bool { return a.Actor.IsAgent || lesson.Claims != nil }
-
 // AddLesson saves a lesson, if it passes the gate. The gate reads the index, which should be up to date.
 func (a *App) AddLesson(ctx context.Context, lesson NewLesson) (ingest.Capture, error) {
 	submission := ingest.Submission{
@@ -48,31 +45,42 @@ func (a *App) ReadLesson(id string) (lessons.Page, error) {
 
 // RewriteLesson replaces a lesson's whole page. An agent's change to a shared lesson stays private.
 func (a *App) RewriteLesson(lesson lessons.Lesson, page []byte) (lessons.Lesson, lessons.Undo, error) {
-	apply := a.Lessons.ForPerson
-	if a.Actor.IsAgent {
-		apply = a.Lessons.Unreviewed
-	}
 	var saved lessons.Lesson
-	undo, err := apply(func(c *lessons.Change) (err error) {
+	undo, err := a.writeAsActor(func(c *lessons.Change) (err error) {
 		saved, err = c.Rewrite(lesson, page)
 		return err
 	})
 	return saved, undo, err
 }
 
-// LessonAction is something that can be done to one lesson, such as (*lessons.Change).Promote.
-type LessonAction func(c *lessons.Change, id string) (lessons.Lesson, error)
+// LessonChange is something that can be done to one lesson.
+type LessonChange struct {
+	apply func(c *lessons.Change, id string) (lessons.Lesson, error)
+}
+
+// These, with CloseLesson, are the changes that ChangeLessons makes.
+var (
+	PromoteLesson = LessonChange{apply: (*lessons.Change).Promote}
+	ShareLesson   = LessonChange{apply: (*lessons.Change).Share}
+	DeleteLesson  = LessonChange{apply: (*lessons.Change).Delete}
+)
+
+// CloseLesson returns the change that ends a lesson as resolved, superseded or abandoned.
+func CloseLesson(status lessons.Status) LessonChange {
+	closeAs := func(c *lessons.Change, id string) (lessons.Lesson, error) { return c.Close(id, status) }
+	return LessonChange{apply: closeAs}
+}
 
 // ChangeLessons does the same to each lesson, or to none if one is not found. It returns those that it changed.
-func (a *App) ChangeLessons(ids []string, action LessonAction) ([]lessons.Lesson, lessons.Undo, error) {
+func (a *App) ChangeLessons(ids []string, change LessonChange) ([]lessons.Lesson, lessons.Undo, error) {
 	var changed []lessons.Lesson
-	undo, err := a.Lessons.ForPerson(func(c *lessons.Change) error {
-		found, err := distinctLessons(c, ids)
+	undo, err := a.writeAsPerson(func(c *lessons.Change) error {
+		found, err := distinctLessons(c.Listing, ids)
 		if err != nil {
 			return err
 		}
 		for _, lesson := range found {
-			after, err := action(c, lesson.ID)
+			after, err := change.apply(c, lesson.ID)
 			if err != nil {
 				return err
 			}
@@ -83,10 +91,15 @@ func (a *App) ChangeLessons(ids []string, action LessonAction) ([]lessons.Lesson
 	return changed, undo, err
 }
 
-func distinctLessons(c *lessons.Change, ids []string) ([]lessons.Lesson, error) {
+// FindLessons returns the lessons that ChangeLessons would change, each once.
+func (a *App) FindLessons(ids []string) ([]lessons.Lesson, error) {
+	return distinctLessons(a.Lessons.Scan(), ids)
+}
+
+func distinctLessons(listing lessons.Listing, ids []string) ([]lessons.Lesson, error) {
 	var found []lessons.Lesson
 	for _, id := range ids {
-		lesson, err := c.Get(id)
+		lesson, err := listing.Get(id)
 		if err != nil {
 			return nil, err
 		}
@@ -100,7 +113,7 @@ func distinctLessons(c *lessons.Change, ids []string) ([]lessons.Lesson, error) 
 // MergeLessons gives a lesson the evidence of others, which it supersedes. On a failure nothing changes.
 func (a *App) MergeLessons(id string, others []string) (lessons.Lesson, error) {
 	var merged lessons.Lesson
-	undo, err := a.Lessons.ForPerson(func(c *lessons.Change) (err error) {
+	undo, err := a.writeAsPerson(func(c *lessons.Change) (err error) {
 		merged, err = c.Get(id)
 		if err != nil {
 			return err

@@ -31,6 +31,59 @@ func (a *App) CheckEnabled() error {
 	return nil
 }
 
+// EditSeed replaces what a seed says.
+func (a *App) EditSeed(scope seeds.Scope, id string, content seeds.Content) (seeds.Seed, error) {
+	return a.Seeds.Edit(scope, id, content)
+}
+
+// ConcludeSeed records what a look at a seed found. resultPath may be empty.
+func (a *App) ConcludeSeed(id, conclusion, resultPath string) (seeds.Seed, error) {
+	return a.Seeds.Conclude(id, conclusion, resultPath)
+}
+
+// WritePlan saves a plan that was made outside mull, and returns its file. It is not marked as waiting.
+func (a *App) WritePlan(seedID, plan string) (path string, err error) {
+	seed, err := a.Seeds.WriteResult(seedID, plan)
+	if err != nil {
+		return "", err
+	}
+	return a.Seeds.PlanPath(seed.ID), nil
+}
+
+// SeedChange is something that can be done to one seed, with its opposite if it has one.
+type SeedChange struct {
+	apply, opposite func(store *seeds.Store, id string) (seeds.Seed, error)
+}
+
+// These are the changes that ChangeSeed makes.
+var (
+	ArchiveSeed   = SeedChange{apply: (*seeds.Store).Archive, opposite: (*seeds.Store).Unarchive}
+	UnarchiveSeed = SeedChange{apply: (*seeds.Store).Unarchive, opposite: (*seeds.Store).Archive}
+	DeleteSeed    = SeedChange{apply: (*seeds.Store).Delete, opposite: (*seeds.Store).Restore}
+	RestoreSeed   = SeedChange{apply: (*seeds.Store).Restore, opposite: (*seeds.Store).Delete}
+	WakeSeed      = SeedChange{apply: (*seeds.Store).Wake}
+)
+
+// ChangeSeed makes a change to the seed with this id. The Undo is nil if the change has no opposite.
+func (a *App) ChangeSeed(id string, change SeedChange) (seeds.Seed, Undo, error) {
+	seed, err := change.apply(a.Seeds, id)
+	if err != nil || change.opposite == nil {
+		return seed, nil, err
+	}
+	undo := func() error {
+		_, err := change.opposite(a.Seeds, seed.ID)
+		return err
+	}
+	return seed, undo, nil
+}
+
+// SweepSeeds changes many seeds at once. If it stops at an error, the count and the Undo cover what it had done.
+func (a *App) SweepSeeds(scope seeds.Scope, sweep seeds.Sweep) (count int, undo Undo, err error) {
+	ids, err := a.Seeds.Sweep(scope, sweep)
+	undo = func() error { return a.Seeds.Unsweep(sweep, ids) }
+	return len(ids), undo, err
+}
+
 // TakeFromInbox removes a file that has been taken in, if it lies in the inbox.
 // That frees its name, since an agent's tool will not replace a file that it has not read.
 func (a *App) TakeFromInbox(file string) {
@@ -67,3 +120,7 @@ func (a *App) News(session string) News {
 	}
 	return news
 }
+
+// ClearNews records that the user has looked at the seeds.
+// It ignores a failure, which costs only one needless line at the next session's start.
+func (a *App) ClearNews(scope seeds.Scope) { _ = a.Seeds.MarkSeen(scope) }
