@@ -8,21 +8,16 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"mull/expand"
+	"mull/internal/app"
 	"mull/internal/text"
 	"mull/internal/text/hint"
 	"mull/seeds"
 )
 
-// runningAgent is an agent at work, in this process or another.
-type runningAgent interface {
-	Events() <-chan expand.Event
-	Stop() expand.Outcome
-}
-
 // agentRun is what the browser knows of a running agent.
 type agentRun struct {
 	m       *model
-	run     runningAgent
+	run     app.Run
 	entry   *seeds.Entry
 	started time.Time
 	spinner spinner.Model

@@ -2,7 +2,6 @@ package tui
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 
@@ -10,6 +9,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"mull/expand"
+	"mull/internal/app"
 	"mull/internal/project/config"
 	"mull/internal/text/hint"
 	"mull/seeds"
@@ -31,10 +31,6 @@ func (m *model) paneSize() size { return size{m.size.width, m.size.height - 1} }
 func (m *model) request() expand.Request {
 	area := m.paneSize()
 	return expand.Request{
-		Store:        m.app.Seeds,
-		Project:      m.app.Project,
-		Dirs:         m.app.Dirs,
-		Config:       m.app.Config,
 		Conversation: m.conversation,
 		Draft:        m.draft,
 		Width:        area.width,
@@ -45,13 +41,14 @@ func (m *model) request() expand.Request {
 
 // startAgent starts a run on a seed or theDraft, and shows it. revise, if not nil, is a plan to start from.
 func (m *model) startAgent(entry *seeds.Entry, revise *expand.Plan, interactive bool) tea.Cmd {
+	a := m.app
 	request := m.request()
 	request.Revise = revise
 	request.Interactive = interactive
 	request.Enhance = entry == theDraft
 	withOffer := m.insertOffer(entry)
 
-	var run runningAgent
+	var run app.Run
 	return m.changeJobs(func() (err error) {
 		if !request.Enhance {
 			request.Seed, err = entry.Load()
@@ -59,7 +56,7 @@ func (m *model) startAgent(entry *seeds.Entry, revise *expand.Plan, interactive 
 				return err
 			}
 		}
-		run, err = launch(m.ctx, request)
+		run, err = a.StartDetachableRun(m.ctx, request)
 		if err != nil {
 			return withOffer(err)
 		}
@@ -76,14 +73,6 @@ func (m *model) startAgent(entry *seeds.Entry, revise *expand.Plan, interactive 
 		}
 		return m.agent.show(interactive)
 	})
-}
-
-// launch gives an auto expansion of a seed a process of its own, so that it can be sent to the background.
-func launch(ctx context.Context, request expand.Request) (runningAgent, error) {
-	if request.Interactive || request.Enhance {
-		return expand.Start(ctx, request)
-	}
-	return expand.StartRemote(ctx, request)
 }
 
 // insertOffer returns a function that adds, to a failure of the agent, what still works.

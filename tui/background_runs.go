@@ -50,6 +50,7 @@ func (m *model) sentToBackground() tea.Cmd {
 }
 
 func (m *model) expandInBackground(entry *seeds.Entry) tea.Cmd {
+	a := m.app
 	request := m.request()
 	withOffer := m.insertOffer(entry)
 	return m.changeJobs(func() error {
@@ -58,7 +59,7 @@ func (m *model) expandInBackground(entry *seeds.Entry) tea.Cmd {
 			return withOffer(err)
 		}
 		request.Seed = seed
-		return withOffer(expand.StartInBackground(request))
+		return withOffer(a.StartBackgroundRun(request))
 	}, m.sentToBackground)
 }
 
@@ -85,10 +86,10 @@ func (r *agentRun) detach(remote *expand.Remote) tea.Cmd {
 }
 
 func (m *model) cancelJob(entry *seeds.Entry) tea.Cmd {
-	stateDir := m.app.Dirs.State
+	a := m.app
 	message := "Cancelled the background run"
 	return m.changeJobs(func() error {
-		err := expand.CancelJob(stateDir, entry.ID)
+		err := a.CancelBackgroundRun(entry.ID)
 		if errors.Is(err, expand.ErrNoJob) {
 			message = "It had just ended"
 			return nil

@@ -8,6 +8,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"mull/editor"
+	"mull/internal/app"
 	"mull/internal/project/config"
 )
 
@@ -20,7 +21,7 @@ type worker struct {
 	mu     sync.Mutex
 	closed bool
 	// agents are all that have been started. Only work that the worker runs may add to them.
-	agents []runningAgent
+	agents []app.Run
 }
 
 func (w *worker) run(work func() error) error {

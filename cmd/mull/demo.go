@@ -97,7 +97,7 @@ func demoInBrowser(w workspace, prompt editor.Prompt) error {
 	}
 	err := runBrowser(options)
 	for seedID := range expand.Jobs(w.Dirs.State) {
-		_ = expand.CancelJob(w.Dirs.State, seedID) // Its project is about to go.
+		_ = w.CancelBackgroundRun(seedID) // Its project is about to go.
 	}
 	if options.WithoutAgent {
 		fmt.Print("There is no claude on PATH, so Enter took Ctrl+Y's way: the seed or its saved plan, with no model.\n\n")
@@ -118,9 +118,9 @@ func demoWithoutTerminal(w workspace, prompt editor.Prompt) error {
 		return err
 	}
 	fmt.Printf("\nTaking the plan that waits on %s, as Ctrl+Y would. No model is called.\n", seed.ShortID())
-	insertion, _, err := expand.AsItIs(w.Seeds, seed, expand.Box{Draft: demo.Draft, Root: w.Project.Root})
+	insertion, err := w.SeedInsertion(&seed.Entry, expand.Box{Draft: demo.Draft, Root: w.Project.Root})
 	if err != nil {
 		return err
 	}
-	return prompt.Append(insertion)
+	return w.Deliver(prompt, insertion, nil)
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"mull/expand"
 	"mull/internal/text"
 	"mull/internal/text/hint"
 )
@@ -36,10 +37,7 @@ it is done, and print the result. The prompt is TEXT, a file, or stdin; a file i
 			options.Enhance = draft
 			return runBrowser(options)
 		}
-		request := w.request()
-		request.Enhance = true
-		request.Draft = draft
-		return c.runAuto(request, "Enhancing the prompt")
+		return c.runAuto(w, expand.Request{Enhance: true, Draft: draft}, "Enhancing the prompt")
 	})
 	return cmd
 }

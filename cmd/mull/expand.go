@@ -13,7 +13,6 @@ import (
 	"mull/internal/project/config"
 	"mull/internal/system/clock"
 	"mull/internal/text"
-	"mull/internal/text/hint"
 )
 
 // agentFlags are the settings that one run may override.
@@ -51,10 +50,6 @@ func (c *cli) wantsPane(w workspace) bool {
 	return hasTerminal && !c.json && w.Config.Get(config.Mode) == config.Interactive
 }
 
-func (w workspace) request() expand.Request {
-	return expand.Request{Store: w.Seeds, Project: w.Project, Dirs: w.Dirs, Config: w.Config}
-}
-
 func (c *cli) expandCommand() *cobra.Command {
 	var flags agentFlags
 	var background, cancel bool
@@ -77,18 +72,18 @@ Without a terminal, or with --json, the mode is auto.`,
 		if err != nil {
 			return err
 		}
-		request := w.request()
-		request.Seed = seed
-		switch {
-		case cancel:
-			return c.outcome("Cancelled", seed, expand.CancelJob(w.Dirs.State, seed.ID))
-		case seed.ProjectHash != "" && !w.scope.Contains(&seed.Entry):
-			return hint.Add(fmt.Errorf("%s belongs to another project than %s", seed.ID, w.Project.Root),
-				"run this in its project, name that with --project DIR, or add --all to expand it here")
-		case background:
-			return c.outcome("Expanding in the background", seed, expand.StartInBackground(request))
-		case !c.wantsPane(w):
-			return c.runAuto(request, "Expanding: "+seed.Title)
+		if cancel {
+			return c.outcome("Cancelled", seed, w.CancelBackgroundRun(seed.ID))
+		}
+		if err := w.CheckExpandable(w.scope, seed); err != nil {
+			return err
+		}
+		request := expand.Request{Seed: seed}
+		if background {
+			return c.outcome("Expanding in the background", seed, w.StartBackgroundRun(request))
+		}
+		if !c.wantsPane(w) {
+			return c.runAuto(w, request, "Expanding: "+seed.Title)
 		}
 		options := w.browserOptions()
 		options.Expand = &seed.Entry
@@ -97,11 +92,11 @@ Without a terminal, or with --json, the mode is auto.`,
 	return cmd
 }
 
-func (c *cli) runAuto(request expand.Request, opening string) error {
+func (c *cli) runAuto(w workspace, request expand.Request, opening string) error {
 	ctx, stop := untilSignalled()
 	defer stop()
 	elapsed := clock.Stopwatch()
-	run, err := expand.Start(ctx, request)
+	run, err := w.StartRun(ctx, request)
 	if err != nil {
 		return err
 	}
@@ -127,7 +122,7 @@ func (c *cli) runAuto(request expand.Request, opening string) error {
 		return outcome.Err
 	}
 	progress("Done, for " + text.Dollars(outcome.CostUSD))
-	c.printPlan(request.Project.Root, outcome)
+	c.printPlan(w.Project.Root, outcome)
 	return errors.Join(outcome.Err, outcome.Plan.SaveErr)
 }
 
