@@ -11,6 +11,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	"github.com/spf13/cobra"
 
+	"mull/internal/app"
 	"mull/internal/host"
 	"mull/internal/instructions/tune"
 	"mull/internal/text"
@@ -57,7 +58,7 @@ func (c *cli) tune(cmd *cobra.Command, w workspace, f *tuneFlags, file string) e
 	}
 	target, proposal, err := propose(cmd, w, f, file)
 	if errors.Is(err, host.ErrOverBudget) && !f.dryRun {
-		return keepProposal(w, proposal, proposal.Edits, err)
+		return w.KeepUnapplied(proposal, proposal.Edits, err)
 	}
 	if err != nil {
 		return err
@@ -71,7 +72,7 @@ func (c *cli) tune(cmd *cobra.Command, w workspace, f *tuneFlags, file string) e
 	if len(taken) > 0 && !onlyShows {
 		applied, err = proposal.Apply(context.Background(), w.Tune(), taken, !f.noCommit)
 		if err != nil {
-			return keepProposal(w, proposal, taken, err)
+			return w.KeepUnapplied(proposal, taken, err)
 		}
 	}
 	c.reportTuning(w, proposal, applied)
@@ -92,18 +93,6 @@ func (c *cli) offerToSave(w workspace, target tune.Target) error {
 	return w.Tune().Save(target)
 }
 
-// keepProposal saves what has been paid for and could not be applied.
-func keepProposal(w workspace, p *tune.Proposal, edits []tune.Edit, cause error) error {
-	if p.Batches == 0 || len(edits) == 0 {
-		return cause
-	}
-	command, err := p.Keep(w.Tune(), edits)
-	if err != nil {
-		return cause
-	}
-	return hint.Add(cause, "the edits are kept for: %s", command)
-}
-
 // proposeFromFile makes a proposal of the edits that --edits names.
 func proposeFromFile(cmd *cobra.Command, w workspace, f *tuneFlags, file string) (tune.Target, *tune.Proposal, error) {
 	var edits []tune.Edit
@@ -115,16 +104,16 @@ func proposeFromFile(cmd *cobra.Command, w workspace, f *tuneFlags, file string)
 	if err != nil {
 		return tune.Target{}, nil, fmt.Errorf("cannot read %s: %w", name, err)
 	}
-	if file == "" && madeFor != "" {
-		// The edits may have come with a repository, and must not pick a file of the user's by themselves.
-		targets, err := f.targets(w)
-		if err == nil && !w.Tune().Expected(targets, madeFor) {
-			err := fmt.Errorf("%s is for %s, which is outside this project", name, madeFor)
-			return tune.Target{}, nil, hint.Add(err, "name the file to change: mull tune --edits %s FILE", f.edits)
-		}
-		file = madeFor
+	targets, err := f.targets(w)
+	if err != nil {
+		return tune.Target{}, nil, err
 	}
-	target, err := f.target(cmd, w, file)
+	file, err = w.FileForEdits(targets, file, madeFor)
+	if err != nil {
+		err = fmt.Errorf("%s is for %w", name, err)
+		return tune.Target{}, nil, hint.Add(err, "name the file to change: mull tune --edits %s FILE", f.edits)
+	}
+	target, err := f.target(cmd, w, targets, file)
 	if err != nil {
 		return target, nil, err
 	}
@@ -135,23 +124,24 @@ func proposeFromFile(cmd *cobra.Command, w workspace, f *tuneFlags, file string)
 func (c *cli) proposeWithModel(
 	cmd *cobra.Command, w workspace, f *tuneFlags, file string,
 ) (tune.Target, *tune.Proposal, error) {
-	target, err := f.target(cmd, w, file)
+	targets, err := f.targets(w)
+	if err != nil {
+		return tune.Target{}, nil, err
+	}
+	target, err := f.target(cmd, w, targets, file)
 	if err != nil {
 		return target, nil, err
 	}
 	ctx, stop := untilSignalled()
 	defer stop()
-	fresh, err := w.Refresh(ctx, c.all)
-	if err != nil {
-		return target, nil, err
-	}
 
 	var line progressLine
 	complete := target.WithDefaults(w.Config)
-	proposal, err := fresh.Tune().Propose(ctx, tune.Request{
+	proposal, err := w.ProposeTuning(ctx, app.TuneRequest{
 		Target:     complete,
-		Scope:      fresh.HistoryScope(c.all),
-		Unattended: c.yes && !isTerminal(os.Stdin),
+		All:        c.all,
+		TakesAll:   c.yes,
+		AtTerminal: isTerminal(os.Stdin),
 		Step: func(batch, batches int) {
 			line.say(fmt.Sprintf("Asking %s about %s (%d of %d)", complete.Model, w.shortPath(target.Path), batch, batches))
 		},

@@ -37,8 +37,8 @@ func (f *targetFlags) targets(w workspace) ([]tune.Target, error) {
 }
 
 // target returns the one for a file, or the project's own for "", with the flags applied.
-func (f *targetFlags) target(cmd *cobra.Command, w workspace, file string) (tune.Target, error) {
-	target, err := f.choose(w, file)
+func (f *targetFlags) target(cmd *cobra.Command, w workspace, targets []tune.Target, file string) (tune.Target, error) {
+	target, err := f.choose(w, targets, file)
 	if err != nil {
 		return target, err
 	}
@@ -55,11 +55,7 @@ func (f *targetFlags) target(cmd *cobra.Command, w workspace, file string) (tune
 	return target, misuse(target.Check())
 }
 
-func (f *targetFlags) choose(w workspace, file string) (tune.Target, error) {
-	targets, err := f.targets(w)
-	if err != nil {
-		return tune.Target{}, err
-	}
+func (f *targetFlags) choose(w workspace, targets []tune.Target, file string) (tune.Target, error) {
 	if f.config == "" || file != "" {
 		return w.Tune().Choose(targets, file)
 	}
@@ -91,7 +87,7 @@ func (c *cli) tuneConfigCommand() *cobra.Command {
 			return err
 		}
 		if save || len(args) > 0 {
-			target, err := f.target(cmd, w, argument(args, 0))
+			target, err := f.target(cmd, w, targets, argument(args, 0))
 			if err != nil {
 				return err
 			}

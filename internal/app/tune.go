@@ -1,0 +1,93 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"mull/internal/history"
+	"mull/internal/host"
+	"mull/internal/instructions/tune"
+	"mull/internal/project/config"
+	"mull/internal/text/hint"
+)
+
+// UsualTuneTarget returns the instruction file that is tuned when the user names none.
+func (a *App) UsualTuneTarget() (tune.Target, error) {
+	targets, err := a.Tune().SavedTargets()
+	if err != nil {
+		return tune.Target{}, err
+	}
+	target, err := a.Tune().Choose(targets, "")
+	return target.WithDefaults(a.Config), err
+}
+
+// FileForEdits returns the file that saved edits go into: the one that the user named, or else the one that
+// they were made for. Edits may have come with a repository, so they cannot pick a file of the user's by themselves.
+func (a *App) FileForEdits(targets []tune.Target, named, madeFor string) (string, error) {
+	if named != "" || madeFor == "" {
+		return named, nil
+	}
+	if !a.Tune().Expected(targets, madeFor) {
+		return "", fmt.Errorf("%s, which is outside this project", madeFor)
+	}
+	return madeFor, nil
+}
+
+// TuneRequest says which file a model is to propose edits to, and who will see them.
+type TuneRequest struct {
+	// Target must have its defaults filled in.
+	Target tune.Target
+	All    bool
+	// TakesAll is set if the edits will be applied unasked, and AtTerminal if the request was made on one.
+	TakesAll   bool
+	AtTerminal bool
+	// Step is told of each batch, before it is sent.
+	Step func(batch, batches int)
+}
+
+// ProposeTuning updates the index, and asks a model for edits. The proposal is nil if the work could not begin.
+// The cost counts against the daily cap if nobody is there to see it, as when a scheduler tunes the file.
+func (a *App) ProposeTuning(ctx context.Context, request TuneRequest) (*tune.Proposal, error) {
+	fresh, err := a.Refresh(ctx, request.All)
+	if err != nil {
+		return nil, err
+	}
+	return fresh.Tune().Propose(ctx, tune.Request{
+		Target:     request.Target,
+		Scope:      fresh.HistoryScope(request.All),
+		Unattended: request.TakesAll && !request.AtTerminal,
+		Step:       request.Step,
+	})
+}
+
+// KeepUnapplied saves edits that were paid for and could not be applied. It returns the cause, with how to apply them.
+func (a *App) KeepUnapplied(proposal *tune.Proposal, edits []tune.Edit, cause error) error {
+	if proposal.Batches == 0 || len(edits) == 0 {
+		return cause
+	}
+	command, err := proposal.Keep(a.Tune(), edits)
+	if err != nil {
+		return cause
+	}
+	return hint.Add(cause, "the edits are kept for: %s", command)
+}
+
+// ProposeForReview asks a model for edits that the user will then take or leave one by one.
+// If the cost cap is reached after some edits were made, that is one of the proposal's problems and no error:
+// they are paid for, and nothing is written without a yes.
+func (a *App) ProposeForReview(ctx context.Context, target tune.Target, all bool) (*tune.Proposal, error) {
+	scope := a.HistoryScope(all)
+	// If the update fails, what is indexed is evidence enough.
+	_, _ = a.History.Update(ctx, history.Request{Scope: scope})
+	proposal, err := a.Tune().Propose(ctx, tune.Request{Target: target, Scope: scope, Step: func(int, int) {}})
+	if !errors.Is(err, host.ErrOverBudget) {
+		return proposal, err
+	}
+	err = hint.Add(err, "to raise it: mull config set %s NUMBER", config.TuneCost)
+	if len(proposal.Edits) == 0 {
+		return proposal, err
+	}
+	proposal.Problems = append(proposal.Problems, err)
+	return proposal, nil
+}
