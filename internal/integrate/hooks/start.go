@@ -23,9 +23,7 @@ func (h *hook) startSession(a *app.App, event host.HookEvent) host.HookReply {
 	} else {
 		defer h.requestUpdate(a, event)
 	}
-	if event.Start == host.Compacted {
-		a.Given(event.Session).Reset()
-	}
+	a.NoteSessionStart(event)
 
 	var reply host.HookReply
 	var listing lessons.Listing
@@ -37,9 +35,6 @@ func (h *hook) startSession(a *app.App, event host.HookEvent) host.HookReply {
 	}
 	if event.Unattended || event.Start == host.Compacted {
 		return reply
-	}
-	if event.Start == host.Forked {
-		noteFork(a, event.Session)
 	}
 	reply.ToUser = describeNews(a.News(event.Session), len(listing.Problems))
 	return reply

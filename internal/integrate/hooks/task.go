@@ -17,11 +17,9 @@ func duringTask(a *app.App, event host.HookEvent) host.HookReply {
 	// What was found is worth saying even if it could not be recorded.
 	a.Listener.Warn(err)
 
-	if event.Moment != host.AfterTool && !event.Unattended {
-		words, err := nudge(a, event)
-		a.Listener.Warn(err)
-		remark = remark.And(recall.Remark{ToModel: words})
-	}
+	words, err := a.Nudge(event)
+	a.Listener.Warn(err)
+	remark = remark.And(recall.Remark{ToModel: words})
 	return host.HookReply{ToModel: remark.ToModel, ToUser: remark.ToUser}
 }
 

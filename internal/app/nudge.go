@@ -1,21 +1,19 @@
-package hooks
+package app
 
 import (
-	"mull/internal/app"
 	"mull/internal/files/jsondoc"
 	"mull/internal/files/safefile"
 	"mull/internal/history"
 	"mull/internal/host"
 	"mull/internal/host/transcript"
 	"mull/internal/project/config"
-	"mull/internal/project/state"
 	"mull/internal/recall/given"
 )
 
 // The nudge asks the agent to reflect once a session has built up enough pressure.
 // Pressure is turns plus friction, and each kind of friction is worth some turns.
 const (
-	threshold      = 17
+	nudgeThreshold = 17
 	interruptWorth = 2
 	rejectionWorth = 2
 	// correctionWorth comes on top of the interrupt or rejection that a correction may follow.
@@ -46,20 +44,20 @@ type pressure struct {
 	Forked bool `json:"forked,omitempty"`
 }
 
-// nudge returns the words for the model, if it is time.
-func nudge(a *app.App, event host.HookEvent) (string, error) {
+// Nudge counts an event of a session, and returns the words for the model if it is time. It opens no index.
+func (a *App) Nudge(event host.HookEvent) (string, error) {
 	mode := a.Config.Get(config.Nudge)
-	if mode == config.NudgeOff {
+	if mode == config.NudgeOff || event.Moment == host.AfterTool || event.Unattended {
 		return "", nil
 	}
 	said := ""
-	err := updatePressure(a.Dirs.Paths(), event.Session, func(p *pressure) {
+	err := a.updatePressure(event.Session, func(p *pressure) {
 		p.countTranscript(a.History.Transcripts(), event.Transcript)
 		if event.Moment == host.Prompted {
 			p.countPrompt(event.Prompt)
 		}
 		if p.due() {
-			said = wordsFor(mode, event)
+			said = nudgeWords(mode, event)
 		}
 		if said != "" {
 			p.coolDown()
@@ -72,12 +70,20 @@ func nudge(a *app.App, event host.HookEvent) (string, error) {
 	return said, a.Given(event.Session).Record(given.Nudge, said, nil, a.Clock.Now())
 }
 
-// noteFork keeps the records that a fork has copied from counting as its own.
-func noteFork(a *app.App, session string) {
-	_ = updatePressure(a.Dirs.Paths(), session, func(p *pressure) { p.Forked = true })
+// NoteSessionStart corrects what mull remembers of a session that does not start afresh. It comes before the briefing.
+func (a *App) NoteSessionStart(event host.HookEvent) {
+	if event.Start == host.Compacted {
+		// The session may have lost what it was told, so it can be told again.
+		a.Given(event.Session).Reset()
+	}
+	if event.Start == host.Forked && !event.Unattended {
+		// The records that a fork has copied must not count towards its nudge.
+		_ = a.updatePressure(event.Session, func(p *pressure) { p.Forked = true })
+	}
 }
 
-func updatePressure(paths state.Folder, session string, change func(*pressure)) error {
+func (a *App) updatePressure(session string, change func(*pressure)) error {
+	paths := a.Dirs.Paths()
 	path := paths.SessionPressure(session)
 	return safefile.Locked(paths.SessionsLock(), func() error {
 		var p pressure
@@ -126,7 +132,7 @@ func (p *pressure) countPrompt(prompt host.Prompt) {
 
 func (p *pressure) due() bool {
 	turns := p.turns() - p.BuildsFrom
-	return turns >= earliestTurn && float64(turns)+p.Friction >= threshold
+	return turns >= earliestTurn && float64(turns)+p.Friction >= nudgeThreshold
 }
 
 func (p *pressure) coolDown() {
@@ -134,8 +140,8 @@ func (p *pressure) coolDown() {
 	p.Friction = 0
 }
 
-// wordsFor returns "" at a moment that is wrong for a nudge, which then waits for a better one.
-func wordsFor(mode string, event host.HookEvent) string {
+// nudgeWords returns "" at a moment that is wrong for a nudge, which then waits for a better one.
+func nudgeWords(mode string, event host.HookEvent) string {
 	if event.Planning {
 		return "" // The agent could not write a seed.
 	}

@@ -1,4 +1,4 @@
-package hooks
+package app
 
 import (
 	"slices"
@@ -11,8 +11,8 @@ var (
 	// anyQuestion finds a question mark that ends a sentence, and endingQuestion one that ends a line.
 	anyQuestion    = text.Pattern(`\?[*_)"'”\]]*(?:\s|$)|[？؟]`)
 	endingQuestion = text.Pattern(`(?m)[?？؟][*_)"'”\]]* *$`)
-	// option starts a paragraph of a list or a table, or one indented under an item.
-	option = text.Pattern(`^(?:\s|\||[-*•] |[*_#\s]*(?:\w|Option \w+)[.):])`)
+	// optionStart matches the start of a paragraph of a list or a table, or one indented under an item.
+	optionStart = text.Pattern(`^(?:\s|\||[-*•] |[*_#\s]*(?:\w|Option \w+)[.):])`)
 )
 
 // endsWithQuestion looks at the last paragraph, and at lines that end in a question mark
@@ -27,7 +27,7 @@ func endsWithQuestion(reply string) bool {
 		if passed == 0 && anyQuestion().MatchString(paragraph) {
 			return true
 		}
-		if !option().MatchString(paragraph) {
+		if !optionStart().MatchString(paragraph) {
 			passed++
 		}
 		if passed == mostParagraphs {
