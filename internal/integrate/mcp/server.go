@@ -44,10 +44,8 @@ type server struct {
 	Options
 
 	// mu makes calls take turns, so that each sees what the last one did.
-	mu sync.Mutex
-	// started has the sessions whose tasks this server starts, since no hook does.
-	started map[string]bool
-	unnamed unnamedSession
+	mu       sync.Mutex
+	sessions *app.ToolSessions
 }
 
 // Run answers the requests on in until it ends.
@@ -60,7 +58,7 @@ func Run(ctx context.Context, options Options, in io.Reader, out io.Writer) erro
 }
 
 func newServer(options Options) *sdk.Server {
-	s := &server{Options: options, started: map[string]bool{}, unnamed: newUnnamedSession()}
+	s := &server{Options: options, sessions: app.NewToolSessions()}
 	protocol := sdk.NewServer(&sdk.Implementation{Name: "mull", Version: options.Version}, nil)
 	for _, addTo := range tools() {
 		addTo(protocol, s)

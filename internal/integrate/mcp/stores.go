@@ -27,7 +27,7 @@ func (c call) search(ctx context.Context, args searchArgs) (string, error) {
 	if strings.TrimSpace(args.Query) == "" {
 		return "", errors.New(`"query" is empty`)
 	}
-	c.catchUp(ctx)
+	c.tool.CatchUp(ctx)
 	query := history.Query{Scope: c.app.HistoryScope(false), Text: args.Query, Limit: maxHits}
 	hits, stale, err := c.app.Search(ctx, query)
 	c.app.Listener.Warn(stale)
@@ -65,7 +65,7 @@ func (c call) body(hit history.Hit) string {
 	return ""
 }
 
-func (c call) seedScope() seeds.Scope { return c.app.Seeds.Scope(c.app.Project, c.sessionID()) }
+func (c call) seedScope() seeds.Scope { return c.app.Seeds.Scope(c.app.Project, c.tool.SessionID()) }
 
 func (c call) writeSeed(_ context.Context, args seedArgs) (string, error) {
 	content := seeds.Content{Title: args.Title, Rationale: args.Rationale}
@@ -116,7 +116,7 @@ func (c call) addLesson(ctx context.Context, args lessonArgs) (string, error) {
 	page.Section = args.Section
 	page.Paths = args.Paths
 
-	c.catchUpToCall(ctx)
+	c.tool.CatchUpToCall(ctx)
 	capture, err := c.app.AddLesson(ctx, app.NewLesson{Page: page, Claims: &claims})
 	if err != nil || capture.Lesson == nil {
 		return capture.Report(), err
