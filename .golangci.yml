@@ -37,9 +37,13 @@ linters:
           files: [$all]
           deny: [{pkg: unsafe, desc: "nor go:linkname, which needs it"}]
     forbidigo:
+      analyze-types: true
       forbid:
         - {pattern: '^time\.(Now|Since|Until)$', msg: "use the clock that is passed in, or clock.Stopwatch"}
         - {pattern: '^debug\.Set(GCPercent|MemoryLimit)$', msg: "only a program may tune the collector"}
+        # A store's methods count as changes unless they are listed as reads, below.
+        - {pattern: '^((seeds|lessons|history)\.Store|lessons\.Change|ingest\.Ingester|suggest\.Suggester)\.', msg: "changes go through app.App"}
+        - {pattern: '^(expand\.(Start.*|CancelJob|ClearJob|PurgeRuns|Plan\.Edited)|ingest\.(Share|Forget)|lint\.Fix|recall\.Recaller\.Declare)$', msg: "changes go through app.App"}
     staticcheck:
       dot-import-whitelist: [mull/internal/dev/testkit]
   exclusions:
@@ -48,6 +52,14 @@ linters:
       - {path: _test\.go, linters: [revive], text: dot-imports}
       - {path: '_test\.go|internal/(dev|system|files)/', linters: [forbidigo], text: clock}
       - {path: '^cmd/', linters: [forbidigo], text: collector}
+      # The rule that changes go through app is for the rows above it. They may read the stores.
+      - {path-except: '^(cmd|tui|internal/integrate)/', linters: [forbidigo], text: app\.App}
+      - {path: _test\.go, linters: [forbidigo], text: app\.App}
+      - {linters: [forbidigo], text: '\.(Get|Scan|Known|Glance|Trash|Watch|Scope|ReadResult)` .*app\.App'} # seeds
+      - {linters: [forbidigo], text: '\.(Project|Format|FormatPath|SharedDir|Checkout|Importable)` .*app\.App'} # lessons
+      - {linters: [forbidigo], text: '\.(Read|Exists|Resolve|Status|Survey|TakeNotice)` .*app\.App'} # history
+      # An import of lessons is one step of init's plan, which setup shows and applies.
+      - {path: ^internal/integrate/setup/init\.go, linters: [forbidigo], text: '\.(ForPerson|Import)` '}
 
 formatters:
   enable: [gofmt]

@@ -23,13 +23,15 @@ type App struct {
 	Dirs    config.Dirs
 	Config  config.Config
 	Project project.Project
-	Clock   clock.Clock
-	Host    host.Host
+	// Clock does not reach seeds, editor, expand or tui, whose promised interfaces take none. They use the system's.
+	Clock clock.Clock
+	Host  host.Host
 	// Actor is who is asking. It is a person unless the caller says otherwise.
 	Actor Actor
 	// Listener is told of progress, and of problems that do not stop the work.
 	Listener Listener
 
+	// Callers may read the stores, but change them only through the App's methods, which "make lint" checks.
 	Seeds   *seeds.Store
 	History *history.Store
 	Lessons *lessons.Store
