@@ -108,9 +108,9 @@ func proposeFromFile(cmd *cobra.Command, w workspace, f *tuneFlags, file string)
 	if err != nil {
 		return tune.Target{}, nil, err
 	}
-	file, err = w.FileForEdits(targets, file, madeFor)
-	if err != nil {
-		err = fmt.Errorf("%s is for %w", name, err)
+	file, allowed := w.FileForEdits(targets, file, madeFor)
+	if !allowed {
+		err := fmt.Errorf("%s is for %s, which is outside this project", name, madeFor)
 		return tune.Target{}, nil, hint.Add(err, "name the file to change: mull tune --edits %s FILE", f.edits)
 	}
 	target, err := f.target(cmd, w, targets, file)

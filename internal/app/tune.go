@@ -3,7 +3,6 @@ package app
 import (
 	"context"
 	"errors"
-	"fmt"
 
 	"mull/internal/history"
 	"mull/internal/host"
@@ -22,16 +21,16 @@ func (a *App) UsualTuneTarget() (tune.Target, error) {
 	return target.WithDefaults(a.Config), err
 }
 
-// FileForEdits returns the file that saved edits go into: the one that the user named, or else the one that
-// they were made for. Edits may have come with a repository, so they cannot pick a file of the user's by themselves.
-func (a *App) FileForEdits(targets []tune.Target, named, madeFor string) (string, error) {
+// FileForEdits returns the file that saved edits go into: the one that the user named, or else the one they are for.
+// Edits may have come with a repository, so they are not allowed to pick a file outside the project by themselves.
+func (a *App) FileForEdits(targets []tune.Target, named, madeFor string) (file string, allowed bool) {
 	if named != "" || madeFor == "" {
-		return named, nil
+		return named, true
 	}
 	if !a.Tune().Expected(targets, madeFor) {
-		return "", fmt.Errorf("%s, which is outside this project", madeFor)
+		return "", false
 	}
-	return madeFor, nil
+	return madeFor, true
 }
 
 // TuneRequest says which file a model is to propose edits to, and who will see them.
