@@ -46,7 +46,9 @@ func marksOf(signals []history.Signal) (marks []string) {
 func (in Ingester) Rederive(ctx context.Context, report *Report) error {
 	return in.withFindings(ctx, func(known records, findings []finding) error {
 		_, err := in.Lessons.Unreviewed(func(c *lessons.Change) error {
-			r := rederivation{change: c, store: in.Lessons, known: known, findings: findings, report: report}
+			r := rederivation{
+				change: c, store: in.Lessons, backups: in.Paths.Backups(), known: known, findings: findings, report: report,
+			}
 			var steps []revision
 			err := in.History.Read(ctx, func(ix *history.Index) error {
 				steps = r.plan(ix, in.scope())
@@ -84,6 +86,7 @@ func (in Ingester) withFindings(ctx context.Context, work func(records, []findin
 type rederivation struct {
 	change   *lessons.Change
 	store    *lessons.Store
+	backups  string
 	known    records
 	findings []finding
 	report   *Report
@@ -160,13 +163,9 @@ func (r rederivation) isUntouched(l lessons.Lesson, today *finding) bool {
 		return false
 	}
 	earlier := r.known[l.Key]
-	if today != nil {
-		// A run that was killed may have rewritten it, and not yet have saved its records.
-		rewritten := page
-		today.rewrite(&rewritten, earlier)
-		if rewritten.Text() == page.Text() {
-			return true
-		}
+	// A run that was killed may have rewritten it, and not yet have saved its records.
+	if today != nil && today.hasRewritten(page, earlier) {
+		return true
 	}
 	if earlier.Version != "" {
 		return earlier.Version == l.Version
@@ -203,7 +202,7 @@ func citesWhatIsThere(ix *history.Index, l lessons.Lesson) bool {
 
 // rewrite makes a page what the finding would create today.
 func (f finding) rewrite(p *lessons.Page, earlier record) {
-	paths := p.Paths
+	before := p.Lesson
 	p.Body = f.page.Body
 	p.Key = f.page.Key
 	p.Status = f.page.Status
@@ -213,9 +212,34 @@ func (f finding) rewrite(p *lessons.Page, earlier record) {
 	p.Tags = f.page.Tags
 	p.Paths = f.page.Paths
 	if earlier.Version == "" {
-		// An older record cannot show whether a person added a path.
-		p.Absorb(lessons.Lesson{Paths: paths})
+		// An older record cannot show whether a person added to these lists.
+		p.Sources = withRest(p.Sources, before.Sources)
+		p.Tags = withRest(p.Tags, before.Tags)
+		p.Paths = withRest(p.Paths, before.Paths)
 	}
+}
+
+// hasRewritten reports whether rewrite would leave the page as it is.
+func (f finding) hasRewritten(page lessons.Page, earlier record) bool {
+	rewritten := page
+	f.rewrite(&rewritten, earlier)
+	return rewritten.Text() == page.Text()
+}
+
+// withRest returns the items, followed by those of the others that they lack.
+func withRest[T comparable](items, others []T) []T {
+	all := slices.Clone(items)
+	for _, other := range others {
+		if !slices.Contains(all, other) {
+			all = append(all, other)
+		}
+	}
+	return all
+}
+
+// accountsFor reports whether a rewritten lesson has nothing in its lists that could be a person's.
+func (f finding) accountsFor(l lessons.Lesson) bool {
+	return len(l.Sources) == len(f.page.Sources) && len(l.Tags) == len(f.page.Tags) && len(l.Paths) == len(f.page.Paths)
 }
 
 // carryOut saves the records before it changes any page, and again afterwards.
@@ -269,6 +293,9 @@ func (r rederivation) revise(step revision) error {
 	if f == nil {
 		return r.remove(l, earlier)
 	}
+	if err := r.keepCopy(l, *f, earlier); err != nil {
+		return err
+	}
 	rewritten, err := r.change.Update(l.ID, func(p *lessons.Page) { f.rewrite(p, earlier) })
 	if err != nil {
 		return err
@@ -276,13 +303,24 @@ func (r rederivation) revise(step revision) error {
 	now := record{Finding: f.hash(), Text: hashOfText(r.store, rewritten)}
 	// A lesson that a person closed stays their decision, even if history now agrees.
 	now.Closed = !f.page.Open() && (l.Open() || earlier.Closed)
-	if len(rewritten.Paths) == len(f.page.Paths) {
-		// It has no path that could be a person's.
+	if f.accountsFor(rewritten) {
 		now.Version = rewritten.Version
 	}
 	r.known[f.page.Key] = now
 	r.report.note(l, rewritten)
 	return nil
+}
+
+// keepCopy backs up a lesson that is about to change, if its record is too old to show every edit.
+func (r rederivation) keepCopy(l lessons.Lesson, f finding, earlier record) error {
+	if earlier.Version != "" {
+		return nil
+	}
+	page, err := r.store.Read(l)
+	if err != nil || f.hasRewritten(page, earlier) {
+		return err
+	}
+	return safefile.Backup(r.backups, l.Path, []byte(page.Text()))
 }
 
 func (r rederivation) remove(l lessons.Lesson, earlier record) (err error) {

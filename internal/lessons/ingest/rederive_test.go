@@ -179,6 +179,35 @@ func TestAPathAddedByHandOutlivesNewRules(t *testing.T) {
 	})
 }
 
+func TestASourceAddedByHandOutlivesNewRules(t *testing.T) {
+	t.Parallel()
+	withBothRecords(t, "gotcha", func(t *testing.T, u *upgrade) {
+		u.editFile("sources:", "sources:\n  - file docs/database.md")
+		u.changeRules(otherCure, otherCure)
+		u.rederive()
+		u.rederive()
+		Contains(t, describe(t, u.Lessons), "file docs/database.md")
+	})
+}
+
+func TestALessonWithAnOlderRecordIsCopiedBeforeItIsRewritten(t *testing.T) {
+	t.Parallel()
+	u := newUpgrade(t)
+	u.dropVersions()
+	u.editFile("status:", "branch: release\nstatus:")
+	u.changeRules(otherCure, otherCure)
+	u.rederive()
+	u.rederive()
+	copies, err := filepath.Glob(filepath.Join(u.Paths.Backups(), "*"))
+	must(t, err)
+	Equal(t, "copies", len(copies), 1)
+	for _, path := range copies {
+		data, err := os.ReadFile(path)
+		must(t, err)
+		Contains(t, string(data), "branch: release")
+	}
+}
+
 func TestALessonWhoseEvidenceHasLeftStays(t *testing.T) {
 	t.Parallel()
 	withBothRecords(t, "a cited session", func(t *testing.T, u *upgrade) {
