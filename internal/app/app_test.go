@@ -234,10 +234,10 @@ func TestNewRulesRedoOnlyTheSuggestionsThatNobodyTouched(t *testing.T) {
 	_, err := s.Seeds.Purge(func(seeds.Seed) bool { return true })
 	s.Must(err)
 
-	nowhere := []seeds.Source{{Session: "gone", Line: 1}}
+	noCorrection := []seeds.Source{{Session: scripted.IDFor("a"), Line: 1}}
 	reworded := s.suggestAsOldRulesDid(seeds.Content{Title: "Floats, in old words", Kind: today.Kind}, today.Sources())
-	s.suggestAsOldRulesDid(seeds.Content{Title: "Noise"}, nowhere)
-	edited := s.suggestAsOldRulesDid(seeds.Content{Title: "More noise"}, nowhere)
+	s.suggestAsOldRulesDid(seeds.Content{Title: "Noise"}, noCorrection)
+	edited := s.suggestAsOldRulesDid(seeds.Content{Title: "More noise"}, noCorrection)
 	_, err = s.Seeds.Edit(s.SeedScope(false), edited.ID, seeds.Content{Title: "My own words"})
 	s.Must(err)
 	s.Must(os.Chtimes(edited.Path, time.Time{}, time.UnixMilli(edited.Since).Add(time.Minute)))

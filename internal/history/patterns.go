@@ -65,11 +65,24 @@ func (s Signal) Message() string { return sourcePosition().ReplaceAllString(s.Te
 
 // RecurringCorrections groups corrections that are about the same thing. Each is like its
 // pattern's lead, so that a chain of loose likenesses makes no pattern.
-func RecurringCorrections(corrections []Signal, fewestSessions int) (patterns []Pattern) {
+func RecurringCorrections(corrections []Signal, fewestSessions int) []Pattern {
+	return RecurringByTerms(corrections, TermsOf(corrections), fewestSessions)
+}
+
+// TermsOf returns the terms of each of the first corrections, as many as are ever compared.
+func TermsOf(corrections []Signal) (terms [][]string) {
 	const mostCompared = 2000
-	corrections = firstOf(corrections, mostCompared)
+	for _, c := range firstOf(corrections, mostCompared) {
+		terms = append(terms, cue.Terms(c.Text))
+	}
+	return terms
+}
+
+// RecurringByTerms is RecurringCorrections for a caller that has their TermsOf, which are slow to work out.
+func RecurringByTerms(corrections []Signal, terms [][]string, fewestSessions int) (patterns []Pattern) {
+	corrections = corrections[:len(terms)]
 	// groups has, for each correction that is in no pattern yet, those like it that are in none either.
-	groups := alikeCorrections(corrections)
+	groups := alikeCorrections(terms)
 	for {
 		best, members := widestPattern(corrections, groups, fewestSessions)
 		if best.Sessions < max(1, fewestSessions) {
@@ -111,19 +124,17 @@ func widestPattern(corrections []Signal, groups [][]int, fewestSessions int) (be
 }
 
 // alikeCorrections returns, for each, those that are like it, itself included.
-func alikeCorrections(corrections []Signal) [][]int {
-	terms := make([][]string, len(corrections))
-	counts := make([]termCount, len(corrections))
+func alikeCorrections(terms [][]string) [][]int {
+	counts := make([]termCount, len(terms))
 	holders := map[string][]int{}
-	for i, c := range corrections {
-		terms[i] = cue.Terms(c.Text)
+	for i := range terms {
 		counts[i] = countTerms(terms[i])
 		for _, term := range terms[i] {
 			holders[term] = append(holders[term], i)
 		}
 	}
-	groups := make([][]int, len(corrections))
-	for i := range corrections {
+	groups := make([][]int, len(terms))
+	for i := range terms {
 		shared := map[int]termCount{}
 		for _, term := range terms[i] {
 			for _, other := range holders[term] {

@@ -55,21 +55,32 @@ func (c *candidate) markError(p history.Pattern) {
 	}
 }
 
-// find returns the best first, taking the kinds in turn so that one does not crowd out the others.
-func (s survey) find(ix *history.Index, scope history.Scope, now time.Time) []candidate {
+// recentSince returns the time before which evidence is too old for a new suggestion.
+func recentSince(ix *history.Index, scope history.Scope, now time.Time) time.Time {
 	latest := ix.LastActive(scope)
 	if latest.After(now) {
 		latest = now
 	}
-	since := latest.Add(-recent)
-	kinds := [][]candidate{
-		corrections(s.corrections, since),
+	return latest.Add(-recent)
+}
+
+// find returns the best first. Rules that do not stick lead, since prose has already been tried for them.
+func (s survey) find(ix *history.Index, scope history.Scope, since time.Time) []candidate {
+	others := inTurn(
+		corrections(s.corrections, s.terms, since),
 		reverts(ix.SignalsSince(scope, since, history.Revert)),
 		recurringErrors(ix.SignalsSince(scope, since, history.Error), ix.SignalsSince(scope, since, history.Fix)),
+	)
+	return append(notSticking(s.rules), others...)
+}
+
+// inTurn takes one of each kind at a time, so that no kind crowds out the others.
+func inTurn(kinds ...[]candidate) (candidates []candidate) {
+	longest := 0
+	for _, kind := range kinds {
+		longest = max(longest, len(kind))
 	}
-	// Rules that do not stick come first, since prose has already been tried for them.
-	candidates := notSticking(s.rules)
-	for rank := range max(len(kinds[0]), len(kinds[1]), len(kinds[2])) {
+	for rank := range longest {
 		for _, kind := range kinds {
 			if rank < len(kind) {
 				candidates = append(candidates, kind[rank])
@@ -95,9 +106,9 @@ func recursEnough(sessions int, statesRule bool) bool {
 	return sessions >= fewestSessions || statesRule && sessions >= fewestSessions-1
 }
 
-func corrections(signals []history.Signal, since time.Time) []candidate {
+func corrections(signals []history.Signal, terms [][]string, since time.Time) []candidate {
 	var candidates []candidate
-	for _, p := range history.RecurringCorrections(signals, fewestSessions-1) {
+	for _, p := range history.RecurringByTerms(signals, terms, fewestSessions-1) {
 		statesRule := slices.ContainsFunc(p.Signals, func(s history.Signal) bool { return s.Rule })
 		if !recursEnough(p.Sessions, statesRule) || p.Signals[0].Time.Before(since) {
 			continue

@@ -22,9 +22,26 @@ func TestCorrectionsNeedASharedSubject(t *testing.T) {
 		{"no, update the docs", "update the docs site, then continue the review", "why update the lockfile before the docs?"},
 		{"don't mock the database", "stop mocking the database", "no, the database is never mocked"},
 	} {
-		if got := corrections(inSessions(texts...), time.Time{}); len(got) != want {
+		signals := inSessions(texts...)
+		if got := corrections(signals, history.TermsOf(signals), time.Time{}); len(got) != want {
 			t.Errorf("%q: got %d suggestions, want %d", texts, len(got), want)
 		}
+	}
+}
+
+func TestAnyNumberOfKindsTakeTurns(t *testing.T) {
+	kind := func(names ...string) (candidates []candidate) {
+		for _, name := range names {
+			candidates = append(candidates, candidate{marks: marks{name}})
+		}
+		return candidates
+	}
+	var got []string
+	for _, c := range inTurn(kind("a1"), nil, kind("c1", "c2"), kind("d1", "d2", "d3")) {
+		got = append(got, c.marks...)
+	}
+	if want := "[a1 c1 d1 c2 d2 d3]"; fmt.Sprint(got) != want {
+		t.Errorf("got %v, want %s", got, want)
 	}
 }
 

@@ -37,11 +37,11 @@ type pastCorrection struct {
 	StatesRule bool
 }
 
-// mostRemembered bounds each list in the note. History compares no more corrections than this either.
+// mostRemembered bounds the judged signals in the note.
 const mostRemembered = 2000
 
-func pastCorrectionOf(s history.Signal) pastCorrection {
-	return pastCorrection{Key: s.Key, Session: s.Session, Terms: cue.Terms(s.Text), StatesRule: s.Rule}
+func pastCorrectionOf(s history.Signal, terms []string) pastCorrection {
+	return pastCorrection{Key: s.Key, Session: s.Session, Terms: terms, StatesRule: s.Rule}
 }
 
 func (s Suggester) noteFile() cache.File[lastLook] {
@@ -50,14 +50,13 @@ func (s Suggester) noteFile() cache.File[lastLook] {
 }
 
 // noteLook keeps what a look found. A note that cannot be saved is no error.
-func (s Suggester) noteLook(found survey, waiting []seeds.Seed) {
-	earlier, _ := s.noteFile().Load()
-	note := lastLook{Waiting: sortedIDs(waiting), Rules: sortedKeys(found.rules), Judged: earlier.Judged}
+func (s Suggester) noteLook(found survey, waiting []seeds.Seed, judged []int64) {
+	note := lastLook{Waiting: sortedIDs(waiting), Rules: sortedKeys(found.rules), Judged: judged}
 	for _, rule := range found.rules {
 		note.Cited = append(note.Cited, rule.Cited...)
 	}
-	for _, signal := range found.corrections[:min(len(found.corrections), mostRemembered)] {
-		note.Corrections = append(note.Corrections, pastCorrectionOf(signal))
+	for i, terms := range found.terms {
+		note.Corrections = append(note.Corrections, pastCorrectionOf(found.corrections[i], terms))
 	}
 	_ = s.noteFile().Save(note)
 }
@@ -81,11 +80,13 @@ func sortedKeys(rules []relapse.Rule) []string {
 }
 
 // worthALook reports whether there could be a candidate that the last look did not find.
-func (s Suggester) worthALook(ctx context.Context, changes history.Changes, waiting []seeds.Seed) (bool, error) {
-	note, ok := s.noteFile().Load()
+// It adds the new signals to the note, and saves that only if they call for no look.
+func (s Suggester) worthALook(
+	ctx context.Context, note *lastLook, changes history.Changes, waiting []seeds.Seed,
+) (bool, error) {
 	placeIsFreed := !slices.Equal(note.Waiting, sortedIDs(waiting))
 	commitIsReverted := changes.Commits && changes.Kinds[history.Revert]
-	if !ok || placeIsFreed || commitIsReverted {
+	if placeIsFreed || commitIsReverted {
 		return true, nil
 	}
 	if !changes.Kinds[history.Error] && !changes.Kinds[history.Correction] {
@@ -100,14 +101,21 @@ func (s Suggester) worthALook(ctx context.Context, changes history.Changes, wait
 		return false, err
 	}
 
-	t := turnCheck{note: note, offered: offered, scope: s.historyScope()}
+	var t turnCheck
 	worthIt := false
 	err = s.History.Read(ctx, func(ix *history.Index) error {
+		t = turnCheck{note: *note, offered: offered, scope: s.historyScope()}
 		worthIt = t.anyMatters(ix, rules, changes.Sessions)
 		return nil
 	})
-	_ = s.noteFile().Save(t.note)
-	return worthIt, err
+	if err != nil {
+		return false, err
+	}
+	*note = t.note
+	if !worthIt {
+		_ = s.noteFile().Save(*note)
+	}
+	return worthIt, nil
 }
 
 // turnCheck compares new signals with the note of the last look, and adds them to it.
@@ -170,9 +178,9 @@ func (t *turnCheck) errorRecurs(ix *history.Index, signal history.Signal) bool {
 
 // correctionRecurs reports whether the correction completes a pattern that has not been suggested.
 func (t *turnCheck) correctionRecurs(signal history.Signal) bool {
-	added := pastCorrectionOf(signal)
+	added := pastCorrectionOf(signal, cue.Terms(signal.Text))
 	if !slices.ContainsFunc(t.note.Corrections, func(c pastCorrection) bool { return c.Key == added.Key }) {
-		t.note.Corrections = slices.Insert(t.note.Corrections, 0, added)
+		t.note.Corrections = slices.Concat([]pastCorrection{added}, t.note.Corrections)
 	}
 	wasOffered := func(c pastCorrection) bool {
 		past := history.Signal{Project: signal.Project, Kind: signal.Kind, Key: c.Key}

@@ -57,13 +57,14 @@ func (s Suggester) AfterChanges(ctx context.Context, changes history.Changes) (w
 		if err != nil || len(waiting) >= mostWaiting {
 			return err
 		}
-		if !changes.Everything {
-			worthIt, err := s.worthALook(ctx, changes, waiting)
+		note, hasNote := s.noteFile().Load()
+		if hasNote && !changes.Everything {
+			worthIt, err := s.worthALook(ctx, &note, changes, waiting)
 			if err != nil || !worthIt {
 				return err
 			}
 		}
-		written, err = s.fill(ctx, waiting)
+		written, err = s.fill(ctx, waiting, note.Judged)
 		return err
 	})
 	return written, err
@@ -96,20 +97,28 @@ type survey struct {
 	rules      []relapse.Rule
 	// corrections are those that no rule covers, the newest first.
 	corrections []history.Signal
+	// terms are those of the corrections that were compared.
+	terms [][]string
+	// mayLackRules is set if a lesson or the tuned rules could not be read.
+	mayLackRules bool
 }
 
 func (s Suggester) survey(ctx context.Context) (survey, error) {
-	rules, _ := s.Relapses.Find(ctx, s.Lessons.Scan()) // mull stats reports what cannot be read.
-	found := survey{rules: rules}
+	listing := s.Lessons.Scan()
+	rules, rulesErr := s.Relapses.Find(ctx, listing) // mull stats reports what cannot be read.
+	found := survey{rules: rules, mayLackRules: rulesErr != nil || len(listing.Problems) > 0}
 	err := s.History.Read(ctx, func(ix *history.Index) error {
 		found.corrections = withoutRule(ix.Signals(s.historyScope(), history.Correction), rules)
-		found.candidates = found.find(ix, s.historyScope(), s.Clock.Now())
+		found.terms = history.TermsOf(found.corrections)
+		since := recentSince(ix, s.historyScope(), s.Clock.Now())
+		found.candidates = found.find(ix, s.historyScope(), since)
 		return nil
 	})
 	return found, err
 }
 
-func (s Suggester) fill(ctx context.Context, waiting []seeds.Seed) ([]seeds.Seed, error) {
+// fill notes the judged signals only when it is done, so that they are a reason again if it fails or is killed.
+func (s Suggester) fill(ctx context.Context, waiting []seeds.Seed, judged []int64) ([]seeds.Seed, error) {
 	found, err := s.survey(ctx)
 	if err != nil {
 		return nil, err
@@ -133,7 +142,7 @@ func (s Suggester) fill(ctx context.Context, waiting []seeds.Seed) ([]seeds.Seed
 			return written, err
 		}
 	}
-	s.noteLook(found, slices.Concat(waiting, written))
+	s.noteLook(found, slices.Concat(waiting, written), judged)
 	return written, nil
 }
 
