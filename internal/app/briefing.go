@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"mull/internal/history"
 	"mull/internal/host"
 	"mull/internal/lessons"
 	"mull/internal/lessons/ingest"
@@ -15,13 +16,25 @@ import (
 // If history cannot be read, it warns and briefs the lessons as they are.
 func (a *App) Briefing(ctx context.Context, budget lessons.Budget) lessons.Briefing {
 	fresh, err := a.Refresh(ctx, false)
-	draws := fresh.Config.Get(config.IngestMode) == config.Auto && !fresh.readRules().Changing
-	if err == nil && draws {
-		err = fresh.Ingest().FromHistory(ctx, ingest.NewReport())
+	if err == nil && fresh.Config.Get(config.IngestMode) == config.Auto {
+		err = fresh.drawLessons(ctx)
 	}
 	listing := fresh.Lessons.Scan()
 	a.Listener.Warn(append(listing.Problems, err)...)
 	return fresh.Lessons.Brief(ctx, listing, budget, a.Clock.Now())
+}
+
+// drawLessons leaves pending rules to the updater, as a session's start does.
+func (a *App) drawLessons(ctx context.Context) error {
+	mustWait := false
+	err := a.History.Read(ctx, func(ix *history.Index) error {
+		mustWait = a.rulesArePending(ix)
+		return nil
+	})
+	if err != nil || mustWait {
+		return err
+	}
+	return a.Ingest().FromHistory(ctx, ingest.NewReport())
 }
 
 // RawBriefing returns the briefing that history alone gives. No lesson is read or written.

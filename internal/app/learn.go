@@ -85,8 +85,10 @@ func (a *App) learn(ctx context.Context, record *learning, how extent) (Learned,
 	conditions := a.conditions()
 	var revision history.Revision
 	changes := history.Changes{Everything: true}
+	mustWait := false
 	err := a.History.Read(ctx, func(ix *history.Index) error {
 		revision = ix.Revision(a.Scope())
+		mustWait = a.rulesArePending(ix)
 		if how == fromChanges && conditions == record.Conditions {
 			changes = ix.ChangesSince(a.Scope(), record.Revision)
 		}
@@ -98,7 +100,7 @@ func (a *App) learn(ctx context.Context, record *learning, how extent) (Learned,
 	// Recall keeps its own revision, since its memory is removed whenever anything leaves the index.
 	recallErr := a.Recall().Update(ctx)
 	nothingIsNew := revision == record.Revision && !changes.Everything
-	if nothingIsNew || a.readRules().Changing {
+	if nothingIsNew || mustWait {
 		return Learned{}, recallErr
 	}
 

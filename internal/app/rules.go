@@ -14,8 +14,9 @@ type rulesRecord struct {
 	// Version is a history.RulesVersion.
 	Version int `json:"version"`
 	// Changing is set from before the index is derived again until the lessons and suggestions have followed.
-	// Nothing may be learned meanwhile: what the user has removed would come back under a new name.
 	Changing bool `json:"changing,omitempty"`
+	// Pinned is the version for which the decisions have been pinned, while the index is being derived again.
+	Pinned int `json:"pinned,omitempty"`
 }
 
 // firstRules is the version of whatever has no record.
@@ -33,54 +34,79 @@ func (a *App) saveRules(record rulesRecord) error {
 	return safefile.Write(a.Dirs.Paths().AppliedRules(a.Project.Identity), jsondoc.Marshal(record))
 }
 
+// rulesArePending is the test that every writer of mull's own lessons and suggestions makes first. Until
+// ApplyNewRules is done nothing may be learned, or what the user has removed would come back under a new name.
+//
+// An old Version alone holds nothing up. The index is then new, as in a new project, and has nothing to pin.
+func (a *App) rulesArePending(ix *history.Index) bool {
+	// The record is read last, since it says Changing before the index loses its old rules.
+	return ix.HasOldRules(a.Scope()) || a.readRules().Changing
+}
+
 // ApplyNewRules derives the project's tasks, signals, and mull's own lessons and suggestions again,
 // if history.RulesVersion has been raised since they were made. Otherwise it does nothing.
 // What the user decided or edited stays. It can be killed at any point, and goes on at the next call.
+//
+// If ctx is cancelled, it stops after the session or stage at hand and returns context.Canceled.
+// Every call gets at least that far, so that calls which are all interrupted still come to an end.
 func (a *App) ApplyNewRules(ctx context.Context) (Learned, error) {
 	if !a.History.Exists() {
 		return Learned{}, nil
 	}
-	indexIsOld := false
-	err := a.History.Read(ctx, func(ix *history.Index) error {
-		indexIsOld = ix.HasOldRules(a.Scope())
+	uninterrupted := context.WithoutCancel(ctx)
+	indexIsDue := false
+	err := a.History.Read(uninterrupted, func(ix *history.Index) error {
+		indexIsDue = ix.HasOldRules(a.Scope()) || ix.HasUnreadDue(a.Scope())
 		return nil
 	})
 	record := a.readRules()
-	isDue := indexIsOld || record.Changing || record.Version < history.RulesVersion
+	isDue := indexIsDue || record.Changing || record.Version < history.RulesVersion
 	if err != nil || !isDue {
 		return Learned{}, err
 	}
 
-	record.Changing = true
-	if err := a.saveRules(record); err != nil {
-		return Learned{}, err
-	}
-	if indexIsOld {
-		if err := a.rederiveIndex(ctx); err != nil {
+	if indexIsDue {
+		if err := a.rederiveIndex(ctx, record); err != nil {
 			return Learned{}, err
 		}
 	}
-	if err := a.Ingest().Rederive(ctx, ingest.NewReport()); err != nil {
+	// The lessons use up their pins, so any later change of the index needs new ones.
+	if err := a.saveRules(rulesRecord{Version: record.Version, Changing: true}); err != nil {
 		return Learned{}, err
 	}
-	if err := a.Suggest().Rederive(ctx); err != nil {
+	if err := a.Ingest().Rederive(uninterrupted, ingest.NewReport()); err != nil {
+		return Learned{}, err
+	}
+	if err := a.Suggest().Rederive(uninterrupted); err != nil {
 		return Learned{}, err
 	}
 	if err := a.saveRules(rulesRecord{Version: max(record.Version, history.RulesVersion)}); err != nil {
 		return Learned{}, err
 	}
-	return a.learnFromEverything(ctx)
+	learned, err := a.learnFromEverything(ctx)
+	if err != nil && ctx.Err() != nil {
+		return learned, ctx.Err() // The next turn learns what is left.
+	}
+	return learned, err
 }
 
-func (a *App) rederiveIndex(ctx context.Context) error {
-	// New rules may give an error another signature, so the user's decisions are first tied to where it occurred.
-	if err := a.Ingest().BeforeRederive(ctx); err != nil {
+func (a *App) rederiveIndex(ctx context.Context, record rulesRecord) error {
+	keepers, err := a.keepers()
+	if err != nil {
 		return err
 	}
-	if err := a.Suggest().PinDismissed(ctx); err != nil {
-		return err
+	// Pinning once is enough, since nothing new is learned while the rules are pending.
+	if record.Pinned != history.RulesVersion {
+		if err := keepers.pin(context.WithoutCancel(ctx)); err != nil {
+			return err
+		}
+		record.Changing = true
+		record.Pinned = history.RulesVersion
+		if err := a.saveRules(record); err != nil {
+			return err
+		}
 	}
-	report, err := a.History.Rederive(ctx, a.Scope())
+	report, err := a.History.Rederive(ctx, a.Scope(), keepers.move)
 	a.Listener.Warn(report.Problems...)
 	return err
 }

@@ -31,9 +31,19 @@ func (a *App) SuggestChecks(ctx context.Context, report stats.Report) int {
 			continue
 		}
 		done[rule.Project] = true
-		written, err := a.In(rule.Project).Suggest().Refresh(ctx)
+		count, err := a.In(rule.Project).suggestNow(ctx)
 		a.Listener.Warn(err)
-		suggested += len(written)
+		suggested += count
 	}
 	return suggested
+}
+
+// suggestNow applies any new rules first, since nothing may be suggested while they are pending.
+func (a *App) suggestNow(ctx context.Context) (int, error) {
+	learned, err := a.ApplyNewRules(ctx)
+	if err != nil {
+		return learned.Suggested, err
+	}
+	written, err := a.Suggest().Refresh(ctx)
+	return learned.Suggested + len(written), err
 }

@@ -26,7 +26,7 @@ type Declaration struct {
 	Judged time.Time `json:"judged,omitzero"`
 }
 
-// TaskID names a task in a few characters, for good.
+// TaskID names a task in a few characters. It changes only if new rules move the task's start; see Moves.
 func TaskID(session string, started time.Time) string {
 	return taskID(keyOf(session), millisOf(started))
 }

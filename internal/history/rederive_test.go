@@ -2,6 +2,7 @@ package history
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -52,14 +53,20 @@ func (s *Store) hasOldRules(t *testing.T) bool {
 	return ask(t, s, func(ix *Index) bool { return ix.HasOldRules(shop) })
 }
 
+func (s *Store) rederive(t *testing.T, scope Scope) Report {
+	t.Helper()
+	report, err := s.Rederive(t.Context(), scope, func(Moves) error { return nil })
+	must(t, err)
+	return report
+}
+
 // improveRules derives all again, as the next version of the rules would.
 func (s *Store) improveRules(t *testing.T) {
 	t.Helper()
 	s.rules++
 	equal(t, "old rules before", s.hasOldRules(t), true)
 	before := s.revision(t, shop)
-	report, err := s.Rederive(t.Context(), shop)
-	must(t, err)
+	report := s.rederive(t, shop)
 	equal(t, "problems", report.Problems, nil)
 	equal(t, "old rules after", s.hasOldRules(t), false)
 	equal(t, "the changes", s.changesSince(t, before), Changes{Everything: true})
@@ -202,8 +209,7 @@ func TestAnOlderMullLeavesNewerWorkAlone(t *testing.T) {
 	newer.improveRules(t)
 
 	revision := older.revision(t, shop)
-	_, err := older.Rederive(t.Context(), shop)
-	must(t, err)
+	older.rederive(t, shop)
 	older.update(t, Request{Scope: shop})
 	equal(t, "the revision", older.revision(t, shop), revision)
 
@@ -223,27 +229,105 @@ func TestAStoppedRederivationGoesOn(t *testing.T) {
 	s.plant(t, misjudgedText)
 	s.rules++
 
-	// The first step is done whole. The second is stopped after it has removed a session's facts.
-	ctx, stop := context.WithCancel(t.Context())
-	defer stop()
-	u, err := s.newUpdate(Request{Scope: shop})
-	must(t, err)
-	r := &rederivation{update: u}
-	step := func(ix *Index) error {
-		must(t, r.attach(ix))
-		r.step()
-		return nil
-	}
-	must(t, s.write(ctx, step))
-	afterOneStep := s.stories(t)
-	u.Progress = func(int64, int64) { stop() }
-	equal(t, "the second step's error", s.write(ctx, step), context.Canceled)
+	// The first step is done whole. The second fails after it has replaced its sessions' facts.
+	full := errors.New("the disk is full")
+	var afterOneStep string
+	steps := 0
+	_, err := s.Rederive(t.Context(), shop, func(Moves) error {
+		steps++
+		if steps == 1 {
+			return nil
+		}
+		afterOneStep = Open(s.dirs, s.settings, nil).stories(t)
+		return full
+	})
+	equal(t, "the second step's error", err, full)
 	equal(t, "the stories after half a step", s.stories(t), afterOneStep)
 
-	report, err := s.Rederive(t.Context(), shop)
+	// The next is cancelled in the middle of its first session, which it keeps.
+	ctx, stop := context.WithCancel(t.Context())
+	defer stop()
+	u, err := s.newUpdate(Request{Scope: shop, Progress: func(int64, int64) { stop() }})
 	must(t, err)
-	equal(t, "the sessions that were left", report.Sessions, 2)
+	r := &rederivation{update: u, moved: func(Moves) error { return nil }}
+	_, err = r.lockAndStep(ctx)
+	must(t, err)
+
+	equal(t, "the sessions that were left", s.rederive(t, shop).Sessions, 1)
 	equal(t, "the stories", s.stories(t), stories)
+}
+
+func TestATranscriptThatCannotBeReadIsTriedAgainOnAnotherDay(t *testing.T) {
+	t.Parallel()
+	for name, obstruct := range map[string]func(path string) error{
+		"it cannot be found":  func(path string) error { return os.Symlink(path, path) },
+		"it cannot be opened": func(path string) error { return os.Mkdir(path, 0o700) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			s := newStore(t)
+			now := time.Now()
+			s.clock = func() time.Time { return now }
+			s.index(t, scriptedSession(t, eventfulScript))
+			stories := s.stories(t)
+			s.plant(t, misjudgedText+misjudgedOutput)
+			s.rules++
+
+			path := s.transcriptPath("a")
+			must(t, os.Rename(path, path+".aside"))
+			must(t, obstruct(path))
+			for range 2 {
+				equal(t, "problems", len(s.rederive(t, shop).Problems), 1)
+				equal(t, "old rules, which would hold up the project", s.hasOldRules(t), false)
+				equal(t, "sessions tried again at once", s.rederive(t, shop).Sessions, 0)
+				now = now.Add(24 * time.Hour)
+			}
+
+			must(t, os.Remove(path))
+			must(t, os.Rename(path+".aside", path))
+			s.rederive(t, shop)
+			equal(t, "the stories", s.stories(t), stories)
+			now = now.Add(24 * time.Hour)
+			equal(t, "sessions tried once it has been read", s.rederive(t, shop).Sessions, 0)
+		})
+	}
+}
+
+func TestOnlyAFailedReadingIsTriedAgain(t *testing.T) {
+	t.Parallel()
+	s := newStore(t)
+	for _, id := range []string{"cut", "gone", "failing"} {
+		s.writeTranscript(t, id, scriptedAs(t, id, failingTurn+fixingTurn))
+	}
+	s.update(t, Request{Scope: shop})
+	s.writeTranscript(t, "cut", scriptedAs(t, "cut", failingTurn))
+	must(t, os.Remove(s.transcriptPath("gone")))
+	s.rules++
+
+	u, err := s.newUpdate(Request{Scope: shop})
+	must(t, err)
+	u.walk()
+	// The file has been listed, and is a folder by the time it is read.
+	must(t, os.Remove(s.transcriptPath("failing")))
+	must(t, os.Mkdir(s.transcriptPath("failing"), 0o700))
+	r := &rederivation{update: u, moved: func(Moves) error { return nil }}
+	_, err = r.lockAndStep(t.Context())
+	must(t, err)
+
+	s.clock = func() time.Time { return time.Now().Add(48 * time.Hour) }
+	equal(t, "the sessions that are tried again", s.rederive(t, shop).Sessions, 1)
+}
+
+func TestTheLaterPartOfAMergedTaskSaysHowItEnded(t *testing.T) {
+	t.Parallel()
+	declared := map[string]Declaration{"a": {Outcome: Failed, Strategy: "test-first"}, "b": {Outcome: Passed}}
+	// The second half of a becomes one task with b.
+	moves := []TaskMove{{From: "a", To: []string{"a", "new"}}, {From: "b", To: []string{"new"}}}
+	want := map[string]Declaration{"a": declared["a"], "new": {Outcome: Passed, Strategy: "test-first"}}
+	for _, run := range []string{"once", "again, as after a kill"} {
+		moveDeclarations(declared, moves, []string{"a", "b"})
+		equal(t, run, declared, want)
+	}
 }
 
 func TestASessionIsReadAgainFromItsCheckpoint(t *testing.T) {
@@ -271,7 +355,6 @@ func TestASessionIsReadAgainFromItsCheckpoint(t *testing.T) {
 
 	s.plant(t, misjudgedText+misjudgedOutput)
 	s.rules++
-	_, err = s.Rederive(t.Context(), scope)
-	must(t, err)
+	s.rederive(t, scope)
 	equal(t, "the stories", s.stories(t), stories)
 }

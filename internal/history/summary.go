@@ -16,6 +16,11 @@ var selectForksLast = newQuery[int64](`
 
 // sumUpAndCommit first sums up the sessions that have changed, so that no reader sees one half done.
 func (u *update) sumUpAndCommit() {
+	u.sumUpChanged()
+	u.commit()
+}
+
+func (u *update) sumUpChanged() {
 	if len(u.unsummed) > 0 {
 		keys := listOf(slices.Collect(maps.Keys(u.unsummed)))
 		for _, session := range selectForksLast.all(u.Index, params{"keys": keys}) {
@@ -26,7 +31,6 @@ func (u *update) sumUpAndCommit() {
 		}
 	}
 	u.unsummed = nil
-	u.commit()
 }
 
 var (

@@ -48,7 +48,8 @@ func fixIn(signal history.Signal) (Fix, bool) {
 	for _, command := range signal.Commands {
 		fix.Commands = append(fix.Commands, shell.Essence(command))
 	}
-	// Muted ids are saved, so this must not change.
+	// Muted ids are saved, so this must not change. MoveMuted follows a change of the signal,
+	// but cannot follow one of shell.Essence, since it can then no longer work out the old id.
 	sortedFiles := slices.Sorted(slices.Values(fix.Files))
 	fix.ID = project.Hash(fmt.Sprint(signal.Signature, sortedFiles, fix.Commands))[:8]
 	return fix, true

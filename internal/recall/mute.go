@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 
+	"mull/internal/history"
 	"mull/internal/lessons"
 	"mull/internal/project"
 	"mull/internal/project/decisions"
@@ -79,4 +80,46 @@ func (s Recaller) Unmute(ids []string) error {
 		latest = slices.DeleteFunc(latest, isDropped)
 		return nil
 	})
+}
+
+// MoveMuted mutes whatever new rules have made of the muted tasks and fixes. It may be repeated.
+func (s Recaller) MoveMuted(moves history.Moves) error {
+	muted, err := s.Muted()
+	if err != nil || slices.Equal(muted, afterMoves(muted, moves)) {
+		return err
+	}
+	var latest []string
+	return s.Lessons.Decisions().Change(decisions.Muted, &latest, func() error {
+		latest = afterMoves(latest, moves)
+		return nil
+	})
+}
+
+func afterMoves(muted []string, moves history.Moves) []string {
+	ids := slices.Clone(muted)
+	add := func(id string) {
+		if !slices.Contains(ids, id) {
+			ids = append(ids, id)
+		}
+	}
+	for _, move := range moves.Tasks {
+		if !slices.Contains(muted, move.From) {
+			continue
+		}
+		for _, id := range move.To {
+			add(id)
+		}
+		if move.IsGone() {
+			ids = slices.DeleteFunc(ids, func(id string) bool { return id == move.From })
+		}
+	}
+	// A fix's old id stays, since the same fix in another session may still have it.
+	for _, move := range moves.Fixes {
+		before, _ := fixIn(move.From)
+		after, isFix := fixIn(move.To)
+		if isFix && slices.Contains(muted, before.ID) {
+			add(after.ID)
+		}
+	}
+	return ids
 }

@@ -3,7 +3,7 @@
 // outside the index, where neither a rebuild nor better rules can undo it.
 //
 // The package that acts on a kind of decision gives its file a shape. A new kind goes in Kinds,
-// and a test then fails until app.Forget has a rule for it.
+// and tests then fail until app.Forget and app.ApplyNewRules each have a rule for it.
 package decisions
 
 import (
