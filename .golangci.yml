@@ -58,8 +58,6 @@ linters:
       - {linters: [forbidigo], text: '\.(Get|Scan|Known|Glance|Trash|Watch|Scope|ReadResult)` .*app\.App'} # seeds
       - {linters: [forbidigo], text: '\.(Project|Format|FormatPath|SharedDir|Checkout|Importable)` .*app\.App'} # lessons
       - {linters: [forbidigo], text: '\.(Read|Exists|Resolve|Status|Survey|TakeNotice)` .*app\.App'} # history
-      # An import of lessons is one step of init's plan, which setup shows and applies.
-      - {path: ^internal/integrate/setup/init\.go, linters: [forbidigo], text: '\.(ForPerson|Import)` '}
 
 formatters:
   enable: [gofmt]

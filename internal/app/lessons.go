@@ -131,3 +131,19 @@ func (a *App) MergeLessons(id string, others []string) (lessons.Lesson, error) {
 	}
 	return merged, nil
 }
+
+// ImportLessons puts the pages that another tool kept in the repository: all of them, or none.
+func (a *App) ImportLessons(pages []lessons.Page) error {
+	undo, err := a.writeAsPerson(func(change *lessons.Change) error {
+		for _, page := range pages {
+			if err := change.Import(page); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		_ = undo() // The first failure is the one to report.
+	}
+	return err
+}

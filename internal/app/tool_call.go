@@ -66,7 +66,7 @@ func (c ToolCall) session() recall.Session {
 // CatchUp leaves the index as it is if another process is at work on it, or it cannot be updated.
 func (c ToolCall) CatchUp(ctx context.Context) {
 	const patience = 5 * time.Second
-	err := c.app.CatchUp(history.WithPatience(ctx, patience))
+	err := c.app.CatchUpWithChanges(history.WithPatience(ctx, patience))
 	c.app.Listener.Warn(err)
 }
 

@@ -28,7 +28,7 @@ type Reader struct {
 
 // NewReader reads on from a cursor. The input must already be at the cursor's offset.
 func (l Library) NewReader(input io.Reader, from Cursor) *Reader {
-	const bufferSize = 128 << 10
+	const bufferSize = 32 << 10
 	r := &Reader{library: l, lines: bufio.NewReaderSize(input, bufferSize), cursor: from}
 	if from.Agent != "" {
 		source, _ := l.named(from.Agent)

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"mull/internal/app"
 	"mull/internal/files/safefile"
 	"mull/internal/files/userfile"
 	"mull/internal/lessons"
@@ -29,7 +30,8 @@ func ignorePath(root string) string { return filepath.Join(root, lessons.Folder,
 func importedPath(root string) string { return filepath.Join(root, lessons.Folder, "imported") }
 
 // Init plans the project's .mull folder, with what other tools have kept imported into it.
-func (m Machine) Init(store *lessons.Store) (*Plan, error) {
+func (m Machine) Init(a *app.App) (*Plan, error) {
+	store := a.Lessons
 	root := store.Project.Root
 	if !safefile.Exists(root) {
 		return nil, fmt.Errorf("%s does not exist", root)
@@ -67,7 +69,7 @@ func (m Machine) Init(store *lessons.Store) (*Plan, error) {
 	for _, found := range imports {
 		count := text.Count(len(found.Pages), "lesson")
 		p.Describe(lessonsPart, store.SharedDir(), "import %s from %s, which stays as it is", count, found.From)
-		p.then(func() error { return importPages(store, found.Pages) })
+		p.then(func() error { return a.ImportLessons(found.Pages) })
 		noted := withLine(imported, found.From)
 		p.Rewrite(imported, noted)
 		imported = noted
@@ -85,22 +87,6 @@ func withLine(file userfile.File, line string) userfile.File {
 		content += "\n"
 	}
 	return file.WithText(content + line + "\n")
-}
-
-// importPages imports all the pages or none.
-func importPages(store *lessons.Store, pages []lessons.Page) error {
-	undo, err := store.ForPerson(func(change *lessons.Change) error {
-		for _, page := range pages {
-			if err := change.Import(page); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
-	if err != nil {
-		_ = undo() // The first failure is the one to report.
-	}
-	return err
 }
 
 // ignoresContext reports whether init has made it safe to write the briefing into .mull.
