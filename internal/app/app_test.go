@@ -229,6 +229,7 @@ func TestNewRulesRedoOnlyTheSuggestionsThatNobodyTouched(t *testing.T) {
 		s.say(session, corrected)
 	}
 	s.Must(s.CatchUp(t.Context()))
+	s.applyNewRules()
 	const title = "Recurring correction: No, don't use floats for money"
 	today := s.suggested()[title]
 	_, err := s.Seeds.Purge(func(seeds.Seed) bool { return true })

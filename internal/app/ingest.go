@@ -41,7 +41,7 @@ func (a *App) IngestLessons(ctx context.Context, request IngestRequest) (*ingest
 
 func (a *App) ingestProject(ctx context.Context, request IngestRequest, report *ingest.Report) error {
 	a.Listener.Warn(a.Lessons.Scan().Problems...)
-	if _, err := a.ApplyNewRules(ctx); err != nil {
+	if _, err := a.rederive(ctx); err != nil {
 		return err
 	}
 	if err := a.Ingest().FromHistory(ctx, report); err != nil {

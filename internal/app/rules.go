@@ -9,7 +9,7 @@ import (
 	"mull/internal/lessons/ingest"
 )
 
-// rulesRecord says by which rules a project's lessons and suggestions were made. Only ApplyNewRules writes it.
+// rulesRecord says by which rules a project's lessons and suggestions were made. Only this file writes it.
 type rulesRecord struct {
 	// Version is a history.RulesVersion.
 	Version int `json:"version"`
@@ -50,37 +50,8 @@ func (a *App) rulesArePending(ix *history.Index) bool {
 // If ctx is cancelled, it stops after the session or stage at hand and returns context.Canceled.
 // Every call gets at least that far, so that calls which are all interrupted still come to an end.
 func (a *App) ApplyNewRules(ctx context.Context) (Learned, error) {
-	if !a.History.Exists() {
-		return Learned{}, nil
-	}
-	uninterrupted := context.WithoutCancel(ctx)
-	indexIsDue := false
-	err := a.History.Read(uninterrupted, func(ix *history.Index) error {
-		indexIsDue = ix.HasOldRules(a.Scope()) || ix.HasUnreadDue(a.Scope())
-		return nil
-	})
-	record := a.readRules()
-	isDue := indexIsDue || record.Changing || record.Version < history.RulesVersion
-	if err != nil || !isDue {
-		return Learned{}, err
-	}
-
-	if indexIsDue {
-		if err := a.rederiveIndex(ctx, record); err != nil {
-			return Learned{}, err
-		}
-	}
-	// The lessons use up their pins, so any later change of the index needs new ones.
-	if err := a.saveRules(rulesRecord{Version: record.Version, Changing: true}); err != nil {
-		return Learned{}, err
-	}
-	if err := a.Ingest().Rederive(uninterrupted, ingest.NewReport()); err != nil {
-		return Learned{}, err
-	}
-	if err := a.Suggest().Rederive(uninterrupted); err != nil {
-		return Learned{}, err
-	}
-	if err := a.saveRules(rulesRecord{Version: max(record.Version, history.RulesVersion)}); err != nil {
+	wasDue, err := a.rederive(ctx)
+	if err != nil || !wasDue {
 		return Learned{}, err
 	}
 	learned, err := a.learnFromEverything(ctx)
@@ -88,6 +59,44 @@ func (a *App) ApplyNewRules(ctx context.Context) (Learned, error) {
 		return learned, ctx.Err() // The next turn learns what is left.
 	}
 	return learned, err
+}
+
+// rederive is ApplyNewRules without the learning afterwards, for a command that does its own and reports it.
+func (a *App) rederive(ctx context.Context) (wasDue bool, err error) {
+	if !a.History.Exists() {
+		return false, nil
+	}
+	uninterrupted := context.WithoutCancel(ctx)
+	indexIsDue := false
+	err = a.History.Read(uninterrupted, func(ix *history.Index) error {
+		indexIsDue = ix.HasOldRules(a.Scope()) || ix.HasUnreadDue(a.Scope())
+		return nil
+	})
+	record := a.readRules()
+	isDue := indexIsDue || record.Changing || record.Version < history.RulesVersion
+	if err != nil || !isDue {
+		return false, err
+	}
+
+	if indexIsDue {
+		if err := a.rederiveIndex(ctx, record); err != nil {
+			return false, err
+		}
+	}
+	// The lessons use up their pins, so any later change of the index needs new ones.
+	if err := a.saveRules(rulesRecord{Version: record.Version, Changing: true}); err != nil {
+		return false, err
+	}
+	if err := a.Ingest().Rederive(uninterrupted, ingest.NewReport()); err != nil {
+		return false, err
+	}
+	if err := a.Suggest().Rederive(uninterrupted); err != nil {
+		return false, err
+	}
+	if err := a.saveRules(rulesRecord{Version: max(record.Version, history.RulesVersion)}); err != nil {
+		return false, err
+	}
+	return true, nil
 }
 
 func (a *App) rederiveIndex(ctx context.Context, record rulesRecord) error {

@@ -27,7 +27,8 @@ import (
 	"mull/seeds"
 )
 
-const cured = "> Add the report\n$ go test ./...\n! Error: relation \"orders\" does not exist\n$ make migrate\n$ go test ./...\n"
+const cured = "> Add the report\n$ go test ./...\n! Error: relation \"orders\" does not exist\n" +
+	"$ make migrate\n$ go test ./...\n"
 
 // plant changes the index behind mull's back, to make it what other rules would have written.
 func (s shop) plant(statements string) {
@@ -284,4 +285,13 @@ func TestTurnsEndLikeAWholeLookEvenIfOneFails(t *testing.T) {
 			Equal(t, "suggestions by turns", byTurns, s.titles())
 		})
 	}
+}
+
+func TestAnIngestReportsTheLessonsThatWaitedForNewRules(t *testing.T) {
+	s := newShop(t)
+	s.indexOnly(cured, "a", "b")
+	s.upgrade()
+	report, err := s.IngestLessons(t.Context(), app.IngestRequest{})
+	s.Must(err)
+	Equal(t, "created", len(report.Created), 1)
 }

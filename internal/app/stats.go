@@ -40,10 +40,9 @@ func (a *App) SuggestChecks(ctx context.Context, report stats.Report) int {
 
 // suggestNow applies any new rules first, since nothing may be suggested while they are pending.
 func (a *App) suggestNow(ctx context.Context) (int, error) {
-	learned, err := a.ApplyNewRules(ctx)
-	if err != nil {
-		return learned.Suggested, err
+	if _, err := a.rederive(ctx); err != nil {
+		return 0, err
 	}
 	written, err := a.Suggest().Refresh(ctx)
-	return learned.Suggested + len(written), err
+	return len(written), err
 }
