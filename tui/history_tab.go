@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -60,9 +61,10 @@ func (h *historyTab) update() tea.Cmd {
 	a := h.m.app.In(h.scope.Project)
 	return h.m.load(func(ctx context.Context) event {
 		err := a.CatchUp(ctx)
+		_, rulesErr := a.ApplyNewRules(ctx)
 		repair := a.History.TakeNotice()
 		return func() tea.Cmd {
-			h.problems = slices.DeleteFunc([]error{err, repair}, func(problem error) bool { return problem == nil })
+			h.problems = slices.DeleteFunc([]error{cmp.Or(err, rulesErr), repair}, func(problem error) bool { return problem == nil })
 			return h.reload(h.updated)
 		}
 	})

@@ -42,7 +42,7 @@ type forgetting struct {
 	tasks []string
 }
 
-// Forget removes history for good, with everything that mull has made from it. There is no other way to do so.
+// Forget removes history for good, with everything that mull has made from it. Every way in calls it.
 func (a *App) Forget(ctx context.Context, target ForgetTarget) (Forgotten, error) {
 	f := &forgetting{
 		App:    a.In(cmp.Or(target.Scope.Project, a.Project.Identity)),

@@ -68,6 +68,18 @@ func (c ToolCall) CatchUp(ctx context.Context) {
 	const patience = 5 * time.Second
 	err := c.app.CatchUpWithChanges(history.WithPatience(ctx, patience))
 	c.app.Listener.Warn(err)
+	c.applyNewRules(ctx)
+}
+
+// applyNewRules does a part of that work with each call, since an agent with no hooks starts no updater.
+func (c ToolCall) applyNewRules(ctx context.Context) {
+	const share = 2 * time.Second
+	ctx, cancel := context.WithTimeout(ctx, share)
+	defer cancel()
+	_, err := c.app.ApplyNewRules(ctx)
+	if ctx.Err() == nil {
+		c.app.Listener.Warn(err)
+	}
 }
 
 // CatchUpToCall is for what concerns the current task. A transcript lags, so its last task may be the one before.

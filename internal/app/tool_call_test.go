@@ -70,3 +70,14 @@ func TestARecallStartsATaskUnlessAHookHas(t *testing.T) {
 		})
 	}
 }
+
+func TestNewRulesReachAnAgentWithNoHooks(t *testing.T) {
+	s := newShop(t)
+	s.indexOnly(cured, "a")
+	s.upgrade()
+	s.BeginToolCall(app.NewToolSessions(), host.Caller{}).CatchUp(t.Context())
+	s.Must(s.History.Read(t.Context(), func(ix *history.Index) error {
+		Equal(t, "old rules remain", ix.HasOldRules(s.Scope()), false)
+		return nil
+	}))
+}
