@@ -20,10 +20,10 @@ type scenario struct {
 }
 
 var scenarios = []scenario{
-	{name: "100", seeds: 100, every: 1, target: 2.5},
-	{name: "1,000", seeds: 1000, every: 1, target: 2.5},
-	{name: "10,000", seeds: 10_000, every: 1, target: 3},
-	{name: "10,000, 1% ours", seeds: 10_000, every: 100, target: 3},
+	{name: "100", seeds: 100, every: 1, target: 2},
+	{name: "1,000", seeds: 1000, every: 1, target: 2},
+	{name: "10,000", seeds: 10_000, every: 1, target: 2.5},
+	{name: "10,000, 1% ours", seeds: 10_000, every: 100, target: 2.5},
 }
 
 // searches are typed in turn. Each waits for text that only its own result draws.

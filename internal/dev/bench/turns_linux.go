@@ -28,17 +28,18 @@ const (
 	crowdRounds   = 5
 )
 
-// A turnKind is a row of the table. Its prepare does what happens before a Stop hook.
+// A turnKind is a row of the table. Its prepare does what happens before the hook of its event.
 type turnKind struct {
-	name, target string
-	prepare      func(workplace, *workload.Live) error
+	name, target, event string
+	prepare             func(workplace, *workload.Live) error
 }
 
 var turnKinds = []turnKind{
-	{"an ordinary turn", "100 ms, 2x", workplace.ordinaryTurn},
-	{"an error, its fix and a correction", "100 ms, 2x", workplace.roughTurn},
-	{"a turn with a commit", "100 ms, 2x", workplace.turnWithCommit},
-	{"nothing new", "30 ms", func(workplace, *workload.Live) error { return nil }},
+	{"an ordinary turn", "100 ms, 2x", "Stop", workplace.ordinaryTurn},
+	{"an error, its fix and a correction", "100 ms, 2x", "Stop", workplace.roughTurn},
+	{"a turn with a commit", "100 ms, 2x", "Stop", workplace.turnWithCommit},
+	{"nothing new", "30 ms", "Stop", func(workplace, *workload.Live) error { return nil }},
+	{"the end of a session", "none", "SessionEnd", workplace.ordinaryTurn},
 }
 
 // turnCosts is what was measured with one size of history.
@@ -65,7 +66,7 @@ func benchTurns(b bench) error {
 		return err
 	}
 
-	fmt.Printf("CPU of a Stop hook and of all that it leaves behind, medians of %d turns\n\n", timedTurns)
+	fmt.Printf("CPU of a hook and of all that it leaves behind, medians of %d turns\n\n", timedTurns)
 	table := newTable()
 	fmt.Fprintf(table, "what\t%d sessions\t%d sessions\tratio\ttarget\n", usual.sessions, large.sessions)
 	for i, kind := range turnKinds {
@@ -219,7 +220,7 @@ func (w workplace) timeTurns(kind turnKind) (time.Duration, error) {
 		if err := kind.prepare(w, session); err != nil {
 			return 0, err
 		}
-		times[i], err = cpuOf(func() error { return w.stop(session) })
+		times[i], err = cpuOf(func() error { return w.hook(session, kind.event, jsondoc.Empty) })
 		if err != nil {
 			return 0, err
 		}
