@@ -24,4 +24,4 @@ CREATE INDEX signals_in_order ON signals (kind, project, time);
 DROP INDEX signals_of_session;
 CREATE INDEX signals_of_session ON signals (session, kind, time);
 -- A full update reads every stamp, and need not go through the large states to do so.
-CREATE INDEX sources_stamps ON sources (project, stamp)
+CREATE INDEX sources_stamps ON sources (project, stamp);
