@@ -8,6 +8,7 @@ import (
 
 	"mull/internal/host/transcript"
 	"mull/internal/host/transcript/rawjson"
+	"mull/internal/text/redact"
 )
 
 // decoder reads a rollout. Most things are in it twice: as what the model saw (response_item)
@@ -117,7 +118,11 @@ func (d *decoder) sessionMeta(r record) {
 	}
 	r.header.Session = transcript.KeptName(session)
 	r.header.Dir = cmp.Or(r.header.Dir, transcript.KeptName(r.payload.Text("cwd")))
-	r.header.Branch = transcript.KeptName(r.payload.Get("git").Get("branch").Text())
+	repository := r.payload.Get("git").Object()
+	r.header.Branch = transcript.KeptName(repository.Text("branch"))
+	r.header.Commit = transcript.KeptName(repository.Text("commit_hash"))
+	// An address may hold a token, and the header is saved.
+	r.header.Remote = transcript.KeptName(redact.Text(repository.Text("repository_url")))
 }
 
 // uuidTime is the part of a version 7 UUID that sorts by time, or "".

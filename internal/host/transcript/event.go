@@ -19,6 +19,9 @@ type Header struct {
 	// Dir is the folder that the session started in, and Branch the latest branch.
 	Dir    string `json:"dir"`
 	Branch string `json:"branch,omitempty"`
+	// Remote and Commit are the repository's address and its head at the start, if the host records them.
+	Remote string `json:"remote,omitempty"`
+	Commit string `json:"commit,omitempty"`
 	// Own is set for a session of mull's own agent, which is never evidence.
 	Own bool `json:"own,omitempty"`
 }
