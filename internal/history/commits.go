@@ -52,7 +52,8 @@ func (ix *Index) Subject(id string) string { return selectSubject.one(ix, params
 // repository is a project whose refs have moved.
 type repository struct {
 	git.Repo
-	source source
+	worktree git.Worktree
+	source   source
 }
 
 var selectOtherProjects = newQuery[string]("SELECT DISTINCT project FROM sessions WHERE project != :project")
@@ -69,30 +70,61 @@ func (u *update) changedRepositories() (changed []repository) {
 		}
 		now := source{Key: keyOf("git", identity), Project: keyOf(identity), Stamp: int64(worktree.Stamp())}
 		if known, _ := u.storedStamp(now.Key); known.Stamp != now.Stamp {
-			changed = append(changed, repository{Repo: git.Repo{Dir: identity}, source: now})
+			changed = append(changed, repository{Repo: git.Repo{Dir: identity}, worktree: worktree, source: now})
 		}
 	}
 	return changed
 }
 
+// logPlace is how far a log has been read: from its tips down to the boundary, if the clone is shallow.
+type logPlace struct {
+	tips, boundary []string
+	// knowsBoundary is false for a log that was never read, or was read by a mull that kept no boundary.
+	knowsBoundary bool
+}
+
+const boundaryMark = " | "
+
+func parseLogPlace(state string) logPlace {
+	tips, boundary, found := strings.Cut(state, boundaryMark)
+	return logPlace{tips: strings.Fields(tips), boundary: strings.Fields(boundary), knowsBoundary: found}
+}
+
+func (p logPlace) String() string {
+	return strings.Join(p.tips, " ") + boundaryMark + strings.Join(p.boundary, " ")
+}
+
 // logChange is how a log differs from when it was last read. The commits are newest first.
 type logChange struct {
-	tips           []string
+	before, now    logPlace
 	added, dropped []git.Commit
+}
+
+// mayBeDeeper reports whether commits may have come in below those that were read, as "fetch --deepen" brings them.
+func (l logChange) mayBeDeeper() bool {
+	return !l.before.knowsBoundary || slices.ContainsFunc(l.before.boundary, func(id string) bool {
+		_, remains := slices.BinarySearch(l.now.boundary, id)
+		return !remains
+	})
 }
 
 func (u *update) readLog(r repository) (log logChange, err error) {
 	known, _ := u.source(r.source.Key)
-	oldTips := strings.Fields(known.State)
-	log.tips, err = r.Tips(u.ctx)
+	log.before = parseLogPlace(known.State)
+	log.now.boundary = r.worktree.Boundary()
+	log.now.tips, err = r.worktree.Tips(u.ctx)
 	if err != nil {
 		return log, err
 	}
-	log.added, err = r.Log(u.ctx, log.tips, oldTips, mostCommits)
+	read := log.before.tips
+	if log.mayBeDeeper() {
+		read = nil // All are saved again, so that a revert comes after what it takes back.
+	}
+	log.added, err = r.worktree.Log(u.ctx, log.now.tips, read, mostCommits)
 	if err != nil || len(log.added) == 0 {
 		return log, err
 	}
-	log.dropped, err = r.Log(u.ctx, oldTips, log.tips, mostCommits)
+	log.dropped, err = r.worktree.Log(u.ctx, log.before.tips, log.now.tips, mostCommits)
 	return log, err
 }
 
@@ -110,25 +142,39 @@ func (u *update) readRepository(r repository) {
 		// An amended commit keeps its author's time. Those of a deleted branch stay, as history.
 		for _, old := range log.dropped {
 			if slices.ContainsFunc(log.added, func(c git.Commit) bool { return c.Time.Equal(old.Time) }) {
-				u.removeAmended(r.Dir, old)
+				u.removeCommit(r.Dir, old)
 			}
 		}
 		for _, commit := range slices.Backward(log.added) {
-			if !commit.Merge && !isForgotten(0, millisOf(commit.Time)) && !u.bounds.expired(commit.Time) {
-				u.saveCommit(r.Dir, commit)
+			key, isStored := selectCommitKey.find(u.Index, commitNamed(r.Dir, commit))
+			switch {
+			case commit.Merge && isStored:
+				u.removeCommit(r.Dir, commit) // At the boundary it did not look like one.
+			case commit.AtBoundary && isStored && log.before.knowsBoundary:
+				// It may have been read with its files, before the clone was made shallow.
+			case !commit.Merge && !isForgotten(0, millisOf(commit.Time)) && !u.bounds.expired(commit.Time):
+				u.saveCommit(r.Dir, commit, key)
 			}
 		}
-		r.source.State = strings.Join(log.tips, " ")
+		r.source.State = log.now.String()
 		u.saveSource(r.source)
 	})
 }
 
-var deleteCommit = newQuery[int64](`
-	DELETE FROM commits WHERE project = :project AND time = :time AND id = :id RETURNING key`)
+const isNamedCommit = "project = :project AND time = :time AND id = :id"
 
-// removeAmended counts as a change of the commits and no more, since amending is part of everyday work.
-func (ix *Index) removeAmended(project string, c git.Commit) {
-	for _, key := range deleteCommit.all(ix, commitRow{Project: project, Time: millisOf(c.Time), ID: c.ID}) {
+var (
+	selectCommitKey = newQuery[int64]("SELECT key FROM commits WHERE " + isNamedCommit)
+	deleteCommit    = newQuery[int64]("DELETE FROM commits WHERE " + isNamedCommit + " RETURNING key")
+)
+
+func commitNamed(project string, c git.Commit) commitRow {
+	return commitRow{Project: project, Time: millisOf(c.Time), ID: c.ID}
+}
+
+// removeCommit counts as a change of the commits and no more, since amending is part of everyday work.
+func (ix *Index) removeCommit(project string, c git.Commit) {
+	for _, key := range deleteCommit.all(ix, commitNamed(project, c)) {
 		ix.withdrawSignal(key)
 		deleteDocument.run(ix, params{"key": key})
 		ix.note(project, changedCommits, "")
@@ -138,7 +184,8 @@ func (ix *Index) removeAmended(project string, c git.Commit) {
 var replaceCommit = newStatement(`
 	INSERT OR REPLACE INTO commits VALUES (:key, :project, :id, :time, :subject, :body, :files, :checkpoint, :rules)`)
 
-func (u *update) saveCommit(project string, c git.Commit) {
+// saveCommit keeps storedKey unless that is 0, since the user's decisions about a revert are named by it.
+func (u *update) saveCommit(project string, c git.Commit, storedKey int64) {
 	const mostFiles, bodyLength = 50, 2000
 	row := commitRow{
 		Project: project, ID: c.ID, Time: millisOf(c.Time), Checkpoint: c.Checkpoint(), Rules: u.store.rules,
@@ -148,14 +195,17 @@ func (u *update) saveCommit(project string, c git.Commit) {
 		row.Files = append(row.Files, keep(file, nameLength))
 	}
 	// The key leaves out the id, so that a rebased commit takes the place of the one that it was.
-	row.Key = keyOf(project, strconv.FormatInt(c.Time.Unix(), 10), c.Subject, c.Body, row.Files.String())
+	newKey := keyOf(project, strconv.FormatInt(c.Time.Unix(), 10), c.Subject, c.Body, row.Files.String())
+	row.Key = cmp.Or(storedKey, newKey)
 	replaceCommit.run(u.Index, row)
 	u.saveDocument(documentRow{
 		Key: row.Key, Kind: CommitHit, Project: project, Ref: c.ID, Time: row.Time,
 		Title: row.Subject, Text: row.Body + "\n" + strings.Join(row.Files, "\n"),
 	})
 	u.note(project, changedCommits, "")
-	u.report.Commits++
+	if storedKey == 0 {
+		u.report.Commits++
+	}
 
 	revert, isRevert := c.Revert()
 	switch {
@@ -173,7 +223,7 @@ var (
 			text = :subject OR detail ->> 'undone' = :subject OR (:id != '' AND instr(detail ->> 'commit', :id) = 1)
 		)` + returningSignal)
 	selectCommitBySubject = newQuery[string](`
-		SELECT id FROM commits WHERE project = :project AND subject = :subject AND key != :key
+		SELECT id FROM commits WHERE project = :project AND subject = :subject AND key != :key AND time <= :time
 		ORDER BY time DESC LIMIT 1`)
 )
 
@@ -186,7 +236,8 @@ func (ix *Index) markRestored(project string, revert git.Revert) {
 func (ix *Index) revertSignal(c commitRow, revert git.Revert) Signal {
 	reverted := revert.ID
 	if reverted == "" {
-		reverted = selectCommitBySubject.one(ix, commitRow{Project: c.Project, Subject: revert.Subject, Key: c.Key})
+		earlier := commitRow{Project: c.Project, Subject: revert.Subject, Key: c.Key, Time: c.Time}
+		reverted = selectCommitBySubject.one(ix, earlier)
 	}
 	reason := strings.TrimSpace(revertLine().ReplaceAllString(c.Body, ""))
 	return Signal{

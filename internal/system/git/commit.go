@@ -1,8 +1,13 @@
 package git
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"slices"
 	"strings"
 )
 
@@ -32,12 +37,23 @@ func (r Repo) checkWatched(ctx context.Context, path string) error {
 	return nil
 }
 
-// CommitOnly commits one file, whatever else is staged, and returns the commit.
-// It runs the user's hooks, as their own commit would.
+// CommitOnly commits one file, whatever else is staged, and returns the commit. It runs the user's hooks as their
+// own commit would, so git gets none of the restrictions that it reads with: a hook would inherit them.
 func (r Repo) CommitOnly(ctx context.Context, path, message string) (string, error) {
-	_, err := r.outputFor(ctx, message, "commit", "--quiet", "--only", "--file=-", "--", ":(literal)"+path)
-	if err != nil {
-		return "", err
+	cmd := exec.CommandContext(ctx, "git", "-C", r.Dir, "commit", "--quiet", "--only", "--file=-", "--", ":(literal)"+path)
+	cmd.Env = usersEnvironment()
+	cmd.Stdin = strings.NewReader(message)
+	if printed, err := cmd.CombinedOutput(); err != nil {
+		cause, _, _ := strings.Cut(strings.TrimSpace(string(printed)), "\n")
+		return "", fmt.Errorf("git commit failed in %s: %s", r.Dir, cmp.Or(cause, err.Error()))
 	}
 	return r.Resolve(ctx, "HEAD")
+}
+
+// usersEnvironment is mull's own, less what would point git at another repository.
+func usersEnvironment() []string {
+	return slices.DeleteFunc(os.Environ(), func(pair string) bool {
+		name, _, _ := strings.Cut(pair, "=")
+		return slices.Contains(repositoryVariables, name)
+	})
 }

@@ -3,11 +3,14 @@ package git
 import (
 	"context"
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
+	"mull/internal/files/safefile"
 	"mull/internal/text"
 )
 
@@ -18,17 +21,35 @@ type Commit struct {
 	Time  time.Time
 	Files []string
 	Merge bool
+	// AtBoundary is set if a shallow clone lacks its parents. Its files, and whether it is a merge, are then unknown.
+	AtBoundary bool
 }
 
-// Tips returns the commits at HEAD and at the local branches, less those in which Entire keeps its data.
-func (r Repo) Tips(ctx context.Context) ([]string, error) {
-	out, err := r.output(ctx, "rev-list", "--no-walk", "--ignore-missing",
-		"--exclude=entire/*", "--branches", "HEAD", "--")
+// Tips returns the commits at the local branches, less those in which Entire keeps its data, and at
+// the HEAD of every worktree, which may be on no branch.
+func (w Worktree) Tips(ctx context.Context) ([]string, error) {
+	args := []string{"rev-list", "--no-walk", "--ignore-missing", "--exclude=entire/*", "--branches", "HEAD"}
+	out, err := Repo{Dir: w.Top}.output(ctx, slices.Concat(args, w.linkedHeads(), []string{"--"})...)
 	return strings.Fields(out), err
 }
 
+// linkedHeads names the HEAD of each linked worktree. A name is both a revision and a path in the common folder.
+func (w Worktree) linkedHeads() (names []string) {
+	entries, _ := os.ReadDir(filepath.Join(w.commonDir, "worktrees"))
+	for _, entry := range entries {
+		names = append(names, "worktrees/"+entry.Name()+"/HEAD")
+	}
+	return names
+}
+
+// Boundary returns the commits whose parents a shallow clone lacks, sorted.
+func (w Worktree) Boundary() []string {
+	listed, _ := safefile.Read(filepath.Join(w.commonDir, "shallow"), 16*safefile.MB)
+	return slices.Sorted(strings.FieldsSeq(string(listed)))
+}
+
 // Log returns the newest commits, up to limit, that lead to one of tips and to none of known.
-func (r Repo) Log(ctx context.Context, tips, known []string, limit int) ([]Commit, error) {
+func (w Worktree) Log(ctx context.Context, tips, known []string, limit int) ([]Commit, error) {
 	if len(tips) == 0 {
 		return nil, nil
 	}
@@ -36,11 +57,20 @@ func (r Repo) Log(ctx context.Context, tips, known []string, limit int) ([]Commi
 	for _, id := range known {
 		revisions = append(revisions, "^"+id)
 	}
-	out, err := r.outputFor(ctx, strings.Join(revisions, "\n")+"\n",
+	out, err := Repo{Dir: w.Top}.outputFor(ctx, strings.Join(revisions, "\n")+"\n",
 		"log", "--ignore-missing", "--stdin", "-z", "--name-only", "--no-renames", "--root",
 		"--no-ext-diff", "--no-textconv", "--no-notes", "--no-color", "--encoding=UTF-8",
 		"--max-count="+strconv.Itoa(limit), "--format=tformat:%x00%H %at %P%n%B", "--")
-	return parseLog(out), err
+	commits := parseLog(out)
+	boundary := w.Boundary()
+	for i, commit := range commits {
+		// With no parent to compare it with, git lists every file of the project.
+		if _, atBoundary := slices.BinarySearch(boundary, commit.ID); atBoundary {
+			commits[i].Files = nil
+			commits[i].AtBoundary = true
+		}
+	}
+	return commits, err
 }
 
 // parseLog splits at NUL, which no message or path can hold. No path is empty, so an empty field
