@@ -44,6 +44,7 @@ func (a *Activity) count(event transcript.Event, meaning Meaning) {
 		a.Corrections++
 	}
 	switch {
+	case event.ByMachine:
 	case meaning.Repeat: // It has been counted with the first call that it stopped.
 	case event.Kind == transcript.Message:
 		a.Prompts++

@@ -30,14 +30,16 @@ type course struct {
 	Last            position
 	Started         int64
 	Messages, Calls int
-	Checks          verification
+	// Others counts the messages of machines, which Messages leaves out.
+	Others int
+	Checks verification
 	// HasDelegatedEdits is set once a subagent has edited a file.
 	HasDelegatedEdits bool
+	// Files are the first that were edited.
+	Files []string
 	// Current is the task under way. The fields after it are of the tasks that have been closed.
 	Current *taskInProgress
 
-	// Files are the first that were edited.
-	Files []string
 	// LastEditing is the last task that edited anything.
 	LastEditing *taskInProgress
 	// Declared is the last outcome that was declared, unless a later task has edited anything.
@@ -64,6 +66,7 @@ type courseRow struct {
 const (
 	fromCalls    = 0
 	fromMessages = 1
+	fromMachines = 3 // These are messages too.
 )
 
 type savedCourse struct {
@@ -76,7 +79,7 @@ var (
 		SELECT time, line, 0 AS source, key, '' AS class, '' AS channel,
 			category, subagent, edited, command, passed, failed, 0 AS output
 		FROM calls WHERE session = :session AND (time, line) > (:time, :line)
-		UNION ALL SELECT time, line, 1, key, class, channel, '', 0, '', '', '', '', 0
+		UNION ALL SELECT time, line, iif(author = 'machine', 3, 1), key, class, channel, '', 0, '', '', '', '', 0
 		FROM messages WHERE session = :session AND (time, line) > (:time, :line)
 		UNION ALL SELECT time, line, 2, key, '', '', '', 0, '', '', '', '', output
 		FROM usage WHERE session = :session AND (time, line) > (:time, :line)
@@ -114,7 +117,7 @@ func (ix *Index) advance(session int64, c course) course {
 		}
 		c.follow(row)
 	})
-	if c.Messages+c.Calls == 0 {
+	if c.isEmpty() {
 		deleteCourse.run(ix, params{"session": session})
 		return c
 	}
@@ -125,17 +128,23 @@ func (ix *Index) advance(session int64, c course) course {
 	return c
 }
 
+func (c *course) isEmpty() bool { return c.Messages+c.Others+c.Calls == 0 }
+
 // follow adds a row. Those of a subagent fall into the task that was under way.
 func (c *course) follow(row courseRow) {
+	const mostSearchable = 200
 	switch row.Source {
 	case fromCalls:
 		c.Calls++
+		c.Files = appendNew(c.Files, mostSearchable, row.Edited...)
 		c.Checks.follow(row)
 		if row.Subagent && len(row.Edited) > 0 {
 			c.HasDelegatedEdits = true
 		}
 	case fromMessages:
 		c.Messages++
+	case fromMachines:
+		c.Others++
 	}
 	if c.Current != nil {
 		c.Current.follow(row)
@@ -147,8 +156,6 @@ func (c *course) follow(row courseRow) {
 }
 
 func (c *course) close(task *taskInProgress, declared Outcome) {
-	const mostSearchable = 200
-	c.Files = appendNew(c.Files, mostSearchable, task.Files...)
 	if len(task.Files) > 0 {
 		c.LastEditing = task
 	}

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"mull/internal/history/cue"
-	"mull/internal/host"
 	"mull/internal/host/transcript"
 	"mull/internal/text"
 )
@@ -30,8 +29,11 @@ type Meaning struct {
 	Repeat bool
 }
 
-// Follow takes the events of the main conversation, in order.
+// Follow takes the events of the main conversation, in order. What a machine did is no part of the dialogue.
 func (d *Dialogue) Follow(event transcript.Event) Meaning {
+	if event.ByMachine {
+		return Meaning{}
+	}
 	switch event.Kind {
 	case transcript.Reply:
 		d.Reply = strings.Clone(event.Text)
@@ -42,10 +44,10 @@ func (d *Dialogue) Follow(event transcript.Event) Meaning {
 		}
 		d.agentWentOn()
 	case transcript.Interrupt, transcript.Rejection:
-		return d.followStop(event.Text)
+		return d.followStop(event)
 	case transcript.Message:
 		d.Stopping = false
-		return d.followWords(event.Text, event.Channel)
+		return d.followWords(attribute(event).own(), event.Channel)
 	}
 	return Meaning{}
 }
@@ -56,7 +58,8 @@ func (d *Dialogue) agentWentOn() {
 	d.Stopping = false
 }
 
-func (d *Dialogue) followStop(reason string) Meaning {
+func (d *Dialogue) followStop(event transcript.Event) Meaning {
+	reason := event.Text
 	checksum := crc32.ChecksumIEEE([]byte(reason))
 	if d.Stopping && (reason == "" || checksum == d.Reason) {
 		return Meaning{Repeat: true}
@@ -64,7 +67,7 @@ func (d *Dialogue) followStop(reason string) Meaning {
 	d.Stopping = true
 	d.Reason = checksum
 	if reason != "" {
-		return d.followWords(reason, transcript.Reason)
+		return d.followWords(attribute(event).own(), transcript.Reason)
 	}
 	d.Stopped = true
 	return Meaning{}
@@ -78,10 +81,10 @@ func (d *Dialogue) followWords(words string, channel transcript.Channel) Meaning
 	return meaning
 }
 
-// isCorrection judges words that the person says at this point of the dialogue.
+// isCorrection judges words that the person has typed at this point of the dialogue.
 func (d *Dialogue) isCorrection(words string, channel transcript.Channel) bool {
-	words = text.Clip(host.BeforeOwnText(words), transcript.MaxMessageLength)
-	if words == "" || channel == transcript.Slash || channel == transcript.Handoff {
+	words = text.Clip(words, transcript.MaxMessageLength)
+	if words == "" || channel == transcript.Slash {
 		return false
 	}
 	return cue.IsCorrection(cue.Message{

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"mull/internal/history/cue"
-	"mull/internal/host"
 	"mull/internal/host/transcript"
 	"mull/internal/text/redact"
 )
@@ -36,15 +35,18 @@ type facts struct {
 	tokens    transcript.Tokens
 }
 
-// message is something that the person said. It is given its place as it is saved.
+// message is something that the agent was told. It is given its place as it is saved.
 type message struct {
 	rowPlace
 	UUID    string
 	Channel transcript.Channel
 	// Class is empty for a message that only continues a task.
-	Class        string
-	Branch, Text string
+	Class  string
+	Branch string
+	wording
 }
+
+const messageColumns = "session, time, line, key, uuid, channel, class, author, text, part"
 
 // steers reports whether the message came while the agent was at work.
 func (m message) steers() bool {
@@ -53,6 +55,9 @@ func (m message) steers() bool {
 
 // classify returns the class of the task that the message begins, or "" if it continues one.
 func (m message) classify(inTask bool) string {
+	if m.Author == byMachine {
+		return ""
+	}
 	if inTask && (m.steers() || cue.IsAcknowledgement(m.Text)) {
 		return ""
 	}
@@ -61,7 +66,7 @@ func (m message) classify(inTask bool) string {
 
 // asCorrection returns the signal for a message that is a correction.
 func (m message) asCorrection(reply string, about Detail) Signal {
-	words := keep(host.BeforeOwnText(m.Text), signalLength)
+	words := keep(m.own(), signalLength)
 	about.Rule = cue.StatesRule(words)
 	return Signal{Kind: Correction, Text: words, Reply: reply, Detail: about}
 }
@@ -154,10 +159,10 @@ func (e *extractor) followMessage(event transcript.Event, meaning Meaning, about
 		UUID:    keep(event.UUID, nameLength),
 		Channel: event.Channel,
 		Branch:  keep(e.header().Branch, nameLength),
-		Text:    keep(event.Text, transcript.MaxMessageLength),
+		wording: attribute(event).kept(),
 	}
 	m.Class = m.classify(e.InTask)
-	e.InTask = true
+	e.InTask = e.InTask || m.Author != byMachine
 	if !m.steers() { // A new turn begins.
 		e.Unexplained = nil
 		e.ageFailures()
@@ -197,10 +202,10 @@ func (e *extractor) followStop(event transcript.Event, meaning Meaning) {
 		object = pending.Tool + " " + strings.Join(pending.Paths, " ")
 	}
 	// A stop inside a subagent shows in its parent's transcript too, unless the parent went on.
-	if meaning.Repeat || (event.Subagent && event.Text == "") {
+	if meaning.Repeat || event.ByMachine || (event.Subagent && event.Text == "") {
 		return
 	}
-	words := cmp.Or(keep(event.Text, signalLength), strings.TrimSpace(verb+" "+object))
+	words := cmp.Or(keep(attribute(event).own(), signalLength), strings.TrimSpace(verb+" "+object))
 	e.addSignal(event, Signal{Kind: kind, Text: words, Detail: about})
 	if event.Text != "" {
 		event.Channel = transcript.Reason

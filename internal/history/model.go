@@ -65,6 +65,9 @@ type Task struct {
 	// Check is the command that decided the outcome.
 	Check string   `json:"check,omitempty"`
 	Files []string `json:"files"`
+	// Author and Part say how much of Prompt is the person's; see Typed.
+	Author author `json:"-"`
+	Part   string `json:"-"`
 	// Direct counts the first Files, which the prompt led to before any go-ahead.
 	Direct int `json:"-"`
 	Calls  int `json:"calls"`
@@ -73,6 +76,9 @@ type Task struct {
 	Questions    int   `json:"questions"`
 	OutputTokens int64 `json:"output_tokens"`
 }
+
+// Typed returns the part of the prompt that the person typed, which may be none.
+func (t Task) Typed() string { return wording{Author: t.Author, Text: t.Prompt, Part: t.Part}.own() }
 
 // Kind is a kind of signal.
 type Kind string

@@ -77,14 +77,18 @@ func (ix *Index) resumeCommand(s Session) string {
 	}
 	var quoted []string
 	for _, word := range append([]string{s.Dir}, command...) {
-		word, err := syntax.Quote(word, syntax.LangPOSIX)
+		// An assignment is none if its name is in quotes.
+		name := variableName().FindString(word)
+		value, err := syntax.Quote(word[len(name):], syntax.LangPOSIX)
 		if err != nil {
 			return ""
 		}
-		quoted = append(quoted, word)
+		quoted = append(quoted, name+value)
 	}
 	return "cd " + quoted[0] + " && " + strings.Join(quoted[1:], " ")
 }
+
+var variableName = text.Pattern(`^[A-Z_]+=`)
 
 // Sessions returns those that were active at or after since, the last active first.
 func (ix *Index) Sessions(scope Scope, since time.Time) []Session {
@@ -168,24 +172,25 @@ func (ix *Index) Quote(id string, line int) string {
 	return session.Title
 }
 
-// Message is something that the person said.
+// Message is something that the agent was told.
 type Message struct {
 	Time time.Time
 	Line int
-	Text string
-	// Typed is false for a plan that the agent wrote, and for a command.
-	Typed bool
+	// Typed is the part that the person typed. A paste, a plan, a command and a machine's message have none.
+	Typed string
 }
 
-var selectMessages = newQuery[message](`
-	SELECT session, time, line, key, uuid, channel, class, text FROM messages WHERE session = :session
-	ORDER BY time, line, key`)
+var selectMessages = newQuery[message](
+	"SELECT " + messageColumns + " FROM messages WHERE session = :session ORDER BY time, line, key")
 
 // Messages returns a session's, in order.
 func (ix *Index) Messages(id string) (messages []Message) {
 	selectMessages.each(ix, params{"session": keyOf(id)}, func(m message) {
-		typed := m.Channel != transcript.Handoff && m.Channel != transcript.Slash
-		messages = append(messages, Message{Time: timeOf(m.Time), Line: m.Line, Text: m.Text, Typed: typed})
+		listed := Message{Time: timeOf(m.Time), Line: m.Line}
+		if m.Channel != transcript.Slash {
+			listed.Typed = m.own()
+		}
+		messages = append(messages, listed)
 	})
 	return messages
 }

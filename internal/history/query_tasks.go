@@ -28,7 +28,7 @@ func (row listedTask) task() Task {
 func tasksWhere(condition string) query[listedTask] {
 	return newQuery[listedTask](`
 		SELECT id AS session, uuid, line, text AS prompt, messages.branch, time AS started_at, tasks.ended AS ended_at,
-			class, strategy, tasks.outcome, checked AS "check", files AS edited, direct,
+			author, part, class, strategy, tasks.outcome, checked AS "check", files AS edited, direct,
 			tasks.calls, research, questions, tasks.output AS output_tokens
 		FROM tasks JOIN messages USING (session, time, line, key) JOIN sessions ON sessions.key = session
 		WHERE ` + condition + " ORDER BY time, line, sessions.key")

@@ -143,6 +143,7 @@ var (
 		newStatement("DELETE FROM calls WHERE session = :key"),
 		newStatement("DELETE FROM usage WHERE session = :key"),
 		newStatement("DELETE FROM signals WHERE session = :key"),
+		newStatement("UPDATE sessions SET name = '' WHERE key = :key"),
 	}
 )
 

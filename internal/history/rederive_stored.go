@@ -1,23 +1,45 @@
 package history
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"mull/internal/history/shell"
+	"mull/internal/host/transcript"
 	"mull/internal/system/git"
 )
 
 // rejudgeStored applies the rules to the facts of a session whose transcript cannot be read again.
 // Its tasks, outcomes and unfinished work follow when it is summed up. The output of its commands
 // was never stored, so whether each one failed stays as it was judged.
-func (ix *Index) rejudgeStored(session sessionRow) {
-	messages := selectMessages.all(ix, params{"session": session.Key})
-	signals := selectStoredSignals.all(ix, session)
-	ix.rejudgeClasses(session, messages)
-	ix.rejudgeCorrections(session, messages, signals)
-	ix.rejudgeSignatures(signals)
+func (u *update) rejudgeStored(session sessionRow) {
+	messages := selectMessages.all(u.Index, params{"session": session.Key})
+	signals := selectStoredSignals.all(u.Index, session)
+	u.rejudgeAuthors(session, messages)
+	u.rejudgeClasses(session, messages)
+	u.rejudgeCorrections(session, messages, signals)
+	u.rejudgeSignatures(signals)
+}
+
+// rejudgeAuthors goes by the text alone, since the marks of a message's record were not stored.
+func (u *update) rejudgeAuthors(session sessionRow, messages []message) {
+	for i, m := range messages {
+		if m.Author != byPerson || m.Part != "" {
+			continue
+		}
+		stored := transcript.Event{Text: m.Text, Channel: m.Channel}
+		event := u.store.transcripts.CleanMessage(transcript.Agent(session.Agent), stored)
+		if event.Text == "" || event.ByMachine {
+			event = transcript.Event{Text: m.Text, ByMachine: true}
+		}
+		messages[i].wording = attribute(event)
+		if messages[i].wording != m.wording {
+			setAuthor.run(u.Index, messages[i])
+		}
+		u.saveLines(messages[i])
+	}
 }
 
 var (
@@ -30,13 +52,15 @@ var (
 )
 
 func (ix *Index) rejudgeClasses(session sessionRow, messages []message) {
+	// A fork may begin inside a task of its parent's.
+	inTask := session.Parent != ""
 	for i, m := range messages {
-		// A fork may begin inside a task of its parent's.
-		inTask := i > 0 || session.Parent != "" || m.Class == ""
-		if class := m.classify(inTask); class != m.Class {
+		continuesSomething := i == 0 && m.Class == ""
+		if class := m.classify(inTask || continuesSomething); class != m.Class {
 			m.Class = class
 			setClass.run(ix, m)
 		}
+		inTask = inTask || m.Author != byMachine
 	}
 }
 
@@ -54,8 +78,8 @@ func (ix *Index) rejudgeCorrections(session sessionRow, messages []message, sign
 	}
 	for i, m := range messages {
 		old, was := corrections[spot{Time: m.Time, Line: m.Line}]
-		if was && old.Text != m.asCorrection("", Detail{}).Text {
-			continue // The correction is that of another message of the same record.
+		if was && sharesRecord(messages, i) && old.Text != m.asCorrection("", Detail{}).Text {
+			continue // The correction is that of another message.
 		}
 		context := storedContext{isFirst: i == 0, mayFollowStop: i == 0, wasCorrection: was, reply: old.Reply}
 		about := old.Detail.value
@@ -73,18 +97,28 @@ func (ix *Index) rejudgeCorrections(session sessionRow, messages []message, sign
 		case was && !ever:
 			ix.withdrawSignal(old.Key)
 		case was || always:
-			s := m.asCorrection(old.Reply, about)
-			s.Key = old.Key
-			if !was {
-				s.Key = keyOf(string(Correction), strconv.FormatInt(m.Key, 10))
-			}
-			s.Project = session.Project
-			s.UUID = m.UUID
-			s.Line = m.Line
-			s.Time = timeOf(m.Time)
-			ix.saveSignal(session.Key, s)
+			ix.saveCorrection(session, m, old, about)
 		}
 	}
+}
+
+func sharesRecord(messages []message, i int) bool {
+	isBeside := func(other int) bool {
+		return other >= 0 && other < len(messages) && messages[other].Line == messages[i].Line &&
+			messages[other].Time == messages[i].Time
+	}
+	return isBeside(i-1) || isBeside(i+1)
+}
+
+// saveCorrection makes a stored message a correction. old is the signal that it has had, if any.
+func (ix *Index) saveCorrection(session sessionRow, m message, old signalRow, about Detail) {
+	s := m.asCorrection(old.Reply, about)
+	s.Key = cmp.Or(old.Key, keyOf(string(Correction), strconv.FormatInt(m.Key, 10)))
+	s.Project = session.Project
+	s.UUID = m.UUID
+	s.Line = m.Line
+	s.Time = timeOf(m.Time)
+	ix.saveSignal(session.Key, s)
 }
 
 // storedContext is what the stored facts tell of the dialogue before a message.
@@ -106,12 +140,12 @@ func (c storedContext) judge(m message) (always, ever bool) {
 		for _, edited := range []bool{false, true} {
 			for _, stopped := range slices.Compact([]bool{false, c.mayFollowStop}) {
 				dialogue := Dialogue{Begun: true, Reply: reply, Edited: edited, Stopped: stopped}
-				verdicts = append(verdicts, dialogue.isCorrection(m.Text, m.Channel))
+				verdicts = append(verdicts, dialogue.isCorrection(m.own(), m.Channel))
 			}
 		}
 	}
 	if c.isFirst {
-		verdicts = append(verdicts, new(Dialogue).isCorrection(m.Text, m.Channel))
+		verdicts = append(verdicts, new(Dialogue).isCorrection(m.own(), m.Channel))
 	}
 	return !slices.Contains(verdicts, false), slices.Contains(verdicts, true)
 }

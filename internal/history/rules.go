@@ -9,4 +9,4 @@ package history
 // suggestions; see Store.Rederive and app.ApplyNewRules.
 //
 // An index that was written before versions were kept counts as version 1.
-const RulesVersion = 1
+const RulesVersion = 2

@@ -170,7 +170,8 @@ type usageRow struct {
 
 var (
 	insertMessage = newStatement(`
-		INSERT OR IGNORE INTO messages VALUES (:session, :time, :line, :key, :uuid, :channel, :class, :branch, :text)`)
+		INSERT OR IGNORE INTO messages VALUES (:session, :time, :line, :key,
+			:uuid, :channel, :class, :branch, :text, :author, :part)`)
 	insertCall = newStatement(`
 		INSERT OR IGNORE INTO calls VALUES (:session, :time, :line, :key,
 			:tool, :category, :subagent, :status, :duration, :path, :edited, :command, :passed, :failed)`)
@@ -204,7 +205,8 @@ func (u *update) saveRecord(session sessionRow, at rowPlace, record *facts) {
 		m.rowPlace = at
 		m.Key += int64(i)
 		insertMessage.run(u.Index, m)
-		makeSearchable(m.Key, m.Text)
+		u.saveLines(m)
+		makeSearchable(m.Key, m.searchable())
 	}
 	for i, c := range record.calls {
 		c.rowPlace = at

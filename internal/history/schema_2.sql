@@ -25,3 +25,20 @@ DROP INDEX signals_of_session;
 CREATE INDEX signals_of_session ON signals (session, kind, time);
 -- A full update reads every stamp, and need not go through the large states to do so.
 CREATE INDEX sources_stamps ON sources (project, stamp);
+
+-- author says whose words a message holds, and part is the person's share of a text that is not all theirs.
+ALTER TABLE messages ADD COLUMN author TEXT NOT NULL DEFAULT 'person';
+ALTER TABLE messages ADD COLUMN part TEXT NOT NULL DEFAULT '';
+
+-- The keys of the lines of longer messages, by which templates are known; see author_template.go.
+CREATE TABLE message_lines (
+	session INTEGER NOT NULL, message INTEGER NOT NULL, line INTEGER NOT NULL, opens INTEGER NOT NULL,
+	PRIMARY KEY (session, message, line)
+) WITHOUT ROWID;
+CREATE INDEX message_lines_by_line ON message_lines (line, session);
+CREATE TRIGGER message_removed AFTER DELETE ON messages BEGIN
+	DELETE FROM message_lines WHERE session = old.session AND message = old.key;
+END;
+
+-- Format 1 kept no session whose prompts all came through the SDK, unless it used a tool. They are read again.
+DELETE FROM sources WHERE session != 0 AND session NOT IN (SELECT key FROM sessions);

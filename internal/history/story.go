@@ -13,16 +13,6 @@ import (
 	"mull/internal/text"
 )
 
-// Headline is a prompt's start, on one line. For a prompt that only introduces a plan, it is the plan's heading.
-func Headline(prompt string) string {
-	const length = 160
-	first, rest, _ := strings.Cut(prompt, "\n")
-	if strings.HasSuffix(first, "plan:") && strings.HasPrefix(strings.TrimSpace(rest), "#") {
-		prompt, _, _ = strings.Cut(strings.TrimLeft(rest, "# \n"), "\n")
-	}
-	return oneLine(text.Clip(prompt, 4*length), length)
-}
-
 func oneLine(s string, length int) string {
 	return text.Clip(strings.Join(strings.Fields(text.Printable(s)), " "), length)
 }

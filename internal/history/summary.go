@@ -62,9 +62,10 @@ func (ix *Index) sumUp(key int64, changedAt position) (kept bool) {
 	}
 	before := ix.resumeCourse(key, changedAt)
 	whole := ix.advance(key, before)
-	if whole.Messages+whole.Calls == 0 {
+	if whole.isEmpty() {
 		return ix.keepIfFork(session)
 	}
+	ix.findTemplates(session, whole.Messages == 1)
 	if whole.HasDelegatedEdits {
 		ix.addDelegatedEdits(key, before.Last.Time)
 	}
@@ -108,35 +109,6 @@ func (ix *Index) describeForSearch(session sessionRow, whole course, summary Sum
 		Key: aboutKey(session.ID), Kind: SessionHit, Project: session.Project, Session: session.Key, Ref: session.ID,
 		Time: whole.Started, Title: session.Name, Text: strings.Join(lines, "\n"),
 	})
-}
-
-var selectFirstPrompts = newQuery[string](`
-	SELECT substr(text, 1, 600) FROM messages WHERE session = :key ORDER BY time, line LIMIT 3`)
-
-func (ix *Index) title(session sessionRow) string {
-	if session.Name != "" {
-		return session.Name
-	}
-	return cmp.Or(titleFromPrompts(selectFirstPrompts.all(ix, session), session.Branch), "(no prompt)")
-}
-
-// titleFromPrompts passes over a greeting or a bare command, if something more telling follows soon.
-func titleFromPrompts(prompts []string, branch string) string {
-	const shortestTelling = 16
-	if len(prompts) == 0 {
-		return ""
-	}
-	telling := slices.IndexFunc(prompts, func(prompt string) bool {
-		isBareCommand := strings.HasPrefix(prompt, "/") && !strings.Contains(prompt, " ")
-		return len(prompt) >= shortestTelling && !isBareCommand
-	})
-	title := Headline(prompts[max(0, telling)])
-	// A prompt that ends in a colon led up to a text that the transcript lacks, so the branch has to say more.
-	lead, endsInColon := strings.CutSuffix(strings.TrimRight(title, "…. "), ":")
-	if endsInColon && branch != "" {
-		return lead + " (on " + text.Line(branch) + ")"
-	}
-	return title
 }
 
 var (

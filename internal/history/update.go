@@ -103,6 +103,7 @@ func (u *update) isBehind() bool {
 	return len(u.changedFiles()) > 0 ||
 		len(u.changedRepositories()) > 0 ||
 		len(u.movedTranscripts()) > 0 ||
+		len(u.newNames()) > 0 ||
 		u.isOutOfBounds()
 }
 
@@ -122,6 +123,7 @@ func (u *update) run(ix *Index) error {
 	for _, repository := range u.changedRepositories() {
 		u.readRepository(repository)
 	}
+	u.saveNewNames()
 	u.markLost()
 	u.prune()
 	if !u.narrow {

@@ -11,7 +11,10 @@ const notificationTag = "task-notification"
 // ReadPrompt takes off what Claude Code and IDEs put before a person's words.
 // They wrap that in tags with names of several words, which tells it from pasted HTML.
 func (Host) ReadPrompt(raw string) host.Prompt {
-	words := strings.TrimSpace(raw)
+	words, _ := unwrapPastes(strings.TrimSpace(raw))
+	if isRelayed(words) {
+		return host.Prompt{Kind: host.Notification}
+	}
 	for strings.HasPrefix(words, "<") {
 		tag := words[1:max(1, strings.IndexAny(words, "> \n"))]
 		if strings.HasPrefix(tag, "command-") || strings.HasPrefix(tag, "local-command") || tag == "bash-input" {

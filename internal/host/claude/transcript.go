@@ -7,6 +7,7 @@ import (
 
 	"mull/internal/host/transcript"
 	"mull/internal/host/transcript/rawjson"
+	"mull/internal/project/config"
 )
 
 // Claude Code keeps a session as projects/PROJECT/ID.jsonl, and its subagents
@@ -17,10 +18,10 @@ const (
 )
 
 var (
-	_ transcript.Rewinder      = Host{}
-	_ transcript.PromptCleaner = Host{}
-	_ transcript.ProjectGuest  = Host{}
-	_ transcript.WordKeeper    = &decoder{}
+	_ transcript.Rewinder       = Host{}
+	_ transcript.MessageCleaner = Host{}
+	_ transcript.ProjectGuest   = Host{}
+	_ transcript.WordKeeper     = &decoder{}
 )
 
 // Name is what Claude Code's sessions are stored under.
@@ -61,20 +62,20 @@ func (Host) Recognises(first rawjson.Value) bool { return first.Get("sessionId")
 // NewDecoder returns a decoder for one transcript.
 func (Host) NewDecoder() transcript.Decoder { return &decoder{} }
 
-// ResumeCommand returns the command that continues a session.
-func (Host) ResumeCommand(sessionID, _ string) []string {
-	return []string{"claude", "--resume", sessionID}
+// ResumeCommand returns the command that continues a session. Claude Code finds it only with the
+// configuration folder that it was written in, which is the one that holds its transcript.
+func (h Host) ResumeCommand(sessionID, path string) []string {
+	folder := h.Dir
+	if end := strings.LastIndex(filepath.Dir(path), "/"+transcriptsFolder+"/"); end >= 0 {
+		folder = path[:end]
+	}
+	return transcript.InFolder(config.ClaudeDirVariable, folder, ".claude", "claude", "--resume", sessionID)
 }
 
 // Ancestry links the records. The first one after a compaction has only a logical parent.
 func (Host) Ancestry(record rawjson.Value) (id, parent string) {
 	fields := record.Object()
 	return fields.Text("uuid"), cmp.Or(fields.Text("parentUuid"), fields.Text("logicalParentUuid"))
-}
-
-// TypedPart returns the person's part of a prompt.
-func (Host) TypedPart(prompt string) (string, transcript.Channel) {
-	return typedByPerson(prompt, transcript.Prompt)
 }
 
 // ProjectFolders returns where Claude Code makes worktrees and writes plans inside a project.

@@ -1,7 +1,6 @@
 package claude
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -19,14 +18,21 @@ type decoder struct {
 	Stopped bool `json:"stopped,omitempty"`
 	// Spoken is set once the agent has replied at all.
 	Spoken bool `json:"spoken,omitempty"`
+	// Scripted is set while a program drives the session, and Due from a schedule's firing until its prompt.
+	Scripted bool `json:"scripted,omitempty"`
+	Due      bool `json:"due,omitempty"`
 }
 
 // bookkeepingRecords are the types that say nothing about the work.
 var bookkeepingRecords = []string{
-	"progress", "system", "api-request", "api-request-blob", "api-request-shape", "api-request-route",
+	"progress", "api-request", "api-request-blob", "api-request-shape", "api-request-route",
 	"agent-name", "last-prompt", "mode", "permission-mode", "call-started", "declined-call", "tools-used",
-	"cost-state", "atis-latch", "file-history-snapshot", "file-history-delta", "pr-link", "summary", "tag",
-	"agent-color", "agent-setting", "worktree-state",
+	"cost-state", "atis-latch", "isolation-latch", "file-history-snapshot", "file-history-delta", "pr-link",
+	"summary", "ai-title", "tag", "agent-color", "agent-setting", "worktree-state", "relocated", "bridge-session",
+	"attribution-snapshot", "content-replacement", "fork-context-ref", "observer-ref", "frame-link", "task-summary",
+	"history-suppression", "memory-mode", "repl-mode", "speculation-accept", "ended-by-model", "continued-in",
+	"marble-origami-commit", "marble-origami-snapshot", "marble-origami-reset",
+	"artifact-autoreact-ledger", "artifact-comment-monitor",
 }
 
 // ForgetWords drops the messages that wait in the queue.
@@ -43,10 +49,15 @@ func (d *decoder) Decode(line transcript.Line, header *transcript.Header, emit f
 		d.user(&r, header, emit)
 	case "attachment":
 		d.attachment(&r, emit)
+	case "system":
+		d.Due = d.Due || r.subtype == "scheduled_task_fire"
 	case "queue-operation":
-		d.Queue.follow(line, r.base.Time, emit)
-	case "custom-title", "ai-title":
-		title := cmp.Or(line.Record.Get("customTitle").Text(), line.Record.Get("aiTitle").Text())
+		d.Queue.follow(line, r.base.Time, func(message transcript.Event) {
+			message.ByMachine = d.Scripted
+			emit(message)
+		})
+	case "custom-title":
+		title := line.Record.Get("customTitle").Text()
 		emit(transcript.Event{Kind: transcript.Title, Record: string(line.Record), Text: title})
 	default:
 		return slices.Contains(bookkeepingRecords, r.kind)
@@ -69,11 +80,12 @@ func (r *record) describeSession(header *transcript.Header) {
 
 func (d *decoder) assistant(r *record, emit func(transcript.Event)) {
 	message := r.message.Object()
-	if r.byHarness || message.Text("model") == "<synthetic>" {
+	if r.byHarness || r.isMeta || r.isLocal || message.Text("model") == "<synthetic>" {
 		return
 	}
 	d.Stopped = false
 	d.Spoken = true
+	d.Due = false
 	for b := range blocksOf(message.Get("content")) {
 		switch b.kind {
 		case "text":
@@ -102,15 +114,25 @@ func (d *decoder) newTokens(replyID string, usage rawjson.Value) transcript.Toke
 		d.Used = transcript.Tokens{}
 	}
 	counts := usage.Object()
-	soFar := transcript.Tokens{
+	soFar := tokensIn(counts)
+	// The totals leave out the other models that a reply has called on, such as an advisor.
+	for item := range counts.Get("iterations").Items() {
+		if iteration := item.Object(); iteration.Text("type") != "message" {
+			soFar = soFar.Plus(tokensIn(iteration))
+		}
+	}
+	added := soFar.Since(d.Used)
+	d.Used = d.Used.Plus(added)
+	return added
+}
+
+func tokensIn(counts rawjson.Object) transcript.Tokens {
+	return transcript.Tokens{
 		Input:      counts.Get("input_tokens").Int(),
 		Output:     counts.Get("output_tokens").Int(),
 		CacheRead:  counts.Get("cache_read_input_tokens").Int(),
 		CacheWrite: counts.Get("cache_creation_input_tokens").Int(),
 	}
-	added := soFar.Since(d.Used)
-	d.Used = d.Used.Plus(added)
-	return added
 }
 
 func (d *decoder) user(r *record, header *transcript.Header, emit func(transcript.Event)) {
@@ -125,42 +147,71 @@ func (d *decoder) user(r *record, header *transcript.Header, emit func(transcrip
 		case strings.HasPrefix(words, interruptMarker):
 			// After a refused call, the marker only repeats that the agent was stopped.
 			if !d.Stopped {
-				emit(r.event(transcript.Interrupt))
+				interrupt := r.event(transcript.Interrupt)
+				interrupt.ByMachine = d.Scripted
+				emit(interrupt)
 			}
 			d.Stopped = true
 		case words != "":
 			texts = append(texts, words)
 		}
 	}
-	if len(texts) == 0 || r.byHarness || !isHumanOrigin(r.origin) {
+	if len(texts) > 0 && !r.byHarness {
+		d.prompt(r, strings.Join(texts, "\n"), channel, header, emit)
+	}
+}
+
+// prompt reads the text of a user record, which may be a prompt, a command, or a note of Claude Code's own.
+func (d *decoder) prompt(
+	r *record, words string, channel transcript.Channel, header *transcript.Header, emit func(transcript.Event),
+) {
+	isScheduled := d.Due && r.sender.origin != "human"
+	d.Due = false
+	if r.isMeta && !r.sender.startsTurn() && !isScheduled {
 		return
 	}
-	words := strings.Join(texts, "\n")
-	// A built-in command puts its name first. Only newer versions also give it an origin.
-	if strings.HasPrefix(words, "<command-name>") && !r.origin.Exists() {
+	message := r.messageEvent(words, channel)
+	message.ByMachine = message.ByMachine || r.isMeta || isScheduled
+
+	// A built-in command puts its name first, and has no origin. Few of them carry a request.
+	isBuiltIn := strings.HasPrefix(words, "<command-name>") && !r.sender.startsTurn()
+	isLocalNote := r.isLocal && !r.sender.startsTurn() && !isBuiltIn
+	if isLocalNote || (isBuiltIn && message.Channel == transcript.Slash) {
 		return
 	}
 	if !d.Spoken && transcript.IsOwnPrompt(words) {
 		header.Own = true
 	}
-	d.message(r, words, channel, emit)
+	d.Scripted = r.sender.isScripted()
+	d.send(message, emit)
 }
 
-// attachment reads a message that was typed while the agent worked, as newer versions record it.
+// attachment reads a message that came while the agent worked, as newer versions record it.
 func (d *decoder) attachment(r *record, emit func(transcript.Event)) {
-	if r.attachment.Get("type").Text() == "queued_command" && isHumanOrigin(r.attachment.Get("origin")) {
-		d.message(r, transcript.ContentText(r.attachment.Get("prompt")), transcript.MidTurn, emit)
+	if r.attachment.Get("type").Text() != "queued_command" {
+		return
+	}
+	queued := r.attachment.Object()
+	r.sender.origin = queued.Get("origin").Get("kind").Text()
+	message := r.messageEvent(transcript.ContentText(queued.Get("prompt")), transcript.MidTurn)
+	message.ByMachine = message.ByMachine || queued.Get("isMeta").IsTrue()
+	if queued.Text("commandMode") != notificationTag {
+		d.send(message, emit)
 	}
 }
 
-func isHumanOrigin(origin rawjson.Value) bool {
-	kind := origin.Get("kind").Text()
-	return kind == "" || kind == "human"
+// messageEvent gives no text for a subagent's report, which is a tool's output.
+func (r *record) messageEvent(words string, channel transcript.Channel) transcript.Event {
+	message := r.event(transcript.Message)
+	message.Channel = channel
+	message.ByMachine = r.sender.isMachine()
+	if r.sender.origin != notificationTag {
+		message.Text = words
+	}
+	return cleanMessage(message)
 }
 
-func (d *decoder) message(r *record, words string, channel transcript.Channel, emit func(transcript.Event)) {
-	message := r.event(transcript.Message)
-	message.Text, message.Channel = typedByPerson(words, channel)
+func (d *decoder) send(message transcript.Event, emit func(transcript.Event)) {
 	if message.Text == "" || message.Subagent {
 		return
 	}

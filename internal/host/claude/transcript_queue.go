@@ -95,12 +95,14 @@ func (q *queue) settle(message transcript.Event) (isNew bool) {
 }
 
 // queuedWords returns what a person typed, ready to be saved. Commands and notifications give "".
+// So do relayed messages and marked pastes, since the versions that have them also write an attachment.
 func queuedWords(content rawjson.Value) string {
-	words, channel := typedByPerson(transcript.ContentText(content), transcript.MidTurn)
-	if channel != transcript.MidTurn || strings.HasPrefix(words, "/") || strings.HasPrefix(words, `{"`) {
+	message := cleanMessage(transcript.Event{Text: transcript.ContentText(content), Channel: transcript.MidTurn})
+	isPlain := message.Channel == transcript.MidTurn && !message.ByMachine && len(message.Pastes) == 0
+	if !isPlain || strings.HasPrefix(message.Text, "/") || strings.HasPrefix(message.Text, `{"`) {
 		return ""
 	}
-	return strings.Clone(redact.Clip(words, transcript.MaxMessageLength))
+	return strings.Clone(redact.Clip(message.Text, transcript.MaxMessageLength))
 }
 
 func queueTail[T any](items []T) []T { return items[max(0, len(items)-queueLength):] }

@@ -13,10 +13,15 @@ type record struct {
 	kind, session, branch string
 	// byHarness is set for a record that Claude Code made up, in the name of the person or of the model.
 	byHarness bool
+	// isMeta is set for one that only the model sees, and isLocal for one that needed no model.
+	isMeta, isLocal bool
+	sender          sender
 
-	origin, message, attachment rawjson.Value
+	message, attachment rawjson.Value
+	subtype             string
 	// These tell how a tool call ended.
-	toolResult, denial, feedback, ending rawjson.Value
+	toolResult, ending rawjson.Value
+	refusal            refusal
 
 	// base holds what all the events of the record share.
 	base transcript.Event
@@ -40,12 +45,23 @@ func parseRecord(line rawjson.Value) record {
 			r.base.Dir = value.Text()
 		case "isSidechain":
 			r.base.Subagent = value.IsTrue()
-		case "isMeta", "isCompactSummary", "isApiErrorMessage":
+		case "isCompactSummary", "isApiErrorMessage":
 			r.byHarness = r.byHarness || value.IsTrue()
+		case "isMeta":
+			r.isMeta = value.IsTrue()
 		case "rowSource":
-			r.byHarness = r.byHarness || value == `"local"` || value == `"hook"`
+			r.byHarness = r.byHarness || value == `"hook"`
+			r.isLocal = value == `"local"`
 		case "origin":
-			r.origin = value
+			r.sender.origin = value.Get("kind").Text()
+		case "entrypoint":
+			r.sender.entrypoint = value.Text()
+		case "promptSource":
+			r.sender.promptSource = value.Text()
+		case "turnOrigin":
+			r.sender.turnOrigin = value.Text()
+		case "subtype":
+			r.subtype = value.Text()
 		case "message":
 			r.message = value
 		case "attachment":
@@ -53,9 +69,15 @@ func parseRecord(line rawjson.Value) record {
 		case "toolUseResult":
 			r.toolResult = value
 		case "toolDenialKind":
-			r.denial = value
+			r.refusal.kind = value.Text()
+		case "toolDenialBeforeRun":
+			r.refusal.beforeRun = value.IsTrue()
+		case "toolDenialByPerson":
+			r.refusal.byPerson = value.IsTrue()
+		case "permissionDecision":
+			r.refusal.decision = value
 		case "userFeedback":
-			r.feedback = value
+			r.refusal.feedback = value.Text()
 		case "toolCallEnded":
 			r.ending = value
 		}

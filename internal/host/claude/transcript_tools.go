@@ -82,14 +82,19 @@ func (d *decoder) result(r *record, b block) transcript.Event {
 	output := transcript.ContentText(b.output)
 	event.Output = func() string { return output }
 	opening := output[:min(len(output), 80)]
+	blamesUser := r.refusal.kind == refusedByUser ||
+		strings.HasPrefix(strings.TrimPrefix(opening, "Error: "), refusalOpening)
 	switch {
 	case r.ending.Text() == "stopped_during_run", strings.Contains(opening, interruptMarker):
 		event.Kind = transcript.Interrupt
+		event.ByMachine = d.Scripted
 		d.Stopped = true
-	case r.denial.Text() == "user-rejected", strings.HasPrefix(strings.TrimPrefix(opening, "Error: "), refusalOpening):
+	case blamesUser, r.refusal.isAutomatic():
 		event.Kind = transcript.Rejection
-		event.Text, _ = typedByPerson(cmp.Or(r.feedback.Text(), reasonInRefusal(output)), transcript.Reason)
-		d.Stopped = true
+		event.ByMachine = d.Scripted || r.refusal.isAutomatic()
+		event.Text = cmp.Or(r.refusal.feedback, reasonInRefusal(output))
+		event = cleanMessage(event)
+		d.Stopped = d.Stopped || blamesUser
 	}
 	return event
 }

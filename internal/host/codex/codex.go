@@ -6,10 +6,20 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
+	"strings"
 
+	"mull/internal/files/safefile"
 	"mull/internal/host/transcript"
 	"mull/internal/host/transcript/rawjson"
 )
+
+const (
+	homeVariable = "CODEX_HOME"
+	usualFolder  = ".codex"
+)
+
+// rolloutFolders hold the current and the archived rollouts.
+var rolloutFolders = []string{"sessions", "archived_sessions"}
 
 // Host is Codex CLI.
 type Host struct {
@@ -22,7 +32,7 @@ func New(home string) Host {
 	if home == "" {
 		return Host{}
 	}
-	return Host{Dir: cmp.Or(os.Getenv("CODEX_HOME"), filepath.Join(home, ".codex"))}
+	return Host{Dir: cmp.Or(os.Getenv(homeVariable), filepath.Join(home, usualFolder))}
 }
 
 // Name is what Codex's sessions are stored under.
@@ -33,10 +43,11 @@ func (h Host) Places() []transcript.Place {
 	if h.Dir == "" {
 		return nil
 	}
-	return []transcript.Place{
-		{Agent: h.Name(), Dir: filepath.Join(h.Dir, "sessions")},
-		{Agent: h.Name(), Dir: filepath.Join(h.Dir, "archived_sessions")},
+	var places []transcript.Place
+	for _, name := range rolloutFolders {
+		places = append(places, transcript.Place{Agent: h.Name(), Dir: filepath.Join(h.Dir, name)})
 	}
+	return places
 }
 
 // DescribeFile tells nothing, since only a rollout's first record says whether it is a subagent's.
@@ -48,7 +59,26 @@ func (Host) Recognises(first rawjson.Value) bool { return first.Get("payload").I
 // NewDecoder returns a decoder for one rollout.
 func (Host) NewDecoder() transcript.Decoder { return &decoder{} }
 
-// ResumeCommand returns the command that continues a session.
-func (Host) ResumeCommand(sessionID, _ string) []string {
-	return []string{"codex", "resume", sessionID}
+// ResumeCommand returns the command that continues a session, with the folder that holds its rollout.
+func (h Host) ResumeCommand(sessionID, path string) []string {
+	folder := h.Dir
+	for _, name := range rolloutFolders {
+		if end := strings.LastIndex(path, "/"+name+"/"); end >= 0 {
+			folder = path[:end]
+		}
+	}
+	return transcript.InFolder(homeVariable, folder, usualFolder, "codex", "resume", sessionID)
+}
+
+// SessionNames reads the list of names, to which each renaming adds a line. Without it, sessions have none.
+func (h Host) SessionNames() map[string]string {
+	names := map[string]string{}
+	list, _ := safefile.Read(filepath.Join(h.Dir, "session_index.jsonl"), 16*safefile.MB)
+	for line := range strings.Lines(string(list)) {
+		entry := rawjson.Parse(line).Object()
+		if name := entry.Text("thread_name"); name != "" {
+			names[entry.Text("id")] = name
+		}
+	}
+	return names
 }

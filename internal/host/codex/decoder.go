@@ -21,7 +21,9 @@ type decoder struct {
 	Turn string `json:"turn,omitempty"`
 	Dir  string `json:"dir,omitempty"`
 
-	Forked bool `json:"forked,omitempty"`
+	// Scripted is set for a session that a program or a schedule began.
+	Scripted bool `json:"scripted,omitempty"`
+	Forked   bool `json:"forked,omitempty"`
 	// Spawned is when a subagent began. Turns from before are Inherited from its parent.
 	Spawned   string `json:"spawned,omitempty"`
 	Inherited bool   `json:"inherited,omitempty"`
@@ -56,7 +58,7 @@ var (
 	}
 	bookkeepingItems = []string{
 		"reasoning", "ghost_snapshot", "compaction", "compaction_summary", "context_compaction", "agent_message",
-		"tool_search_call", "tool_search_output", "image_generation_call",
+		"additional_tools", "tool_search_call", "tool_search_output", "image_generation_call",
 	}
 )
 
@@ -70,6 +72,7 @@ func (d *decoder) Decode(line transcript.Line, header *transcript.Header, emit f
 		header:  header,
 		emit: func(event transcript.Event) {
 			if !d.Inherited {
+				event.ByMachine = d.Scripted && event.IsUserAct()
 				emit(event)
 			}
 		},
@@ -103,6 +106,7 @@ func (d *decoder) sessionMeta(r record) {
 		return
 	}
 	d.Forked = origin != ""
+	d.Scripted = isScripted(r.payload)
 
 	subagent := r.payload.Get("source").Get("subagent")
 	parent := cmp.Or(r.payload.Text("parent_thread_id"), subagent.Get("thread_spawn", "parent_thread_id").Text())
@@ -123,6 +127,12 @@ func (d *decoder) sessionMeta(r record) {
 	r.header.Commit = transcript.KeptName(repository.Text("commit_hash"))
 	// An address may hold a token, and the header is saved.
 	r.header.Remote = transcript.KeptName(redact.Text(repository.Text("repository_url")))
+}
+
+// isScripted reads a session's first record. Only a thread that is marked as the user's, or not at all, is a person's.
+func isScripted(meta rawjson.Object) bool {
+	isHeadless := meta.Text("originator") == "codex_exec" || slices.Contains([]string{"exec", "mcp"}, meta.Text("source"))
+	return isHeadless || !slices.Contains([]string{"", "user"}, meta.Text("thread_source"))
 }
 
 // uuidTime is the part of a version 7 UUID that sorts by time, or "".

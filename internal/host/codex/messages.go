@@ -71,6 +71,8 @@ func (d *decoder) message(r record, words string, from carrier) {
 	event.Channel = transcript.Prompt
 	if d.Working {
 		event.Channel = transcript.MidTurn
+	} else if opensWithAny(words, handoffOpenings) {
+		event.Channel = transcript.Handoff
 	}
 	d.Replied = nil
 	d.Stopped = false
@@ -141,6 +143,8 @@ var (
 	}
 	// Codex's own elements have a name in snake case, which tells them from pasted HTML. These are the exceptions.
 	harnessTags = []string{"skill", "permissions", "INSTRUCTIONS", "heartbeat", "in-app-browser-context"}
+	// handoffOpenings start a plan that the agent wrote and the person accepted.
+	handoffOpenings = []string{"PLEASE IMPLEMENT THIS PLAN:"}
 	// requestHeadings stand between the context that an editor adds and the person's words.
 	requestHeadings = []string{"## My request for Codex:", "## My request:"}
 )

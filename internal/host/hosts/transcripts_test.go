@@ -148,16 +148,25 @@ func TestProjectPath(t *testing.T) {
 }
 
 func TestResumeCommand(t *testing.T) {
-	t.Parallel()
-	for agent, want := range map[transcript.Agent]string{
-		"claude":          "claude --resume id",
-		"codex":           "codex resume id",
-		"pi":              "pi --session /s.jsonl",
-		transcript.Client: "",
-		"unheard-of":      "",
+	t.Setenv("HOME", "/me")
+	t.Setenv("CODEX_HOME", "")
+	for _, c := range []struct {
+		agent          transcript.Agent
+		path, variable string
+		want           string
+	}{
+		{"claude", "/me/.claude/projects/shop/id.jsonl", "", "claude --resume id"},
+		{"claude", "/me/projects/job/projects/shop/id.jsonl", "", "CLAUDE_CONFIG_DIR=/me/projects/job claude --resume id"},
+		{"claude", "/me/.claude/projects/shop/id.jsonl", "/me/job", "env -u CLAUDE_CONFIG_DIR claude --resume id"},
+		{"codex", "/me/.codex/sessions/2026/id.jsonl", "", "codex resume id"},
+		{"codex", "/me/job/archived_sessions/id.jsonl", "", "CODEX_HOME=/me/job codex resume id"},
+		{"pi", "/s.jsonl", "", "pi --session /s.jsonl"},
+		{transcript.Client, "", "", ""},
+		{"unheard-of", "", "", ""},
 	} {
-		if got := strings.Join(libraryIn("/none").ResumeCommand(agent, "id", "/s.jsonl"), " "); got != want {
-			t.Errorf("%s: got %q, want %q", agent, got, want)
+		t.Setenv("CLAUDE_CONFIG_DIR", c.variable)
+		if got := strings.Join(libraryIn("/me").ResumeCommand(c.agent, "id", c.path), " "); got != c.want {
+			t.Errorf("%s: got %q, want %q", c.path, got, c.want)
 		}
 	}
 }

@@ -5,15 +5,21 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 
+	"mull/internal/files/safefile"
 	"mull/internal/host/transcript"
 	"mull/internal/host/transcript/rawjson"
+	"mull/internal/text"
 )
 
 // Host is pi.
 type Host struct {
 	// Dir is its configuration folder, or "" if that is not known.
 	Dir string
+	// sessionDirs are the folders that a variable or a setting has moved sessions to.
+	sessionDirs []string
 }
 
 // New returns the pi of the user with this home folder.
@@ -21,18 +27,38 @@ func New(home string) Host {
 	if home == "" {
 		return Host{}
 	}
-	return Host{Dir: cmp.Or(os.Getenv("PI_CODING_AGENT_DIR"), filepath.Join(home, ".pi", "agent"))}
+	h := Host{Dir: cmp.Or(os.Getenv("PI_CODING_AGENT_DIR"), filepath.Join(home, ".pi", "agent"))}
+	settings, _ := safefile.Read(filepath.Join(h.Dir, "settings.json"), safefile.MB)
+	settings, _ = text.Decode(settings)
+	fromSettings := rawjson.Parse(string(settings)).Get("sessionDir").Text()
+	for _, dir := range []string{os.Getenv("PI_CODING_AGENT_SESSION_DIR"), fromSettings} {
+		if rest, isInHome := strings.CutPrefix(dir, "~/"); isInHome {
+			dir = filepath.Join(home, rest)
+		}
+		// A relative folder lies in each project, and mull takes no transcripts from there.
+		if filepath.IsAbs(dir) {
+			h.sessionDirs = append(h.sessionDirs, filepath.Clean(dir))
+		}
+	}
+	return h
 }
 
 // Name is what pi's sessions are stored under.
 func (Host) Name() transcript.Agent { return "pi" }
 
-// Places returns the folder that holds the sessions of every project.
+// Places returns the folders that hold the sessions of every project.
 func (h Host) Places() []transcript.Place {
 	if h.Dir == "" {
 		return nil
 	}
-	return []transcript.Place{{Agent: h.Name(), Dir: filepath.Join(h.Dir, "sessions")}}
+	places := []transcript.Place{{Agent: h.Name(), Dir: filepath.Join(h.Dir, "sessions")}}
+	for _, dir := range h.sessionDirs {
+		holdsDir := func(place transcript.Place) bool { return strings.HasPrefix(dir+"/", place.Dir+"/") }
+		if !slices.ContainsFunc(places, holdsDir) {
+			places = append(places, transcript.Place{Agent: h.Name(), Dir: dir})
+		}
+	}
+	return places
 }
 
 // DescribeFile tells nothing, since a session's first record says all.

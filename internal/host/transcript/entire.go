@@ -146,25 +146,14 @@ func (l Library) CheckpointPrompts(c *Checkpoint, objects *git.Objects) []Event 
 	data, _ := objects.Read(c.prompts, safefile.MB)
 	var events []Event
 	for i, prompt := range strings.Split(string(data), "\n---\n") {
-		words, channel := l.typedPart(prompt)
-		if words == "" {
+		message := l.CleanMessage(l.usual().Name(), Event{Kind: Message, Channel: Prompt, Text: strings.TrimSpace(prompt)})
+		if message.Text == "" {
 			continue
 		}
-		events = append(events, Event{
-			Kind:    Message,
-			Channel: channel,
-			Text:    words,
-			Record:  c.Session + words,
-			// The prompts have no times of their own, and these keep them in order.
-			Time: c.Time.Add(time.Duration(i) * time.Millisecond),
-		})
+		message.Record = c.Session + message.Text
+		// The prompts have no times of their own, and these keep them in order.
+		message.Time = c.Time.Add(time.Duration(i) * time.Millisecond)
+		events = append(events, message)
 	}
 	return events
-}
-
-func (l Library) typedPart(prompt string) (string, Channel) {
-	if cleaner, ok := l.usual().(PromptCleaner); ok {
-		return cleaner.TypedPart(prompt)
-	}
-	return strings.TrimSpace(prompt), Prompt
 }

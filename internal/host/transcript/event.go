@@ -31,14 +31,14 @@ type Kind int
 
 // The kinds, with the fields of Event that each fills.
 const (
-	Message   Kind = iota + 1 // a person's words: Text, Channel
+	Message   Kind = iota + 1 // what the agent was told: Text, Channel, Pastes, ByMachine
 	Reply                     // the agent's words: Text
 	Call                      // CallID, Tool, Category, and what applies of Command, Paths, Background, Todos
 	Result                    // CallID, Output, Failed, HiddenFailure
-	Rejection                 // the person refused a call: CallID, and their reason in Text
-	Interrupt                 // the person stopped the agent; CallID if that ended a call
+	Rejection                 // a call was refused: CallID, ByMachine, and the reason in Text and Pastes
+	Interrupt                 // the agent was stopped: ByMachine, and CallID if that ended a call
 	Usage                     // Tokens spent since the last Usage
-	Title                     // a name for the session: Text
+	Title                     // the user's name for the session: Text
 )
 
 // Channel is the way that a message reached the agent.
@@ -90,10 +90,19 @@ type Event struct {
 
 	Text    string
 	Channel Channel
+	// Pastes are the parts of Text that the host marks as pasted or attached.
+	Pastes []string
+	// ByMachine is set if the host's marks show that a program did this, or cannot show that a person did.
+	ByMachine bool
 
 	ToolCall
 
 	Tokens Tokens
+}
+
+// IsUserAct reports whether the event is of a kind that the user causes, be that a person or a machine.
+func (e Event) IsUserAct() bool {
+	return e.Kind == Message || e.Kind == Rejection || e.Kind == Interrupt
 }
 
 // Todo is an item of the agent's own work list. A Call with Todos that have no ID replaces the list.

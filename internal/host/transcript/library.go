@@ -1,6 +1,7 @@
 package transcript
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -50,6 +51,26 @@ func (l Library) ResumeCommand(agent Agent, sessionID, path string) []string {
 		return nil
 	}
 	return source.ResumeCommand(sessionID, path)
+}
+
+// CleanMessage reads a message of an agent's session that has no record around it; see MessageCleaner.
+func (l Library) CleanMessage(agent Agent, message Event) Event {
+	source, _ := l.named(agent)
+	if cleaner, ok := source.(MessageCleaner); ok {
+		return cleaner.CleanMessage(message)
+	}
+	return message
+}
+
+// SessionNames returns the names that hosts keep outside their transcripts, by the sessions' ids.
+func (l Library) SessionNames() map[string]string {
+	names := map[string]string{}
+	for _, source := range l.sources {
+		if keeper, ok := source.(NameKeeper); ok {
+			maps.Copy(names, keeper.SessionNames())
+		}
+	}
+	return names
 }
 
 // commonWorktrees is where any agent may be told to make its worktrees.

@@ -4,7 +4,7 @@ import "mull/internal/host/transcript/rawjson"
 
 // Source is a host as a writer of transcripts. A transcript is a file with one JSON object, a record, on each line.
 //
-// A source may also implement Rewinder, PromptCleaner and ProjectGuest.
+// A source may also implement Rewinder, MessageCleaner, NameKeeper and ProjectGuest.
 type Source interface {
 	// Name is stored with every session and cursor, so it must never change.
 	Name() Agent
@@ -23,7 +23,7 @@ type Source interface {
 	NewDecoder() Decoder
 
 	// ResumeCommand returns the words of the command that continues a session when it is run in
-	// the session's folder. It returns none if no command can.
+	// the session's folder. Leading words may set variables, as in a shell. It returns none if no command can.
 	ResumeCommand(sessionID, path string) []string
 }
 
@@ -69,10 +69,17 @@ type Rewinder interface {
 	Ancestry(record rawjson.Value) (id, parent string)
 }
 
-// PromptCleaner is a source that can tell the person's words in a prompt that has no record around it.
-type PromptCleaner interface {
-	// TypedPart returns the words without what the host added, which may leave none, and the way that they came.
-	TypedPart(prompt string) (string, Channel)
+// MessageCleaner is a source that can read a message with no record around it.
+type MessageCleaner interface {
+	// CleanMessage takes out what the host added, which may leave no text. It fills in what the text
+	// itself tells of Channel, Pastes and ByMachine.
+	CleanMessage(message Event) Event
+}
+
+// NameKeeper is a source that keeps the names of its sessions outside their transcripts.
+type NameKeeper interface {
+	// SessionNames returns them by the sessions' ids.
+	SessionNames() map[string]string
 }
 
 // ProjectGuest is a source that keeps folders of its own inside a project.

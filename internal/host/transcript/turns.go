@@ -55,7 +55,7 @@ func (l Library) turnsInOrder(path string, count int) ([]Turn, error) {
 	var turns []Turn
 	err := l.Follow(path, &Cursor{}, tailLimit, func(event Event) {
 		switch {
-		case event.Subagent || event.Text == "":
+		case event.Subagent || event.ByMachine || event.Text == "":
 		case event.Kind == Message, event.Kind == Rejection:
 			turns = append(turns, Turn{Prompt: event.Text})
 		case event.Kind == Reply && len(turns) > 0:
@@ -92,7 +92,7 @@ func exchangesOf(lines iter.Seq[[]byte], source Source, rewinder Rewinder) iter.
 
 func (e *exchange) add(event Event) {
 	switch {
-	case event.Subagent:
+	case event.Subagent || event.ByMachine:
 	case event.Kind == Message, event.Kind == Rejection:
 		e.prompt = cmp.Or(event.Text, e.prompt)
 	case event.Kind == Reply:

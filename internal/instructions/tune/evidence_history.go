@@ -8,7 +8,6 @@ import (
 
 	"mull/internal/history"
 	"mull/internal/history/cue"
-	"mull/internal/host"
 	"mull/internal/host/transcript"
 	"mull/internal/text"
 	"mull/internal/text/redact"
@@ -114,10 +113,10 @@ func (r *historyReader) takeMessages(withReplies bool) {
 func (r *historyReader) messageExhibits(session string, replies []transcript.Said) (exhibits []exhibit) {
 	messages := r.ix.Messages(session)
 	for i, m := range messages {
-		if !m.Typed || m.Time.Before(r.since) {
+		if m.Time.Before(r.since) {
 			continue
 		}
-		words := text.Line(redact.Clip(host.BeforeOwnText(m.Text), messageLength))
+		words := text.Line(redact.Clip(m.Typed, messageLength))
 		if words == "" || cue.IsAcknowledgement(words) {
 			continue
 		}

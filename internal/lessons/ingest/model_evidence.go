@@ -106,7 +106,10 @@ func taskExhibit(task history.Task, signals []history.Signal, replies []transcri
 		files:  task.Files,
 		task:   &task,
 	}
-	e.add("user", task.Prompt, requestLength)
+	e.add("user", task.Typed(), requestLength)
+	if task.Typed() != task.Prompt {
+		e.add("sent with the request, and not the user's own words", task.Prompt, signalLength)
+	}
 	for _, aside := range asidesOf(replies) {
 		e.add("agent", aside.Text, signalLength)
 	}
@@ -114,7 +117,7 @@ func taskExhibit(task history.Task, signals []history.Signal, replies []transcri
 		return a.Text == b.Text && a.Kind == b.Kind
 	})
 	for _, s := range first(signals, mostSignals) {
-		if s.Text == task.Prompt {
+		if s.Text == task.Typed() {
 			s.Text = "the user's message above"
 		}
 		e.add(string(s.Kind), s.Summary(), signalLength)

@@ -28,7 +28,10 @@ type Dirs struct {
 const ClaudeDirVariable = "CLAUDE_CONFIG_DIR"
 
 // DirVariables are those that a mull needs in its environment to find the user's files.
-var DirVariables = []string{ClaudeDirVariable, "CODEX_HOME", "REFLECTION_BASE", "XDG_CONFIG_HOME", "XDG_STATE_HOME"}
+var DirVariables = []string{
+	ClaudeDirVariable, "CODEX_HOME", "REFLECTION_BASE", "XDG_CONFIG_HOME", "XDG_STATE_HOME",
+	"PI_CODING_AGENT_DIR", "PI_CODING_AGENT_SESSION_DIR",
+}
 
 // Locate finds the folders from the environment. A non-empty store overrides it.
 func Locate(store string) (Dirs, error) {

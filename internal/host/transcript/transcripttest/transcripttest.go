@@ -47,6 +47,12 @@ func Describe(e transcript.Event) string {
 	case transcript.Title:
 		what = "title: " + e.Text
 	}
+	if e.ByMachine {
+		what = "machine's " + what
+	}
+	if len(e.Pastes) > 0 {
+		what += fmt.Sprintf(" pasted %q", e.Pastes)
+	}
 	return strings.TrimSpace(what)
 }
 
