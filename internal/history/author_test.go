@@ -3,17 +3,11 @@ package history
 import (
 	"os"
 	"testing"
-	"time"
-
-	"mull/internal/host/claude/scripted"
 )
 
 func (s *Store) addSession(t *testing.T, id, script string) {
 	t.Helper()
-	session := scripted.Session{ID: id, Dir: shop.Project, Start: time.Unix(1_700_000_000, 0)}
-	transcript, err := session.Transcript(script)
-	must(t, err)
-	s.writeTranscript(t, id, string(transcript))
+	s.writeTranscript(t, id, scriptedAs(t, id, script))
 	s.update(t, Request{Scope: everywhere})
 }
 
