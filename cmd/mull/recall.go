@@ -30,7 +30,7 @@ func (c *cli) recallCommand() *cobra.Command {
 		Short: "Preview what a prompt would be given",
 		Args:  cobra.ArbitraryArgs,
 		Long: `Show exactly what the hook would add to a prompt: the lessons and past tasks that bear on it.
-Nothing is recorded.`,
+Nothing is recorded. With --all, it shows that for each project.`,
 		Example: `  mull recall the cart total is off by a cent
   mull recall --mute 3f2a9c1e
   mull config set recall lessons --project .`,
@@ -44,25 +44,34 @@ Nothing is recorded.`,
 		if err != nil {
 			return misuse(err)
 		}
-		fresh, err := w.Refresh(ctx, false)
+		fresh, err := w.Refresh(ctx, c.all)
 		if err != nil {
 			return err
 		}
-		recaller := fresh.Recall()
-		memory, err := recaller.Refresh(ctx)
-		_, mutedErr := recaller.Muted()
-		warn(err, mutedErr)
 		if len(args) == 0 {
-			return c.mute(recaller, memory, cmp.Or(f.mute, f.unmute), f.mute != "")
+			return c.mute(ctx, fresh, cmp.Or(f.mute, f.unmute), f.mute != "")
 		}
 		query.Session, err = wholeSessionID(ctx, fresh, f.session)
 		if err != nil {
 			return err
 		}
+		if c.all {
+			return c.recallEverywhere(ctx, w, fresh, query)
+		}
+		recaller, memory := recallerOf(ctx, fresh)
 		c.printAnswer(recaller.Ask(ctx, memory, query))
 		return nil
 	})
 	return cmd
+}
+
+// recallerOf brings a project's memory up to date, and warns of what cannot be read.
+func recallerOf(ctx context.Context, in *app.App) (recall.Recaller, *recall.Memory) {
+	recaller := in.Recall()
+	memory, err := recaller.Refresh(ctx)
+	_, mutedErr := recaller.Muted()
+	warn(err, mutedErr)
+	return recaller, memory
 }
 
 func (f recallFlags) query(args []string, now time.Time) (recall.Query, error) {
@@ -70,6 +79,10 @@ func (f recallFlags) query(args []string, now time.Time) (recall.Query, error) {
 	if requests != 1 {
 		err := errors.New("give one of a prompt, --mute and --unmute")
 		return recall.Query{}, hint.Add(err, "usage: mull recall TEXT")
+	}
+	if len(args) == 0 && countGiven(f.asOf, f.session) > 0 {
+		err := errors.New("a mute holds in every session and at every time")
+		return recall.Query{}, hint.Add(err, "leave out --session and --as-of")
 	}
 	query := recall.Query{Prompt: strings.Join(args, " "), Now: now, Replay: f.asOf != ""}
 	var err error
@@ -118,10 +131,21 @@ func wholeSessionID(ctx context.Context, in *app.App, id string) (whole string, 
 	return whole, err
 }
 
-func (c *cli) mute(recaller recall.Recaller, memory *recall.Memory, id string, mute bool) error {
-	what, err := recaller.Mute(memory, id, mute)
+// mute acts in each project in view that knows the id.
+func (c *cli) mute(ctx context.Context, current *app.App, id string, mute bool) error {
+	projects, err := current.Each(ctx, c.all)
+	what := ""
+	for _, each := range projects {
+		recaller, memory := recallerOf(ctx, each)
+		named, muteErr := recaller.Mute(memory, id, mute)
+		if muteErr == nil {
+			what = named
+		}
+		err = cmp.Or(err, muteErr)
+	}
 	switch {
-	case err != nil:
+	case what == "":
+		return err
 	case c.json:
 		printJSON(map[string]any{"id": id, "muted": mute})
 	case mute:
@@ -129,7 +153,7 @@ func (c *cli) mute(recaller recall.Recaller, memory *recall.Memory, id string, m
 	default:
 		printText("No longer muted: " + what + ".")
 	}
-	return err
+	return nil
 }
 
 func (c *cli) printAnswer(answer recall.Answer) {

@@ -21,6 +21,12 @@ func (c *cli) rootCommand() *cobra.Command {
 		Short:   "Turn what a coding agent noticed into a checked plan",
 		Version: version(),
 		Args:    cobra.MaximumNArgs(1),
+		PersistentPreRunE: func(cmd *cobra.Command, args []string) error {
+			if check {
+				return c.applyScope("doctor", args)
+			}
+			return c.applyScope(pathAfterMull(cmd), args)
+		},
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if check {
 				return c.doctor(cmd)

@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -13,6 +14,7 @@ import (
 	"mull/internal/history"
 	"mull/internal/recall"
 	"mull/internal/text"
+	"mull/internal/text/hint"
 )
 
 // taskAction is what a verb of "mull task" does with the task that is meant.
@@ -44,7 +46,7 @@ func (c *cli) taskVerb(use, short string, otherArgs int, action taskAction) *cob
 	}
 	cmd.Flags().StringVar(&session, "session", "", "take the last task of the session with this `ID`")
 	cmd.RunE = c.withContext(func(ctx context.Context, w workspace, args []string) error {
-		fresh, err := w.Refresh(ctx, false)
+		fresh, err := w.Refresh(ctx, c.all)
 		if err != nil {
 			return err
 		}
@@ -52,9 +54,41 @@ func (c *cli) taskVerb(use, short string, otherArgs int, action taskAction) *cob
 		if which == (recall.Which{}) {
 			which.Session = w.Actor.Session
 		}
+		if c.all {
+			fresh, err = projectOfTask(ctx, fresh, which)
+		}
+		if err != nil {
+			return err
+		}
 		return action(ctx, fresh, which, args)
 	})
 	return cmd
+}
+
+// projectOfTask looks in every project for the task that is meant. If none has it, it returns the current one.
+func projectOfTask(ctx context.Context, current *app.App, which recall.Which) (*app.App, error) {
+	projects, err := current.Each(ctx, true)
+	if err != nil {
+		return nil, err
+	}
+	var latest history.Task
+	for _, each := range projects {
+		trace, err := each.Recall().FindTrace(ctx, which)
+		switch {
+		case errors.Is(err, recall.ErrNoTask), errors.Is(err, history.ErrNoSession):
+		case err != nil:
+			return nil, err
+		case which.Task != "" && latest.ID != "" && latest.ID != trace.ID:
+			return nil, hint.Add(fmt.Errorf("several projects have a task %q", which.Task), "give more of its id")
+		case trace.Started.After(latest.Started):
+			latest = trace.Task
+		}
+	}
+	if latest.ID == "" {
+		return current, nil
+	}
+	story, err := current.Story(ctx, true, latest.Session)
+	return current.In(story.Project), err
 }
 
 func (c *cli) explainTask(ctx context.Context, in *app.App, which recall.Which, _ []string) error {
