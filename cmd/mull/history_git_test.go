@@ -46,6 +46,13 @@ func TestTheLogIsFollowedThroughRewritesAndWorktrees(t *testing.T) {
 	tree.Git("commit", "--amend", "-m", "Cache the sums")
 	Equal(t, "after an amendment", tree.Run("search", "sums").Get("#.id").Raw, fmt.Sprintf("[%q]", tree.Git("rev-parse", "HEAD")))
 	Equal(t, "commits", p.commits(), 3)
+
+	tree.Git("switch", "--detach")
+	Equal(t, "detached", p.commits(), 3)
+	tree.commit("d", "Try a queue")
+	Equal(t, "on no branch", p.commits(), 4)
+	p.Git("worktree", "remove", tree.Project)
+	Equal(t, "with the worktree gone", p.commits(), 4)
 }
 
 func TestRevertsAreSignalsAndSuggestions(t *testing.T) {

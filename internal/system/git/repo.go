@@ -71,6 +71,9 @@ func (w Worktree) Stamp() uint64 {
 	for _, remote := range remotes {
 		names = append(names, "refs/remotes/"+remote.Name()+"/entire")
 	}
+	for _, head := range w.linkedHeads() {
+		names = append(names, head, filepath.Join(filepath.Dir(head), "reftable"))
+	}
 	sum := fnv.New64a()
 	for _, name := range names {
 		_ = filepath.Walk(filepath.Join(w.commonDir, name), func(path string, info fs.FileInfo, err error) error {
