@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"mull/internal/app"
 	"mull/internal/integrate/setup"
 	"mull/internal/lessons"
 )
@@ -20,19 +21,52 @@ func (c *cli) contextCommand() *cobra.Command {
 	cmd.Flags().UintVar(&maxLines, "max-lines", 0, "keep it within `N` lines (default: the format's max_lines)")
 	cmd.RunE = c.withContext(func(ctx context.Context, w workspace, _ []string) error {
 		budget := lessons.Budget{MaxLines: boundedInt(maxLines)}
-		if raw {
-			briefing, err := w.RawBriefing(ctx, budget)
-			if err == nil {
-				c.printBriefing(briefing)
+		brief := func(in *app.App) (lessons.Briefing, error) {
+			if raw {
+				return in.RawBriefing(ctx, budget)
 			}
-			return err
+			briefing := in.Briefing(ctx, budget)
+			warn(setup.WriteContext(ctx, in.Project.Root, briefing.Text))
+			return briefing, nil
 		}
-		briefing := w.Briefing(ctx, budget)
-		warn(setup.WriteContext(ctx, w.Project.Root, briefing.Text))
-		c.printBriefing(briefing)
-		return nil
+		briefing, err := briefEach(ctx, w, brief)
+		if err == nil {
+			c.printBriefing(briefing)
+		}
+		return err
 	})
 	return cmd
+}
+
+type briefer func(*app.App) (lessons.Briefing, error)
+
+// briefEach adds up the briefings of the projects in view, so that the sum has the fields of a single one.
+func briefEach(ctx context.Context, w workspace, brief briefer) (lessons.Briefing, error) {
+	if !w.scope.All {
+		return brief(w.App)
+	}
+	sum := lessons.Briefing{Lessons: []string{}}
+	projects, err := w.Each(ctx, true)
+	if err != nil {
+		return sum, err
+	}
+	var texts []string
+	for _, each := range projects {
+		briefing, err := brief(each)
+		if err != nil {
+			return sum, err
+		}
+		if briefing.Text != "" {
+			texts = append(texts, w.underProject(each, briefing.Text))
+		}
+		sum.Lessons = append(sum.Lessons, briefing.Lessons...)
+		sum.Omitted += briefing.Omitted
+		sum.Stale += briefing.Stale
+		sum.Unfounded += briefing.Unfounded
+		sum.Elsewhere += briefing.Elsewhere
+	}
+	sum.Text = strings.Join(texts, "\n")
+	return sum, nil
 }
 
 func (c *cli) printBriefing(briefing lessons.Briefing) {

@@ -81,8 +81,7 @@ func (f recallFlags) query(args []string, now time.Time) (recall.Query, error) {
 		return recall.Query{}, hint.Add(err, "usage: mull recall TEXT")
 	}
 	if len(args) == 0 && countGiven(f.asOf, f.session) > 0 {
-		err := errors.New("a mute holds in every session and at every time")
-		return recall.Query{}, hint.Add(err, "leave out --session and --as-of")
+		warn(errors.New("--session and --as-of change nothing here: a mute holds in every session and at every time"))
 	}
 	query := recall.Query{Prompt: strings.Join(args, " "), Now: now, Replay: f.asOf != ""}
 	var err error

@@ -47,8 +47,7 @@ func (c *cli) recallEverywhere(ctx context.Context, w workspace, current *app.Ap
 		all.Tokens += answer.Tokens
 		all.Lessons = append(all.Lessons, answer.Lessons...)
 		all.Tasks = append(all.Tasks, answer.Tasks...)
-		heading := "In " + text.Line(w.Dirs.Tilde(each.Project.Identity)) + ":\n"
-		texts = append(texts, heading+strings.TrimSpace(answer.Text)+"\n")
+		texts = append(texts, w.underProject(each, answer.Text))
 	}
 	all.Text = strings.Join(texts, "\n")
 	if all.Text == "" {

@@ -20,9 +20,9 @@ const (
 	honoured flagUse = iota + 1
 	// findsLesson runs the command in the project that has the lesson which it names.
 	findsLesson
-	// idle is for a flag that cannot change the result. The command says so and goes on, since scripts pass it.
+	// idle is for a flag that does no harm. The command says that it has no effect and goes on, since scripts pass it.
 	idle
-	// refused is for a command that would do something else than the flag asks for.
+	// refused is for a command that would change something else than the flag asks for.
 	refused
 )
 
@@ -34,7 +34,7 @@ var scopeUses = []struct {
 	commands []string
 }{
 	{all: honoured, project: honoured, commands: []string{
-		"", "expand", "recall", "search", "stats", "status", "tune", "tune history",
+		"", "context", "expand", "recall", "search", "stats", "status", "tune", "tune history",
 		"history forget", "history index", "history sessions", "history signals", "history timeline",
 		"lesson ingest", "lesson lint", "lesson list", "task outcome", "task trace", "task why",
 		"seed archive-all", "seed archive-outdated", "seed cleanup", "seed delete-archived",
@@ -44,10 +44,10 @@ var scopeUses = []struct {
 		"lesson delete", "lesson edit", "lesson merge", "lesson promote", "lesson resolve", "lesson share", "lesson show",
 	}},
 	{all: refused, project: honoured, why: "it works on one project at a time", commands: []string{
-		"context", "doctor", "init", "lesson add", "lesson improve", "tune config", "tune undo",
+		"init", "lesson add", "tune undo",
 	}},
 	{all: idle, project: honoured, why: "it goes by the current project", commands: []string{
-		"config get", "config list", "enhance", "mcp",
+		"config get", "config list", "doctor", "enhance", "lesson improve", "mcp", "tune config",
 	}},
 	{all: honoured, project: idle, why: "it covers the seeds of every project", commands: []string{
 		"seed archive", "seed conclude", "seed delete", "seed get", "seed list-all", "seed read-result",
@@ -56,9 +56,8 @@ var scopeUses = []struct {
 	{all: honoured, project: idle, why: "this setting is the same in every project", commands: []string{
 		"config get-", "config set-", "config cycle-", "seed get-", "seed set-", "seed cycle-",
 	}},
-	{all: honoured, project: refused, why: "it changes your agents for every project", commands: []string{
-		"setup", "uninstall",
-	}},
+	{all: honoured, project: idle, why: "it sets up your agents for every project", commands: []string{"setup"}},
+	{all: honoured, project: refused, why: "it removes mull from every project", commands: []string{"uninstall"}},
 	{all: idle, project: idle, why: "it works on no project of yours", commands: []string{
 		"demo", "upgrade", "help", "hook", "run-hook", "run-worker",
 		"completion bash", "completion fish", "completion powershell", "completion zsh",

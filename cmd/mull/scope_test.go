@@ -61,7 +61,9 @@ func TestAllReachesAnotherProject(t *testing.T) {
 	blog.Run("recall", "--all", "--mute", task)
 	Equal(t, "muted", shop.preview(couponPrompt).Get("tasks.#").Int(), 0)
 
-	Contains(t, blog.printed("context", "--all"), `error: "mull context" cannot take --all`)
+	Contains(t, blog.Run("context", "--all", "--json").Get("text").Str, "In ~/shop:", "whole cents")
+
+	Contains(t, blog.printed("lesson", "add", "--all", "Be brief", "Always."), `error: "mull lesson add" cannot take --all`)
 	Contains(t, blog.printed("uninstall", "--project", "."), `error: "mull uninstall" cannot take --project`)
 	Contains(t, blog.printed("history", "forget", "--all", "--project", ".", "--yes"), "either --project or --all")
 	Contains(t, blog.printed("config", "get", "recall", "--all"), "warning: --all changes nothing")

@@ -143,6 +143,7 @@ func (t tour) recalling() {
 	s.prompt(couponPrompt)
 	s.send("PostToolUseFailure", jsondoc.Empty.Set("tool_name", "Bash").Set("tool_input.command", "npm test").Set("error", "Exit code 1\n"+couponError))
 	t.Session("new", 0, couponTask)
+	t.do("recall", "--all", couponPrompt+", so never call the mail API in tests")
 	muted := t.do("recall", couponPrompt+", so never call the mail API in tests").Get("tasks.0.id").Str
 	for _, command := range []string{"task outcome fail --session " + s.id(), "task why --session " + s.id(), "task trace --session " + s.id(), "recall thanks", "recall --mute " + muted} {
 		t.do(strings.Fields(command)...)

@@ -10,6 +10,7 @@ import (
 	"mull/internal/app"
 	"mull/internal/project/config"
 	"mull/internal/system/clock"
+	"mull/internal/text"
 	"mull/internal/text/hint"
 	"mull/seeds"
 )
@@ -90,4 +91,9 @@ func (w workspace) inProject(identity, s string) string {
 		return s
 	}
 	return filepath.Base(identity) + ": " + s
+}
+
+// underProject is inProject for a text of several lines.
+func (w workspace) underProject(in *app.App, s string) string {
+	return "In " + text.Line(w.Dirs.Tilde(in.Project.Identity)) + ":\n" + strings.TrimSpace(s) + "\n"
 }
