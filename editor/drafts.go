@@ -41,7 +41,7 @@ func (d Drafts) Keep(text string) (string, error) {
 	// Making room first spares the new draft, whatever the clock says.
 	safefile.KeepNewest(d.dir, keptDrafts-1)
 	path := filepath.Join(d.dir, name)
-	if err := safefile.Write(path, []byte(text)); err != nil {
+	if err := maxPromptSize.Write(path, []byte(text)); err != nil {
 		return "", err
 	}
 	// Earlier copies of the same text go, so that the list shows it once.
@@ -79,7 +79,7 @@ func (d Drafts) List() []Draft {
 	for _, file := range slices.Backward(files) {
 		stamp, _, _ := strings.Cut(file.Name(), "-")
 		kept, nameErr := time.Parse(draftTimeLayout, stamp)
-		data, err := safefile.Read(filepath.Join(d.dir, file.Name()), maxPromptSize)
+		data, err := maxPromptSize.Read(filepath.Join(d.dir, file.Name()))
 		if nameErr == nil && err == nil {
 			drafts = append(drafts, Draft{Text: string(data), Kept: kept})
 		}

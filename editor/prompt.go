@@ -14,7 +14,7 @@ import (
 	"mull/internal/text/hint"
 )
 
-const maxPromptSize = 64 * safefile.MB
+const maxPromptSize safefile.Limit = 64 * safefile.MB
 
 // IsPromptFile reports whether path is the file behind Claude Code's or Codex's Ctrl+G.
 func IsPromptFile(path string) bool { return hosts.IsAnyPromptFile(path) }
@@ -36,7 +36,7 @@ type promptContent struct {
 
 // read takes a missing file for an empty one.
 func (p Prompt) read() (promptContent, error) {
-	data, err := safefile.Read(p.Path, maxPromptSize)
+	data, err := maxPromptSize.Read(p.Path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return promptContent{}, fmt.Errorf("cannot read %s: %w", p.Path, err)
 	}
@@ -53,7 +53,7 @@ func (p Prompt) read() (promptContent, error) {
 // write saves the file with another draft.
 func (p Prompt) write(content promptContent, draft string) error {
 	edited := endParagraph(content.preamble) + draft
-	return safefile.Write(p.Path, text.EncodeLike(content.decodedFrom, []byte(edited)))
+	return maxPromptSize.Write(p.Path, text.EncodeLike(content.decodedFrom, []byte(edited)))
 }
 
 // Draft returns what the user has typed.

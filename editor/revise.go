@@ -5,7 +5,6 @@ import (
 	"os"
 	"path/filepath"
 
-	"mull/internal/files/safefile"
 	"mull/internal/text/hint"
 )
 
@@ -18,11 +17,11 @@ func (c Command) Revise(drafts Drafts, name, text string, save func([]byte) erro
 	}
 	defer os.RemoveAll(dir)
 	path := filepath.Join(dir, name+".md")
-	if err := safefile.Write(path, []byte(text)); err != nil {
+	if err := maxPromptSize.Write(path, []byte(text)); err != nil {
 		return false, err
 	}
 	editErr := c.Run(path)
-	edited, err := safefile.Read(path, maxPromptSize)
+	edited, err := maxPromptSize.Read(path)
 	if err != nil {
 		return false, fmt.Errorf("cannot read what %s saved: %w", c.Name(), err)
 	}

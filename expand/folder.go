@@ -74,9 +74,11 @@ func newRunID() string {
 	return systemClock().Now().UTC().Format("20060102-150405-") + strings.ToLower(rand.Text()[:6])
 }
 
+const maxPlanSize safefile.Limit = safefile.MB
+
 // adopt puts in plan.md a plan that the user already has, which the hooks then leave alone.
 func (f folder) adopt(plan string) error {
-	if err := safefile.Write(f.plan(), []byte(plan+"\n")); err != nil {
+	if err := maxPlanSize.Write(f.plan(), []byte(plan+"\n")); err != nil {
 		return err
 	}
 	return f.note(journalEntry{Kind: planAdopted, Plan: project.Hash(plan)})
@@ -94,7 +96,7 @@ func (f folder) readManifest() (manifest, error) {
 
 // readPlan returns "" if the agent has written none.
 func (f folder) readPlan() (string, error) {
-	data, err := safefile.Read(f.plan(), safefile.MB)
+	data, err := maxPlanSize.Read(f.plan())
 	if errors.Is(err, fs.ErrNotExist) {
 		return "", nil
 	}

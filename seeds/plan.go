@@ -32,7 +32,7 @@ func (s *Store) ReadResult(id string) (string, error) {
 	if _, isID := timeOfID(id); !isID {
 		return "", fmt.Errorf("%w for %q", ErrNoPlan, id)
 	}
-	data, err := safefile.Read(s.PlanPath(id), maxSeedSize)
+	data, err := maxSeedSize.Read(s.PlanPath(id))
 	if errors.Is(err, fs.ErrNotExist) {
 		return "", fmt.Errorf("%w for %s", ErrNoPlan, id)
 	}
@@ -130,14 +130,14 @@ func (s *Store) MarkPlan(id string, status PlanStatus) (Seed, error) {
 func (tx *transaction) writePlan(seed Seed, plan string) (jsondoc.Doc, error) {
 	facts := fmt.Sprintf("**Seed ID:** %s\n**Expanded At:** %s\n", seed.ID, timestamp(tx.now()))
 	result := resultHeading + facts + resultRule + "\n" + plan + "\n"
-	if len(result) > maxSeedSize {
-		return "", fmt.Errorf("the plan is larger than the limit of %d MB", maxSeedSize/safefile.MB)
+	if err := maxSeedSize.Check(tx.PlanPath(seed.ID), len(result)); err != nil {
+		return "", err
 	}
 	doc, err := tx.keepEarlierPlan(seed)
 	if err != nil {
 		return "", err
 	}
-	return doc, safefile.WriteStaged(tx.stagingDir(), tx.PlanPath(seed.ID), []byte(result))
+	return doc, maxSeedSize.WriteStaged(tx.stagingDir(), tx.PlanPath(seed.ID), []byte(result))
 }
 
 // keepEarlierPlan copies the seed's plan, if it has one, to a name of its own.
@@ -152,7 +152,7 @@ func (tx *transaction) keepEarlierPlan(seed Seed) (jsondoc.Doc, error) {
 		return "", &damageError{path, safefile.Cause(err)}
 	}
 	kept := safefile.UnusedName(strings.TrimSuffix(path, "md"), ".md")
-	if err := safefile.WriteStaged(tx.stagingDir(), kept, earlier); err != nil {
+	if err := maxSeedSize.WriteStaged(tx.stagingDir(), kept, earlier); err != nil {
 		return "", err
 	}
 	doc := seed.doc

@@ -18,9 +18,9 @@ import (
 )
 
 const (
-	maxSeedSize = 8 * safefile.MB
-	timeLayout  = "2006-01-02T15:04:05.000Z"
-	originDraft = "draft"
+	maxSeedSize safefile.Limit = 8 * safefile.MB
+	timeLayout                 = "2006-01-02T15:04:05.000Z"
+	originDraft                = "draft"
 )
 
 // Entry is what a list needs to know about a seed.
@@ -98,7 +98,7 @@ func (s Seed) Listed(now time.Time) jsondoc.Doc {
 }
 
 func readSeed(path string) (Seed, error) {
-	data, err := safefile.Read(path, maxSeedSize)
+	data, err := maxSeedSize.Read(path)
 	if err != nil {
 		return Seed{}, &damageError{path, err}
 	}

@@ -1,7 +1,6 @@
 package seeds
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -57,11 +56,7 @@ func (tx *transaction) put(path string, doc jsondoc.Doc) (Seed, error) {
 	if err != nil {
 		return Seed{}, err
 	}
-	data := jsondoc.Indent(doc)
-	if len(data) > maxSeedSize {
-		return Seed{}, fmt.Errorf("the seed would be larger than the limit of %d MB", maxSeedSize/safefile.MB)
-	}
-	if err := safefile.WriteStaged(tx.stagingDir(), path, data); err != nil {
+	if err := maxSeedSize.WriteStaged(tx.stagingDir(), path, jsondoc.Indent(doc)); err != nil {
 		return Seed{}, err
 	}
 	seed.Path = path

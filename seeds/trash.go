@@ -31,7 +31,7 @@ func (s *Store) Delete(id string) (deleted Seed, err error) {
 // discard copies before it removes, so a crash leaves the seed twice rather than not at all.
 func (tx *transaction) discard(seed Seed) error {
 	inTrash := samePlaceIn(tx.trashDir, seed.Entry)
-	if err := safefile.Write(inTrash, jsondoc.Indent(seed.doc)); err != nil {
+	if err := maxSeedSize.Write(inTrash, jsondoc.Indent(seed.doc)); err != nil {
 		return hint.Add(err, "the seed was not deleted, since it could not be kept in the trash")
 	}
 	if err := os.Remove(seed.Path); err != nil {

@@ -5,9 +5,11 @@ import (
 	"os"
 
 	"mull/internal/files/safefile"
+	"mull/internal/instructions/tune"
 )
 
-const maxInputSize = 4 * safefile.MB
+// maxInputSize allows for the largest input, which is a file of edits that tune has kept.
+const maxInputSize = int64(tune.MaxEditsSize)
 
 // readInput reads a file, or stdin for "-", and says what to call it. Its error gives the cause only.
 func readInput(file string) (data []byte, name string, err error) {

@@ -161,7 +161,7 @@ func removeCopyOfBriefing(root string) {
 // A backup does not say whose it is, so with no session named all go that history made.
 func (f *forgetting) removeBackups() {
 	removeFiles(f.Dirs.Paths().Backups(), func(path string) bool {
-		data, _ := safefile.Read(path, lessons.MaxPageSize)
+		data, _ := lessons.MaxPageSize.Read(path)
 		page, err := lessons.ParsePage(data)
 		return err == nil && !page.Vouched() && f.drawsOn(page.Lesson)
 	})

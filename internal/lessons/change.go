@@ -81,7 +81,7 @@ func (s *Store) put(path string, data []byte) error {
 		return removeFile(path)
 	}
 	if inRepository {
-		return safefile.WriteShared(path, data)
+		return MaxPageSize.WriteShared(path, data)
 	}
 	marker := s.paths.LessonsOwner(s.Project.Identity)
 	if !safefile.Exists(marker) {
@@ -89,7 +89,7 @@ func (s *Store) put(path string, data []byte) error {
 			return err
 		}
 	}
-	return safefile.Write(path, data)
+	return MaxPageSize.Write(path, data)
 }
 
 func (s *Store) leavesSharedDir(path string) bool {
@@ -106,7 +106,7 @@ func removeFile(path string) error {
 
 // put writes or removes a file so that it can be undone. A file with CRLF line ends keeps them.
 func (c *Change) put(path string, data []byte) error {
-	before, _ := safefile.Read(path, MaxPageSize)
+	before, _ := MaxPageSize.Read(path)
 	if data != nil && bytes.Contains(before, []byte("\r\n")) {
 		data = bytes.ReplaceAll(data, []byte("\n"), []byte("\r\n"))
 	}
@@ -149,14 +149,9 @@ func (c *Change) save(p Page) (Lesson, error) {
 // saveAt writes a page with its secrets masked, and puts it in the listing.
 func (c *Change) saveAt(path string, p Page) (Lesson, error) {
 	p.Path = path
-	p.mask()
-	data := []byte(p.Text())
-	if len(data) > MaxPageSize {
-		err := fmt.Errorf("the lesson is larger than the limit of %d MB", MaxPageSize/safefile.MB)
-		return Lesson{}, hint.Add(err, "a lesson is a short rule; link to the rest")
-	}
-	if _, err := ParsePage(data); err != nil {
-		return Lesson{}, fmt.Errorf("the lesson could not be read back: %w", err)
+	data, err := p.encode()
+	if err != nil {
+		return Lesson{}, err
 	}
 	if err := c.put(path, data); err != nil {
 		return Lesson{}, err
@@ -169,13 +164,26 @@ func (c *Change) saveAt(path string, p Page) (Lesson, error) {
 	return p.Lesson, nil
 }
 
+// encode masks the page, and returns its file unless that could not be read again.
+func (p *Page) encode() ([]byte, error) {
+	p.mask()
+	data := []byte(p.Text())
+	if err := MaxPageSize.Check("the lesson", len(data)); err != nil {
+		return nil, hint.Add(err, "a lesson is a short rule; link to the rest")
+	}
+	if _, err := ParsePage(data); err != nil {
+		return nil, fmt.Errorf("the lesson could not be read back: %w", err)
+	}
+	return data, nil
+}
+
 // backUpOvertaken keeps a copy of a private change that a teammate's edit has overtaken, before l takes its place.
 func (c *Change) backUpOvertaken(l Lesson) error {
 	private := c.privatePath(l)
 	if l.Path == private {
 		return nil
 	}
-	data, err := safefile.Read(private, MaxPageSize)
+	data, err := MaxPageSize.Read(private)
 	if err != nil {
 		return nil //nolint:nilerr // There is no such change.
 	}

@@ -11,7 +11,6 @@ import (
 
 	"mull/internal/files/safefile"
 	"mull/internal/text"
-	"mull/internal/text/redact"
 )
 
 // Import is what another tool has kept in the project. Its files are only read.
@@ -24,7 +23,7 @@ type Import struct {
 // Importable returns the text for a new format.yaml, and the memories of other tools, less those named in done.
 // A page's id depends on its file alone, so an import that was cut short can go on.
 func (s *Store) Importable(listing Listing, done []string) (formatText string, imports []Import, problems []error) {
-	r := importer{root: s.Project.Root, format: listing.Format}
+	r := importer{root: s.Project.Root, format: listing.Format, today: DateOf(s.clock.Now())}
 	if !listing.HasFormat {
 		r.readReflectFormat()
 	}
@@ -39,18 +38,18 @@ func (s *Store) Importable(listing Listing, done []string) (formatText string, i
 		if slices.Contains(done, tool.from) {
 			continue
 		}
-		if pages := tool.read(); len(pages) > 0 {
+		if pages := r.savable(tool.from, tool.read()); len(pages) > 0 {
 			imports = append(imports, Import{From: tool.from, Pages: pages})
 		}
 	}
 	return r.format.Source, imports, r.problems
 }
 
-// Import shares a page under its own id, unless it is there already.
+// Import shares a page from Importable under its own id, unless it is there already.
 func (c *Change) Import(p Page) error {
 	for {
 		holder, listed := c.Linked(p.ID)
-		if listed && holder.Origin == ByImport && holder.Title == redact.Text(p.Title) {
+		if listed && holder.Origin == ByImport && holder.Title == p.Title {
 			return nil
 		}
 		// A file that cannot be read is in no listing, but its name is still taken.
@@ -59,10 +58,6 @@ func (c *Change) Import(p Page) error {
 		}
 		p.ID += "-imported"
 	}
-	p.Origin = ByImport
-	p.Shared = true
-	p.Section = filepath.Dir(p.ID)
-	p.Created = cmp.Or(p.Created, c.today)
 	_, err := c.save(p)
 	return err
 }
@@ -71,7 +66,24 @@ func (c *Change) Import(p Page) error {
 type importer struct {
 	root     string
 	format   Format
+	today    Date
 	problems []error
+}
+
+// savable makes shared pages of those that can be saved, and reports the others, so that no import stops halfway.
+func (r *importer) savable(from string, pages []Page) (kept []Page) {
+	for _, page := range pages {
+		page.Origin = ByImport
+		page.Shared = true
+		page.Section = filepath.Dir(page.ID)
+		page.Created = cmp.Or(page.Created, r.today)
+		if _, err := page.encode(); err != nil {
+			r.report(from, fmt.Errorf("%q is left out: %w", page.Title, err))
+			continue
+		}
+		kept = append(kept, page)
+	}
+	return kept
 }
 
 // read returns the text of a file, named from the root, and whether it could be read.

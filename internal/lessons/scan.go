@@ -155,7 +155,7 @@ func (s *scanner) contents(f *pageFile) ([]byte, error) {
 	if f.shared && f.isLink {
 		return readInside(s.root, f.path)
 	}
-	return safefile.Read(f.path, MaxPageSize)
+	return MaxPageSize.Read(f.path)
 }
 
 // lessons returns what has been read, each lesson named after its file.

@@ -21,7 +21,7 @@ const Folder = ".mull"
 const ContextFile = "context.md"
 
 // MaxPageSize is far above a rule's length, and bounds the time that a hook can take.
-const MaxPageSize = safefile.MB
+const MaxPageSize safefile.Limit = safefile.MB
 
 // Store is one project's lessons. It holds nothing open, and is safe for concurrent use.
 type Store struct {
@@ -97,12 +97,12 @@ func readInside(dir, path string) ([]byte, error) {
 	if !project.Within(dir, resolved) || project.IsSecret(resolved) || !sameType {
 		return nil, errLeadsOutside
 	}
-	return safefile.Read(path, MaxPageSize)
+	return MaxPageSize.Read(path)
 }
 
 // Read returns a lesson with its text.
 func (s *Store) Read(l Lesson) (Page, error) {
-	data, err := safefile.Read(l.Path, MaxPageSize)
+	data, err := MaxPageSize.Read(l.Path)
 	if err != nil {
 		return Page{}, &Problem{Path: l.Path, Err: err}
 	}

@@ -10,7 +10,7 @@ import (
 	"mull/internal/files/safefile"
 )
 
-const maxSize = 1024 * safefile.MB
+const maxSize safefile.Limit = 1024 * safefile.MB
 
 // File is the place of one cached value. Only the exported fields of T are kept.
 type File[T any] struct {
@@ -27,7 +27,7 @@ type header struct {
 
 // Load returns the value, and whether there is one.
 func (f File[T]) Load() (value T, ok bool) {
-	data, err := safefile.Read(f.Path, maxSize)
+	data, err := maxSize.Read(f.Path)
 	if err != nil {
 		return value, false
 	}
@@ -53,7 +53,7 @@ func (f File[T]) Save(value T) error {
 		return err
 	}
 	whole.Write(body.Bytes())
-	return safefile.Write(f.Path, whole.Bytes())
+	return maxSize.Write(f.Path, whole.Bytes())
 }
 
 func (f File[T]) headerOf(body []byte) header {

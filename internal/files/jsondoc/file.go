@@ -10,9 +10,12 @@ import (
 	"mull/internal/text"
 )
 
+// MaxFileSize is the limit of ReadFile. A file that can grow is written through it.
+const MaxFileSize safefile.Limit = 256 * safefile.MB
+
 // ReadFile decodes one of mull's own files. One that is not there leaves into as it is.
 func ReadFile(path string, into any) error {
-	data, err := safefile.Read(path, 256*safefile.MB)
+	data, err := MaxFileSize.Read(path)
 	if err == nil {
 		data, err = text.Decode(data)
 	}

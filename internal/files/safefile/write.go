@@ -29,15 +29,8 @@ var (
 )
 
 // Write replaces the file at path, creating its folder if needed.
-func Write(path string, data []byte) error {
-	return WriteStaged("", path, data)
-}
-
-// WriteStaged is Write with the temporary file in the folder staging, so that a
-// killed process leaves nothing beside path.
-func WriteStaged(staging, path string, data []byte) error {
-	return write(staging, path, data, private)
-}
+// A file that can grow, and that mull reads again, is written through its Limit.
+func Write(path string, data []byte) error { return write("", path, data, private) }
 
 // WriteShared is Write for a file in a repository: a new one is as readable as the umask allows.
 func WriteShared(path string, data []byte) error { return write("", path, data, shared) }

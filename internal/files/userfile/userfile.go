@@ -13,7 +13,8 @@ import (
 	"mull/internal/text"
 )
 
-const maxSize = 16 * safefile.MB
+// MaxSize bounds both what Read accepts and what may be saved.
+const MaxSize safefile.Limit = 16 * safefile.MB
 
 // File is what lies at a path, or what should. Two Files are equal if nothing differs on disk.
 type File struct {
@@ -25,7 +26,7 @@ type File struct {
 
 // Read returns the file at path. It is no error if there is none.
 func Read(path string) (File, error) {
-	data, err := safefile.Read(path, maxSize)
+	data, err := MaxSize.Read(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return File{Path: path}, nil
 	}
@@ -71,3 +72,6 @@ func (f File) WithBytes(content string) File {
 
 // Removed returns the same path with no file at it.
 func (f File) Removed() File { return File{Path: f.Path} }
+
+// CheckSize refuses a file that Read would refuse once it was saved.
+func (f File) CheckSize() error { return MaxSize.Check(f.Path, len(f.Bytes)) }

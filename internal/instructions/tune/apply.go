@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"mull/internal/files/safefile"
+	"mull/internal/files/userfile"
 	"mull/internal/instructions/tunelog"
 	"mull/internal/project"
 	"mull/internal/system/git"
@@ -134,7 +135,7 @@ func commitMessage(d *Document, edits []Edit) string {
 
 // checkUnchanged fails unless the file holds what it did, and may be written.
 func checkUnchanged(path string, expected []byte) error {
-	current, err := safefile.Read(path, maxTargetSize)
+	current, err := safefile.Read(path, int64(len(expected)))
 	if err != nil || !bytes.Equal(current, expected) {
 		return hint.Add(fmt.Errorf("%s changed meanwhile, and was not overwritten", path), "run it again")
 	}
@@ -180,7 +181,7 @@ func (a *Applied) write(ctx context.Context, before, after []byte, commit bool, 
 	if err := checkUnchanged(a.Target, before); err != nil {
 		return err
 	}
-	if err := safefile.Write(a.Target, after); err != nil {
+	if err := maxTargetSize.Write(a.Target, after); err != nil {
 		return err
 	}
 	a.Commit = ""
@@ -194,7 +195,7 @@ func (a *Applied) write(ctx context.Context, before, after []byte, commit bool, 
 		a.Uncommitted = obstacle.Error()
 	}
 	// A commit hook may have formatted the file.
-	current, err := safefile.Read(a.Target, 2*maxTargetSize)
+	current, err := userfile.MaxSize.Read(a.Target)
 	if err == nil && a.Left == project.Hash(string(after)) {
 		a.Left = project.Hash(string(current))
 	}

@@ -16,7 +16,7 @@ import (
 )
 
 // maxTargetSize is more than a model can be given.
-const maxTargetSize = safefile.MB
+const maxTargetSize safefile.Limit = safefile.MB
 
 // Document is a target as it was read.
 type Document struct {
@@ -34,7 +34,7 @@ type Document struct {
 
 // Read reads a target.
 func Read(path string) (*Document, error) {
-	raw, err := safefile.Read(path, maxTargetSize)
+	raw, err := maxTargetSize.Read(path)
 	if err != nil {
 		return nil, fmt.Errorf("cannot read %s: %w", path, err)
 	}
@@ -131,7 +131,7 @@ func blockText(source string, at managed.Span) string {
 	return strings.TrimSuffix(source[at.Start:min(at.End, len(source))], "\n")
 }
 
-// result returns the file's new bytes, unless the edits would break a managed block or gut the file.
+// result returns the file's new bytes, unless the edits would break a managed block, gut the file or make it too large.
 func (d *Document) result(edits []Edit) ([]byte, error) {
 	if !d.keepsBlocks(edits) {
 		return nil, fmt.Errorf("the edits are refused, since together they would break a managed block in %s", d.Name())
@@ -141,7 +141,8 @@ func (d *Document) result(edits []Edit) ([]byte, error) {
 		return nil, fmt.Errorf("the edits are refused, since they would cut %s from %d bytes to %d, which is under half",
 			d.Name(), len(d.content), len(content))
 	}
-	return text.EncodeLike(d.raw, []byte(content)), nil
+	result := text.EncodeLike(d.raw, []byte(content))
+	return result, maxTargetSize.Check(d.Path, len(result))
 }
 
 // Diff shows one edit, as the hunks of a unified diff.

@@ -87,6 +87,9 @@ func (p *Proposal) vet(edit *Edit, support func(*Edit) error) error {
 	return nil
 }
 
+// MaxEditsSize bounds a file of edits.
+const MaxEditsSize safefile.Limit = 4 * safefile.MB
+
 // Keep saves the edits, without their quotes, in the place of the last that could not be applied.
 // It returns the command that applies them.
 func (p *Proposal) Keep(tuner Tuner, edits []Edit) (command string, err error) {
@@ -100,5 +103,5 @@ func (p *Proposal) Keep(tuner Tuner, edits []Edit) (command string, err error) {
 	if !tuner.Expected(nil, p.Target) {
 		command += " " + tuner.Dirs.Tilde(p.Target)
 	}
-	return command, safefile.Write(path, jsondoc.Indent(map[string]any{"target": p.Target, "edits": edits}))
+	return command, MaxEditsSize.Write(path, jsondoc.Indent(map[string]any{"target": p.Target, "edits": edits}))
 }

@@ -76,7 +76,7 @@ func instructionFile(root string) (Target, error) {
 	hasAgentsFile := safefile.Exists(filepath.Join(root, "AGENTS.md"))
 	for _, name := range []string{"CLAUDE.md", ".claude/CLAUDE.md", "AGENTS.md", "GEMINI.md"} {
 		path := filepath.Join(root, name)
-		content, err := safefile.Read(path, maxTargetSize)
+		content, err := maxTargetSize.Read(path)
 		if err != nil {
 			continue
 		}

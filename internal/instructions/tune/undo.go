@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"mull/internal/files/safefile"
+	"mull/internal/files/userfile"
 	"mull/internal/instructions/tunelog"
 	"mull/internal/project"
 	"mull/internal/text/hint"
@@ -74,11 +75,12 @@ func (tuner Tuner) lastRun(runs []tunelog.Run, file string) (*tunelog.Run, error
 
 // restorable returns a run's file as it is and as it was, unless either has been changed since.
 func restorable(run tunelog.Run) (current, before []byte, err error) {
-	before, err = safefile.Read(run.Backup, maxTargetSize)
+	before, err = maxTargetSize.Read(run.Backup)
 	if err != nil || len(before) != run.BytesBefore {
 		return nil, nil, fmt.Errorf("the backup %s is gone, or has been changed", run.Backup)
 	}
-	current, err = safefile.Read(run.Target, 2*maxTargetSize)
+	// A commit hook may have made the file larger than tune would.
+	current, err = userfile.MaxSize.Read(run.Target)
 	known := project.Hash(string(current)) == run.Left || bytes.Equal(current, before)
 	if err != nil || !known {
 		changed := fmt.Errorf("%s has changed since it was tuned, and is left as it is", run.Target)

@@ -84,5 +84,5 @@ func (l Log) Save(runs []Run) error {
 	}
 	// With no runs, the file still holds a list.
 	kept := append([]Run{}, runs[max(0, len(runs)-keptRuns):]...)
-	return safefile.Write(l.path(), jsondoc.Indent(kept))
+	return jsondoc.MaxFileSize.Write(l.path(), jsondoc.Indent(kept))
 }

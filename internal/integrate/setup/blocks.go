@@ -143,6 +143,9 @@ func (p *Plan) editInstructionFile(root, path string, edit blockEdit) error {
 		return err
 	}
 	after := before.WithText(edited)
+	if err := after.CheckSize(); err != nil {
+		return err
+	}
 	switch {
 	case after.Bytes == before.Bytes:
 		return nil

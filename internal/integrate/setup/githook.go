@@ -54,6 +54,9 @@ func (p *Plan) editCommitHook(ctx context.Context, root string, remove bool) err
 		what = "print a one-line reminder after each commit"
 	}
 
+	if err := before.WithBytes(edited).CheckSize(); err != nil {
+		return err
+	}
 	switch {
 	case edited == script:
 		return nil

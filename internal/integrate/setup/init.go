@@ -77,7 +77,7 @@ func (m Machine) Init(a *app.App) (*Plan, error) {
 	for _, problem := range problems {
 		p.Note("%v", problem)
 	}
-	return p, nil
+	return p, p.refusal
 }
 
 // withLine returns the file with one more line at its end.

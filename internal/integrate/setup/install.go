@@ -1,6 +1,7 @@
 package setup
 
 import (
+	"cmp"
 	"os"
 	"slices"
 
@@ -44,7 +45,7 @@ func (m Machine) Install(mode Mode) (*Plan, error) {
 		WithServer:    m.WithServer,
 		UnhookOldTool: !p.record.KeepOldTool && !p.refresh,
 	})
-	if err != nil {
+	if err := cmp.Or(err, p.refusal); err != nil {
 		return nil, err
 	}
 	if err := p.installServers(); err != nil {

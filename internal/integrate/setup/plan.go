@@ -1,6 +1,7 @@
 package setup
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"slices"
@@ -35,6 +36,8 @@ type Plan struct {
 	inRepository bool
 	// unlinked are the links that the plan removes.
 	unlinked []string
+	// refusal is why the plan must not be applied, if one of its files would be too large.
+	refusal error
 }
 
 func (m Machine) emptyPlan() *Plan {
@@ -43,8 +46,8 @@ func (m Machine) emptyPlan() *Plan {
 
 // Apply makes the changes. If it stops halfway, running the command again finishes the job.
 func (p *Plan) Apply() error {
-	if len(p.steps) == 0 {
-		return nil
+	if len(p.steps) == 0 || p.refusal != nil {
+		return p.refusal
 	}
 	return safefile.Locked(p.machine.Dirs.Paths().SetupLock(), func() error {
 		for _, step := range p.steps {
@@ -85,6 +88,7 @@ func (p *Plan) Note(format string, args ...any) {
 
 // Rewrite plans to replace or remove a file of the user's, after a backup, unless it changes meanwhile.
 func (p *Plan) Rewrite(before, after userfile.File) {
+	p.refusal = cmp.Or(p.refusal, after.CheckSize())
 	p.then(func() error {
 		current, err := userfile.Read(before.Path)
 		if err != nil || current != before {
@@ -105,9 +109,9 @@ func (p *Plan) replace(before, after userfile.File) error {
 	case !after.Exists:
 		return os.Remove(project.RealPath(after.Path))
 	case p.inRepository:
-		return safefile.WriteShared(after.Path, []byte(after.Bytes))
+		return userfile.MaxSize.WriteShared(after.Path, []byte(after.Bytes))
 	default:
-		return safefile.Write(after.Path, []byte(after.Bytes))
+		return userfile.MaxSize.Write(after.Path, []byte(after.Bytes))
 	}
 }
 

@@ -1,15 +1,12 @@
 package setup
 
 import (
-	"encoding/json"
-	"fmt"
+	"bytes"
 	"os"
 
 	"github.com/tidwall/gjson"
 
 	"mull/internal/files/jsondoc"
-	"mull/internal/files/safefile"
-	"mull/internal/files/userfile"
 	"mull/internal/text/hint"
 )
 
@@ -24,8 +21,7 @@ type record struct {
 	// KeepOldTool is set once the user has declined to unhook cc-reflection.
 	KeepOldTool bool `json:"keep_cc_reflection"`
 
-	// file is the record as it was read, and hostFields is what the host wants kept now.
-	file       userfile.File
+	// hostFields is what the host wants kept now.
 	hostFields jsondoc.Doc
 }
 
@@ -39,12 +35,8 @@ func (m Machine) IsSetUp() bool {
 
 // planFromRecord returns an empty plan that knows what the last setup did.
 func (m Machine) planFromRecord() (*Plan, error) {
-	file, err := userfile.Read(m.recordPath())
-	if err != nil {
-		return nil, err
-	}
 	p := m.emptyPlan()
-	p.record = record{file: file, hostFields: jsondoc.Empty}
+	p.record = record{hostFields: jsondoc.Empty}
 	if err := p.LastRecord(&p.record); err != nil {
 		return nil, err
 	}
@@ -59,12 +51,7 @@ func (m Machine) planFromRecord() (*Plan, error) {
 
 // LastRecord decodes the record that the last setup saved, if there is one.
 func (p *Plan) LastRecord(into any) error {
-	file := p.record.file
-	if !file.Exists {
-		return nil
-	}
-	if err := json.Unmarshal([]byte(file.Bytes), into); err != nil {
-		err = fmt.Errorf("cannot read %s: %w", file.Path, err)
+	if err := jsondoc.ReadFile(p.machine.recordPath(), into); err != nil {
 		return hint.Add(err, "remove it; earlier settings are in %s", p.machine.BackupsDir())
 	}
 	return nil
@@ -80,10 +67,11 @@ func (p *Plan) saveRecord() error {
 		whole = whole.SetField(name.Str, jsondoc.Doc(value.Raw))
 	}
 	data := jsondoc.Indent(whole)
-	if saved, _ := userfile.Read(p.record.file.Path); saved.Bytes == string(data) {
+	path := p.machine.recordPath()
+	if saved, _ := jsondoc.MaxFileSize.Read(path); bytes.Equal(saved, data) {
 		return nil
 	}
-	return safefile.Write(p.record.file.Path, data)
+	return jsondoc.MaxFileSize.Write(path, data)
 }
 
 // otherFolders returns the host's folders, besides this one, that mull is set up in.

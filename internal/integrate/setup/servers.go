@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"mull/internal/files/jsondoc"
-	"mull/internal/files/safefile"
 	"mull/internal/files/userfile"
 	"mull/internal/host"
 	"mull/internal/text/hint"
@@ -105,7 +104,7 @@ func (a Agent) tryEdit(edit serverEdit) (serverChange, error) {
 	if err != nil {
 		return serverChange{}, a.cannotEdit(err)
 	}
-	return serverChange{before: before, after: after, list: list}, nil
+	return serverChange{before: before, after: after, list: list}, after.CheckSize()
 }
 
 // editServers works the edit out again when the plan is applied, since a running agent keeps rewriting its file.
@@ -151,5 +150,5 @@ func (m Machine) readCreated() map[string]created {
 func (m Machine) recordCreated(path string, around created) error {
 	byPath := m.readCreated()
 	byPath[path] = around
-	return safefile.Write(m.Dirs.Paths().ServersRecord(), jsondoc.Indent(byPath))
+	return jsondoc.MaxFileSize.Write(m.Dirs.Paths().ServersRecord(), jsondoc.Indent(byPath))
 }

@@ -118,9 +118,11 @@ func (c Config) pathOf(setting Setting) string {
 	return c.OwnPath()
 }
 
+const maxFileSize safefile.Limit = safefile.MB
+
 // read takes a blank or missing file as an empty object.
 func read(path string) (jsondoc.Doc, error) {
-	data, err := safefile.Read(path, safefile.MB)
+	data, err := maxFileSize.Read(path)
 	var doc jsondoc.Doc
 	if err == nil {
 		doc, err = jsondoc.Parse(data)

@@ -86,7 +86,7 @@ func editFile(path string, edit func(jsondoc.Doc) ([]byte, error)) error {
 		if err != nil {
 			return err
 		}
-		return safefile.Write(path, data)
+		return maxFileSize.Write(path, data)
 	})
 }
 

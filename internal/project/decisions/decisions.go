@@ -83,7 +83,7 @@ func (s Store) Read(kind Kind, into any) error {
 
 // Write replaces a kind's file. It is for a caller that has held a lock of its own since it read the file.
 func (s Store) Write(kind Kind, from any) error {
-	return safefile.Write(s.Path(kind), jsondoc.Marshal(from))
+	return jsondoc.MaxFileSize.Write(s.Path(kind), jsondoc.Marshal(from))
 }
 
 // Change reads a kind's file into value, calls change, and writes value back, all under a lock.
