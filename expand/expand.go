@@ -9,6 +9,7 @@ package expand
 
 import (
 	"errors"
+	"fmt"
 	"image/color"
 
 	"mull/internal/host"
@@ -83,6 +84,12 @@ func hostWithoutFiles() host.Host { return hosts.Default(config.Dirs{}) }
 
 func (r Request) host() host.Host { return hosts.Default(r.Dirs) }
 
+func (r Request) place() host.Place {
+	return host.Place{Project: r.Project, SessionDir: r.Conversation.Dir}
+}
+
+func (r Request) policy() host.Policy { return r.host().PolicyAt(r.place()) }
+
 func (r Request) budget() budget.Budget {
 	return budget.Budget{State: r.Dirs.Paths(), Config: r.Config, Clock: systemClock()}
 }
@@ -109,5 +116,12 @@ func (r Request) check() error {
 	if r.Interactive && !r.host().HasSafePane() {
 		return errors.New("this agent cannot be guarded in a pane, so it runs only in the mode auto")
 	}
-	return r.checkDraft()
+	if err := r.checkDraft(); err != nil {
+		return err
+	}
+	policy := r.policy()
+	if policy.NoHooks != nil && !r.Config.Bool(config.SkipPermissions) {
+		return fmt.Errorf("the agent was not started, since it cannot be guarded: %w", policy.NoHooks)
+	}
+	return policy.Unreadable
 }

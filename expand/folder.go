@@ -13,6 +13,7 @@ import (
 
 	"mull/internal/files/jsondoc"
 	"mull/internal/files/safefile"
+	"mull/internal/host"
 	"mull/internal/project"
 	"mull/internal/project/state"
 	"mull/internal/text"
@@ -39,6 +40,8 @@ type manifest struct {
 	Interactive bool   `json:"interactive"`
 	// Original is the draft that is being enhanced, if one is.
 	Original string `json:"original,omitempty"`
+	// Denied is what the user's rules forbid.
+	Denied host.Denied `json:"denied,omitzero"`
 }
 
 // prepareFolder makes the folder for a new run, and removes the oldest ones.
@@ -47,7 +50,8 @@ func prepareFolder(request Request) (folder, error) {
 	safefile.KeepNewest(runs, keptRuns-1)
 	f := folder(filepath.Join(runs, newRunID()))
 
-	instructions, err := composeInstructions(request, f.plan())
+	denied := request.policy().Denied
+	instructions, err := composeInstructions(request, f.plan(), denied)
 	if err != nil {
 		return "", err
 	}
@@ -59,6 +63,7 @@ func prepareFolder(request Request) (folder, error) {
 		Root:        request.Project.Root,
 		Interactive: request.Interactive,
 		Original:    request.original(),
+		Denied:      denied,
 	}
 	if err := safefile.Write(f.manifest(), jsondoc.Indent(run)); err != nil {
 		return "", err

@@ -68,12 +68,13 @@ func (h runHook) answer(event host.HookEvent) (host.HookReply, error) {
 	return host.HookReply{}, h.folder.note(entry)
 }
 
-// beforeTool decides a call. Its notes only feed the status bar, so a failure to write one refuses nothing.
+// beforeTool decides a call.
 func (h runHook) beforeTool(event host.HookEvent) host.HookReply {
 	rules := guard.Rules{
 		Host:     h.agent,
 		Readable: []string{h.run.Root, string(h.folder)},
 		Writable: h.folder.plan(),
+		Denied:   h.run.Denied,
 	}
 	if event.OutputDir != "" {
 		rules.Readable = append(rules.Readable, project.RealPath(event.OutputDir))
@@ -90,6 +91,10 @@ func (h runHook) beforeTool(event host.HookEvent) host.HookReply {
 	}
 	if refusal != nil {
 		return host.HookReply{Verdict: host.Deny, Reason: refusalLead + refusal.Error() + "."}
+	}
+	if !h.run.Interactive {
+		// Without this note, the call goes no further.
+		_ = h.folder.note(journalEntry{Kind: toolAllowed, Text: event.Call.CallID})
 	}
 	return host.HookReply{Verdict: host.Allow}
 }

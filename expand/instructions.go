@@ -3,6 +3,7 @@ package expand
 import (
 	"embed"
 	"fmt"
+	"slices"
 	"strings"
 	"text/template"
 
@@ -10,6 +11,7 @@ import (
 	"mull/internal/host/hosts"
 	"mull/internal/host/transcript"
 	"mull/internal/plan/guard"
+	"mull/internal/project"
 	"mull/internal/project/config"
 	"mull/internal/text"
 	"mull/internal/text/redact"
@@ -49,7 +51,7 @@ type material struct {
 	Turns       []transcript.Turn
 }
 
-func composeInstructions(request Request, planPath string) (string, error) {
+func composeInstructions(request Request, planPath string, denied host.Denied) (string, error) {
 	name := "instructions.md"
 	if request.Enhance {
 		name = "instructions_enhance.md"
@@ -64,11 +66,11 @@ func composeInstructions(request Request, planPath string) (string, error) {
 		return "", err
 	}
 	var out strings.Builder
-	err = page.Execute(&out, gatherMaterial(request, planPath))
+	err = page.Execute(&out, gatherMaterial(request, planPath, denied))
 	return out.String(), err
 }
 
-func gatherMaterial(request Request, planPath string) material {
+func gatherMaterial(request Request, planPath string, denied host.Denied) material {
 	seed := request.Seed
 	m := material{
 		Root:        request.Project.Root,
@@ -79,7 +81,7 @@ func gatherMaterial(request Request, planPath string) material {
 		Interactive: request.Interactive,
 		Guarded:     !request.Config.Bool(config.SkipPermissions),
 		Revising:    request.Revise != nil,
-		Seed:        text.Clip(seed.Content().Text(), maxSeedLength),
+		Seed:        text.Clip(seedText(seed, request.Project.Root, denied), maxSeedLength),
 		Parked:      seed.Parked,
 		Draft:       request.Draft,
 		Turns:       contextTurns(request),
@@ -89,12 +91,32 @@ func gatherMaterial(request Request, planPath string) material {
 		m.Draft = text.Clip(strings.TrimSpace(request.Draft), maxTurnLength)
 	}
 	for _, anchor := range seed.Anchors[:min(len(seed.Anchors), maxAnchors)] {
-		m.Excerpts = append(m.Excerpts, anchor.Excerpt(m.Root, maxAnchorLines))
+		m.Excerpts = append(m.Excerpts, excerpt(anchor, m.Root, denied))
 	}
 	for _, earlier := range seed.Expansions[max(0, len(seed.Expansions)-lastConclusions):] {
 		m.Conclusions += fmt.Sprintf("%s: %s\n", earlier.Timestamp, text.Clip(earlier.Conclusion, maxTurnLength))
 	}
 	return m
+}
+
+// seedText leaves out what an anchor quotes from a file that the agent may not read.
+func seedText(seed seeds.Seed, root string, denied host.Denied) string {
+	content := seed.Content()
+	content.Anchors = slices.Clone(content.Anchors)
+	for i, anchor := range content.Anchors {
+		if project.IsSecret(anchor.Path) || denied.CoversFile(root, anchor.Path) {
+			content.Anchors[i].StartText = ""
+			content.Anchors[i].EndText = ""
+		}
+	}
+	return content.Text()
+}
+
+func excerpt(anchor seeds.Anchor, root string, denied host.Denied) seeds.Excerpt {
+	if anchor.Path != "" && denied.CoversFile(root, anchor.Path) {
+		return seeds.Excerpt{Location: anchor.String(), Missing: "the user's rules deny reading it"}
+	}
+	return anchor.Excerpt(root, maxAnchorLines)
 }
 
 // contextTurns returns the end of the user's conversation.

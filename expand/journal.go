@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"io"
 	"os"
+	"slices"
 
 	"mull/internal/files/jsondoc"
 	"mull/internal/files/safefile"
@@ -16,6 +17,7 @@ const maxJournalRead = 64 * safefile.MB
 const (
 	userSpoke      = "user"
 	toolCalled     = "tool"
+	toolAllowed    = "allowed"
 	userAsked      = "asked"
 	userAnswered   = "answered"
 	sentBack       = "sent_back"
@@ -58,6 +60,18 @@ func (f folder) readJournal(offset int64) ([]journalEntry, int64) {
 		}
 	}
 	return entries, offset + int64(len(data))
+}
+
+// guarded reports whether the guard has allowed the call with that id or, given "", whether any hook has run.
+func (f folder) guarded(callID string) bool {
+	entries, _ := f.readJournal(0)
+	return slices.ContainsFunc(entries, func(entry journalEntry) bool {
+		if callID == "" {
+			// mull writes the first of these itself, and the second comes from no hook.
+			return entry.Kind != planAdopted && entry.Kind != costReported
+		}
+		return entry.Kind == toolAllowed && entry.Text == callID
+	})
 }
 
 // progress returns the feedback rounds since the user last spoke, and the hash of the last plan that they were given.

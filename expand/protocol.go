@@ -21,6 +21,8 @@ type order struct {
 	Conversation    orderedSession
 	Draft           string
 	Background      bool
+	// Dir is the folder below Root in which the user is, whose settings count too.
+	Dir string `json:",omitempty"`
 }
 
 // orderedSession is what a worker needs of the conversation that pressed Ctrl+G.

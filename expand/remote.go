@@ -93,6 +93,7 @@ func orderFor(request Request, background bool) order {
 	return order{
 		Dirs:            request.Dirs,
 		Root:            request.Project.Root,
+		Dir:             request.Project.Dir,
 		SeedID:          request.Seed.ID,
 		Model:           request.Config.Get(config.Model),
 		ContextTurns:    request.Config.Get(config.ContextTurns),

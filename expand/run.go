@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -12,10 +13,10 @@ import (
 	"mull/internal/host"
 	"mull/internal/host/budget"
 	"mull/internal/host/transcript"
-	"mull/internal/project"
 	"mull/internal/project/config"
 	"mull/internal/system/clock"
 	"mull/internal/system/pane"
+	"mull/internal/text"
 	"mull/internal/text/hint"
 )
 
@@ -88,8 +89,20 @@ func launch(ctx context.Context, request Request, pay payment) (*Run, error) {
 		outcome: Outcome{Plan: request.Revise},
 	}
 	r.ctx, r.cancel = context.WithCancel(ctx)
+	// In a pane, the host asks about trust itself.
+	if !request.Interactive {
+		r.tellOfTrust()
+	}
 	go r.supervise()
 	return r, nil
+}
+
+func (r *Run) tellOfTrust() {
+	policy := r.request.policy()
+	files := slices.Concat(policy.UnusedSettings, policy.UnusedInstructions)
+	if unused := host.NotTrusted(r.request.Project.Root, files); unused != nil {
+		r.emit(Event{Kind: Trouble, Text: text.Capitalised(unused.Error()) + "; " + hint.Of(unused)})
+	}
 }
 
 func describeRun(request Request, f folder) (host.Run, error) {
@@ -97,19 +110,15 @@ func describeRun(request Request, f folder) (host.Run, error) {
 	if err != nil {
 		return host.Run{}, fmt.Errorf("cannot find mull's own program for the run's hooks: %w", err)
 	}
-	// The user has trusted the folder in which their own conversation runs.
-	conversationDir := request.Conversation.Dir
-	trusted := conversationDir != "" && project.RealPath(conversationDir) == request.Project.Root
-
 	run := host.Run{
 		ID:               f.id(),
-		Dir:              request.Project.Root,
-		DirTrusted:       trusted,
+		Place:            request.place(),
 		Folder:           string(f),
 		InstructionsFile: f.instructions(),
 		Prompt:           firstPrompt(request),
 		PlanFile:         f.plan(),
 		HookCommand:      []string{self, HookCommand, string(f)},
+		Guarded:          f.guarded,
 		Unguarded:        request.Config.Bool(config.SkipPermissions),
 		MayAskUser:       request.Interactive,
 		Model:            request.Config.Get(config.Model),

@@ -100,7 +100,7 @@ func (w *worker) start(ctx context.Context, first order) (*Run, error) {
 }
 
 func (o order) request() (Request, error) {
-	found, err := project.Find(o.Root)
+	found, err := project.Find(cmp.Or(o.Dir, o.Root))
 	if err != nil {
 		return Request{}, err
 	}

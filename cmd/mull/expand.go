@@ -41,7 +41,7 @@ func (w workspace) override(name, value string) error {
 	if err != nil {
 		return misuse(err)
 	}
-	w.Config = w.Config.With(name, fmt.Sprint(typed))
+	w.Config = w.Config.Choose(name, fmt.Sprint(typed))
 	return nil
 }
 
@@ -80,6 +80,7 @@ Without a terminal, or with --json, the mode is auto.`,
 		}
 		request := expand.Request{Seed: seed}
 		if background {
+			w.Listener.Warn(w.UnusedSettings())
 			return c.outcome("Expanding in the background", seed, w.StartBackgroundRun(request))
 		}
 		if !c.wantsPane(w) {
@@ -101,7 +102,7 @@ func (c *cli) runAuto(w workspace, request expand.Request, opening string) error
 		return err
 	}
 	progress := func(line string) {
-		fmt.Fprintf(os.Stderr, "%4.0fs  %s\n", elapsed().Seconds(), text.Clip(text.Line(line), 200))
+		fmt.Fprintf(os.Stderr, "%4.0fs  %s\n", elapsed().Seconds(), text.Clip(text.Line(line), 300))
 	}
 	progress(opening)
 	for event := range run.Events() {

@@ -31,7 +31,16 @@ func (a *App) IngestLessons(ctx context.Context, request IngestRequest) (*ingest
 	if err != nil {
 		return report, err
 	}
+	// Each project may have a gateway and a model of its own, but a model that the user has just named is for all.
+	isNamed := request.Asker != nil && request.Asker.Model != a.IngestAsker().Model
 	for _, each := range projects {
+		if request.Asker != nil {
+			own := each.IngestAsker()
+			request.Asker.MoveTo(own)
+			if !isNamed {
+				request.Asker.Model = own.Model
+			}
+		}
 		if err := each.ingestProject(ctx, request, report); err != nil {
 			return report, err
 		}
@@ -48,7 +57,7 @@ func (a *App) ingestProject(ctx context.Context, request IngestRequest, report *
 		return err
 	}
 	if request.Asker != nil {
-		request.Asker.Project = a.Project.Identity
+		a.Listener.Warn(a.UnusedSettings())
 		err := a.Ingest().WithModel(ctx, request.Asker, report, request.Step)
 		if err != nil {
 			next := cmp.Or(hint.Of(err), "nothing is lost: the next ingest goes on from here")
@@ -77,11 +86,15 @@ func (a *App) IngestUnattended(ctx context.Context) error {
 	}
 	asker := a.IngestAsker()
 	asker.Unattended = true
+	a.Listener.Warn(a.UnusedSettings())
 	err := a.Ingest().WithModel(ctx, asker, ingest.NewReport(), func(int, int) {})
 	for _, expected := range []error{host.ErrOverBudget, budget.ErrDaySpent, ingest.ErrBusy} {
 		if errors.Is(err, expected) {
 			return nil
 		}
+	}
+	if ctx.Err() == nil {
+		a.noteIngest(err)
 	}
 	return err
 }

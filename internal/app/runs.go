@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"mull/expand"
+	"mull/internal/host"
 	"mull/internal/text/hint"
 	"mull/seeds"
 )
@@ -29,7 +30,7 @@ func (a *App) completed(request expand.Request) expand.Request {
 	request.Store = a.Seeds
 	request.Project = a.Project
 	request.Dirs = a.Dirs
-	request.Config = a.Config
+	request.Config = a.modelConfigAt(host.Place{Project: a.Project, SessionDir: request.Conversation.Dir})
 	return request
 }
 

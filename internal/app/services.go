@@ -42,8 +42,8 @@ func (a *App) Ingest() ingest.Ingester {
 
 // IngestAsker returns an asker with the model and the cost cap that the settings give an ingest.
 func (a *App) IngestAsker() *budget.Asker {
-	call := budget.Call{Purpose: budget.Ingest, Model: a.Config.Get(config.IngestModel), Project: a.Project.Identity}
-	return a.Budget().Asker(a.Host, call, a.Config.Number(config.IngestCost))
+	call := budget.Call{Purpose: budget.Ingest, Model: a.ModelConfig().Get(config.IngestModel), Project: a.Project.Identity}
+	return a.Budget().Asker(a.Host.ModelAt(a.place()), call, a.Config.Number(config.IngestCost))
 }
 
 // Tune returns what edits instruction files from the project's history.
@@ -53,7 +53,7 @@ func (a *App) Tune() tune.Tuner {
 		Config:  a.Config,
 		Project: a.Project,
 		History: a.History,
-		Model:   a.Host,
+		Model:   a.Host.ModelAt(a.place()),
 		Budget:  a.Budget(),
 		Clock:   a.Clock,
 	}

@@ -3,6 +3,7 @@ package app
 import (
 	"context"
 	"errors"
+	"fmt"
 
 	"mull/internal/history"
 	"mull/internal/host"
@@ -18,7 +19,7 @@ func (a *App) UsualTuneTarget() (tune.Target, error) {
 		return tune.Target{}, err
 	}
 	target, err := a.Tune().Choose(targets, "")
-	return target.WithDefaults(a.Config), err
+	return target.WithDefaults(a.ModelConfig()), err
 }
 
 // FileForEdits returns the file that saved edits go into: the one that the user named, or else the one they are for.
@@ -52,12 +53,26 @@ func (a *App) ProposeTuning(ctx context.Context, request TuneRequest) (*tune.Pro
 	if err != nil {
 		return nil, err
 	}
-	return fresh.Tune().Propose(ctx, tune.Request{
+	return fresh.propose(ctx, tune.Request{
 		Target:     request.Target,
 		Scope:      fresh.HistoryScope(request.All),
 		Unattended: request.TakesAll && !request.AtTerminal,
 		Step:       request.Step,
 	})
+}
+
+// propose holds a tuning to the project's deny rules, and adds what is left out for want of trust to its problems.
+func (a *App) propose(ctx context.Context, request tune.Request) (*tune.Proposal, error) {
+	denied := a.Host.PolicyAt(a.place()).Denied
+	if denied.CoversFile(a.Project.Root, request.Target.Path) {
+		err := fmt.Errorf("a rule in Claude Code's settings denies reading %s, so it is not sent", request.Target.Path)
+		return nil, hint.Add(err, "tune another file, or narrow that rule")
+	}
+	proposal, err := a.Tune().Propose(ctx, request)
+	if unused := a.UnusedSettings(); unused != nil && proposal != nil {
+		proposal.Problems = append(proposal.Problems, unused)
+	}
+	return proposal, err
 }
 
 // KeepUnapplied saves edits that were paid for and could not be applied. It returns the cause, with how to apply them.
@@ -79,7 +94,7 @@ func (a *App) ProposeForReview(ctx context.Context, target tune.Target, all bool
 	scope := a.HistoryScope(all)
 	// If the update fails, what is indexed is evidence enough.
 	_, _ = a.History.Update(ctx, history.Request{Scope: scope})
-	proposal, err := a.Tune().Propose(ctx, tune.Request{Target: target, Scope: scope, Step: func(int, int) {}})
+	proposal, err := a.propose(ctx, tune.Request{Target: target, Scope: scope, Step: func(int, int) {}})
 	if !errors.Is(err, host.ErrOverBudget) {
 		return proposal, err
 	}

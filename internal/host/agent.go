@@ -12,7 +12,12 @@ type Agent interface {
 	// Find returns the path of the host's program, or an error that says how to install it.
 	Find() (string, error)
 	// Probe returns the program's version if it starts and is logged in. It calls no model.
-	Probe(ctx context.Context) (version string, err error)
+	Probe(ctx context.Context, place Place) (version string, err error)
+	// CheckVersion returns an error, with a next step, for a version that is older than mull supports.
+	CheckVersion(version string) error
+	// Diagnose returns a Check for each thing in the user's set-up that changes or stops a call of the model.
+	// If unattended is set, that includes a login that a process started by a hook would not have.
+	Diagnose(ctx context.Context, place Place, unattended bool) []Check
 	// HasSafePane reports whether a run keeps to its limits when the host's own screen is shown.
 	// If not, mull gives Start no Terminal.
 	HasSafePane() bool
@@ -42,11 +47,9 @@ type ToolNames struct {
 type Run struct {
 	// ID names the run. Every process of it has the id in RunVariable.
 	ID string
-	// Dir is the project's root, where the agent works. The agent may read Dir and Folder.
-	Dir string
-	// DirTrusted lets a headless run load the project's own settings and hooks.
-	// In a pane, the host asks the user itself.
-	DirTrusted bool
+	// Place has the project's root, where the agent works. The agent may read that and Folder.
+	// The project's deny rules always apply, and the rest of its settings if the user has trusted it.
+	Place Place
 	// Folder is the run's own. The host may keep files of its own there, such as settings.
 	Folder string
 
@@ -69,6 +72,9 @@ type Run struct {
 	// command fails. In a pane, it should also report Prompted, RequestFailed and CostReported,
 	// and AfterTool when the user has answered a question.
 	HookCommand []string
+	// Guarded reports whether HookCommand has allowed the call with that id or, given "", has run at all.
+	// A host must keep the run to its limits even if its hooks do not run, and end it with an error that says so.
+	Guarded func(callID string) bool
 	// Unguarded lifts the limits on what the agent may read, write and run.
 	Unguarded bool
 	// MayAskUser gives the agent the host's tool for putting a question, if there is one.
@@ -93,7 +99,7 @@ type Process interface {
 	// Pane returns the agent's terminal, or nil in a headless run.
 	Pane() *pane.Pane
 	// Events delivers what a headless run does, and is closed after the last event.
-	// A slow reader may miss steps, but not the outcome. A run in a pane has no events.
+	// A slow reader may miss steps, but not the outcome. A run in a pane has none but an Err.
 	Events() <-chan AgentEvent
 	// Exited is closed once the host's program has ended.
 	Exited() <-chan struct{}

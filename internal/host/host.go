@@ -13,6 +13,7 @@ type Host interface {
 	Surroundings
 	Hooks
 	Agent
-	Model
+	Models
+	Governed
 	Installer
 }

@@ -8,7 +8,17 @@ import (
 // ErrOverBudget means that work has reached its cost cap.
 var ErrOverBudget = errors.New("the cost cap is reached")
 
-// Model puts single questions to the user's model, which gets no tools and sees no project.
+// ErrNoLogin means that the host has no login, or one that is refused.
+var ErrNoLogin = errors.New("not logged in")
+
+// Models is a host whose model takes single questions.
+type Models interface {
+	// ModelAt returns the model as it is reached from a place: through the project's gateway, and
+	// with its instructions, if the user has trusted it.
+	ModelAt(place Place) Model
+}
+
+// Model puts single questions to the user's model, which gets no tools.
 type Model interface {
 	// Ask decodes the model's answer into answer. It returns what was spent even if it fails.
 	// A host may check the cap only after a request, and so overshoot it by that one.

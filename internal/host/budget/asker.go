@@ -28,6 +28,12 @@ func (b Budget) Asker(model host.Model, call Call, budgetUSD float64) *Asker {
 	return &Asker{Call: call, BudgetUSD: budgetUSD, budget: b, model: model}
 }
 
+// MoveTo has the series go on where another would, with its own cap and what it has spent.
+func (a *Asker) MoveTo(other *Asker) {
+	a.Project = other.Project
+	a.model = other.model
+}
+
 // Ask decodes the model's answer into answer.
 func (a *Asker) Ask(ctx context.Context, question host.Question, answer any) error {
 	limits := host.Limits{Model: a.Model, BudgetUSD: a.BudgetUSD - a.SpentUSD}

@@ -3,9 +3,12 @@ package claude
 import (
 	"errors"
 	"io"
+	"os"
 	"os/exec"
 	"strconv"
 	"strings"
+
+	"github.com/google/uuid"
 
 	"mull/internal/host"
 	"mull/internal/host/process"
@@ -29,48 +32,79 @@ func (Host) HasSafePane() bool { return true }
 
 // Start writes the run's settings, and starts a claude that is already at work on the prompt.
 func (h Host) Start(run host.Run) (host.Process, error) {
-	if err := writeRunSettings(run); err != nil {
-		return nil, err
-	}
-	p, err := h.newProcess(run.ID, run.Dir, runFlags(run)...)
+	plan := launch{Run: run, layers: h.readLayers(run.Place), session: uuid.NewString()}
+	plan.servers, plan.serversManaged = h.managedServers()
+	p, err := h.newProcess(run.ID, run.Place.Project.Root, plan.flags()...)
 	if err != nil {
 		return nil, err
 	}
-	if run.Terminal != nil {
-		if err := p.StartInPane(*run.Terminal); err != nil {
-			return nil, err
-		}
-		close(p.events)
-		return p, nil
+	if plan.layers.hasGatewayElsewhere() {
+		p.secrets = plan.settingsFile()
 	}
-	input, output, err := p.startHeadless()
-	if err != nil {
+	if err := h.begin(plan, p); err != nil {
+		p.removeSecrets()
 		return nil, err
 	}
-	go converse(run.Prompt, input, output, p.events)
 	return p, nil
 }
 
-func runFlags(run host.Run) []string {
+func (h Host) begin(run launch, p agentProcess) error {
+	if err := run.writeSettings(); err != nil {
+		return err
+	}
+	if run.Terminal != nil {
+		if err := p.StartInPane(*run.Terminal); err != nil {
+			return err
+		}
+		go h.watchPane(run, p)
+		return nil
+	}
+	input, output, err := p.startHeadless()
+	if err != nil {
+		return err
+	}
+	go converse(run.Run, input, output, p.events)
+	return nil
+}
+
+// launch is a run, with all else that its flags and settings depend on.
+type launch struct {
+	host.Run
+	layers  *layers
+	session string
+	// servers are the organisation's MCP servers, if serversManaged says that it has a list of them.
+	servers        []string
+	serversManaged bool
+}
+
+func (run launch) flags() []string {
 	flags := []string{
 		"--model", run.Model,
 		"--append-system-prompt-file", run.InstructionsFile,
-		"--settings", runSettingsFile(run),
-		"--tools", strings.Join(offeredTools(run), ","),
-		"--strict-mcp-config",
+		"--settings", run.settingsFile(),
+		"--tools", strings.Join(offeredTools(run.Run), ","),
+	}
+	// Claude Code refuses this flag beside a managed list, whose servers the run's settings turn off.
+	if !run.serversManaged {
+		flags = append(flags, "--strict-mcp-config")
 	}
 	if run.Unguarded {
 		flags = append(flags, "--dangerously-skip-permissions")
 	} else {
-		flags = append(flags, "--permission-mode", "manual")
+		// Newer versions call this mode manual, and take both names.
+		flags = append(flags, "--permission-mode", "default")
 	}
 	if run.Terminal != nil {
-		return append(flags, "--", run.Prompt)
+		return append(flags, "--session-id", run.session, "--", run.Prompt)
 	}
 
 	flags = append(flags, "-p", "--input-format", "stream-json", "--output-format", "stream-json")
 	flags = append(flags, "--verbose", "--no-session-persistence")
-	if !run.DirTrusted {
+	if !run.Unguarded {
+		flags = append(flags, "--permission-prompt-tool", "stdio")
+	}
+	// In a pane, Claude Code asks about trust itself.
+	if !run.layers.rootTrusted {
 		flags = append(flags, "--setting-sources", "user")
 	}
 	if run.BudgetUSD > 0 {
@@ -85,6 +119,8 @@ func dollarFlag(usd float64) string { return strconv.FormatFloat(usd, 'f', 4, 64
 type agentProcess struct {
 	*process.Process
 	events chan host.AgentEvent
+	// secrets is a file that must not outlast the process, or "".
+	secrets string
 }
 
 func (h Host) newProcess(runID, dir string, flags ...string) (agentProcess, error) {
@@ -110,11 +146,25 @@ func (p agentProcess) startHeadless() (io.WriteCloser, io.ReadCloser, error) {
 
 func (p agentProcess) Events() <-chan host.AgentEvent { return p.events }
 
+func (p agentProcess) Stop() {
+	p.Process.Stop()
+	p.removeSecrets()
+}
+
+func (p agentProcess) removeSecrets() {
+	if p.secrets != "" {
+		_ = os.Remove(p.secrets)
+	}
+}
+
 func (p agentProcess) Crash() error {
 	err := p.Process.Crash()
 	if err != nil && strings.Contains(text.Line(p.LastWords()), "isn't trusted") {
 		refusal := errors.New("claude did not start, because you did not trust this folder")
 		return hint.Add(refusal, "try again and choose Yes in its dialog")
+	}
+	if err != nil && strings.Contains(p.LastWords(), "error: unknown option") {
+		return hint.Add(err, "mull needs Claude Code %s or newer; run: claude update", oldestVersion)
 	}
 	return err
 }
@@ -122,12 +172,17 @@ func (p agentProcess) Crash() error {
 // ExplainFailure adds a next step to a report that is about the login.
 func (Host) ExplainFailure(report string) error { return requestFailure(report) }
 
+// loginError keeps the report's own words.
+type loginError struct{ error }
+
+func (loginError) Is(target error) bool { return target == host.ErrNoLogin }
+
 func requestFailure(report string) error {
 	const longestReport = 400
 	err := errors.New(text.Clip(text.Line(report), longestReport))
 	for _, sign := range []string{"/login", "authenticate", "API key"} {
 		if strings.Contains(report, sign) {
-			return hint.Add(err, "log in with /login in Claude Code, or check your API key")
+			return hint.Add(loginError{err}, "log in with /login in Claude Code, or check your API key")
 		}
 	}
 	return err

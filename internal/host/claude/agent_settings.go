@@ -11,17 +11,46 @@ import (
 	"mull/internal/host"
 )
 
-func runSettingsFile(run host.Run) string { return filepath.Join(run.Folder, "settings.json") }
+func (run launch) settingsFile() string { return filepath.Join(run.Folder, "settings.json") }
 
-func writeRunSettings(run host.Run) error {
-	settings, err := runSettings(run)
+func (run launch) writeSettings() error {
+	settings, err := run.settings()
 	if err != nil {
 		return err
 	}
-	return safefile.Write(runSettingsFile(run), jsondoc.Indent(settings))
+	return safefile.Write(run.settingsFile(), jsondoc.Indent(settings))
 }
 
-// runSettings returns what is added to the user's own settings for one run.
+// settings returns what is added to the user's own settings for one run.
+func (run launch) settings() (jsondoc.Doc, error) {
+	settings, err := runSettings(run.Run)
+	if err != nil {
+		return "", err
+	}
+	if run.layers.hasGatewayElsewhere() {
+		settings = run.layers.withGateway(settings)
+	}
+	if deny := run.denyRules(); len(deny) > 0 {
+		settings = settings.Set("permissions.deny", deny)
+	}
+	for _, name := range run.servers {
+		settings = settings.Set("deniedMcpServers.-1", jsondoc.Empty.Set("serverName", name))
+	}
+	if run.Unguarded {
+		return settings, nil
+	}
+
+	// Hooks can be turned off in more ways than mull can see. So calls wait for a yes, which only the guard gives.
+	held := run.layers.heldBack()
+	if run.Terminal == nil {
+		// In a pane each question shows for a moment, so there only the commands that a rule allows are held.
+		held = append(held, rule{tool: "Bash"})
+	}
+	settings = settings.Set("permissions.ask", ruleTexts(held))
+	return settings.Set("sandbox.autoAllowBashIfSandboxed", false), nil
+}
+
+// runSettings returns the part of them that is the same for every user.
 func runSettings(run host.Run) (jsondoc.Doc, error) {
 	command, err := runHookLine(run.HookCommand)
 	if err != nil {
@@ -46,9 +75,24 @@ func runSettings(run host.Run) (jsondoc.Doc, error) {
 	// Exit 2 refuses the call, so a guard that cannot run lets nothing through.
 	guard := runHookGroup(command + " || exit 2")
 	settings = settings.Set("hooks."+PreToolUse, []jsondoc.Doc{guard})
-	settings = settings.Set("permissions.allow", []string{"Edit(/" + run.PlanFile + ")"})
-	settings = settings.Set("permissions.deny", []string{"Read(.env*)", "Read(**/.env*)"})
-	return settings, nil
+	if run.Terminal != nil {
+		settings = settings.Set("hooks."+PermissionRequest, []jsondoc.Doc{runHookGroup(command)})
+	}
+	return settings.Set("permissions.allow", []string{"Edit(/" + run.PlanFile + ")"}), nil
+}
+
+// denyRules repeats the rules that claude would leave out, or would read from another folder than the user's.
+func (run launch) denyRules() []string {
+	rules := run.layers.rules("deny", run.layers.all())
+	for _, asked := range run.layers.rules("ask", run.layers.all()) {
+		if asked.tool == "Read" && asked.namesFiles() && !run.Unguarded {
+			rules = append(rules, asked)
+		}
+	}
+	if !run.Unguarded {
+		rules = append(rules, rule{tool: "Read", subject: ".env*"}, rule{tool: "Read", subject: "**/.env*"})
+	}
+	return ruleTexts(rules)
 }
 
 // runHookLine quotes a command for the shell in which Claude Code runs a hook.

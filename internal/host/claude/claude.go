@@ -6,7 +6,9 @@ package claude
 type Host struct {
 	// Dir is its configuration folder.
 	Dir string
+	// managedDir holds the settings of the user's organisation.
+	managedDir string
 }
 
 // New returns the Claude Code whose configuration is in dir.
-func New(dir string) Host { return Host{Dir: dir} }
+func New(dir string) Host { return Host{Dir: dir, managedDir: systemManagedDir()} }

@@ -1,10 +1,13 @@
 package claude
 
+import "mull/internal/files/jsondoc"
+
 // These are the hook events, as settings and payloads name them.
 const (
 	SessionStart       = "SessionStart"
 	UserPromptSubmit   = "UserPromptSubmit"
 	PreToolUse         = "PreToolUse"
+	PermissionRequest  = "PermissionRequest"
 	PostToolUse        = "PostToolUse"
 	PostToolUseFailure = "PostToolUseFailure"
 	Stop               = "Stop"
@@ -27,4 +30,6 @@ type EventReply struct {
 	Decision string `json:"permissionDecision,omitempty"`
 	Context  string `json:"additionalContext,omitempty"`
 	Reason   string `json:"permissionDecisionReason,omitempty"`
+	// Answer takes the user's place in a PermissionRequest.
+	Answer jsondoc.Doc `json:"decision,omitempty"`
 }

@@ -24,6 +24,7 @@ var moments = map[string]host.Moment{
 	SessionStart:       host.SessionStarted,
 	UserPromptSubmit:   host.Prompted,
 	PreToolUse:         host.BeforeTool,
+	PermissionRequest:  host.BeforeTool,
 	PostToolUse:        host.AfterTool,
 	PostToolUseFailure: host.AfterTool,
 	Stop:               host.Stopped,
@@ -140,13 +141,18 @@ func (Host) WriteReply(out io.Writer, event host.HookEvent, reply host.HookReply
 	}
 	answer := HookReply{ToUser: reply.ToUser}
 	specific := EventReply{Context: reply.ToModel}
-	switch reply.Verdict {
-	case host.Allow:
+	switch {
+	case event.Name == PermissionRequest:
+		// Anything but a yes is left to the user.
+		if reply.Verdict == host.Allow {
+			specific.Answer = jsondoc.Empty.Set("behavior", "allow")
+		}
+	case reply.Verdict == host.Allow:
 		specific.Decision = "allow"
-	case host.Deny:
+	case reply.Verdict == host.Deny:
 		specific.Decision = "deny"
 		specific.Reason = reply.Reason
-	case host.KeepGoing:
+	case reply.Verdict == host.KeepGoing:
 		answer.Decision = "block"
 		answer.Reason = reply.Reason
 	}

@@ -17,7 +17,13 @@ import (
 )
 
 // unattended reports whether the Claude Code around this process has no person at it.
-func unattended() bool { return os.Getenv("CLAUDE_CODE_SESSION_ATTENDED") == "0" }
+func unattended() bool {
+	if attended := os.Getenv("CLAUDE_CODE_SESSION_ATTENDED"); attended != "" {
+		return attended == "0"
+	}
+	// Older versions tell only that they were started with -p.
+	return os.Getenv("CLAUDE_CODE_ENTRYPOINT") == "sdk-cli"
+}
 
 // StartedMull reports whether mull runs somewhere below a Claude Code.
 func StartedMull() bool { return os.Getenv("CLAUDE_CODE_ENTRYPOINT") != "" }

@@ -25,10 +25,10 @@ const (
 var dollarAmount = text.Pattern(`\$(\d+\.\d+)`)
 
 // converse sends a headless claude its prompt, and turns what it prints into events until it ends.
-func converse(prompt string, input io.WriteCloser, output io.Reader, events chan<- host.AgentEvent) {
+func converse(run host.Run, input io.WriteCloser, output io.Reader, events chan<- host.AgentEvent) {
 	defer close(events)
 	// Writing fails only once claude has ended, and then its exit says why.
-	_, _ = fmt.Fprintln(input, promptMessage(prompt))
+	_, _ = fmt.Fprintln(input, promptMessage(run.Prompt))
 
 	lines := bufio.NewReader(output)
 	for count := 0; ; count++ {
@@ -42,6 +42,15 @@ func converse(prompt string, input io.WriteCloser, output io.Reader, events chan
 		case "user":
 			// The stream gives a cost only at its end, so ask for it after each tool's result.
 			_, _ = fmt.Fprintln(input, costRequest(count))
+		case "control_request":
+			if message.Get("request.subtype").Str != "can_use_tool" {
+				break
+			}
+			answer, silent := answerQuestion(run, message)
+			if silent != nil {
+				offerEvent(events, host.AgentEvent{Err: silent}, true)
+			}
+			_, _ = fmt.Fprintln(input, answer)
 		case "result":
 			_ = input.Close()
 		}

@@ -12,6 +12,7 @@ import (
 	"mull/internal/system/clock"
 	"mull/internal/system/parallel"
 	"mull/internal/text"
+	"mull/internal/text/hint"
 )
 
 // startSession gives the model the briefing, and the user a line on what is new.
@@ -37,6 +38,9 @@ func (h *hook) startSession(a *app.App, event host.HookEvent) host.HookReply {
 		return reply
 	}
 	reply.ToUser = describeNews(a.News(event.Session), len(listing.Problems))
+	if a.Config.Bool(config.AutoIngest) {
+		reply.ToUser = strings.TrimSpace(reply.ToUser + "\n" + describeFailure(app.IngestFailure(a.Dirs, a.Project)))
+	}
 	return reply
 }
 
@@ -55,6 +59,13 @@ func (h *hook) awaitGit(a *app.App, event host.HookEvent) {
 	for a.BehindGit() && elapsed() < catchUpTime {
 		time.Sleep(pause)
 	}
+}
+
+func describeFailure(err error) string {
+	if err == nil {
+		return ""
+	}
+	return text.Line("mull: " + err.Error() + ". " + text.Capitalised(hint.Of(err)) + ".")
 }
 
 func describeNews(news app.News, unreadableLessons int) string {

@@ -38,7 +38,7 @@ func (h *hook) enqueue(a *app.App, event host.HookEvent, as role) error {
 	if event.Moment == host.Stopped || !a.IngestsUnattended() {
 		return nil
 	}
-	return startUnlessHeld(paths.WaitingIngesterLock(a.Project.Identity), ingester, a.Project.Root)
+	return startUnlessHeld(paths.WaitingIngesterLock(a.Project.Identity), ingester, a.Project.Dir)
 }
 
 func (h *hook) serveRequests(ctx context.Context) error {

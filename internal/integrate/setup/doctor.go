@@ -29,10 +29,11 @@ func (m Machine) Doctor(ctx context.Context, p project.Project) []host.Check {
 	migrationErr := m.Dirs.Paths().Migrate(p.Identity)
 	settings := config.Load(m.Dirs)
 
-	checks := []host.Check{m.checkHost(ctx)}
+	checks := []host.Check{m.checkHost(ctx, p)}
 	checks = append(checks, m.checkWiring()...)
 	checks = append(checks, m.checkServers()...)
 	checks = append(checks, m.checkOverrides(p)...)
+	checks = append(checks, m.checkModelCalls(ctx, p, settings)...)
 	checks = append(checks, m.checkHookProgram(ctx), checkEditor(settings))
 	checks = append(checks, checkSettings(settings)...)
 	if err := errors.Join(checkWritable(m.Dirs.Store), checkWritable(m.Dirs.State)); err != nil {
@@ -62,11 +63,14 @@ func broken(name host.Part, err error, defaultFix string) host.Check {
 	return host.Check{Name: name, State: host.Broken, Detail: err.Error(), Fix: cmp.Or(hint.Of(err), defaultFix)}
 }
 
-func (m Machine) checkHost(ctx context.Context) host.Check {
+func (m Machine) checkHost(ctx context.Context, p project.Project) host.Check {
 	name := m.site().Name
-	version, err := m.host().Probe(ctx)
+	version, err := m.host().Probe(ctx, host.Place{Project: p})
 	if err != nil {
 		return broken(host.Part(name), err, "reinstall "+name)
+	}
+	if tooOld := m.host().CheckVersion(version); tooOld != nil {
+		return warning(host.Part(name), version+", logged in; "+tooOld.Error(), hint.Of(tooOld))
 	}
 	return passed(host.Part(name), version+", logged in")
 }

@@ -27,6 +27,8 @@ type Rules struct {
 	Readable []string
 	// Writable is the one file that may be written.
 	Writable string
+	// Denied is what the user's own rules forbid besides.
+	Denied host.Denied
 }
 
 var errSecret = errors.New(".env files may hold secrets and are not read")
@@ -86,6 +88,9 @@ func (r Rules) checkRead(dir, path string) error {
 	resolved := project.Resolve(dir, path)
 	if project.IsSecret(resolved) || project.IsSecret(path) {
 		return errSecret
+	}
+	if r.Denied.CoversFile(dir, path) {
+		return deniedError(path)
 	}
 	holdsIt := func(folder string) bool { return project.Within(folder, resolved) }
 	if strings.HasPrefix(path, "~") || !slices.ContainsFunc(r.Readable, holdsIt) {

@@ -94,6 +94,12 @@ func (r Rules) checkCommand(dir string, command *syntax.CallExpr) error {
 	if err := program.checkArguments(name, args); err != nil {
 		return r.suggestTools(err)
 	}
+	if r.Denied.CoversCommand(words) {
+		return fmt.Errorf("the user's rules do not let this %s command run unasked", name)
+	}
+	if err := r.checkDenied(dir, name, args); err != nil {
+		return err
+	}
 	if program.readsNoFiles {
 		return nil
 	}

@@ -51,6 +51,11 @@ func (f Folder) WaitingUpdaterLock() string { return f.path("activity", "updates
 // RunningIngesterLock is held by the one process that has a model read history unasked.
 func (f Folder) RunningIngesterLock() string { return f.path("activity", "updates", "ingest.lock") }
 
+// IngestFailure says why a project's last such process failed, until one succeeds.
+func (f Folder) IngestFailure(identity string) string {
+	return f.path("activity", "updates", "ingest-"+project.Hash(identity)+".failure")
+}
+
 // WaitingIngesterLock is held by the next such process for a project, until its turn has come.
 func (f Folder) WaitingIngesterLock(identity string) string {
 	return f.path("activity", "updates", "ingest-"+project.Hash(identity)+".lock")

@@ -1,0 +1,105 @@
+package claude
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"mull/internal/files/jsondoc"
+	"mull/internal/files/safefile"
+)
+
+// loginCommands are the settings whose commands fetch what a request needs.
+var loginCommands = []string{
+	"apiKeyHelper", "awsAuthRefresh", "awsCredentialExport", "gcpAuthRefresh", "proxyAuthHelper", "otelHeadersHelper",
+}
+
+// gatewayTables are the other settings that decide where a request goes. Each maps names to texts.
+var gatewayTables = []string{"env", "modelOverrides"}
+
+func (each layer) hasGateway() bool {
+	isSet := func(name string) bool { return len(each.Get(name).Map()) > 0 || each.Get(name).Str != "" }
+	return slices.ContainsFunc(slices.Concat(loginCommands, gatewayTables), isSet)
+}
+
+// withGateway adds the gateway of a trusted project, for a claude that will not find it by itself.
+// The result may hold the project's secrets, so its file must not outlast the call.
+func (l *layers) withGateway(settings jsondoc.Doc) jsondoc.Doc {
+	for _, each := range l.project {
+		if !each.trusted {
+			continue
+		}
+		for _, name := range loginCommands {
+			// Such a command may have a path that starts at the project's folder.
+			cd, err := runHookLine([]string{"cd", each.base})
+			if command := each.Get(name).Str; command != "" && err == nil {
+				settings = settings.Set(name, cd+" || exit; "+command)
+			}
+		}
+		for _, name := range gatewayTables {
+			table := jsondoc.Doc(cmp.Or(settings.Get(name).Raw, string(jsondoc.Empty)))
+			for key, value := range each.Get(name).Map() {
+				table = table.SetField(key, value.String())
+			}
+			if table != jsondoc.Empty {
+				settings = settings.Set(name, table)
+			}
+		}
+	}
+	return settings
+}
+
+// gatewayFlags gives the gateway to a claude that starts away from the project. The caller must remove dir.
+func (l *layers) gatewayFlags(dir string) ([]string, error) {
+	settings := l.withGateway(jsondoc.Empty)
+	if settings == jsondoc.Empty {
+		return nil, nil
+	}
+	path := filepath.Join(dir, "settings.json")
+	return []string{"--settings", path}, os.WriteFile(path, []byte(settings), safefile.FileMode)
+}
+
+// hasGatewayElsewhere reports whether a claude that starts in the root would miss a part of the gateway.
+func (l *layers) hasGatewayElsewhere() bool {
+	return slices.ContainsFunc(l.project, func(each layer) bool {
+		return each.trusted && each.hasGateway() && filepath.Dir(filepath.Dir(each.path)) != l.root
+	})
+}
+
+var providerSwitches = []string{
+	"CLAUDE_CODE_USE_BEDROCK", "CLAUDE_CODE_USE_VERTEX", "CLAUDE_CODE_USE_FOUNDRY",
+	"CLAUDE_CODE_USE_MANTLE", "CLAUDE_CODE_USE_ANTHROPIC_AWS", "CLAUDE_CODE_USE_ANTHROPIC_GOOGLE_CLOUD",
+}
+
+func (l *layers) isOn(variable string) bool {
+	value, _ := l.variable(variable)
+	return slices.Contains([]string{"1", "true", "yes", "on"}, strings.ToLower(strings.TrimSpace(value)))
+}
+
+func (l *layers) usesProvider() bool {
+	address, _ := l.variable("ANTHROPIC_BASE_URL")
+	isGateway := address != "" && strings.TrimRight(address, "/") != "https://api.anthropic.com"
+	return isGateway || slices.ContainsFunc(providerSwitches, l.isOn)
+}
+
+// pins returns a provider's main model, and the short names that the user has tied to models of their own.
+// If there is no main model, the first of those names stands for it.
+func (l *layers) pins() (main string, mapped []string) {
+	if !l.usesProvider() {
+		return "", nil
+	}
+	for _, name := range []string{"opus", "sonnet", "haiku"} {
+		if model, _ := l.variable("ANTHROPIC_DEFAULT_" + strings.ToUpper(name) + "_MODEL"); model != "" {
+			mapped = append(mapped, name)
+		}
+	}
+	fromVariable, _ := l.variable("ANTHROPIC_MODEL")
+	fromSettings, _ := l.value("model")
+	main = cmp.Or(fromVariable, fromSettings.Str)
+	if main == "" && len(mapped) > 0 {
+		main = mapped[0]
+	}
+	return main, mapped
+}

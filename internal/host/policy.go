@@ -1,0 +1,104 @@
+package host
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+	"github.com/tidwall/match"
+
+	"mull/internal/project"
+	"mull/internal/text"
+	"mull/internal/text/hint"
+)
+
+// Governed is a host whose own settings bear on the calls that mull makes of a model.
+type Governed interface {
+	// PolicyAt reads the settings of the organisation, the user and the project. It starts no program.
+	PolicyAt(place Place) Policy
+}
+
+// Place is where a model is called from.
+type Place struct {
+	Project project.Project
+	// SessionDir is the folder of the conversation that pressed Ctrl+G, if one did. The user has trusted it.
+	SessionDir string
+}
+
+// Policy is what a host's settings say of the calls that are made from one place.
+type Policy struct {
+	// Denied holds whether or not the folder is trusted.
+	Denied Denied
+	// Unreadable is why some deny rules cannot be read. No model may be called then.
+	Unreadable error
+	// NoHooks is why a run's hooks would not run, if that can be told beforehand.
+	NoHooks error
+	// UnusedSettings and UnusedInstructions are the project's files that are left out for want of trust.
+	UnusedSettings, UnusedInstructions []string
+
+	// Pinned is the model that the user has set for a cloud provider or a gateway, and "" if there is none.
+	Pinned string
+	// Mapped has the short names, such as haiku, that the user has tied to one of that provider's models.
+	Mapped []string
+}
+
+// InPlaceOf returns the model to ask where mull, left to itself, would ask its default.
+// A provider serves only the models that an account has, so one that the user has named is safer.
+func (p Policy) InPlaceOf(fallback string) string {
+	if p.Pinned == "" || slices.Contains(p.Mapped, fallback) {
+		return fallback
+	}
+	return p.Pinned
+}
+
+// NotTrusted tells the user that files of the project at root are left out. It returns nil if there are none.
+func NotTrusted(root string, files []string) error {
+	if len(files) == 0 {
+		return nil
+	}
+	var names []string
+	for _, file := range files {
+		names = append(names, strings.TrimPrefix(file, root+"/"))
+	}
+	err := fmt.Errorf("this folder is not trusted in Claude Code, so the model gets no hooks, env or instructions from %s",
+		text.Some(names, 2))
+	return hint.Add(err, "to trust it, start claude there once and say yes")
+}
+
+// Denied is what the user's rules keep from a model, or allow only after asking.
+type Denied struct {
+	// Files are globs of whole paths. One that matches a folder covers all that is in it.
+	Files []string `json:"files,omitempty"`
+	// Commands are patterns of command lines, in which * stands for any text.
+	Commands []string `json:"commands,omitempty"`
+}
+
+// CoversFile reports whether a rule covers a path that starts at dir, as it is written or where its links lead.
+// Letter case is ignored, as many file systems do.
+func (d Denied) CoversFile(dir, path string) bool {
+	if len(d.Files) == 0 {
+		return false
+	}
+	if !filepath.IsAbs(path) {
+		path = dir + "/" + path
+	}
+	for _, spelling := range []string{filepath.Clean(path), project.RealPath(path)} {
+		for _, glob := range d.Files {
+			if doublestar.MatchUnvalidated(strings.ToLower(glob)+"/**", strings.ToLower(spelling)) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// CoversCommand reports whether a rule covers the words of a command.
+func (d Denied) CoversCommand(words []string) bool {
+	// The space at the end lets "git log *" cover a bare "git log".
+	line := strings.Join(words, " ")
+	return slices.ContainsFunc(d.Commands, func(pattern string) bool {
+		return match.Match(line, pattern) || match.Match(line+" ", pattern)
+	})
+}
