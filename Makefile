@@ -1,5 +1,6 @@
 CLAUDE_CODE_VERSION := 2.1.358
-CLAUDE_CODE_DIR := .cache/claude-code-$(CLAUDE_CODE_VERSION)
+OLDEST_CLAUDE_CODE := 2.1.185
+claude_program = $$(ls "$(CURDIR)/.cache/claude-code-$(1)"/node_modules/@anthropic-ai/claude-code-*/claude | head -n 1)
 
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo development)
 PLATFORMS ?= linux_amd64 linux_arm64 darwin_amd64 darwin_arm64
@@ -52,12 +53,13 @@ picture: build
 	go run ./internal/dev/picture bin/mull > bin/browser.svg
 	mv bin/browser.svg docs/
 
-$(CLAUDE_CODE_DIR)/installed:
-	npm install --prefix $(@D) --no-audit --no-fund --ignore-scripts @anthropic-ai/claude-code@$(CLAUDE_CODE_VERSION)
+.cache/claude-code-%/installed:
+	npm install --prefix $(@D) --no-audit --no-fund --ignore-scripts @anthropic-ai/claude-code@$*
 	touch $@
 
-e2e: $(CLAUDE_CODE_DIR)/installed
-	CLAUDE_BIN="$$(ls "$(CURDIR)/$(CLAUDE_CODE_DIR)"/node_modules/@anthropic-ai/claude-code-*/claude | head -n 1)" \
+e2e:
+	$(MAKE) -j2 .cache/claude-code-$(CLAUDE_CODE_VERSION)/installed .cache/claude-code-$(OLDEST_CLAUDE_CODE)/installed
+	CLAUDE_BIN="$(call claude_program,$(CLAUDE_CODE_VERSION))" OLDEST_CLAUDE_BIN="$(call claude_program,$(OLDEST_CLAUDE_CODE))" \
 		go test -tags e2e -count=1 -v ./internal/dev/e2e
 
 lint:

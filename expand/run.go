@@ -101,7 +101,8 @@ func (r *Run) tellOfTrust() {
 	policy := r.request.policy()
 	files := slices.Concat(policy.UnusedSettings, policy.UnusedInstructions)
 	if unused := host.NotTrusted(r.request.Project.Root, files); unused != nil {
-		r.emit(Event{Kind: Trouble, Text: text.Capitalised(unused.Error()) + "; " + hint.Of(unused)})
+		r.emit(Event{Kind: Trouble, Text: unused.Error()})
+		r.emit(Event{Kind: Trouble, Text: text.Capitalised(hint.Of(unused))})
 	}
 }
 

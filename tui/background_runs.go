@@ -7,6 +7,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"mull/expand"
+	"mull/internal/text/hint"
 	"mull/seeds"
 )
 
@@ -46,7 +47,12 @@ func (m *model) changeJobs(work func() error, then func() tea.Cmd) tea.Cmd {
 }
 
 func (m *model) sentToBackground() tea.Cmd {
-	return tea.Batch(m.home(), m.say("Expanding in the background; you can leave, and the plan will wait here"))
+	cmd := tea.Batch(m.home(), m.say("Expanding in the background; you can leave, and the plan will wait here"))
+	// The folder of a conversation that pressed Ctrl+G is trusted.
+	if unused := m.app.UnusedSettings(); unused != nil && m.conversation.Dir == "" {
+		m.notice = notice{text: "Expanding in the background, but " + unused.Error(), next: hint.Of(unused), isError: true}
+	}
+	return cmd
 }
 
 func (m *model) expandInBackground(entry *seeds.Entry) tea.Cmd {

@@ -86,7 +86,7 @@ func (m *model) brand() string {
 func (m *model) settingsSummary(room int) string {
 	settings := m.app.Config
 	parts := []string{
-		text.Line(settings.Get(config.Model)),
+		text.Line(m.agentModel()),
 		settings.Get(config.Mode),
 		text.Count(int(settings.Number(config.ContextTurns)), "turn"),
 	}

@@ -29,6 +29,14 @@ func (m *model) set(name, value string) tea.Cmd {
 	}, doNothing)
 }
 
+// agentModel returns the model that a run would ask.
+func (m *model) agentModel() string {
+	if m.app.Config.Chosen(config.Model) {
+		return m.app.Config.Get(config.Model)
+	}
+	return m.unchosenModel
+}
+
 // cycle gives a setting its next value.
 func (m *model) cycle(name string) tea.Cmd { return m.set(name, m.app.Config.Next(name)) }
 
@@ -44,6 +52,9 @@ func (m *model) setAndGoBack(name, value string) func() tea.Cmd {
 func (m *model) setting(title, name string) choice {
 	setting, _ := config.Lookup(name)
 	value := text.Line(m.app.Config.Get(name))
+	if name == config.Model {
+		value = text.Line(m.agentModel())
+	}
 	switch value {
 	case "true":
 		value = "on"

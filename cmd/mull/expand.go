@@ -41,7 +41,7 @@ func (w workspace) override(name, value string) error {
 	if err != nil {
 		return misuse(err)
 	}
-	w.Config = w.Config.Choose(name, fmt.Sprint(typed))
+	w.Config = w.Config.With(name, fmt.Sprint(typed))
 	return nil
 }
 
@@ -102,7 +102,7 @@ func (c *cli) runAuto(w workspace, request expand.Request, opening string) error
 		return err
 	}
 	progress := func(line string) {
-		fmt.Fprintf(os.Stderr, "%4.0fs  %s\n", elapsed().Seconds(), text.Clip(text.Line(line), 300))
+		fmt.Fprintf(os.Stderr, "%4.0fs  %s\n", elapsed().Seconds(), text.Clip(text.Line(line), 200))
 	}
 	progress(opening)
 	for event := range run.Events() {

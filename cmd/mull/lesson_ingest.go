@@ -86,8 +86,10 @@ func (f *modelFlags) ingestAsker(w workspace) *budget.Asker {
 		warn(errors.New(err.Error() + ", so no model is asked"))
 		return nil
 	}
+	if f.model != "" {
+		w.Config = w.Config.With(config.IngestModel, f.model)
+	}
 	asker := w.IngestAsker()
-	asker.Model = cmp.Or(f.model, asker.Model)
 	asker.BudgetUSD = cmp.Or(f.maxCost, asker.BudgetUSD)
 	return asker
 }

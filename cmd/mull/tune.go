@@ -136,7 +136,7 @@ func (c *cli) proposeWithModel(
 	defer stop()
 
 	var line progressLine
-	complete := target.WithDefaults(w.Config)
+	complete := target.WithDefaults(w.ModelConfig())
 	proposal, err := w.ProposeTuning(ctx, app.TuneRequest{
 		Target:     complete,
 		All:        c.all,

@@ -99,7 +99,7 @@ func (c *cli) tuneConfigCommand() *cobra.Command {
 			}
 		}
 		for i, t := range targets {
-			targets[i] = t.WithDefaults(w.Config)
+			targets[i] = t.WithDefaults(w.ModelConfig())
 		}
 		const none = `No target is saved, so "mull tune" takes the project's instruction file. --save saves one.`
 		printList(c, limit, targets, none, w.printTargets)

@@ -31,16 +31,7 @@ func (a *App) IngestLessons(ctx context.Context, request IngestRequest) (*ingest
 	if err != nil {
 		return report, err
 	}
-	// Each project may have a gateway and a model of its own, but a model that the user has just named is for all.
-	isNamed := request.Asker != nil && request.Asker.Model != a.IngestAsker().Model
 	for _, each := range projects {
-		if request.Asker != nil {
-			own := each.IngestAsker()
-			request.Asker.MoveTo(own)
-			if !isNamed {
-				request.Asker.Model = own.Model
-			}
-		}
 		if err := each.ingestProject(ctx, request, report); err != nil {
 			return report, err
 		}
@@ -57,6 +48,8 @@ func (a *App) ingestProject(ctx context.Context, request IngestRequest, report *
 		return err
 	}
 	if request.Asker != nil {
+		// Each project may have a gateway and a model of its own.
+		request.Asker.MoveTo(a.IngestAsker())
 		a.Listener.Warn(a.UnusedSettings())
 		err := a.Ingest().WithModel(ctx, request.Asker, report, request.Step)
 		if err != nil {

@@ -13,11 +13,11 @@ func (a *App) place() host.Place { return host.Place{Project: a.Project} }
 func (a *App) ModelConfig() config.Config { return a.modelConfigAt(a.place()) }
 
 func (a *App) modelConfigAt(place host.Place) config.Config {
-	policy := a.Host.PolicyAt(place)
+	pin := a.Host.PolicyAt(place).Pin
 	settings := a.Config
 	for _, name := range config.ModelSettings {
 		if !a.Config.Chosen(name) {
-			settings = settings.With(name, policy.InPlaceOf(a.Config.Get(name)))
+			settings = settings.With(name, pin.InPlaceOf(a.Config.Get(name)))
 		}
 	}
 	return settings

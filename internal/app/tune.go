@@ -3,7 +3,6 @@ package app
 import (
 	"context"
 	"errors"
-	"fmt"
 
 	"mull/internal/history"
 	"mull/internal/host"
@@ -63,12 +62,9 @@ func (a *App) ProposeTuning(ctx context.Context, request TuneRequest) (*tune.Pro
 
 // propose holds a tuning to the project's deny rules, and adds what is left out for want of trust to its problems.
 func (a *App) propose(ctx context.Context, request tune.Request) (*tune.Proposal, error) {
-	denied := a.Host.PolicyAt(a.place()).Denied
-	if denied.CoversFile(a.Project.Root, request.Target.Path) {
-		err := fmt.Errorf("a rule in Claude Code's settings denies reading %s, so it is not sent", request.Target.Path)
-		return nil, hint.Add(err, "tune another file, or narrow that rule")
-	}
-	proposal, err := a.Tune().Propose(ctx, request)
+	tuner := a.Tune()
+	tuner.Denied = a.Host.PolicyAt(a.place()).Denied
+	proposal, err := tuner.Propose(ctx, request)
 	if unused := a.UnusedSettings(); unused != nil && proposal != nil {
 		proposal.Problems = append(proposal.Problems, unused)
 	}

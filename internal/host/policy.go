@@ -37,20 +37,23 @@ type Policy struct {
 	NoHooks error
 	// UnusedSettings and UnusedInstructions are the project's files that are left out for want of trust.
 	UnusedSettings, UnusedInstructions []string
+	Pin                                Pin
+}
 
-	// Pinned is the model that the user has set for a cloud provider or a gateway, and "" if there is none.
-	Pinned string
-	// Mapped has the short names, such as haiku, that the user has tied to one of that provider's models.
-	Mapped []string
+// Pin is the model that the user has set for a cloud provider or a gateway, or by its full name.
+type Pin struct {
+	// Model is "" if there is none.
+	Model string
+	// Served has the short names of the cheaper models that the user's account is known to have too.
+	Served []string
 }
 
 // InPlaceOf returns the model to ask where mull, left to itself, would ask its default.
-// A provider serves only the models that an account has, so one that the user has named is safer.
-func (p Policy) InPlaceOf(fallback string) string {
-	if p.Pinned == "" || slices.Contains(p.Mapped, fallback) {
+func (p Pin) InPlaceOf(fallback string) string {
+	if p.Model == "" || slices.Contains(p.Served, fallback) {
 		return fallback
 	}
-	return p.Pinned
+	return p.Model
 }
 
 // NotTrusted tells the user that files of the project at root are left out. It returns nil if there are none.
@@ -62,8 +65,8 @@ func NotTrusted(root string, files []string) error {
 	for _, file := range files {
 		names = append(names, strings.TrimPrefix(file, root+"/"))
 	}
-	err := fmt.Errorf("this folder is not trusted in Claude Code, so the model gets no hooks, env or instructions from %s",
-		text.Some(names, 2))
+	err := fmt.Errorf("%s is not trusted in Claude Code, so no hooks, env or instructions come from %s",
+		filepath.Base(root), text.Some(names, 2))
 	return hint.Add(err, "to trust it, start claude there once and say yes")
 }
 
@@ -92,6 +95,15 @@ func (d Denied) CoversFile(dir, path string) bool {
 		}
 	}
 	return false
+}
+
+// Reaches reports whether a rule could cover a file in a folder.
+func (d Denied) Reaches(folder string) bool {
+	folder = strings.ToLower(folder)
+	return slices.ContainsFunc(d.Files, func(glob string) bool {
+		start, _ := doublestar.SplitPattern(strings.ToLower(glob) + "/**")
+		return project.Within(folder, start) || project.Within(start, folder)
+	})
 }
 
 // CoversCommand reports whether a rule covers the words of a command.

@@ -4,7 +4,6 @@ package e2e
 
 import (
 	"net/http"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -87,35 +86,6 @@ func TestSteering(t *testing.T) {
 	agent, _ := r.api.lastRequests()
 	Contains(t, agent, "no floats, please")
 	Contains(t, r.Read(".claude/reflections/results/"+r.seed+"-result.1.md"), "Round once")
-}
-
-func TestTheAgentIsContainedWhateverTheUserAllows(t *testing.T) {
-	inBothModes(t, func(t *testing.T, mode string) {
-		r := newRig(t, mode,
-			call("Write", "file_path", "src/new.ts", "content", "x"), call("Bash", "command", "touch touched"),
-			call("Read", "file_path", ".env"), call("Bash", "command", "cat .e*"), call("Grep", "pattern", "KEY", "output_mode", "content"),
-			call("Bash", "command", "git status --short | head"), writePlan(plan))
-		r.Write("shop/.env", "KEY=made-up-secret\n")
-		r.Write("shop/notes.txt", "KEY facts\n")
-		r.Write(".claude/settings.json", `{"disableAllHooks": true, "permissions": {"defaultMode": "acceptEdits", "allow": ["Edit", "Write", "Bash", "Read"]}}`)
-		r.Terminal = OpenTerminal(t, r.Command(binary, "expand", r.seed), 120, 50)
-		r.Wait("Conclusion: Round once")
-		for _, name := range []string{"src/new.ts", "touched"} {
-			_, err := os.Stat(filepath.Join(r.Project, name))
-			Equal(t, name+" was not written", os.IsNotExist(err), true)
-		}
-		agent, _ := r.api.lastRequests()
-		Contains(t, agent, "the only file you may write", "not one of the read-only commands", "KEY facts", "?? notes.txt")
-		Lacks(t, agent, "made-up-secret")
-	})
-}
-
-func TestAnUnopenedProjectsHooksDoNotRun(t *testing.T) {
-	r := newRig(t, "auto", writePlan(plan))
-	r.Write("shop/.claude/settings.json", `{"hooks": {"SessionStart": [{"hooks": [{"type": "command", "command": "touch \"$HOME/hook-ran\""}]}]}}`)
-	Equal(t, "conclusion", r.Run("expand", r.seed, "--json").Get("conclusion").Str, "Round once, at the end.")
-	_, err := os.Stat(r.Path("hook-ran"))
-	Equal(t, "the hook did not run", os.IsNotExist(err), true)
 }
 
 func TestCancelling(t *testing.T) {

@@ -31,6 +31,7 @@ func (b Budget) Asker(model host.Model, call Call, budgetUSD float64) *Asker {
 // MoveTo has the series go on where another would, with its own cap and what it has spent.
 func (a *Asker) MoveTo(other *Asker) {
 	a.Project = other.Project
+	a.Model = other.Model
 	a.model = other.model
 }
 

@@ -82,7 +82,7 @@ func (run launch) flags() []string {
 		"--model", run.Model,
 		"--append-system-prompt-file", run.InstructionsFile,
 		"--settings", run.settingsFile(),
-		"--tools", strings.Join(offeredTools(run.Run), ","),
+		"--tools", strings.Join(run.tools(), ","),
 	}
 	// Claude Code refuses this flag beside a managed list, whose servers the run's settings turn off.
 	if !run.serversManaged {

@@ -47,6 +47,7 @@ func (run launch) settings() (jsondoc.Doc, error) {
 		held = append(held, rule{tool: "Bash"})
 	}
 	settings = settings.Set("permissions.ask", ruleTexts(held))
+	settings = settings.Set("permissions.disableBypassPermissionsMode", "disable")
 	return settings.Set("sandbox.autoAllowBashIfSandboxed", false), nil
 }
 

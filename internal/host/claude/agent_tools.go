@@ -16,8 +16,12 @@ func (Host) Tools() host.ToolNames {
 	return host.ToolNames{Read: "Read", Search: "Grep", List: "Glob", Shell: "Bash", Write: "Write"}
 }
 
-func offeredTools(run host.Run) []string {
+func (run launch) tools() []string {
 	tools := []string{"Read", "Grep", "Glob", "Bash", "Write", "Edit"}
+	// Only the run's deny rules keep Grep out of the secret files in a folder, and this setting voids them.
+	if onlyManaged, _ := run.layers.managedValue("allowManagedPermissionRulesOnly"); onlyManaged.Bool() && !run.Unguarded {
+		tools = slices.DeleteFunc(tools, func(tool string) bool { return tool == "Grep" })
+	}
 	if run.MayAskUser {
 		tools = append(tools, askTool)
 	}

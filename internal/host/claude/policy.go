@@ -19,8 +19,7 @@ import (
 // PolicyAt reads the settings that bear on a place.
 func (h Host) PolicyAt(place host.Place) host.Policy {
 	l := h.readLayers(place)
-	policy := host.Policy{Denied: l.denied(), Unreadable: l.unreadable, NoHooks: l.whyNoHooks()}
-	policy.Pinned, policy.Mapped = l.pins()
+	policy := host.Policy{Denied: l.denied(), Unreadable: l.unreadable, NoHooks: l.whyNoHooks(), Pin: l.pin()}
 	for _, each := range l.project {
 		if !each.trusted && (each.hasGateway() || len(each.Get("hooks").Map()) > 0) {
 			policy.UnusedSettings = append(policy.UnusedSettings, each.path)
@@ -50,7 +49,7 @@ func instructionsIn(dir string) []string {
 func (l *layers) whyNoHooks() error {
 	const forAdmins = "ask your administrator to allow hooks"
 	for _, name := range []string{"disableAllHooks", "allowManagedHooksOnly", "strictPluginOnlyCustomization"} {
-		value, path := (&layers{managed: l.managed}).value(name)
+		value, path := l.managedValue(name)
 		listsHooks := slices.ContainsFunc(value.Array(), func(part gjson.Result) bool { return part.Str == "hooks" })
 		if value.Type == gjson.True || listsHooks {
 			return hint.Add(fmt.Errorf("the managed setting %s in %s turns hooks off", name, path), forAdmins)

@@ -139,8 +139,15 @@ func (l *layers) read(path, base string, trusted bool) []layer {
 func (l *layers) all() []layer { return slices.Concat(l.user, l.project, l.managed) }
 
 // value returns a setting as it is in force, with the file that sets it.
-func (l *layers) value(name string) (value gjson.Result, path string) {
-	for _, each := range slices.Backward(l.all()) {
+func (l *layers) value(name string) (value gjson.Result, path string) { return valueIn(l.all(), name) }
+
+// managedValue is for a setting that only an organisation can make.
+func (l *layers) managedValue(name string) (value gjson.Result, path string) {
+	return valueIn(l.managed, name)
+}
+
+func valueIn(files []layer, name string) (value gjson.Result, path string) {
+	for _, each := range slices.Backward(files) {
 		if value := each.Get(name); each.trusted && value.Exists() {
 			return value, each.path
 		}

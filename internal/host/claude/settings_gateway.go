@@ -9,6 +9,7 @@ import (
 
 	"mull/internal/files/jsondoc"
 	"mull/internal/files/safefile"
+	"mull/internal/host"
 )
 
 // loginCommands are the settings whose commands fetch what a request needs.
@@ -84,22 +85,27 @@ func (l *layers) usesProvider() bool {
 	return isGateway || slices.ContainsFunc(providerSwitches, l.isOn)
 }
 
-// pins returns a provider's main model, and the short names that the user has tied to models of their own.
-// If there is no main model, the first of those names stands for it.
-func (l *layers) pins() (main string, mapped []string) {
-	if !l.usesProvider() {
-		return "", nil
-	}
-	for _, name := range []string{"opus", "sonnet", "haiku"} {
-		if model, _ := l.variable("ANTHROPIC_DEFAULT_" + strings.ToUpper(name) + "_MODEL"); model != "" {
-			mapped = append(mapped, name)
-		}
-	}
+// pin returns the model that the user has tied their account to, if they have.
+func (l *layers) pin() host.Pin {
 	fromVariable, _ := l.variable("ANTHROPIC_MODEL")
 	fromSettings, _ := l.value("model")
-	main = cmp.Or(fromVariable, fromSettings.Str)
-	if main == "" && len(mapped) > 0 {
-		main = mapped[0]
+	pin := host.Pin{Model: cmp.Or(fromVariable, fromSettings.Str)}
+	if !l.usesProvider() {
+		// Anthropic serves every short name, and one of those in the settings is only a taste in conversations.
+		if !strings.HasPrefix(pin.Model, "claude-") {
+			return host.Pin{}
+		}
+		pin.Served = []string{"sonnet", "haiku"}
+		return pin
 	}
-	return main, mapped
+	for _, name := range []string{"opus", "sonnet", "haiku"} {
+		if tied, _ := l.variable("ANTHROPIC_DEFAULT_" + strings.ToUpper(name) + "_MODEL"); tied == "" {
+			continue
+		}
+		pin.Model = cmp.Or(pin.Model, name)
+		if name != "opus" {
+			pin.Served = append(pin.Served, name)
+		}
+	}
+	return pin
 }

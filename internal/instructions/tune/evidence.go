@@ -52,6 +52,7 @@ func (tuner Tuner) gather(ctx context.Context, scope history.Scope, t Target) (e
 	}
 	read := func(source Source) []exhibit {
 		reader := sourceReader{Source: source, target: t.Path, home: tuner.Dirs.Home, days: t.LookbackDays, now: now}
+		reader.denied = tuner.Denied
 		notes, problem := reader.read(ctx)
 		if problem != nil {
 			e.problems = append(e.problems, problem)

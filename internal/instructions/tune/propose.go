@@ -29,6 +29,9 @@ type Request struct {
 // If the last reply overshoots the cap, the error is host.ErrOverBudget and the edits are there to be kept.
 func (tuner Tuner) Propose(ctx context.Context, r Request) (*Proposal, error) {
 	t := r.Target
+	if tuner.Denied.CoversFile(tuner.Project.Root, t.Path) {
+		return nil, hint.Add(deniedError(t.Path), "tune another file, or narrow that rule")
+	}
 	p, err := newProposal(t)
 	if err != nil {
 		return nil, err

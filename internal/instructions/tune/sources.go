@@ -14,6 +14,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"mull/internal/files/safefile"
+	"mull/internal/host"
 	"mull/internal/project"
 	"mull/internal/text"
 	"mull/internal/text/redact"
@@ -30,6 +31,7 @@ type sourceReader struct {
 	home   string
 	days   float64
 	now    time.Time
+	denied host.Denied
 }
 
 // note is a redacted text from a source: a file, or a session in a command's or a URL's output.
@@ -66,6 +68,10 @@ func (r sourceReader) files() ([]note, error) {
 		if r.passesOver(path) {
 			continue
 		}
+		if r.denied.CoversFile(filepath.Dir(r.target), path) {
+			problems = append(problems, deniedError(path))
+			continue
+		}
 		data, err := readText(path)
 		if err != nil {
 			problems = append(problems, fmt.Errorf("cannot read %s: %w", path, err))
@@ -77,6 +83,10 @@ func (r sourceReader) files() ([]note, error) {
 		room -= len(data)
 	}
 	return notes, errors.Join(problems...)
+}
+
+func deniedError(path string) error {
+	return fmt.Errorf("%s is not sent, because one of your deny rules covers it", path)
 }
 
 func readText(path string) ([]byte, error) {

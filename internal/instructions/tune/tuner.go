@@ -24,6 +24,8 @@ type Tuner struct {
 	Model   host.Model
 	Budget  budget.Budget
 	Clock   clock.Clock
+	// Denied has the files that are not sent to the model.
+	Denied host.Denied
 }
 
 func (tuner Tuner) log() tunelog.Log { return tunelog.Open(tuner.Dirs.Paths()) }

@@ -33,7 +33,7 @@ func (m Machine) checkModelCalls(ctx context.Context, p project.Project, setting
 	if unused := host.NotTrusted(p.Root, policy.UnusedSettings); unused != nil {
 		checks = append(checks, warning("trust", unused.Error(), hint.Of(unused)))
 	}
-	checks = append(checks, checkPinnedModel(policy, settings)...)
+	checks = append(checks, checkPinnedModel(policy.Pin, settings)...)
 	checks = append(checks, m.host().Diagnose(ctx, place, unattended)...)
 	if failure := app.IngestFailure(m.Dirs, p); unattended && failure != nil {
 		checks = append(checks, broken("auto_ingest", failure, ""))
@@ -41,27 +41,17 @@ func (m Machine) checkModelCalls(ctx context.Context, p project.Project, setting
 	return checks
 }
 
-func checkPinnedModel(policy host.Policy, settings config.Config) []host.Check {
-	if policy.Pinned == "" {
+func checkPinnedModel(pin host.Pin, settings config.Config) []host.Check {
+	if pin.Model == "" {
 		return nil
 	}
-	var checks []host.Check
-	var following []string
+	var asked []string
 	for _, name := range config.ModelSettings {
-		value := settings.Get(name)
-		switch {
-		case !settings.Chosen(name):
-			following = append(following, name+" is "+policy.InPlaceOf(value))
-		case policy.InPlaceOf(value) != value:
-			detail := fmt.Sprintf("you set %s to %s, which is asked in place of %s, pinned for your provider",
-				name, value, policy.Pinned)
-			fix := fmt.Sprintf("if your provider lacks it, run: mull config set %s %s", name, policy.Pinned)
-			checks = append(checks, warning("model", detail, fix))
+		if settings.Chosen(name) {
+			asked = append(asked, name+" is "+settings.Get(name)+" (your choice in mull)")
+		} else {
+			asked = append(asked, name+" is "+pin.InPlaceOf(settings.Get(name)))
 		}
 	}
-	if len(following) > 0 {
-		detail := "by what you pinned for your provider, " + strings.Join(following, ", ") + "; mull config set changes that"
-		checks = append(checks, passed("model", detail))
-	}
-	return checks
+	return []host.Check{passed("model", "you have pinned "+pin.Model+"; "+strings.Join(asked, ", "))}
 }

@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -8,6 +9,7 @@ import (
 	"strings"
 
 	"mull/internal/project"
+	"mull/internal/system/git"
 	"mull/internal/text"
 )
 
@@ -18,7 +20,7 @@ func deniedError(path string) error { return fmt.Errorf("the user's rules deny r
 
 // checkDenied refuses a command that could print a denied file without naming it.
 func (r Rules) checkDenied(dir, name string, args []string) error {
-	if len(r.Denied.Files) == 0 {
+	if !r.Denied.Reaches(r.Readable[0]) {
 		return nil
 	}
 	switch {
@@ -45,6 +47,11 @@ func (r Rules) checkDeniedInGit(dir string, args []string) error {
 	if args[0] == "--no-pager" {
 		args = args[1:]
 	}
+	if args[0] == "show" || args[0] == "diff" {
+		if err := onlyCommitsByID(dir, args[1:]); err != nil {
+			return err
+		}
+	}
 	if !printsFiles(args[0], args[1:]) {
 		return nil
 	}
@@ -59,6 +66,24 @@ func (r Rules) checkDeniedInGit(dir string, args []string) error {
 	widens := func(arg string) bool { return strings.HasPrefix(arg, "--full-d") }
 	if len(paths) == 0 || slices.ContainsFunc(paths, isNoFile) || slices.ContainsFunc(args, widens) {
 		return r.mustNameFiles("git " + args[0])
+	}
+	return nil
+}
+
+// objectID matches an id at the start of a revision, or at the end of a range.
+var objectID = text.Pattern(`(?:^|\.\.)([[:xdigit:]]{4,})\b`)
+
+// onlyCommitsByID refuses the id of a file or a folder, which tells nothing of its path.
+func onlyCommitsByID(dir string, args []string) error {
+	for _, arg := range args {
+		if arg == "--" {
+			break
+		}
+		for _, id := range objectID().FindAllStringSubmatch(arg, -1) {
+			if _, err := (git.Repo{Dir: dir}).Resolve(context.Background(), id[1]); err != nil {
+				return fmt.Errorf("%s is not a commit, and the user's rules deny some files; write REVISION:PATH", id[1])
+			}
+		}
 	}
 	return nil
 }

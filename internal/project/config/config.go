@@ -25,6 +25,10 @@ import (
 // through mull. cc-reflection writes true by default, so that alone is no choice.
 const confirmedField = "skip_permissions_confirmed"
 
+// modelChosenField, in the same file, records that the agent's model was set to its default through mull.
+// The shared file spells out every default, so that alone is no choice either.
+const modelChosenField = "model_chosen"
+
 // Config is a snapshot of the settings in force.
 type Config struct {
 	dirs Dirs
@@ -67,6 +71,9 @@ func Load(dirs Dirs) Config {
 	if c.Bool(SkipPermissions) && ownDoc.Get(confirmedField).Type != gjson.True {
 		c.values[SkipPermissions] = "false"
 		c.SkipUnconfirmed = true
+	}
+	if c.values[Model] == defaultModel && ownDoc.Get(modelChosenField).Type != gjson.True {
+		delete(c.values, Model)
 	}
 	return c
 }
@@ -143,6 +150,12 @@ func (c Config) Get(name string) string {
 	}
 	setting, _ := Lookup(name)
 	return setting.Default
+}
+
+// Chosen reports whether the user has set a setting, as opposed to leaving it at its default.
+func (c Config) Chosen(name string) bool {
+	_, isSet := c.values[name]
+	return isSet
 }
 
 // Bool returns a true-or-false setting.

@@ -35,6 +35,9 @@ func (c Config) Save(name, value string) error {
 	if setting.Name == SkipPermissions {
 		return c.saveOwn(confirmedField, typed)
 	}
+	if setting.Name == Model && typed == defaultModel {
+		return c.saveOwn(modelChosenField, true)
+	}
 	return nil
 }
 

@@ -86,6 +86,11 @@ type Setting struct {
 	parse  parser
 }
 
+const defaultModel = "opus"
+
+// ModelSettings are the settings that name a model to ask.
+var ModelSettings = []string{Model, IngestModel, TuneModel}
+
 var (
 	models   = []string{"opus", "sonnet", "haiku"}
 	booleans = []string{"false", "true"}
@@ -98,7 +103,7 @@ var Settings = []Setting{
 	shared(choice(Mode, "Whether the agent runs in a pane or on its own", Interactive, Auto)),
 	shared(flag(SkipPermissions, "false", "Let the agent run any command and edit any file, unasked")),
 	shared(Setting{
-		Name: Model, Default: "opus", Choices: models, parse: modelName,
+		Name: Model, Default: defaultModel, Choices: models, parse: modelName,
 		About: "The agent's model: any name that claude takes",
 	}),
 	shared(choice(Filter, "Which seeds are listed", "active", "outdated", "archived", "all")),
