@@ -73,7 +73,7 @@ func TestBackgroundRunsNeverSkipPermissions(t *testing.T) {
 	term.Press(Ctrl('b'), "cannot go to the background", "esc stop")
 	term.Press(Esc, "you stopped")
 	term.Press(Ctrl('b'), "Read src/cart.ts")
-	Contains(t, h.Read("arguments"), "--permission-mode manual", "--max-budget-usd 3.0000")
+	Contains(t, h.Read("arguments"), "--permission-mode default", "--max-budget-usd 3.0000")
 
 	term.Press(Enter, "Still running")
 	term.Press(Down+Enter, "Cancelled")

@@ -293,6 +293,8 @@ type costlyModel struct {
 	reply string
 }
 
+func (m costlyModel) ModelAt(host.Place) host.Model { return m }
+
 func (m costlyModel) Ask(_ context.Context, _ host.Question, _ host.Limits, answer any) (host.Usage, error) {
 	return host.Usage{Started: true, CostUSD: 1000}, json.Unmarshal([]byte(m.reply), answer)
 }
