@@ -72,7 +72,8 @@ func count(s string, class func(byte) bool) int {
 // prefixLen is the length of the first prefix that s has, or 0.
 func prefixLen(s string, prefixes ...string) int {
 	for _, prefix := range prefixes {
-		if strings.HasPrefix(s, prefix) {
+		// Nearly all differ in their first byte, which is compared without a call.
+		if s != "" && s[0] == prefix[0] && strings.HasPrefix(s, prefix) {
 			return len(prefix)
 		}
 	}

@@ -1,71 +1,142 @@
 package redact
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
-// passwordFlag names the flags that carry a password only for a certain program.
-type passwordFlag struct {
-	program string
-	flags   []string
-	// attached is set if the password follows the flag directly. After a space comes something else.
-	attached bool
-	// withUser is set if the value is user:password.
-	withUser bool
-	// onlyFirst is set for a program that runs another, whose flags mean something else.
-	onlyFirst bool
-}
-
-var passwordFlags = []passwordFlag{
-	{program: "curl ", flags: []string{" -u", " --user", " --proxy-user", " -su"}, withUser: true},
-	{program: "mysql", flags: []string{" -p"}, attached: true},
-	{program: "mariadb", flags: []string{" -p"}, attached: true},
-	{program: "sshpass", flags: []string{" -p"}, onlyFirst: true},
-	{program: "redis-cli", flags: []string{" -a"}},
-	{program: "mongosh", flags: []string{" -p"}},
-	{program: "docker login", flags: []string{" -p"}},
-	{program: "podman login", flags: []string{" -p"}},
-	{program: "sqlcmd", flags: []string{" -P"}},
-}
-
-// commandFlags masks the passwords on command lines.
-func (c *scan) commandFlags() {
-	for _, command := range passwordFlags {
-		c.each(command.program, func(_, end int) int {
-			// The last byte of the program's name may be the space that starts a flag.
-			return c.flagsOf(command, end-1)
-		})
+// commandLines masks the arguments that are secrets only to a certain command.
+// A flag whose own name says so, such as --password, is left to namedValues.
+func (c *scan) commandLines() {
+	for start := 0; start < len(c.text); {
+		end := skip(c.lower, start, isWord)
+		after := end + prefixLen(c.lower[end:], ".exe")
+		if isBlank(byteAt(c.text, after)) {
+			c.command(c.lower[start:end], after)
+		}
+		start = after + 1
 	}
 }
 
-// flagsOf reads from i to the end of the command, and returns where it stopped.
-func (c *scan) flagsOf(command passwordFlag, i int) int {
-	for ; i < len(c.text) && !endsCommand(c.text, i); i++ {
-		flagEnd := i + prefixLen(c.text[i:], command.flags...)
-		next := byteAt(c.text, flagEnd)
-		if flagEnd == i || next == '-' || (command.attached && next == ' ') {
+// command looks at what follows a word, if that is a program or a subcommand that takes a secret.
+func (c *scan) command(word string, end int) {
+	args := func() []argument {
+		args, _ := c.arguments(end)
+		return args
+	}
+	given := func(flags ...string) []value { return c.flagValues(args(), flags...) }
+
+	switch word {
+	case "echo", "printf", "yes":
+		c.pipedSecret(end)
+	case "-u", "--user", "--username":
+		c.maskGiven(slices.DeleteFunc(given("-p", "-P"), isNoLikelyPassword)...)
+	case "login":
+		if len(given("-u", "--user", "--username")) > 0 {
+			c.maskGiven(given("-p")...)
+		}
+		c.maskGiven(slices.DeleteFunc(given("-p"), isNoLikelyPassword)...)
+	case "secret", "secrets", "user-secrets":
+		c.storedSecret(args())
+	case "secretsmanager", "put-parameter":
+		c.maskGiven(given("--secret-string", "--value")...)
+	case "curl":
+		for _, login := range given("-u", "-U", "--user", "--proxy-user") {
+			c.maskAfter(":", login)
+			if key, isAlone := strings.CutSuffix(login.text, ":"); isAlone && looksSecret(key, 10) {
+				c.mask(login.start(), login.end-1) // Some services take a key as the user.
+			}
+		}
+		c.maskAfter("=", given("-b", "--cookie")...)
+	case "http", "https", "xh":
+		c.maskAfter(":", given("-a", "--auth")...)
+	case "lftp":
+		c.maskAfter(",", given("-u")...)
+	case "smbclient", "rpcclient":
+		c.maskAfter("%", given("-U", "--user")...)
+	case "sqlplus", "sqlldr", "sqlcl", "expdp", "impdp", "rman", "dgmgrl":
+		c.oracleLogins(args())
+	case "mysql", "mysqldump", "mysqladmin", "mysqlimport", "mysqlcheck", "mysqlshow", "mysqlsh", "mysqlbinlog",
+		"mysqlpump", "mysqlslap", "mysql_upgrade", "mariadb", "mariadb-dump", "mariadb-admin", "7z", "7za", "7zz",
+		"rar", "unrar":
+		// After a space comes a database or a file.
+		for _, arg := range args() {
+			if hasPrefix(arg.text, "-p") {
+				c.maskGiven(c.valueAt(arg.start + len("-p")))
+			}
+		}
+	case "sshpass":
+		// The flags of the program that it runs mean something else.
+		own := args()
+		c.maskGiven(c.flagValues(own[:min(2, len(own))], "-p")...)
+	case "mongo", "mongosh", "mongodump", "mongorestore", "mongoexport", "mongoimport", "cqlsh", "useradd", "usermod",
+		"unlock-keychain", "create-keychain":
+		c.maskGiven(given("-p")...)
+	case "sqlcmd", "bcp", "isql", "zip", "unzip", "ipmitool", "mosquitto_pub", "mosquitto_sub":
+		c.maskGiven(given("-P")...)
+	case "redis-cli", "valkey-cli":
+		c.maskGiven(given("-a")...)
+	case "ldapsearch", "ldapadd", "ldapmodify", "ldapdelete", "ldapwhoami", "ldappasswd",
+		"add-generic-password", "add-internet-password":
+		c.maskGiven(given("-w")...)
+	case "ssh-keygen":
+		c.maskGiven(given("-N", "-P")...)
+	case "openssl":
+		own := slices.DeleteFunc(args(), func(arg argument) bool { return arg.isFlag() && len(arg.text) > 2 })
+		c.maskGiven(c.flagValues(own, "-k", "-K")...)
+	case "htpasswd":
+		c.lastOperand(args(), "b")
+	case "add_user", "change_password", "mosquitto_passwd":
+		c.maskGiven(slices.DeleteFunc(c.operands(args()), isNoLikelyPassword)...)
+	case "convertto-securestring":
+		values := c.operands(args())
+		c.maskGiven(values[:min(1, len(values))]...)
+	}
+}
+
+// isNoLikelyPassword is for a place where a port, a package or a file may stand as well.
+func isNoLikelyPassword(v value) bool {
+	isName := all(v.text, func(b byte) bool { return isLower(b) || isDigit(b) || oneOf(b, "-_./:") })
+	return !looksSecret(v.text, 6) || isName && strings.ContainsAny(v.text, "./:")
+}
+
+var storingVerbs = []string{"set", "put", "create", "add", "update", "generic", "versions"}
+
+// storedSecret masks the value in a command that puts a secret in a store: "secret set NAME --body x".
+func (c *scan) storedSecret(args []argument) {
+	if len(args) == 0 || !slices.Contains(storingVerbs, args[0].text) {
+		return
+	}
+	c.maskGiven(c.flagValues(args, "-b", "--body", "--value")...)
+	c.maskAfter("=", c.flagValues(args, "--from-literal")...)
+	c.maskAfter("=", c.operands(args)...)
+}
+
+// oracleLogins masks the password in user/password, which may go on with @database.
+func (c *scan) oracleLogins(args []argument) {
+	for _, v := range c.operands(args) {
+		user, password, _ := strings.Cut(strings.TrimPrefix(v.text, "userid="), "/")
+		if user == "" || !all(user, isWord) || hasSuffix(password, ".sql") {
 			continue
 		}
-		v := readValue(c.text, skip(c.text, flagEnd, func(b byte) bool { return b == ' ' || b == '=' }))
-		if command.withUser {
-			_, v.text, _ = strings.Cut(v.text, ":")
+		if at := strings.LastIndexByte(v.text, '@'); at > len(user) {
+			v = value{text: v.text[:at], end: v.start() + at}
 		}
-		if !isPlaceholder(v.text) && !isPortMapping(v.text) {
-			c.mask(v.start(), v.end)
-		}
-		i = v.end - 1
-		if command.onlyFirst {
-			break
-		}
+		c.maskAfter("/", v)
+		return
 	}
-	return i
 }
 
-func endsCommand(s string, i int) bool {
-	if s[i] == '\n' {
-		return s[i-1] != '\\'
+// lastOperand masks the last operand if a short flag with the letter is given.
+func (c *scan) lastOperand(args []argument, letter string) {
+	values := c.operands(args)
+	if hasShortFlag(args, letter) && len(values) > 1 {
+		c.maskGiven(values[len(values)-1])
 	}
-	return hasPrefix(s[i:], " | ", " && ", " || ")
 }
 
-func isPortMapping(s string) bool {
-	return strings.Contains(s, ":") && all(s, func(b byte) bool { return isDigit(b) || b == ':' || b == '.' })
+func hasShortFlag(args []argument, letter string) bool {
+	return slices.ContainsFunc(args, func(arg argument) bool {
+		return arg.isFlag() && all(arg.text[1:], isLetter) && strings.Contains(arg.text, letter)
+	})
 }

@@ -7,7 +7,8 @@ type link int
 
 const (
 	unlinked link = iota
-	adjacent      // password x, ("password", "x")
+	adjacent      // password x
+	listed        // ("password", "x")
 	said          // the password is x
 	assigned      // password: x, password = x
 	literal       // PASSWORD=x, --password x, ?password=x: no code stands there
@@ -18,16 +19,25 @@ func (c *scan) namedValues() {
 	for _, stem := range nameStems {
 		c.each(stem, c.nameAround)
 	}
-	c.each("identified by '", func(_, end int) int {
-		v := readValue(c.text, end-1)
-		if !isPlaceholder(v.text) {
-			c.mask(end, v.end)
-		}
-		return v.end
-	})
+	c.each("identified ", c.identifiedBy)
 	for _, name := range foreignNames {
 		c.each(name.word, func(start, end int) int { return c.valueOf(span{start, end}, name.secrecy) })
 	}
+}
+
+// identifiedBy masks the password in SQL's IDENTIFIED BY x and IDENTIFIED WITH plugin BY x.
+func (c *scan) identifiedBy(start, end int) int {
+	if n := prefixLen(c.lower[end:], "with "); n > 0 {
+		end = skip(c.text, skip(c.text, end+n, isWord), isBlank)
+	}
+	if !hasPrefix(c.lower[end:], "by ") {
+		return end
+	}
+	v := c.valueAt(end + len("by "))
+	if hasPrefix(c.text[start:], "IDENTIFIED") || v.quoted && c.text[v.end] == '\'' {
+		c.maskGiven(v)
+	}
+	return v.end
 }
 
 // nameAround widens a stem to the whole name that it is part of, and goes on to the value.
@@ -48,6 +58,12 @@ func (c *scan) nameAround(stemStart, stemEnd int) int {
 // valueOf masks the value after a name, and returns how far it need not be searched again.
 func (c *scan) valueOf(name span, level secrecy) int {
 	if level == public {
+		return name.end
+	}
+	if v, found := c.structuredValue(name); found {
+		if c.isSecret(name, level, literal, v) && !isLabel(c.lower[name.start:name.end], v.text) {
+			c.mask(v.start(), v.end)
+		}
 		return name.end
 	}
 	start, how := c.linkAfter(name)
@@ -78,12 +94,12 @@ func (c *scan) linkAfter(name span) (valueStart int, how link) {
 	closed := skip(s, name.end, func(b byte) bool { return isQuote(b) || oneOf(b, `\]*`) })
 	i := skip(s, closed, isBlank)
 	rest := s[i:]
-	sign := rest[:prefixLen(rest, ":=", "=>", "?=", "=", ":", "：", "＝")]
+	sign := rest[:prefixLen(rest, ":=", "=>", "?=", ".=", "::=", ":::=", "=", ":", "：", "＝")]
 
 	before := byteAt(s, name.start-1)
 	isFlag := s[name.start] == '-'
 	switch {
-	case hasPrefix(rest, "::"):
+	case hasPrefix(rest, "::") && sign == ":":
 		return 0, unlinked
 	case hasPrefix(rest, "=="):
 		return c.pastPadding(i + prefixLen(rest, "===", "==")), adjacent
@@ -93,20 +109,17 @@ func (c *scan) linkAfter(name span) (valueStart int, how link) {
 		}
 		return i + 1, assigned
 	case sign != "":
-		return c.pastPadding(i + len(sign)), assigned
-	case before == '<' && hasPrefix(rest, ">"):
-		return i + 1, assigned
+		i = c.pastPadding(i + len(sign))
+		if below := pastBlockMark(s, i); below > i {
+			return below, literal
+		}
+		return i, assigned
 	case closed > name.end && hasPrefix(rest, ","):
-		return c.pastPadding(i + 1), adjacent
-	case isFlag && i > name.end && !hasPrefix(s[name.start:], "--no-", "--ask-", "--with-"):
+		return c.pastPadding(i + 1), listed
+	case isFlag && i > name.end && s[name.end] != '`' && !hasPrefix(s[name.start:], "--no-", "--ask-", "--with-"):
 		return i, literal
 	case hasPrefix(rest, "string = "):
 		return c.pastPadding(i + len("string =")), assigned
-	}
-	// Kubernetes puts the value of a variable on the line after its name.
-	nextLine := skip(s, i+1, isBlank)
-	if hasPrefix(rest, "\n") && hasPrefix(s[nextLine:], "value: ") {
-		return nextLine + len("value: "), literal
 	}
 	if n := verbLen(rest); n > 0 {
 		i = c.pastPadding(i + n)
@@ -190,7 +203,9 @@ func isToken(name string, how link, v value) bool {
 	switch {
 	case len(s) < 6, strings.Contains(s, " "), isShortNumber:
 		return false
-	case how == adjacent:
+	case how == listed && v.quoted:
+		return looksSecret(s, 14)
+	case how == adjacent, how == listed:
 		return looksSecret(s, 12) && hasGeneratedPart(s, 32) && !strings.ContainsAny(s, "=/")
 	case how == said:
 		return looksSecret(s, 8) && !isCode(s)
@@ -210,19 +225,26 @@ func (c *scan) isPassword(name span, how link, v value) bool {
 	s := v.text
 	isPIN := len(s) >= 4 && all(s, isDigit)
 	switch {
-	case how == adjacent:
+	case how == adjacent, how == listed:
 		inSQL := v.quoted && c.text[name.start:name.end] == "PASSWORD" && c.text[name.end] == ' '
-		return inSQL || (looksSecret(s, 7) && !strings.ContainsAny(s, " =/"))
+		return inSQL || c.followsLogin(name) || (looksSecret(s, 7) && !strings.ContainsAny(s, " =/"))
 	case how == said:
 		isQuotation := v.quoted && len(s) >= 4 && !mentionsSecret(s)
 		return isPIN || isQuotation || (looksSecret(s, 6) && !strings.ContainsAny(s, " ("))
 	case how == literal:
-		// Another flag may follow, or the name of a secret as in "docker build --secret id=name".
-		return !hasPrefix(s, "-", "id=")
+		// Another flag may follow, or where to find the secret, as in "--secret id=name" and "-passin env:NAME".
+		return !hasPrefix(s, "-", "id=", "env:", "file:", "fd:", "stdin")
 	case v.quoted:
 		return len(s) >= 3 && !isLabel(c.lower[name.start:name.end], s)
 	}
 	return isPIN || looksSecret(s, 5) || c.isPlainSetting(name, v)
+}
+
+// followsLogin tells the "machine host login me password x" of a .netrc.
+func (c *scan) followsLogin(name span) bool {
+	const longestEntry = 160
+	words := strings.Fields(c.text[max(0, name.start-longestEntry):name.start])
+	return len(words) >= 4 && words[len(words)-2] == "login" && hasSuffix(words[len(words)-4], "machine")
 }
 
 // isLabel tells a string that names a secret, on a form or as a constant: "Enter your password", "API_KEY".

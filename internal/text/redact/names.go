@@ -17,7 +17,7 @@ const (
 )
 
 // nameStems lead to the names that are worth judging.
-var nameStems = []string{"key", "token", "secret", "pass", "pwd", "_pw", "credential", "auth", "sig"}
+var nameStems = []string{"key", "token", "secret", "pass", "pw", "credential", "auth", "sig"}
 
 // foreignNames are the words for a secret that are not made of nameStems, or not in ASCII.
 var foreignNames = []struct {
@@ -38,6 +38,11 @@ var (
 	publicTokens = []string{"page", "next", "continuation", "cancellation", "eos", "bos", "pad", "unk", "unexpected"}
 	publicKeys   = []string{
 		"public", "pub", "primary", "foreign", "cache", "sort", "partition", "idempotency", "storage", "object",
+	}
+	// These make one word with "pass" or "pw", as in keytool's -storepass.
+	passwordOwners = []string{
+		"store", "key", "db", "sql", "pg", "root", "admin", "user", "bind", "new", "require", "proxy", "smtp", "ftp",
+		"cert", "ssh",
 	}
 	secretKeys = []string{
 		"api", "secret", "access", "private", "auth", "signing", "encryption", "master", "license", "account",
@@ -65,6 +70,10 @@ func secrecyOf(name, before string) secrecy {
 		return password
 	case last == "pass" || last == "pw" || last == "pwd":
 		return abbreviationSecrecy(name, cmp.Or(previous, wordsBefore), previous == "")
+	case hasSuffix(last, "pass", "pw", "pwd") && hasSuffix(last[:strings.LastIndexByte(last, 'p')], passwordOwners...):
+		return password
+	case hasPrefix(name, "-") && (last == "passin" || last == "passout"), last == "masterauth":
+		return password
 	case hasSuffix(last, "secret"):
 		return password
 	case hasSuffix(last, "token"):

@@ -56,11 +56,15 @@ func secretSpans(s string) []span {
 	c.privateKeys()
 	c.bareTokens()
 	c.gluedTokens()
+	c.entraSecrets()
 	c.webhooks()
 	c.urlCredentials()
+	c.logins()
 	c.headers()
 	c.namedValues()
-	c.commandFlags()
+	c.kubernetesSecrets()
+	c.commandLines()
+	c.hereStrings()
 	return c.found
 }
 

@@ -30,12 +30,12 @@ var tokens = []string{
 	"AKIA" + "Q7ZXK2MVB9TN4RWY", "ASIA" + "Q7ZXK2MVB9TN4RWY", mixed[:13] + "/" + mixed[5:12] + "/" + mixed[12:30],
 	"AIza" + "Sy" + hex, "ya29" + "." + hex, "xoxb" + "-1234-5678-abcdef", "sk_" + "live_" + hex[:12], "whsec" + "_" + hex,
 	"npm" + "_" + hex, "pypi" + "-AgEI" + hex, "hf" + "_" + hex, "SG" + "." + hex[:22] + "." + hex, "SK" + hex,
-	jwt, mixed, mixed + "+" + mixed + "==",
+	"abc8Q" + "~" + hex[:16] + "~" + hex[:17], "glft" + "-" + hex[:20], jwt, mixed, mixed + "+" + mixed + "==",
 	begin + "\n" + body + "\nQUJD\n" + end, begin + `\n` + body + `\nQUJD\n` + end,
 }
 
 // In these, ‹ and › enclose what must be masked.
-var marked = []string{
+var marked = append([]string{
 	"key:\n‹" + begin + "\n" + body + "\nQUJD›", "‹" + begin + "\n" + body + "›\n\nwhy does this fail?",
 	"cut\n...\n‹" + body + "\n" + body + "\nQUJD\n" + end + "›\ndone",
 	"‹" + begin + "\nProc-Type: 4,ENCRYPTED\nDEK-Info: AES-128-CBC,AB12\n\n" + body + "›",
@@ -60,9 +60,9 @@ var marked = []string{
 	"password = ‹hunter2.x›", "secret: ‹MySuperSecret›", "token: ‹abcdefghijklmnop›", "- name: DB_PASSWORD\n  value: ‹swordfish›", "KEY‹sk-" + "ant-" + hex + "›",
 	"CREATE USER a WITH PASSWORD '‹swordfish›';", "IDENTIFIED BY '‹swordfish›'", "AWS_SECRET_ACCESS_KEY=‹/" + hex + "›",
 	"https://x.test/files/‹" + mixed + "›/view",
-}
+}, markedForms...)
 
-var ordinary = []string{
+var ordinary = append([]string{
 	"commit " + hex + hex[:8], "sha256:" + hex + hex, "0199a3c4-7b1e-7c52-9d3a-5f6e7a8b9c0d", "key: 0199a3c4-7b1e-7c52-9d3a-5f6e7a8b9c0d",
 	"/Users/Dev/Library/Caches/JetBrains/IntelliJIdea2024/tmp", "src/components/UserProfile/UserProfileV2.tsx", "/tmp/TestReadsUTF16Files1234567890/001",
 	"TestHTTP2ServerRejectsOAuth2TokenWithBadID", "--- PASS: TestToken2 (0.00s)", "toolu_01" + mixed[:22], "sha512-" + mixed + mixed + "==", "v1.2.3 h1:" + mixed + "=",
@@ -77,7 +77,7 @@ var ordinary = []string{
 	"Authorization: Bearer $TOKEN", "use a Bearer token", "a basic overview", "authorization: required", "cookie: missing",
 	"mysql -u root -p shop", "docker run --name mysql -p3306:3306", "mysql shop && mkdir -pv x", "curl -u me https://x.test", "docker login --password-stdin", "the --password flag",
 	`grep "` + begin + `" -r .`, "密码是错误的", "tests pass: 12/12ok", "the token is v2.1.0-beta", "password: SecretStr", "docker build --secret id=npm,src=.npmrc", "",
-}
+}, ordinaryForms...)
 
 func TestMasksTokensWhereverTheyStand(t *testing.T) {
 	t.Parallel()
@@ -183,6 +183,7 @@ func TestHostileInputTakesLinearTime(t *testing.T) {
 	for _, unit := range []string{
 		"a", "sk-", "eyJ.", "key", "key=", "token:", `password="`, "token for ", "token\\", "a://", "://a:@", "@tcp(", "curl -u", "mysql -p", "cookie:", "cookie:a=; ",
 		"authorization:", "bearer ", "\x1b[", "\u200b", "aB/", "密码", "clave", "clave=", "/api/webhooks/", "private key", begin, end, begin + body, "key=[", "-",
+		"@", "a/b@", "echo a|", "su <<", "<key>", "name: key ", `curl "`, "-u ", "secret set ", "identified by ", "kind: Secret\ndata:\n a: ",
 	} {
 		s := strings.Repeat(unit, (512<<10)/len(unit))
 		before := processorTime(t)

@@ -15,14 +15,17 @@ var (
 		"AIza", "GOCSPX-", "pypi-Ag", "dckr_pat_", "dop_v1_", "doo_v1_", "shpat_", "shpss_", "shpca_",
 		"lin_api_", "sntrys_", "sntryu_", "sb_secret_", "pscale_pw_", "pscale_tkn_", "sq0atp-", "sq0csp-",
 		"xkeysib-", "tskey-", "ATATT", "PMAK-", "NRAK-", "AGE-SECRET-KEY-", "lsv2_",
+		"glagent-", "glffct-", "glft-", "glimt-", "gloas-", "glsoat-", "GR1348941", "dor_v1_", "shppa_", "pscale_oauth_",
+		"FLWSECK", "NRII-", "ABSKQmVk", "bedrock-api-key-Ym", "fio-u-", "dnkey-", "sm_aat_", "sm_pat_", "sm_sat_",
 	}
 	// These also start ordinary names, such as npm_config_cache, so the body must look generated.
 	likelyPrefixes = []string{
 		"sk-", "sk_", "npm_", "hf_", "pypi-", "gsk_", "xai-", "pplx-", "r8_", "nvapi-", "tvly-",
 		"sbp_", "ntn_", "nfp_", "figd_", "glc_", "rubygems_", "secret_", "pul-",
+		"CLOJARS_", "AKCp", "API-", "api_org_", "duffel_", "p8e-", "pnu_", "rdme_", "shippo_", "tfp_", "tk-us-", "s-s4t2",
 	}
 	// The bodies of these hold dots.
-	dottedPrefixes = []string{"eyJ", "SG.", "ya29.", "hvs.", "hvb.", "dp.pt.", "dp.st.", "1//0"}
+	dottedPrefixes = []string{"eyJ", "SG.", "ya29.", "hvs.", "hvb.", "dp.pt.", "dp.st.", "1//0", "dt0c01."}
 	// Twilio, Mailgun and Databricks put 32 hex digits after these.
 	hexPrefixes = []string{"SK", "AC", "key-", "dapi"}
 	awsPrefixes = []string{"AKIA", "ASIA", "ABIA", "ACCA"}
@@ -79,6 +82,18 @@ func (c *scan) gluedTokens() {
 			return end
 		})
 	}
+}
+
+// entraSecrets finds Microsoft's client secrets, which have "Q~" after their first four characters.
+func (c *scan) entraSecrets() {
+	isPart := func(b byte) bool { return isDotted(b) || b == '~' }
+	c.each("q~", func(mark, body int) int {
+		end := skip(c.text, body, isPart)
+		if isDigit(byteAt(c.text, mark-1)) && end-body >= 30 {
+			c.mask(skipBackTo(max(0, mark-4), c.text, mark, isPart), end)
+		}
+		return end
+	})
 }
 
 // tokenLen is the length of the provider's token that s starts with, or 0.

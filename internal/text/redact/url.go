@@ -12,17 +12,6 @@ func (c *scan) urlCredentials() {
 		}
 		return end
 	})
-	// MySQL's Go driver takes user:password@tcp(host), without a scheme.
-	read := 0
-	c.each("@tcp(", func(start, end int) int {
-		user := skipBackTo(read, c.text, start, func(b byte) bool { return b > ' ' && !isQuote(b) })
-		_, password, _ := strings.Cut(c.text[user:start], ":")
-		if !strings.HasPrefix(password, "//") && !isPlaceholder(password) {
-			c.mask(start-len(password), start)
-		}
-		read = end
-		return end
-	})
 }
 
 func addressEnd(s string, start int) int {

@@ -28,7 +28,7 @@ func readValue(s string, start int) value {
 	}
 	end := skip(s, start, isBare)
 	// Letters with accents belong to the word, whereas Chinese and Japanese go on without a space.
-	for end > start && startsTwoByteLetter(byteAt(s, end)) {
+	for end > start && (startsTwoByteLetter(byteAt(s, end)) || isShellEscape(s, end)) {
 		end = skip(s, min(end+2, len(s)), isBare)
 	}
 	return value{text: s[start:end], end: end}
@@ -36,6 +36,8 @@ func readValue(s string, start int) value {
 
 // startsTwoByteLetter tells the first byte, in UTF-8, of an accented, Greek or Cyrillic letter.
 func startsTwoByteLetter(b byte) bool { return 0xc0 <= b && b < 0xe0 }
+
+func isShellEscape(s string, i int) bool { return byteAt(s, i) == '\\' && oneOf(byteAt(s, i+1), "$!&#*") }
 
 // pastOpeningQuote steps over a quote at i, if there is one, and returns what would close it.
 func pastOpeningQuote(s string, i int) (next int, closer string) {
@@ -66,11 +68,7 @@ func findCloser(s string, start int, closer string) (at int, found bool) {
 
 // trimmed drops the syntax and punctuation after a bare value. before is the byte ahead of its name.
 func (v value) trimmed(how link, before byte) value {
-	s := v.text
-	if before == '<' {
-		s, _, _ = strings.Cut(s, "<")
-	}
-	s = firstField(s, oneOf(before, "?&"))
+	s := firstField(v.text, oneOf(before, "?&"))
 	s = strings.TrimRight(s, ",;")
 	if how != literal {
 		s = strings.TrimRight(s, ".:?")
