@@ -57,7 +57,7 @@ linters:
       - {path: _test\.go, linters: [forbidigo], text: app\.App}
       - {linters: [forbidigo], text: '\.(Get|Scan|Known|Glance|Trash|Watch|Scope|ReadResult)` .*app\.App'} # seeds
       - {linters: [forbidigo], text: '\.(Project|Format|FormatPath|SharedDir|Checkout|Importable)` .*app\.App'} # lessons
-      - {linters: [forbidigo], text: '\.(Read|Exists|Resolve|Status|Survey|TakeNotice)` .*app\.App'} # history
+      - {linters: [forbidigo], text: '\.(Read|Exists|Resolve|Status|Survey|TakeNotice|HasForgotten|RemovalBy|RemovalOfHidden)` .*app\.App'} # history
 
 formatters:
   enable: [gofmt]

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"mull/internal/files/jsondoc"
+	"mull/internal/history"
 	"mull/internal/project/config"
 	"mull/internal/text"
 	"mull/internal/text/hint"
@@ -134,9 +135,12 @@ func (c *cli) setSetting(w workspace, args []string) error {
 		return misuse(err)
 	}
 	forOneProject := c.project != ""
-	if forOneProject && config.PerProject(setting.Name) {
+	switch {
+	case forOneProject && config.PerProject(setting.Name):
 		err = w.Config.SaveIn(w.Project.Identity, setting, value)
-	} else {
+	case history.IsBounding(setting.Name):
+		err = c.setBounds(w, setting.Name, value)
+	default:
 		err = w.Config.Save(setting.Name, value)
 	}
 	if err != nil {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"strings"
 
@@ -16,7 +17,8 @@ func (c *cli) historyCommand() *cobra.Command {
 	cmd := group("history", "Look at past sessions and commits", `  mull history sessions
   mull history signals --kind correction
   mull history forget 3f2a9c1e`)
-	cmd.AddCommand(c.indexCommand(), c.sessionsCommand(), c.timelineCommand(), c.signalsCommand(), c.forgetCommand())
+	cmd.AddCommand(c.indexCommand(), c.sessionsCommand(), c.timelineCommand(), c.signalsCommand(),
+		c.forgetCommand(), c.pruneCommand())
 	return cmd
 }
 
@@ -28,7 +30,11 @@ func (c *cli) indexCommand() *cobra.Command {
 command that reads history, do this for their own project.`,
 		Args: cobra.NoArgs,
 		RunE: c.with(func(w workspace, _ []string) error {
-			return c.index(w.App, c.all || c.project == "")
+			err := c.index(w.App, c.all || c.project == "")
+			if err == nil {
+				w.noteHidden(context.Background())
+			}
+			return err
 		}),
 	}
 }
@@ -67,7 +73,7 @@ func describeUpdate(r history.Report) string {
 	}
 	if r.Removed > 0 {
 		sessions := text.Count(r.Removed, "session")
-		lines = append(lines, "Removed "+sessions+" that include, exclude or retention_days rule out.")
+		lines = append(lines, "Removed "+sessions+" older than retention_days.")
 	}
 	return cmp.Or(strings.Join(lines, "\n"), "The index is up to date.")
 }

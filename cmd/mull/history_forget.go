@@ -32,6 +32,9 @@ still read; the setting exclude stops that.`,
 			return misuse(hint.Add(errors.New("what should be forgotten?"), "give a session's id, --project DIR or --all"))
 		}
 		target, what, err := w.forgetTarget(args)
+		if errors.Is(err, errForgottenBefore) {
+			return c.finishForgetting(w)
+		}
 		if err != nil {
 			return err
 		}
@@ -52,14 +55,33 @@ still read; the setting exclude stops that.`,
 	return cmd
 }
 
+var errForgottenBefore = errors.New("it has been forgotten before")
+
+// finishForgetting answers a second try, perhaps after the first was interrupted.
+func (c *cli) finishForgetting(w workspace) error {
+	if err := w.FinishForgetting(context.Background()); err != nil {
+		return err
+	}
+	if c.json {
+		printJSON(app.Forgotten{Kept: []string{}})
+	} else {
+		printText("That is forgotten, and nothing of it is left.")
+	}
+	return nil
+}
+
 // forgetTarget returns what the arguments name, and that in words.
 func (w workspace) forgetTarget(args []string) (target app.ForgetTarget, what string, err error) {
 	ctx, stop := untilSignalled()
 	defer stop()
+	ctx = history.WithHidden(ctx)
 	if len(args) > 0 {
 		story, err := w.Story(ctx, w.scope.All, args[0])
+		if errors.Is(err, history.ErrNoSession) && w.History.HasForgotten(args[0]) {
+			return target, "", errForgottenBefore
+		}
 		what = fmt.Sprintf("session %s (%s)", text.ShortID(story.ID), text.Clip(story.Title, 50))
-		return app.ForgetTarget{Session: story.ID}, what, err
+		return app.ForgetTarget{Session: story.ID, Name: args[0]}, what, err
 	}
 
 	var status history.Status
@@ -75,6 +97,9 @@ func (w workspace) forgetTarget(args []string) (target app.ForgetTarget, what st
 	if target.Scope.All {
 		where = "every project"
 	} else if status.Sessions+status.Commits == 0 && !safefile.Exists(where) {
+		if w.History.HasForgotten(where) {
+			return target, "", errForgottenBefore
+		}
 		err = fmt.Errorf("%s has no history, and does not exist", where)
 		return target, "", hint.Add(err, `"mull history sessions --all" shows the projects`)
 	}

@@ -55,6 +55,10 @@ func (w workspace) printStatus(s *app.Status) {
 	}
 	line("History", sessions,
 		text.Count(s.Tasks, "task"), text.Count(s.Calls, "tool call"), text.Count(s.Commits, "commit"))
+	if !s.Hidden.IsZero() {
+		line("Hidden", describeAmount(s.Hidden.Amount)+", in all projects")
+		line("", text.Capitalised(w.hiddenAdvice(s.Hidden)))
+	}
 	line("Signals", describeSignals(s.Signals))
 
 	line("Recall", recallModes[s.Recall.Mode])

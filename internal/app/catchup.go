@@ -38,6 +38,7 @@ func (a *App) CatchUpWithTurns(ctx context.Context, transcripts []string) error 
 
 // catchUp reads the given transcripts, or with none every source, and then learns.
 func (a *App) catchUp(ctx context.Context, transcripts []string, how extent) error {
+	forgettingErr := a.FinishForgetting(ctx)
 	before := a.readLearning()
 	after := before
 	after.Git = a.gitStamp()
@@ -53,7 +54,7 @@ func (a *App) catchUp(ctx context.Context, transcripts []string, how extent) err
 	if after != before && ctx.Err() == nil {
 		a.saveLearning(after)
 	}
-	return errors.Join(append(report.Problems, err)...)
+	return errors.Join(append(report.Problems, forgettingErr, err)...)
 }
 
 // BehindGit reports whether the repository has moved since lessons were last drawn from it. It runs no git.

@@ -19,10 +19,7 @@ import (
 )
 
 // ForgetTarget is one session, by its whole id, or else all of a scope.
-type ForgetTarget struct {
-	Session string
-	Scope   history.Scope
-}
+type ForgetTarget = history.ForgetTarget
 
 // Forgotten counts what was removed.
 type Forgotten struct {
@@ -33,7 +30,8 @@ type Forgotten struct {
 	Kept []string `json:"kept_lessons"`
 }
 
-// forgetting is one call of Forget.
+// forgetting is the removal of one target. Each step removes what it would be found by last,
+// and so can be repeated after a kill.
 type forgetting struct {
 	*App
 	target ForgetTarget
@@ -42,27 +40,16 @@ type forgetting struct {
 	tasks []string
 }
 
-// Forget removes history for good, with everything that mull has made from it. Every way in calls it.
-func (a *App) Forget(ctx context.Context, target ForgetTarget) (Forgotten, error) {
-	f := &forgetting{
-		App:    a.In(cmp.Or(target.Scope.Project, a.Project.Identity)),
-		target: target,
-		result: Forgotten{Kept: []string{}},
-	}
+// run removes the target from the index, and before that what was made of it, which is found through the index.
+func (f *forgetting) run(ctx context.Context) (derivedErr, indexErr error) {
 	// Any project's lessons may cite a session.
-	projects, err := f.Each(ctx, target.Scope.All || target.Session != "")
+	projects, err := f.Each(ctx, f.target.Scope.All || f.target.Session != "")
 	if err != nil {
-		return f.result, err
+		return nil, err
 	}
-	err = safefile.Locked(a.History.DerivedLock(), func() error {
-		if err := f.removeDerived(ctx, projects); err != nil {
-			return err
-		}
-		// History goes last: if this stops halfway, the session is still there to be named again.
-		f.result.Forgetting, err = a.History.Forget(ctx, target.Scope, target.Session)
-		return err
-	})
-	return f.result, err
+	derivedErr = f.removeDerived(ctx, projects)
+	f.result.Forgetting, indexErr = f.History.Forget(ctx, f.target)
+	return derivedErr, indexErr
 }
 
 // removeDerived goes on after a failure, so that as little as possible is left, and returns the first.
@@ -97,13 +84,19 @@ func (f *forgetting) findTasks(ctx context.Context) error {
 func (f *forgetting) removeSeeds() error {
 	scope := f.SeedScope(f.target.Scope.All)
 	citesSession := func(source seeds.Source) bool { return source.Session == f.target.Session }
-	ids, err := f.Seeds.Purge(func(seed seeds.Seed) bool {
+	restsOnTarget := func(seed seeds.Seed) bool {
 		if f.target.Session == "" {
-			return seed.Suggested && scope.Contains(&seed.Entry)
+			return scope.Contains(&seed.Entry)
 		}
-		return seed.Suggested && slices.ContainsFunc(seed.Sources(), citesSession)
+		return slices.ContainsFunc(seed.Sources(), citesSession)
+	}
+	ids, err := f.Seeds.Purge(func(seed seeds.Seed) bool {
+		doomed := seed.Suggested && restsOnTarget(seed)
+		if doomed {
+			expand.PurgeRuns(f.Dirs.State, []string{seed.ID})
+		}
+		return doomed
 	})
-	expand.PurgeRuns(f.Dirs.State, ids)
 	f.result.Seeds = len(ids)
 	return err
 }
@@ -130,10 +123,11 @@ func (f *forgetting) removeLessons(store *lessons.Store) (keys []string, err err
 			if isUsersOwn || !f.drawsOn(lesson) {
 				continue
 			}
-			problems = append(problems, c.Remove(lesson.ID))
 			if !lesson.Shared {
+				removeCopyOfBriefing(store.Project.Root)
 				keys = append(keys, lesson.Key)
 			}
+			problems = append(problems, c.Remove(lesson.ID))
 		}
 		return cmp.Or(problems...)
 	})
@@ -142,9 +136,6 @@ func (f *forgetting) removeLessons(store *lessons.Store) (keys []string, err err
 		if f.drawsOn(lesson) {
 			f.result.Kept = append(f.result.Kept, lesson.ID)
 		}
-	}
-	if len(keys) > 0 {
-		removeCopyOfBriefing(store.Project.Root)
 	}
 	return keys, err
 }

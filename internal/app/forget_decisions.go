@@ -27,10 +27,10 @@ func (f *forgetting) amend(kind decisions.Kind, in *App, lessonKeys []string) er
 	case decisions.IngestedFree:
 		// This amends both ledgers. The model's may hold drafts that quote the session.
 		return ingest.Forget(in.Lessons, f.target.Session, lessonKeys)
-	case decisions.IngestedByModel:
+	case decisions.IngestedByModel, decisions.Retention:
 		return nil
 	case decisions.Forgotten:
-		// History adds to this itself, as its first step.
+		// History adds to this itself.
 		return nil
 	case decisions.Dismissed, decisions.Written:
 		// They hold only hashes, and without them what the user turned down would come back.

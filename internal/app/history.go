@@ -16,6 +16,7 @@ const indexPatience = 20 * time.Second
 
 // update reads what is new, and tells the listener how that goes.
 func (a *App) update(ctx context.Context, request history.Request) (history.Report, error) {
+	a.Listener.Warn(a.FinishForgetting(ctx))
 	request.Progress = a.Listener.Reading
 	report, err := a.History.Update(ctx, request)
 	a.Listener.DoneReading()

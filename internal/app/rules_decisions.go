@@ -31,6 +31,8 @@ func (a *App) keeperOf(kind decisions.Kind) (keeper, error) {
 	case decisions.Forgotten, decisions.IngestedByModel, decisions.Written:
 		// They name sessions, records, commits and lessons, whose names no rule changes.
 		return keeper{}, nil
+	case decisions.Retention:
+		return keeper{}, nil
 	}
 	return keeper{}, fmt.Errorf("mull does not know how to keep the decisions of kind %q under new rules", kind.Name)
 }

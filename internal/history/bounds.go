@@ -3,6 +3,7 @@ package history
 import (
 	"fmt"
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -21,23 +22,45 @@ type bounds struct {
 	now              time.Time
 }
 
-// bounds refuses to guess: with the defaults in place of a damaged setting, an excluded project would be read.
+var boundingSettings = []string{config.Include, config.Exclude, config.RetentionDays}
+
+// IsBounding reports whether a setting limits what history is kept.
+func IsBounding(setting string) bool { return slices.Contains(boundingSettings, setting) }
+
+// bounds reads the settings anew, since a browser may stay open for days. It refuses to guess: with the
+// defaults in place of a damaged setting, an excluded project would be read.
 func (s *Store) bounds() (bounds, error) {
-	if name := s.settings.Doubtful(config.Include, config.Exclude, config.RetentionDays); name != "" {
+	settings := config.Load(s.dirs)
+	if name := settings.Doubtful(boundingSettings...); name != "" {
 		err := fmt.Errorf("the index is not updated while the setting %s cannot be read", name)
 		return bounds{}, hint.Add(err, `"mull config list" names the fault`)
 	}
+	return s.boundsOf(settings), nil
+}
+
+func (s *Store) boundsOf(settings config.Config) bounds {
 	return bounds{
-		include: s.folderPatterns(config.Include),
-		exclude: s.folderPatterns(config.Exclude),
-		days:    int(s.settings.Number(config.RetentionDays)),
+		include: s.folderPatterns(settings.List(config.Include)),
+		exclude: s.folderPatterns(settings.List(config.Exclude)),
+		days:    int(settings.Number(config.RetentionDays)),
 		now:     s.clock.Now(),
-	}, nil
+	}
+}
+
+// only returns the bounds that one of the settings makes.
+func (b bounds) only(setting string) bounds {
+	switch setting {
+	case config.Include:
+		return bounds{include: b.include}
+	case config.Exclude:
+		return bounds{exclude: b.exclude}
+	}
+	return bounds{days: b.days, now: b.now}
 }
 
 // folderPatterns returns a setting's patterns, and each absolute one also with its links resolved.
-func (s *Store) folderPatterns(setting string) (patterns []string) {
-	for _, pattern := range s.settings.List(setting) {
+func (s *Store) folderPatterns(folders []string) (patterns []string) {
+	for _, pattern := range folders {
 		if pattern == "~" || strings.HasPrefix(pattern, "~/") {
 			pattern = s.dirs.Home + pattern[1:]
 		}
@@ -94,76 +117,29 @@ func (b bounds) fingerprint() string {
 	return strconv.FormatInt(key, 16)
 }
 
-// Bounds stands for the settings that the index was last pruned to.
-func (ix *Index) Bounds() string { return ix.meta("bounds") }
+// Bounds stands for the settings by which this read hides history.
+func (ix *Index) Bounds() string { return ix.view.bounds.fingerprint() }
 
 // HasBounds reports whether those are still the settings.
-func (s *Store) HasBounds(prunedTo string) bool {
+func (s *Store) HasBounds(readWithin string) bool {
 	b, err := s.bounds()
-	return err == nil && b.fingerprint() == prunedTo
+	return err == nil && b.fingerprint() == readWithin
 }
 
-func (u *update) haveBoundsChanged() bool { return u.Bounds() != u.bounds.fingerprint() }
-
-func (u *update) isOutOfBounds() bool { return u.haveBoundsChanged() || u.hasExpired() }
-
-var selectHasExpired = newQuery[bool](`
-	SELECT EXISTS (SELECT 1 FROM sessions WHERE project = :scope AND ended < :cutoff)
-		OR EXISTS (SELECT 1 FROM commits WHERE project = :scope AND time < :cutoff)`)
-
-// hasExpired looks at every project, unless the update is narrow.
-func (u *update) hasExpired() bool {
-	if u.bounds.days == 0 {
-		return false
-	}
-	scope := Scope{Project: u.Project, All: !u.narrow}
-	return selectHasExpired.one(u.Index, params{"scope": scope.only(), "cutoff": u.bounds.cutoff()})
-}
+func (u *update) haveBoundsChanged() bool { return u.meta("bounds") != u.bounds.fingerprint() }
 
 var deleteUnusedSources = newStatement(`
 	DELETE FROM sources WHERE session = 0 OR (state = '' AND session NOT IN (SELECT key FROM sessions))`)
 
-// reconsiderSources has those that were passed over looked at again, if the bounds have changed.
-func (u *update) reconsiderSources() {
-	if u.haveBoundsChanged() {
-		deleteUnusedSources.run(u.Index, params{})
-	}
-}
-
-type sessionExtent struct {
-	Key, Ended int64
-	place
-}
-
-var (
-	selectSessionExtents = newQuery[sessionExtent]("SELECT key, ended, project, root, dir FROM sessions")
-	selectLoggedProjects = newQuery[string]("SELECT DISTINCT project FROM commits")
-)
-
-// prune removes what the bounds do not allow.
-func (u *update) prune() {
-	if !u.isOutOfBounds() {
+// followBounds has the sources that were passed over looked at again, if the bounds have changed.
+func (u *update) followBounds() {
+	if !u.haveBoundsChanged() {
 		return
 	}
-	var sessions []int64
-	selectSessionExtents.each(u.Index, params{}, func(s sessionExtent) {
-		if s.Ended < u.bounds.cutoff() || !u.bounds.allows(s.place) {
-			sessions = append(sessions, s.Key)
-		}
-	})
-	commits := 0
 	u.transact(func() {
-		u.removeSessions(sessions)
-		for _, identity := range selectLoggedProjects.all(u.Index, params{}) {
-			if !u.bounds.allows(place{Project: identity}) {
-				commits += u.removeCommits(Scope{Project: identity}, endOfTime)
-			}
-		}
-		commits += u.removeCommits(Scope{All: true}, u.bounds.cutoff())
+		deleteUnusedSources.run(u.Index, params{})
+		u.reviseRetention()
+		u.noteHidden()
 		u.setMeta("bounds", u.bounds.fingerprint())
 	})
-	u.report.Removed = len(sessions)
-	if len(sessions)+commits > 0 {
-		u.store.scrub(u.Index)
-	}
 }

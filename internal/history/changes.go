@@ -7,7 +7,7 @@ import (
 
 // Revision names one state of a scope of the index. The zero value is a state that no index has.
 type Revision struct {
-	// Origin tells one index and scope from another.
+	// Origin tells one index, scope and set of hidden history from another.
 	Origin string `json:"origin,omitempty"`
 	Number int64  `json:"number,omitempty"`
 }
@@ -51,7 +51,7 @@ var (
 // Revision returns the present state of a scope. It is another one exactly when something in the scope has changed.
 func (ix *Index) Revision(scope Scope) Revision {
 	return Revision{
-		Origin: fmt.Sprint(ix.meta("origin"), "/", scope.onlyKey()),
+		Origin: fmt.Sprint(ix.meta("origin"), ix.view.stamp(), "/", scope.onlyKey()),
 		Number: selectRevision.one(ix, params{"scope": scope.onlyKey()}),
 	}
 }

@@ -78,7 +78,7 @@ func TestChangesNameWhatIsNewAndNoMore(t *testing.T) {
 		},
 		"forgetting": {
 			func(t *testing.T, s *Store) {
-				_, err := s.Forget(t.Context(), shop, "a")
+				_, err := s.Forget(t.Context(), ForgetTarget{Session: "a"})
 				must(t, err)
 			},
 			Changes{Everything: true},

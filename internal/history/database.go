@@ -5,6 +5,7 @@ import (
 	_ "embed"
 	"errors"
 	"fmt"
+	"io/fs"
 	"net/url"
 	"os"
 	"strings"
@@ -34,6 +35,7 @@ var migrations = []string{schema1, schema2 + schema2Hiding + schema2Places}
 var (
 	errNotReady = errors.New("the index is not set up")
 	errDamaged  = errors.New("it is damaged")
+	errMissing  = fmt.Errorf("%w: %s", errDamaged, missing)
 )
 
 // Index is an open connection. Its first error sticks: later statements do nothing,
@@ -50,6 +52,8 @@ type Index struct {
 	declared map[string]Declaration
 	// noted is what the open transaction has changed.
 	noted map[change]bool
+	// view is set during a Read.
+	view view
 }
 
 // access says whether a connection is a reader's, or that of the process that holds the lock.
@@ -98,6 +102,8 @@ func (s *Store) connected(ctx context.Context, as access, use func(*Index) error
 	switch {
 	case err != nil && as == asReader:
 		return errNotReady
+	case errors.Is(err, fs.ErrNotExist) && !isGone(s.paths.IndexCopy()):
+		return errMissing
 	case err != nil:
 		if err := s.create(ctx); err != nil {
 			return err

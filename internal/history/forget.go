@@ -1,6 +1,7 @@
 package history
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -8,9 +9,13 @@ import (
 	"time"
 
 	"mull/internal/project/decisions"
+	"mull/internal/text"
 )
 
 const endOfTime = math.MaxInt64
+
+// clockSkew is how far a commit may be dated ahead of this clock.
+const clockSkew = time.Minute
 
 // forgotten is what the user has asked mull to forget. It is kept outside the index, so
 // that a rebuild does not undo it, and as hashes, so that it names nothing.
@@ -19,6 +24,7 @@ type forgotten struct {
 	Until    map[string]int64 `json:"until,omitempty"`
 	Sessions []int64          `json:"sessions,omitempty"`
 	// Records are those of the forgotten sessions, and their titles, which a fork would bring back.
+	// The names by which the user knew the sessions are among them.
 	Records []int64 `json:"records,omitempty"`
 }
 
@@ -41,14 +47,21 @@ func projectKey(identity string) string {
 
 func titleKey(title string) int64 { return keyOf("title", title) }
 
+func nameKey(name string) int64 { return keyOf("named", name) }
+
 func (f forgotten) hasSession(id string) bool {
 	_, found := slices.BinarySearch(f.Sessions, keyOf(id))
 	return found
 }
 
+// until returns the time up to which all of a project is forgotten, or 0.
+func (f forgotten) until(project string) int64 {
+	return max(f.Until[projectKey("")], f.Until[projectKey(project)])
+}
+
 // recordsOf returns the test for a record or a commit of one project.
 func (f forgotten) recordsOf(project string) func(key, time int64) bool {
-	until := max(f.Until[projectKey("")], f.Until[projectKey(project)])
+	until := f.until(project)
 	return func(key, time int64) bool {
 		_, found := slices.BinarySearch(f.Records, key)
 		return found || (until > 0 && time <= until)
@@ -61,38 +74,61 @@ type Forgetting struct {
 	Commits  int `json:"commits"`
 }
 
-// Forget removes for good one session, by its whole id, or with no id all that has happened in the scope so far.
-func (s *Store) Forget(ctx context.Context, scope Scope, id string) (removed Forgetting, err error) {
+// ForgetTarget is one session, by its whole id, or else all that has happened in a scope.
+type ForgetTarget struct {
+	Session string `json:"session,omitempty"`
+	// Name is the part of the id by which the user named the session.
+	Name  string `json:"name,omitempty"`
+	Scope Scope  `json:"scope"`
+	// Asked is set for a forgetting that is finished late, which spares what has begun since.
+	Asked time.Time `json:"asked,omitzero"`
+}
+
+// Forget removes the target from the index for good. Scrub, or else the next update, removes its traces.
+// It can be repeated after a kill.
+func (s *Store) Forget(ctx context.Context, target ForgetTarget) (removed Forgetting, err error) {
+	scope, id := target.Scope, target.Session
+	before := int64(endOfTime)
+	if !target.Asked.IsZero() {
+		before = target.Asked.Add(clockSkew).UnixMilli()
+	}
 	err = s.write(ctx, func(ix *Index) error {
+		s.absorbCopy(ix)
 		sessions := []int64{keyOf(id)}
 		if id == "" {
-			sessions = selectSessionKeys.all(ix, params{"scope": scope.only()})
+			sessions = selectSessionKeys.all(ix, params{"scope": scope.only(), "before": before})
 		}
 		// This comes first, so that whatever stops the rest, nothing is read again.
-		if err := s.recordForgetting(ix, scope, id, sessions); err != nil {
+		if err := s.recordForgetting(ix, target, sessions); err != nil {
 			return err
 		}
 		// The forks that are summed up again keep what was declared of them. An update reports a damaged file.
 		ix.declared, _ = s.readDeclarations()
-		ix.transact(func() {
+		ix.removing(func() {
 			removed.Sessions = len(sessions)
 			if id == "" {
 				ix.removeSessions(sessions)
-				removed.Commits = ix.removeCommits(scope, endOfTime)
+				removed.Commits = ix.removeCommits(scope, before)
 				clearStates.run(ix, params{"scope": scope.onlyKey()})
 			} else {
 				ix.removeWithTraces(id)
 			}
 			deleteMirroredDocuments.run(ix, params{})
 		})
-		s.scrub(ix)
 		return nil
 	})
 	return removed, err
 }
 
+// HasForgotten reports whether that names something forgotten: a session by its id, its short id or
+// what the user typed then, or a project by its identity.
+func (s *Store) HasForgotten(name string) bool {
+	f, _ := s.readForgotten() // An update reports a damaged file.
+	return f.hasSession(name) || slices.Contains(f.Records, nameKey(name)) || name != "" && f.Until[projectKey(name)] > 0
+}
+
 var (
-	selectSessionKeys = newQuery[int64]("SELECT key FROM sessions WHERE project = :scope")
+	selectSessionKeys = newQuery[int64]("SELECT key FROM sessions WHERE project = :scope AND started < :before")
 	clearStates       = newStatement("UPDATE sources SET state = '' WHERE project = :scope")
 	// The copies of seeds and lessons may quote what is forgotten. They are made again when they are needed.
 	deleteMirroredDocuments = newStatement("DELETE FROM documents WHERE kind NOT IN ('session', 'commit')")
@@ -104,20 +140,21 @@ var (
 )
 
 // recordForgetting adds the sessions to the user's decisions and, if there is no id, the scope's time so far.
-func (s *Store) recordForgetting(ix *Index, scope Scope, id string, sessions []int64) error {
+func (s *Store) recordForgetting(ix *Index, target ForgetTarget, sessions []int64) error {
+	scope, id := target.Scope, target.Session
 	f, err := s.readForgotten()
 	if err != nil {
 		return err
 	}
 	if id == "" {
-		now := s.clock.Now()
-		// A commit may be dated a little ahead of this clock.
-		soon := now.Add(time.Minute).UnixMilli()
+		now := cmp.Or(target.Asked, s.clock.Now())
+		soon := now.Add(clockSkew).UnixMilli()
 		newest := selectNewestCommitTime.one(ix, params{"scope": scope.only(), "before": soon})
 		key := projectKey(scope.only())
 		put(&f.Until, key, max(now.UnixMilli(), newest, f.Until[key]))
 	} else {
 		f.Records = append(f.Records, selectRecordKeys.all(ix, params{"session": keyOf(id)})...)
+		f.Records = append(f.Records, nameKey(text.ShortID(id)), nameKey(cmp.Or(target.Name, id)))
 	}
 	for _, title := range selectNames.all(ix, params{"sessions": listOf(sessions)}) {
 		f.Records = append(f.Records, titleKey(title))
@@ -128,6 +165,8 @@ func (s *Store) recordForgetting(ix *Index, scope Scope, id string, sessions []i
 	f.Sessions = append(f.Sessions, sessions...)
 	slices.Sort(f.Sessions)
 	f.Sessions = slices.Compact(f.Sessions)
+	slices.Sort(f.Records)
+	f.Records = slices.Compact(f.Records)
 	return s.decisions.Write(decisions.Forgotten, f)
 }
 

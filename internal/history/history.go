@@ -74,8 +74,8 @@ func (s *Store) DerivedLock() string { return s.paths.DerivedLock() }
 // DerivedDir is for copies of what the index holds. It is emptied whenever anything is removed from the index.
 func (s *Store) DerivedDir() string { return s.paths.Derived() }
 
-// Exists reports whether an index has been made.
-func (s *Store) Exists() bool { return !isGone(s.Path()) }
+// Exists reports whether an index has been made. One that is missing still exists in its copy.
+func (s *Store) Exists() bool { return !isGone(s.Path()) || !isGone(s.paths.IndexCopy()) }
 
 // Scope is the project to work on, by its identity, or every project.
 type Scope struct {
@@ -106,15 +106,17 @@ func WithPatience(ctx context.Context, wait time.Duration) context.Context {
 	return context.WithValue(ctx, patienceKey{}, wait)
 }
 
-// Read lends the index to use, which sees one moment of it. If the index turns out to
-// be damaged, it is rebuilt and use runs again.
+// Read lends the index to use, which sees one moment of it, without what the settings hide.
+// If the index turns out to be damaged or missing, it is rebuilt and use runs again.
 func (s *Store) Read(ctx context.Context, use func(*Index) error) error {
 	read := func(ix *Index) error {
 		ix.script("BEGIN")
+		ix.hide()
 		if err := use(ix); err != nil {
 			return err
 		}
-		ix.script("COMMIT")
+		ix.script("ROLLBACK")
+		ix.view = view{}
 		return nil
 	}
 	err := s.connected(ctx, asReader, read)

@@ -161,8 +161,9 @@ func TestALongLivedReaderFollowsOtherProcesses(t *testing.T) {
 	other.index(t, scriptedSession(t, "> Add a quagga"))
 	expect("quagga", true)
 
-	_, err := other.Forget(t.Context(), everywhere, "a")
+	_, err := other.Forget(t.Context(), ForgetTarget{Session: "a"})
 	must(t, err)
+	must(t, other.Scrub(t.Context()))
 	for _, suffix := range []string{"", "-wal"} {
 		if data, _ := os.ReadFile(other.Path() + suffix); strings.Contains(string(data), "quagga") {
 			t.Errorf("index.db%s keeps what was forgotten", suffix)

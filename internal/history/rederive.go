@@ -165,7 +165,7 @@ const (
 // reread reads a session from its start.
 func (r *rederivation) reread(session sessionRow) (batches []batch, result rereading) {
 	if !r.bounds.allows(session.place()) {
-		return nil, readInPart // The next update removes it.
+		return nil, readFailed // It is hidden, and is tried again once it is not.
 	}
 	r.keptKey = r.keyKeeper(session.Key)
 	collect := func(b batch) { batches = append(batches, b) }

@@ -156,7 +156,7 @@ func TestAForkAndItsParentKeepWhatIsTheirOwn(t *testing.T) {
 		"the parent is gone": func(t *testing.T, s *Store) { must(t, os.Remove(s.transcriptPath("a"))) },
 		"the fork is gone":   func(t *testing.T, s *Store) { must(t, os.Remove(s.transcriptPath("fork"))) },
 		"the parent is forgotten": func(t *testing.T, s *Store) {
-			_, err := s.Forget(t.Context(), shop, "a")
+			_, err := s.Forget(t.Context(), ForgetTarget{Session: "a"})
 			must(t, err)
 		},
 	} {

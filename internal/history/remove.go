@@ -1,12 +1,5 @@
 package history
 
-import (
-	"errors"
-	"os"
-
-	"mull/internal/text/hint"
-)
-
 const (
 	inSessions = " IN (SELECT value FROM json_each(nullif(:sessions, '')))"
 	theirForks = "SELECT key FROM sessions WHERE parent IN (SELECT id FROM sessions WHERE key" + inSessions + ")"
@@ -45,41 +38,30 @@ func (ix *Index) removeSessions(keys []int64) {
 	}
 }
 
-const olderInScope = "project = :scope AND time < :before"
-
-var (
-	selectProjectsWithOlderCommits = newQuery[string]("SELECT DISTINCT project FROM commits WHERE " + olderInScope)
-
-	deleteOlderReverts   = newStatement("DELETE FROM signals WHERE session = 0 AND " + olderInScope)
-	deleteOlderDocuments = newStatement("DELETE FROM documents WHERE kind = 'commit' AND " + olderInScope)
-	deleteOlderCommits   = newStatement("DELETE FROM commits WHERE " + olderInScope)
-)
-
 // removeCommits removes those from before a time, and returns their number.
 func (ix *Index) removeCommits(scope Scope, before int64) int {
-	older := params{"scope": scope.only(), "before": before}
-	selectProjectsWithOlderCommits.each(ix, older, ix.noteEverything)
-	deleteOlderReverts.run(ix, older)
-	deleteOlderDocuments.run(ix, older)
-	return deleteOlderCommits.run(ix, older)
+	older := selectCommitsBetween.all(ix, params{"scope": scope.only(), "from": 0, "before": before})
+	ix.remove(selection{Commits: older})
+	return len(older)
 }
 
-type walState struct{ Busy, Log, Checkpointed int }
+const inCommits = " IN (SELECT value FROM json_each(nullif(:commits, '')))"
 
-var emptyWAL = newQuery[walState]("PRAGMA wal_checkpoint(TRUNCATE)")
+var (
+	selectProjectsOfCommits = newQuery[string]("SELECT DISTINCT project FROM commits WHERE key" + inCommits)
 
-// scrub leaves no trace of removed rows: in the search terms, in free pages, in the WAL or in a copy.
-func (s *Store) scrub(ix *Index) {
-	ix.script("INSERT INTO words (words) VALUES ('optimize'); VACUUM")
-	wal := emptyWAL.one(ix, params{})
-	if wal.Busy != 0 {
-		err := errors.New("another program is reading the index, so old pages remain in its WAL")
-		ix.fail(hint.Add(err, "they go when it closes the index"))
+	commitRemoval = []statement{
+		newStatement("DELETE FROM signals WHERE key" + inCommits),
+		newStatement("DELETE FROM documents WHERE key" + inCommits),
+		newStatement("DELETE FROM commits WHERE key" + inCommits),
 	}
-	for _, path := range s.paths.DamagedIndexes() {
-		_ = os.Remove(path)
+)
+
+func (ix *Index) remove(chosen selection) {
+	ix.removeSessions(chosen.Sessions)
+	commits := params{"commits": listOf(chosen.Commits)}
+	selectProjectsOfCommits.each(ix, commits, ix.noteEverything)
+	for _, step := range commitRemoval {
+		step.run(ix, commits)
 	}
-	_ = os.RemoveAll(s.DerivedDir())
-	removeDatabase(s.paths.IndexCopy())
-	s.keepCopy(ix)
 }

@@ -12,29 +12,8 @@ import (
 	"mull/internal/text"
 )
 
-var (
-	selectHasLostSessions = newQuery[bool]("SELECT EXISTS (SELECT 1 FROM sessions WHERE lost)")
-	copyIndex             = newStatement("VACUUM INTO :path")
-)
-
-// keepCopy runs when sessions lose their transcripts, since the index is then the only place that has them.
-func (s *Store) keepCopy(ix *Index) {
-	if !selectHasLostSessions.one(ix, params{}) {
-		return
-	}
-	fresh := s.paths.NewIndexCopy()
-	defer removeDatabase(fresh)
-	if err := os.WriteFile(fresh, nil, safefile.FileMode); err != nil {
-		return
-	}
-	copyIndex.run(ix, params{"path": fresh})
-	// A full disk must not fail the update, and damage must not replace a good copy.
-	if ix.err == nil {
-		_ = os.Rename(fresh, s.paths.IndexCopy())
-	} else if !isDamage(ix.err) {
-		ix.err = nil
-	}
-}
+// missing is the damage of an index that has left only its copy.
+const missing = "it is missing"
 
 // repair sets a damaged index aside and builds a new one, or takes up a repair that was killed.
 // The caller holds the lock.
@@ -57,7 +36,10 @@ func (s *Store) repair(ctx context.Context, cause error) error {
 	return s.connected(ctx, asWriter, func(ix *Index) error {
 		notice := fmt.Sprintf("the index was damaged (%s), so it was set aside as %s and rebuilt. %s",
 			damage, damaged, rescue.report())
-		noticeErr := safefile.Write(s.paths.RepairNotice(), []byte(notice))
+		if damage == missing {
+			notice = fmt.Sprintf("the index was missing, so it was restored from %s. %s", s.paths.IndexCopy(), rescue.report())
+		}
+		noticeErr := s.leaveNotice(notice)
 		noteErr := os.Remove(s.paths.RepairNote())
 		if err := errors.Join(noticeErr, noteErr); err != nil {
 			return err
@@ -83,12 +65,12 @@ func (s *Store) setAside(cause error) (damaged, damage string, err error) {
 			return "", "", err
 		}
 	}
-	if isGone(damaged) {
+	if isGone(damaged) && damage != missing {
 		if err := os.Rename(s.Path(), damaged); err != nil && !begun {
 			return "", "", fmt.Errorf("cannot set the damaged index aside: %w", err)
 		}
 	}
-	if isGone(s.Path()) {
+	if isGone(s.Path()) && damage != missing {
 		_ = os.Rename(s.Path()+"-wal", damaged+"-wal")
 	}
 	return damaged, damage, nil
@@ -98,6 +80,14 @@ func describeDamage(err error) string {
 	message := strings.TrimPrefix(err.Error(), errDamaged.Error()+": ")
 	withoutCode, _, _ := strings.Cut(message, " (")
 	return text.Clip(text.Line(withoutCode), 80)
+}
+
+// leaveNotice adds to what the user has yet to be told.
+func (s *Store) leaveNotice(notice string) error {
+	if earlier, err := safefile.Read(s.paths.RepairNotice(), safefile.MB); err == nil {
+		notice = string(earlier) + " " + text.Capitalised(notice)
+	}
+	return safefile.Write(s.paths.RepairNotice(), []byte(notice))
 }
 
 // TakeNotice returns, once, what the user has yet to be told of a repair.

@@ -20,7 +20,9 @@ import (
 type salvage struct {
 	store     *Store
 	forgotten forgotten
-	// whole has the sessions with no transcript, and is true for each whose rows have all been copied.
+	// takesAll is set once the sources have been read. Until then, only what they no longer have is taken.
+	takesAll bool
+	// whole has the sessions that are wanted, and is true for each whose rows have all been copied.
 	whole map[int64]bool
 	// listed is set if the damaged index could still name all its sessions.
 	listed bool
@@ -45,7 +47,7 @@ func (r *salvage) from(ctx context.Context, path string, checkVersion bool) (lis
 		return false
 	}
 	// What cannot be read is lost, and the report says so.
-	_ = r.store.connected(ctx, asWriter, func(ix *Index) error {
+	err := r.store.connected(ctx, asWriter, func(ix *Index) error {
 		ix.declared, _ = r.store.readDeclarations()
 		ix.script("PRAGMA writable_schema = ON") // This lets a truncated file open.
 		statement{"ATTACH :path AS old"}.run(ix, params{"path": path})
@@ -60,7 +62,7 @@ func (r *salvage) from(ctx context.Context, path string, checkVersion bool) (lis
 		r.sumUp(ix, sessions)
 		return nil
 	})
-	return listed
+	return listed && err == nil
 }
 
 // try does work and drops its error, so that damage in a few pages costs only what they hold.
@@ -71,10 +73,19 @@ func (ix *Index) try(work func()) (succeeded bool) {
 	return succeeded
 }
 
+// wantedSessions returns those that the index lacks, or has only the start of. Forks come after their parents.
 func (r *salvage) wantedSessions(ix *Index) (keys []int64) {
-	query[sessionRow]{"SELECT key, id, transcript FROM old.sessions"}.each(ix, params{}, func(s sessionRow) {
-		hasNoTranscript := s.Transcript == "" || isGone(s.Transcript)
-		if hasNoTranscript && !r.whole[s.Key] && !r.forgotten.hasSession(s.ID) {
+	type oldSession struct {
+		sessionRow
+		Started int64
+	}
+	lacking := query[oldSession]{`
+		SELECT key, id, project, transcript, started FROM old.sessions AS theirs
+		WHERE ended > coalesce((SELECT ended FROM main.sessions WHERE key = theirs.key), -1) OR :retry
+		ORDER BY parent != ''`}
+	lacking.each(ix, params{"retry": !r.takesAll}, func(s oldSession) {
+		isForgotten := r.forgotten.hasSession(s.ID) || r.forgotten.recordsOf(s.Project)(0, s.Started)
+		if (r.takesAll || isGone(s.Transcript)) && !r.whole[s.Key] && !isForgotten {
 			keys = append(keys, s.Key)
 		}
 	})
@@ -92,32 +103,35 @@ func (r *salvage) copyAll(ix *Index, sessions []int64) {
 			}
 		}
 	}
-	ix.try(func() { ix.copyRows("records", "session IN (SELECT key FROM main.sessions)", params{}) })
-	ix.try(func() {
-		projects := query[string]{"SELECT DISTINCT project FROM old.commits"}.all(ix, params{})
-		for _, project := range projects {
-			if isGone(project) {
-				ix.copyRows("commits", "project = :project", params{"project": project})
-				ix.copyRows("signals", "session = 0 AND project = :project", params{"project": project})
-			}
-		}
-	})
+	ix.try(func() { ix.copyRows("records", "session"+inSessions, params{"sessions": listOf(sessions)}) })
+	ix.try(func() { r.copyCommits(ix) })
 }
 
-// copyRows goes by the old table's columns, which a later schema only adds to.
+// copyCommits passes over one that has been amended, which the index has under the same time.
+func (r *salvage) copyCommits(ix *Index) {
+	const isWanted = `project = :project AND time > :forgotten
+		AND time NOT IN (SELECT time FROM main.commits WHERE project = :project)`
+	projects := query[string]{"SELECT DISTINCT project FROM old.commits"}.all(ix, params{})
+	for _, project := range projects {
+		if r.takesAll || isGone(project) {
+			ix.copyRows("commits", isWanted, params{"project": project, "forgotten": r.forgotten.until(project)})
+		}
+	}
+	ix.copyRows("signals", "session = 0 AND key IN (SELECT key FROM main.commits)", params{})
+}
+
+// copyRows goes by the old table's columns, which a later schema only adds to. A session gets its end
+// only when it is summed up, and so is still wanted after a kill.
 func (ix *Index) copyRows(table, condition string, args params) {
 	shared := query[string]{`SELECT name FROM pragma_table_info(:table, 'old')
-		WHERE name IN (SELECT name FROM pragma_table_info(:table, 'main'))`}.all(ix, params{"table": table})
+		WHERE name IN (SELECT name FROM pragma_table_info(:table, 'main')) AND name != 'ended'`}.all(ix, params{"table": table})
 	sql := fmt.Sprintf("INSERT OR IGNORE INTO main.%[1]s (%[2]s) SELECT %[2]s FROM old.%[1]s WHERE %[3]s",
 		table, strings.Join(shared, ", "), condition)
 	statement{sql}.run(ix, args)
 }
 
-var markAllLost = newStatement("UPDATE sessions SET lost = 1 WHERE transcript != ''")
-
 func (r *salvage) sumUp(ix *Index, sessions []int64) {
 	ix.transact(func() {
-		markAllLost.run(ix, params{})
 		for _, session := range sessions {
 			kept := ix.sumUp(session, beforeAllRows)
 			if !kept {
@@ -131,18 +145,22 @@ func (r *salvage) sumUp(ix *Index, sessions []int64) {
 	})
 }
 
-func (r *salvage) report() string {
-	saved := 0
+func (r *salvage) count() (saved, lost int) {
 	for _, whole := range r.whole {
 		if whole {
 			saved++
 		}
 	}
+	return saved, len(r.whole) - saved
+}
+
+func (r *salvage) report() string {
+	saved, lost := r.count()
 	report := ""
 	if saved > 0 {
 		report = "Salvaged " + text.Count(saved, "session") + " with no transcript. "
 	}
-	switch lost := len(r.whole) - saved; {
+	switch {
 	case lost > 0:
 		return report + "Lost, wholly or in part: " + text.Count(lost, "session") + " with no transcript."
 	case !r.listed:

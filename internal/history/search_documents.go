@@ -83,7 +83,7 @@ var selectSearchableRows = newQuery[documentRow](`
 		UNION ALL SELECT signals.key, 'session', signals.project, session, id, line, time, '', text
 		FROM signals JOIN sessions ON sessions.key = session WHERE kind = 'error'
 		UNION ALL SELECT key, 'commit', project, 0, id, 0, time, subject, body FROM commits
-	) ORDER BY time`)
+	) WHERE key NOT IN (SELECT key FROM documents) ORDER BY time`)
 
 // restoreDocuments makes salvaged rows searchable.
 func (ix *Index) restoreDocuments() { selectSearchableRows.each(ix, params{}, ix.saveDocument) }

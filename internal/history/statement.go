@@ -127,6 +127,7 @@ func withScope(sql string, args any) string {
 
 var (
 	parameterName = text.Pattern(`:\w+`)
+	indexChoice   = text.Pattern(` INDEXED BY \w+`)
 	fieldMapper   = reflectx.NewMapperFunc("db", snakeCase)
 )
 
@@ -136,6 +137,9 @@ func (ix *Index) prepare(sql string) *sqlx.NamedStmt {
 	ix.fail(ix.ctx.Err())
 	if ix.err != nil {
 		return nil
+	}
+	if !ix.view.hidden.isEmpty() {
+		sql = indexChoice().ReplaceAllString(sql, "") // The tables are views, which have no indexes to name.
 	}
 	if prepared := ix.prepared[sql]; prepared != nil {
 		return prepared

@@ -69,7 +69,8 @@ func TestWhatATurnAsksReadsNoWholeTable(t *testing.T) {
 	scan := regexp.MustCompile(`^SCAN (sessions|messages|calls|usage|tasks|signals|commits|sources|changes|documents)\b`)
 	must(t, newStore(t).Read(t.Context(), func(ix *Index) error {
 		for _, sql := range []string{
-			selectRevision.sql, selectChanges.sql, selectHasOldRules.sql, selectHasExpired.sql, selectLastActive.sql,
+			selectRevision.sql, selectChanges.sql, selectHasOldRules.sql, selectLastActive.sql,
+			selectSessionsBetween.sql, selectCommitsBetween.sql, selectSessionsAt.sql,
 			selectSessionsSince.sql, selectTasksOf.sql, selectReadsOf.sql, selectSignalsOf.sql, selectSignalsSince.sql,
 			selectSignalsBySignature.sql, selectSignatures.sql, selectCommitsSince.sql, selectCourseRows.sql,
 			selectForksLast.sql, selectFixesSince.sql, selectDelegatedEdits.sql, updateTotals.sql, setParent.sql,

@@ -16,7 +16,8 @@ type Status struct {
 	Sources []SourceStatus `json:"sources"`
 	Index   IndexStatus    `json:"index"`
 	// Excluded is set if the settings keep the project out.
-	Excluded bool `json:"excluded"`
+	Excluded bool   `json:"excluded"`
+	Hidden   Hidden `json:"hidden"`
 
 	Projects int `json:"projects"`
 	Sessions int `json:"sessions"`
@@ -70,6 +71,7 @@ func (s *Store) Status(ix *Index, scope Scope) Status {
 	inScope := params{"scope": scope.only()}
 	status := selectTotals.one(ix, inScope)
 	status.Index = s.indexStatus(ix)
+	status.Hidden = ix.Hidden()
 	status.LastActive = ix.LastActive(scope)
 	status.Skipped = selectSkipped.one(ix, params{"scope": scope.onlyKey()})
 	status.Signals = map[Kind]int{}

@@ -30,7 +30,7 @@ type Report struct {
 	Sessions    int                `json:"sessions"`
 	Commits     int                `json:"commits"`
 	Skipped     transcript.Skipped `json:"skipped"`
-	// Removed counts the sessions that the settings no longer allow.
+	// Removed counts the sessions that have outgrown the confirmed retention period.
 	Removed int `json:"removed"`
 	// Problems are the sources that could not be read.
 	Problems []error `json:"-"`
@@ -104,7 +104,10 @@ func (u *update) isBehind() bool {
 		len(u.changedRepositories()) > 0 ||
 		len(u.movedTranscripts()) > 0 ||
 		len(u.newNames()) > 0 ||
-		u.isOutOfBounds()
+		u.haveBoundsChanged() ||
+		u.hasAged() ||
+		u.isCopyDue() ||
+		u.store.isScrubDue()
 }
 
 var selectQuickCheck = newQuery[string]("PRAGMA quick_check(1)")
@@ -117,15 +120,20 @@ func (u *update) run(ix *Index) error {
 	if u.Verify && selectQuickCheck.one(ix, params{}) != "ok" && ix.err == nil {
 		return fmt.Errorf("%w: its pages do not add up", errDamaged)
 	}
-	u.reconsiderSources()
+	u.followBounds()
 	u.chooseFiles()
 	u.readAll(fileWorkers(), u.fileJobs())
 	for _, repository := range u.changedRepositories() {
 		u.readRepository(repository)
 	}
 	u.saveNewNames()
+	u.store.absorbCopy(ix)
 	u.markLost()
-	u.prune()
+	u.removeAged()
+	u.store.scrub(ix)
+	if u.isCopyDue() {
+		u.store.keepCopy(ix)
+	}
 	if !u.narrow {
 		u.markFullyRead()
 	}
@@ -134,10 +142,14 @@ func (u *update) run(ix *Index) error {
 	return nil
 }
 
-// attach gives the update a writer's connection, and the user's decisions as they are under the lock.
+// attach gives the update a writer's connection, and the user's settings and decisions as they are under the lock.
 func (u *update) attach(ix *Index) (err error) {
 	u.Index = ix
 	u.unsummed = nil
+	u.bounds, err = u.store.bounds()
+	if err != nil {
+		return err
+	}
 	u.forgotten, err = u.store.readForgotten()
 	if err != nil {
 		return err

@@ -168,6 +168,6 @@ func (u *update) markLost() {
 			u.note(session.Project, changedSession, session.ID)
 		}
 		clearLostStates.run(u.Index, params{})
+		u.markCopyDue()
 	})
-	u.store.keepCopy(u.Index)
 }

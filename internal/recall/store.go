@@ -28,7 +28,7 @@ const memoryVersion = 4
 type recentPart struct {
 	// Revision is the state of the index that the whole memory reflects.
 	Revision history.Revision
-	// Bounds are those that the index had been pruned to.
+	// Bounds are those that the index was read within.
 	Bounds string
 	// DetailShards and FixShards count the files of the settled part.
 	DetailShards, FixShards int

@@ -90,7 +90,7 @@ func (w *workshop) change() {
 		_, err := w.recaller.Declare(ctx, which, history.Declaration{Outcome: history.Failed})
 		w.Must(err)
 	default:
-		_, err := w.recaller.History.Forget(ctx, w.recaller.scope(), scripted.IDFor(w.sessions[0]))
+		_, err := w.recaller.History.Forget(ctx, history.ForgetTarget{Session: scripted.IDFor(w.sessions[0])})
 		w.Must(err)
 		w.sessions = w.sessions[1:]
 	}

@@ -30,6 +30,8 @@ var (
 		Name:      "forgotten",
 		ifDamaged: "the index is not updated until you restore that file; removing it lets forgotten sessions return",
 	}
+	// Retention has the period after which history may be deleted unasked.
+	Retention = Kind{Name: "retention", ifDamaged: "remove that file"}
 	// Declared has the outcomes and strategies that were declared for tasks.
 	Declared = Kind{Name: "declared", ifDamaged: "restore or remove that file"}
 	// Dismissed has the marks of every seed that was suggested, so that a dismissed one stays away.
@@ -48,7 +50,7 @@ var (
 )
 
 // Kinds lists every kind.
-var Kinds = []Kind{Forgotten, Declared, Dismissed, Muted, IngestedFree, IngestedByModel, Written}
+var Kinds = []Kind{Forgotten, Retention, Declared, Dismissed, Muted, IngestedFree, IngestedByModel, Written}
 
 // Store is the user's decisions as seen from one project.
 type Store struct {

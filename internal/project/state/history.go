@@ -46,6 +46,12 @@ func (f Folder) IndexLock() string { return f.path("history", "lock") }
 // RepairNote exists for as long as the repair of a damaged index is not over.
 func (f Folder) RepairNote() string { return f.path("history", "repairing") }
 
+// ScrubNote exists from before anything leaves the index until its traces have left the copies too.
+func (f Folder) ScrubNote() string { return f.path("history", "scrubbing") }
+
+// ForgettingNote lists what the user has asked to forget, for as long as that is not done.
+func (f Folder) ForgettingNote() string { return f.path("history", "forgetting") }
+
 // RepairNotice holds what the user has yet to be told of a repair.
 func (f Folder) RepairNotice() string { return f.path("history", "notice") }
 
