@@ -87,3 +87,39 @@ func TestForgettingAProjectOrEverything(t *testing.T) {
 		})
 	}
 }
+
+func TestASecondTryFinishesAForgetting(t *testing.T) {
+	p := newPast(t)
+	session := p.Session("private", time.Hour, private)
+	p.Run("history", "index")
+	p.Must(os.Remove(p.file(session)))
+	p.Run("history", "index")
+
+	// The first try stops at a file that it cannot read.
+	p.Write(stateDir+"/decisions/declared.json", "{")
+	Equal(t, "it failed", p.Command(binary, "history", "forget", session.ID[:5], "--yes").Run() != nil, true)
+	p.Must(os.Remove(p.Path(stateDir + "/decisions/declared.json")))
+	for _, name := range []string{session.ID[:5], session.ID[:8], session.ID} {
+		out, err := p.Command(binary, "history", "forget", name, "--yes").CombinedOutput()
+		p.Must(err)
+		Equal(t, "the answer", string(out), "That is forgotten, and nothing of it is left.\n")
+	}
+	p.keepsNo("zanzib", session.ID)
+}
+
+func TestASettingAsksBeforeItDeletes(t *testing.T) {
+	p := newPast(t)
+	session := p.Session("private", time.Hour, "> Add the zanzibar report")
+	p.Run("history", "index")
+	p.Must(os.Remove(p.file(session)))
+	answer := func(keys string, code int) {
+		term := OpenTerminal(t, p.Command(binary, "config", "set", "include", "~/shpo"), 120, 20)
+		term.Wait("This deletes 1 session (1 cannot be read again", "[y/N]")
+		term.Send(keys + Enter)
+		term.Exit(code)
+	}
+	answer("", 1)
+	Equal(t, "sessions after a no", p.sessions("#"), "1")
+	answer("y", 0)
+	p.keepsNo("zanzib")
+}

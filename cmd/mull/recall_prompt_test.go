@@ -187,7 +187,7 @@ func TestRecallWithoutASoundMemory(t *testing.T) {
 
 func TestWhatIsRuledOutIsNotRecalled(t *testing.T) {
 	t.Parallel()
-	for _, command := range []string{"history forget --yes " + scripted.IDFor("coupon"), "history forget --all --yes", "config set exclude shop", "config set retention_days 1"} {
+	for _, command := range []string{"history forget --yes " + scripted.IDFor("coupon"), "history forget --all --yes", "config set exclude shop --yes", "config set retention_days 1 --yes", "config set exclude shop"} {
 		t.Run(command, func(t *testing.T) {
 			s := withCouponTask(t)
 			Contains(t, s.other("before").prompt(couponPrompt).model, "pricing.ts")
@@ -195,7 +195,13 @@ func TestWhatIsRuledOutIsNotRecalled(t *testing.T) {
 			Equal(t, "prompt", s.prompt(couponPrompt), told{})
 			Equal(t, "fix", s.fail("npm test", couponError), told{})
 			Equal(t, "preview", s.preview(couponPrompt).Get("text").Str, "")
-			s.keepsNo("zanzibar", "coupon")
+			if strings.Contains(command, "--yes") {
+				s.keepsNo("zanzibar", "coupon")
+				return
+			}
+			s.Run("config", "set", "exclude", "")
+			s.Run("history", "index")
+			Contains(t, s.other("after").prompt(couponPrompt).model, "pricing.ts")
 		})
 	}
 }

@@ -100,7 +100,7 @@ func (t tour) history() {
 	t.fork(t.Session("taught", 24*time.Hour, costlyTask), "fork", "> Go on in a fork")
 	t.Session("stopped", 5*time.Hour, "branch stock\n> Reserve the stock at checkout\nedit src/stock.ts\nreject use a lock\nedit src/stock.ts\ntodo Release it\n$ npm test\n! Error: oversold\ninterrupt")
 	t.Session("forgotten", 4*time.Hour, "> Something private")
-	for _, command := range []string{"index", "sessions", "sessions " + scripted.IDFor("coupon"), "sessions " + scripted.IDFor("stopped"), "signals", "forget --yes " + scripted.IDFor("forgotten")} {
+	for _, command := range []string{"index", "sessions", "sessions " + scripted.IDFor("coupon"), "sessions " + scripted.IDFor("stopped"), "signals", "prune", "forget --yes " + scripted.IDFor("forgotten")} {
 		t.do(strings.Fields("history " + command)...)
 	}
 }

@@ -187,7 +187,7 @@ func TestRevertsAreFoundAgainInStoredCommits(t *testing.T) {
 		u.Index = ix
 		ix.transact(func() {
 			for i, subject := range []string{"Add tax", `Revert "Add tax"`, "Add gifts", `Revert "Add gifts"`, `Reapply "Add gifts"`} {
-				u.saveCommit(shop.Project, git.Commit{ID: fmt.Sprint("c", i), Time: time.Unix(int64(1e9+i), 0), Subject: subject})
+				u.saveCommit(shop.Project, git.Commit{ID: fmt.Sprint("c", i), Time: time.Unix(int64(1e9+i), 0), Subject: subject}, 0)
 			}
 		})
 		return nil
