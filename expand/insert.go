@@ -44,7 +44,7 @@ func (b Box) compose(paragraphs ...string) string {
 
 // Note returns a text from elsewhere in mull, made fit for the box. heading starts with one of package host's leads.
 func (b Box) Note(heading, body string) string {
-	return b.compose(oneLine(heading), body, b.whereNote())
+	return text.Inert(b.compose(oneLine(heading), body, b.whereNote()))
 }
 
 // Insertion returns what goes below the draft: the plan or, if the whole would be
@@ -53,7 +53,7 @@ func (p *Plan) Insertion(box Box) string {
 	if p.Original != "" {
 		return p.rewriteInsertion(box)
 	}
-	heading := host.PlanLead + oneLine(p.Title)
+	heading := host.PlanLead + text.Inert(text.Line(p.Title))
 	whole := box.compose(heading, p.Text, box.whereNote(), p.unverified())
 	if box.fits(whole) || p.Path == "" {
 		return whole
@@ -100,11 +100,11 @@ func seedInsertion(seed seeds.Seed, box Box) string {
 		return seed.Rationale
 	}
 	heading := host.SeedLead + oneLine(seed.Title)
-	whole := box.compose(heading, seed.Rationale, seedDetails(seed, box.Root), box.whereNote())
+	whole := box.Note(heading, joinParagraphs(seed.Rationale, seedDetails(seed, box.Root)))
 	if box.fits(whole) {
 		return whole
 	}
-	return box.compose(heading, "The note is too long for this box. Read it in full: "+seed.Path)
+	return text.Inert(box.compose(heading, "The note is too long for this box. Read it in full: "+seed.Path))
 }
 
 func seedDetails(seed seeds.Seed, root string) string {

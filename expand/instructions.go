@@ -81,7 +81,7 @@ func gatherMaterial(request Request, planPath string, denied host.Denied) materi
 		Interactive: request.Interactive,
 		Guarded:     !request.Config.Bool(config.SkipPermissions),
 		Revising:    request.Revise != nil,
-		Seed:        text.Clip(seedText(seed, request.Project.Root, denied), maxSeedLength),
+		Seed:        quoted(text.Clip(seedText(seed, request.Project.Root, denied), maxSeedLength)),
 		Parked:      seed.Parked,
 		Draft:       request.Draft,
 		Turns:       contextTurns(request),
@@ -94,7 +94,7 @@ func gatherMaterial(request Request, planPath string, denied host.Denied) materi
 		m.Excerpts = append(m.Excerpts, excerpt(anchor, m.Root, denied))
 	}
 	for _, earlier := range seed.Expansions[max(0, len(seed.Expansions)-lastConclusions):] {
-		m.Conclusions += fmt.Sprintf("%s: %s\n", earlier.Timestamp, text.Clip(earlier.Conclusion, maxTurnLength))
+		m.Conclusions += fmt.Sprintf("%s: %s\n", earlier.Timestamp, quoted(text.Clip(earlier.Conclusion, maxTurnLength)))
 	}
 	return m
 }
@@ -119,6 +119,9 @@ func excerpt(anchor seeds.Anchor, root string, denied host.Denied) seeds.Excerpt
 	return anchor.Excerpt(root, maxAnchorLines)
 }
 
+// quoted is for text that the agent need not copy exactly, as it must code and the user's draft.
+func quoted(s string) string { return text.Inert(text.Printable(s)) }
+
 // contextTurns returns the end of the user's conversation.
 // It ignores a failure, since a plan without the conversation is better than none.
 func contextTurns(request Request) []transcript.Turn {
@@ -129,9 +132,9 @@ func contextTurns(request Request) []transcript.Turn {
 	count := int(request.Config.Number(config.ContextTurns))
 	turns, _ := hosts.Transcripts(request.Dirs).LastTurns(path, count)
 	for i, turn := range turns {
-		turns[i].Prompt = redact.Clip(turn.Prompt, maxTurnLength)
+		turns[i].Prompt = quoted(redact.Clip(turn.Prompt, maxTurnLength))
 		// A reply's end holds its outcome.
-		turns[i].Reply = redact.Tail(turn.Reply, maxTurnLength)
+		turns[i].Reply = quoted(redact.Tail(turn.Reply, maxTurnLength))
 	}
 	return turns
 }

@@ -75,7 +75,7 @@ func (c *cli) tellStory(ctx context.Context, w workspace, limit *rowLimit, id st
 }
 
 func printStory(story history.Story, beats []history.Beat) {
-	printText(text.Line(story.Title) + "\n" + story.ID + "\n" + strings.Join(story.Facts(), ", ") + "\n")
+	printText(forReader(text.Line(story.Title) + "\n" + story.ID + "\n" + strings.Join(story.Facts(), ", ") + "\n"))
 	for _, beat := range beats {
 		lead := fmt.Sprintf("%5s  %-10s  ", "", beat.Label)
 		if isTask := beat.Kind == ""; isTask {

@@ -24,7 +24,7 @@ func (c *cli) reportLessons(w workspace, done string, changed ...lessons.Lesson)
 	}
 	touchedRepository := false
 	for _, lesson := range changed {
-		printText(fmt.Sprintf("%s %s: %s", done, lesson.ID, lesson.Title))
+		printText(fmt.Sprintf("%s %s: %s", done, lesson.ID, forReader(lesson.Title)))
 		if lesson.Where() == "changed" && done != deleted {
 			printText(fmt.Sprintf(`The change is private until "mull lesson share %s".`, lesson.ShortID()))
 		}
@@ -77,7 +77,7 @@ func (c *cli) previewChange(name string, meant []lessons.Lesson) {
 		return
 	}
 	for _, lesson := range meant {
-		printText(fmt.Sprintf("Would %s %s: %s", name, lesson.ID, lesson.Title))
+		printText(fmt.Sprintf("Would %s %s: %s", name, lesson.ID, forReader(lesson.Title)))
 	}
 }
 

@@ -63,9 +63,9 @@ func misuse(err error) error {
 }
 
 func report(level string, err error) {
-	fmt.Fprintf(os.Stderr, "%s: %s\n", level, text.Printable(err.Error()))
+	fmt.Fprintf(os.Stderr, "%s: %s\n", level, forReader(text.Printable(err.Error())))
 	if next := hint.Of(err); next != "" {
-		fmt.Fprintf(os.Stderr, "hint: %s\n", text.Printable(next))
+		fmt.Fprintf(os.Stderr, "hint: %s\n", forReader(text.Printable(next)))
 	}
 }
 

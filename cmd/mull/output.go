@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"fmt"
 	"os"
 	"strings"
@@ -9,6 +10,7 @@ import (
 	"github.com/charmbracelet/x/term"
 
 	"mull/internal/files/jsondoc"
+	"mull/internal/host/hosts"
 	"mull/internal/text"
 )
 
@@ -23,8 +25,24 @@ func terminalWidth() int {
 // wantsJSON follows cc-reflection, whose callers read JSON from a pipe.
 func (c *cli) wantsJSON() bool { return c.json || !c.short && !isTerminal(os.Stdout) }
 
-func printJSON(value any)     { fmt.Printf("%s\n", jsondoc.Indent(value)) }
-func printJSONLine(value any) { fmt.Printf("%s\n", jsondoc.Marshal(value)) }
+func printJSON(value any)     { printEncoded(jsondoc.Indent(value)) }
+func printJSONLine(value any) { printEncoded(jsondoc.Marshal(value)) }
+
+// printEncoded gives an agent JSON with the same values, in which no text can pass for a tag.
+func printEncoded(data []byte) {
+	if hosts.CalledByAnAgent() {
+		data = bytes.ReplaceAll(data, []byte("<"), []byte(`\u003c`))
+	}
+	fmt.Printf("%s\n", data)
+}
+
+// forReader makes the tags in a text harmless if an agent will read it.
+func forReader(s string) string {
+	if hosts.CalledByAnAgent() {
+		return text.Inert(s)
+	}
+	return s
+}
 
 // printTable aligns rows by cells. On a terminal, the last column is cut to fit.
 func printTable(rows [][]string) {
@@ -49,13 +67,13 @@ func printCut(line string) {
 	if width := terminalWidth(); width > 0 {
 		line = ansi.Truncate(line, width, "…")
 	}
-	fmt.Println(line)
+	fmt.Println(forReader(line))
 }
 
 // printWrapped prints a text after a lead, and on a terminal continues it below itself.
 func printWrapped(lead, s string) {
 	const narrowest = 20
-	s = text.Line(s)
+	s = forReader(text.Line(s))
 	if width := terminalWidth(); width > 0 {
 		s = ansi.Wrap(s, max(narrowest, width-len(lead)), "")
 	}
@@ -67,7 +85,7 @@ func printProse(s string) {
 	if width := terminalWidth(); width > 0 {
 		s = ansi.Wordwrap(text.Printable(s), width, "")
 	}
-	printText(s)
+	printText(forReader(s))
 }
 
 // printText prints text that may be copied, exactly as it is into a pipe.

@@ -106,7 +106,7 @@ func (c *cli) outcome(done string, seed seeds.Seed, err error) error {
 	if c.wantsJSON() {
 		printJSONLine(jsondoc.Empty.Set("success", err == nil))
 	} else if err == nil {
-		fmt.Printf("%s: %s  %s\n", done, seed.ShortID(), text.Line(seed.Title))
+		fmt.Printf("%s: %s  %s\n", done, seed.ShortID(), forReader(text.Line(seed.Title)))
 	}
 	return err
 }

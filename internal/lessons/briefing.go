@@ -141,7 +141,7 @@ func render(items []item, format Format, omitted int, budget Budget) string {
 	var out strings.Builder
 	out.WriteString(briefingHeading + "\n")
 	for i, section := range format.Sections {
-		opening := gap + "## " + section.Name + "\n"
+		opening := gap + "## " + text.Line(section.Name) + "\n"
 		for _, it := range items {
 			if it.section == i {
 				out.WriteString(opening + it.line + "\n")
@@ -157,5 +157,5 @@ func render(items []item, format Format, omitted int, budget Budget) string {
 		}
 		fmt.Fprintf(&out, "%s%d more: %s\n", gap, omitted, command)
 	}
-	return out.String()
+	return text.Inert(out.String())
 }

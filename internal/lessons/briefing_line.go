@@ -33,17 +33,20 @@ func (c Checkout) Line(l Lesson, format Format) string {
 	if len(gone) > 0 {
 		line += " [may be out of date: " + text.Some(gone, mostCited) + " no longer exists]"
 	}
-	return text.Line(line)
+	return text.Inert(text.Line(line))
 }
 
 // citations sorts a lesson's sources into those that are there and those that are gone.
 // If all of its paths are gone, that counts as a source that is.
 func (c Checkout) citations(l Lesson) (present, gone []string) {
 	for _, source := range l.Sources {
-		if c.Lacks(source) {
-			gone = union(gone, []string{source.Short()})
-		} else {
+		switch {
+		case !c.Lacks(source):
 			present = union(present, []string{source.Short()})
+		case source.Kind == Commit && l.isOfRevert():
+		// A change and its revert cancel out, so a squash is sure to drop both.
+		default:
+			gone = union(gone, []string{source.Short()})
 		}
 	}
 	dead := c.DeadPaths(l)

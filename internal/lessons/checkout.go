@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -65,9 +66,11 @@ func (c Checkout) Lacks(s Source) bool {
 	}
 }
 
-// Unfounded reports whether all that a lesson cites is gone, and no person stands behind it.
+// Unfounded reports whether a lesson cites files, all that it cites is gone, and no person stands behind it.
+// Missing commits alone show nothing, since a squash or a rebase renames them and a clone may never have had them.
 func (c Checkout) Unfounded(l Lesson) bool {
-	if l.Vouched() || len(l.Sources) == 0 {
+	citesFile := slices.ContainsFunc(l.Sources, func(s Source) bool { return s.Kind == File })
+	if l.Vouched() || !citesFile {
 		return false
 	}
 	for _, source := range l.Sources {
@@ -81,7 +84,7 @@ func (c Checkout) Unfounded(l Lesson) bool {
 // DeadPaths returns those of a lesson's paths that name nothing.
 func (c Checkout) DeadPaths(l Lesson) (dead []string) {
 	// A revert rightly takes away the files that its change had added.
-	if strings.HasPrefix(l.Key, RevertKey) {
+	if l.isOfRevert() {
 		return nil
 	}
 	for _, path := range l.Paths {

@@ -124,25 +124,3 @@ func appendUnique(pages []Page, page Page, id string) []Page {
 	}
 	return append(pages, page)
 }
-
-// part is the text under a heading. section is the nearest heading of the second level.
-type part struct{ section, title, body string }
-
-func splitAtHeadings(source string) []part {
-	const sectionLevel, deepestLevel = 2, 3
-	parts := []part{{}}
-	for line, fenced := range text.MarkdownLines(source) {
-		last := &parts[len(parts)-1]
-		match := heading().FindStringSubmatch(strings.TrimSpace(line))
-		if fenced || match == nil || len(match[1]) > deepestLevel {
-			last.body += line
-			continue
-		}
-		next := part{section: last.section, title: match[2]}
-		if len(match[1]) == sectionLevel {
-			next.section = next.title
-		}
-		parts = append(parts, next)
-	}
-	return parts
-}

@@ -85,6 +85,10 @@ func (r *importer) wikiPage(name string) (Page, bool) {
 		page = Page{Lesson: Lesson{Status: Temporary}}
 		page.SetText(strings.TrimSuffix(filepath.Base(name), ".md"), indented)
 	}
+	// A page that opens with a subheading would be named after that.
+	if title := page.extra.Get("title").Text; title != "" && strings.HasPrefix(strings.TrimSpace(page.Body), "##") {
+		page.SetText(title, page.Body)
+	}
 	if strings.Contains(name, "/_archive/") && page.Open() {
 		page.Status = Superseded
 	}
@@ -110,12 +114,13 @@ var (
 func (r *importer) briefingPages() (pages []Page) {
 	source, _ := r.read(reflectBriefing)
 	for _, part := range splitAtHeadings(source) {
-		if part.section == "" {
+		if len(part.headings) == 0 {
 			continue
 		}
+		section, topics := part.headings[0], part.headings[1:]
 		for _, bullet := range topBullet().Split(part.body, -1)[1:] {
-			if page, ok := pageOfBullet(bullet); ok {
-				pages = appendUnique(pages, page, r.folderFor(part.section)+"/"+titleSlug(page.Title))
+			if page, ok := pageOfBullet(topics, bullet); ok {
+				pages = appendUnique(pages, page, r.folderFor(section)+"/"+titleSlug(page.Title))
 			}
 		}
 	}
@@ -123,7 +128,7 @@ func (r *importer) briefingPages() (pages []Page) {
 }
 
 // pageOfBullet reports false for a bullet that says nothing beyond its citations.
-func pageOfBullet(bullet string) (Page, bool) {
+func pageOfBullet(topics []string, bullet string) (Page, bool) {
 	const longestTitle = 100
 	page := Page{Lesson: Lesson{Status: Active}}
 	for _, match := range citation().FindAllStringSubmatch(bullet, -1) {
@@ -133,9 +138,10 @@ func pageOfBullet(bullet string) (Page, bool) {
 	}
 	words := strings.TrimSpace(citation().ReplaceAllString(bullet, ""))
 	if lead := boldLead().FindStringSubmatch(words); lead != nil {
-		page.SetText(lead[1], words[len(lead[0]):])
+		page.SetText(titleUnder(topics, lead[1]), words[len(lead[0]):])
 	} else {
-		page.SetText(cmp.Or(wholeSentences(words, longestTitle), text.Clip(words, longestTitle)), words)
+		title := cmp.Or(wholeSentences(words, longestTitle), text.Clip(words, longestTitle))
+		page.SetText(titleUnder(topics, title), words)
 	}
 	return page, words != ""
 }

@@ -203,6 +203,8 @@ const (
 	WorkKey   = "work"
 )
 
+func (l Lesson) isOfRevert() bool { return strings.HasPrefix(l.Key, RevertKey) }
+
 // LintKey is the key of the one lesson on lint rules.
 const LintKey = ErrorKey + "-lint-rules"
 

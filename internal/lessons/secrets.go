@@ -12,28 +12,32 @@ func (p Page) HoldsSecret() bool {
 	return redact.Text(p.Body) != p.Body || maskedFront(p.front) != p.front
 }
 
-// mask hides the secrets in every part of a page.
+// masked removes escape codes, which would act on the terminal of whoever prints the file, and hides secrets.
+func masked(s string) string { return redact.Text(text.Printable(s)) }
+
+// mask makes every part of a page fit to be saved.
 func (p *Page) mask() {
-	p.Body = redact.Text(p.Body)
+	p.Body = masked(p.Body)
 	p.readBody()
-	p.Title = redact.Text(p.Title)
-	p.front = maskedFront(p.front)
-	p.Branch = redact.Text(p.Branch)
+	p.Title = masked(p.Title)
+	p.front = maskedFront(text.Printable(p.front))
+	p.Branch = masked(p.Branch)
+	p.Key = text.Printable(p.Key)
 	p.Tags = maskedList(p.Tags)
 	p.Paths = maskedList(p.Paths)
 	p.Related = maskedList(p.Related)
 	p.Sources = slices.Clone(p.Sources)
 	for i, source := range p.Sources {
-		p.Sources[i].Ref = redact.Text(source.Ref)
+		p.Sources[i].Ref = masked(source.Ref)
 	}
 }
 
 func maskedList(list []string) []string {
-	masked := slices.Clone(list)
-	for i, item := range masked {
-		masked[i] = redact.Text(item)
+	list = slices.Clone(list)
+	for i, item := range list {
+		list[i] = masked(item)
 	}
-	return masked
+	return list
 }
 
 var keyField = text.Pattern(`(?m)^key: [\w-]+$`)

@@ -23,7 +23,7 @@ type reply struct{ text string }
 
 // add appends a line if the whole of it fits, and reports whether it did.
 func (r *reply) add(line string) bool {
-	longer := cmp.Or(r.text, replyHeading) + "\n" + redact.Text(text.Line(line))
+	longer := cmp.Or(r.text, replyHeading) + "\n" + text.Inert(redact.Text(text.Line(line)))
 	if text.UTF16Len(longer) > maxReplyLength {
 		return false
 	}

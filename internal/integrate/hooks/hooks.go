@@ -21,6 +21,7 @@ import (
 	"mull/internal/project/config"
 	"mull/internal/recall"
 	"mull/internal/system/clock"
+	"mull/internal/text"
 )
 
 // Run answers the payload on in. The caller must exit 0 afterwards, since a host reads 2 as "block the prompt".
@@ -92,6 +93,8 @@ func (h *hook) answer(in io.Reader) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	// The host wraps this in tags of its own, and much of it comes from a repository or a transcript.
+	reply.ToModel = text.Inert(reply.ToModel)
 	var encoded bytes.Buffer
 	err = agent.WriteReply(&encoded, event, reply)
 	return encoded.Bytes(), err

@@ -110,6 +110,6 @@ func result(reply string, err error) *sdk.CallToolResult {
 	if next := hint.Of(err); next != "" {
 		reply += "; " + next
 	}
-	content := &sdk.TextContent{Text: redact.Clip(text.Printable(reply), maxReply)}
+	content := &sdk.TextContent{Text: text.Inert(redact.Clip(text.Printable(reply), maxReply))}
 	return &sdk.CallToolResult{IsError: err != nil, Content: []sdk.Content{content}}
 }
