@@ -34,7 +34,7 @@ that any agent finds the lessons. That is shown first, and needs a yes.`,
 		if blocks.Remove {
 			return c.carryOut(machine, wiring, dryRun, "The project has none of mull's blocks.", "Done.")
 		}
-		own, err := machine.Init(w.App)
+		own, err := machine.Init(cmd.Context(), w.App)
 		if err == nil && !dryRun {
 			err = own.Apply()
 		}

@@ -12,14 +12,14 @@ import (
 	"mull/internal/files/userfile"
 )
 
-// In these, < and > stand for the markers.
-var spelled = strings.NewReplacer("<", managed.Markdown.Begin, ">", managed.Markdown.End).Replace
+// In these, < and > stand for the markers, and ! for the note of a missing line end.
+var spelled = strings.NewReplacer("<", managed.Markdown.Begin, ">", managed.Markdown.End, "!", "<!-- mull:no-final-newline -->").Replace
 
 func TestABlockLeavesTheUsersText(t *testing.T) {
 	t.Parallel()
 	for before, after := range map[string]string{
-		"":                         "<\nnew\n>\n",
-		"mine":                     "mine\n\n<\nnew\n>\n",
+		"mine\n":                   "mine\n\n<\nnew\n>\n",
+		"mine":                     "mine\n\n<\nnew\n!\n>\n",
 		"a\n<\nold\n>  \nb\n":      "a\n<\nnew\n>\nb\n",
 		"\ufeff<\r\nold\r\n>\r\nb": "\ufeff<\r\nnew\r\n>\r\nb",
 		"```\n<\n```\n":            "```\n<\n```\n\n<\nnew\n>\n",
@@ -39,6 +39,18 @@ func TestUnclearMarkersAreRefused(t *testing.T) {
 		_, err := managed.Markdown.Put(spelled(content), "new\n")
 		Contains(t, fmt.Sprint(err), want)
 	}
+}
+
+func TestAFileComesBackByteForByte(t *testing.T) {
+	t.Parallel()
+	rapid.Check(t, func(t *rapid.T) {
+		content := rapid.StringMatching("(mine| |\r|\n|\r\n){0,8}").Draw(t, "content")
+		once, _ := managed.Markdown.Put(content, "old\n")
+		updated, _ := managed.Markdown.Put(once, "new\n")
+		if removed, _ := managed.Markdown.Remove(updated); removed != content || updated == content {
+			t.Fatalf("%q, then %q", updated, removed)
+		}
+	})
 }
 
 func TestAnyFileTakesOneBlockAndGivesItBack(t *testing.T) {

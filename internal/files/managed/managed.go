@@ -72,7 +72,11 @@ func (m Markers) Wrap(body, content string) string {
 	return strings.ReplaceAll(m.Begin+"\n"+body+m.End+"\n", "\n", LineEnd(content))
 }
 
-// Put returns the content with the block in its place, or else at the end after a blank line.
+// noFinalNewline is a line in a block which says that the text before it had no line end until Put gave it one.
+// It is kept in the file, so that Remove restores the same bytes in every clone.
+const noFinalNewline = "<!-- mull:no-final-newline -->"
+
+// Put returns a file's content with the block in its place, or else at the end after a blank line.
 func (m Markers) Put(content, body string) (string, error) {
 	if strings.Contains(content, "\x00") {
 		return "", errors.New("it is not UTF-8 text")
@@ -82,29 +86,36 @@ func (m Markers) Put(content, body string) (string, error) {
 		return "", err
 	}
 	if found {
+		if strings.Contains(content[block.Start:block.End], noFinalNewline) {
+			body += noFinalNewline + "\n"
+		}
 		return content[:block.Start] + m.Wrap(body, content) + content[block.End:], nil
 	}
-	if content != "" {
-		end := LineEnd(content)
-		content = strings.TrimSuffix(content, end) + end + end
+	gap := LineEnd(content)
+	if !strings.HasSuffix(content, "\n") {
+		gap += gap
+		body += noFinalNewline + "\n"
 	}
-	content += m.Wrap(body, content)
+	content += gap + m.Wrap(body, content)
 	if _, found, _ := m.Find(content); !found {
 		return "", errors.New("it ends inside a code fence that is never closed")
 	}
 	return content, nil
 }
 
-// Remove returns the content without the block, and without the blank line that Put added.
+// Remove returns the content without the block and, if nothing follows that, without the line ends that Put added.
 func (m Markers) Remove(content string) (string, error) {
-	block, found, err := m.Find(content)
+	span, found, err := m.Find(content)
 	if !found {
 		return content, err
 	}
-	before := content[:block.Start]
-	after := content[block.End:]
-	if end := LineEnd(content); after == "" && strings.HasSuffix(before, end+end) {
+	before, block, after := content[:span.Start], content[span.Start:span.End], content[span.End:]
+	end := LineEnd(block)
+	if after == "" && strings.HasSuffix(before, "\n"+end) {
 		before = strings.TrimSuffix(before, end)
+		if strings.Contains(block, noFinalNewline) {
+			before = strings.TrimSuffix(before, end)
+		}
 	}
 	return before + after, nil
 }

@@ -3,6 +3,7 @@ package tune
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -12,7 +13,9 @@ import (
 	"mull/internal/files/managed"
 	"mull/internal/files/safefile"
 	"mull/internal/project"
+	"mull/internal/system/git"
 	"mull/internal/text"
+	"mull/internal/text/hint"
 )
 
 // maxTargetSize is more than a model can be given.
@@ -43,6 +46,10 @@ func Read(path string) (*Document, error) {
 		return nil, fmt.Errorf("cannot read %s: %w", path, err)
 	}
 	d.Path = project.RealPath(path)
+	if git.IsLinkAsText(context.Background(), d.Path) {
+		err := fmt.Errorf("cannot tune %s: %w", path, git.ErrLinkAsText)
+		return nil, hint.Add(err, "tune the file that it names")
+	}
 	return d, nil
 }
 

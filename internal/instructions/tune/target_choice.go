@@ -1,6 +1,7 @@
 package tune
 
 import (
+	"context"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -75,22 +76,31 @@ func (t Target) inWorktree(p project.Project) Target {
 func instructionFile(root string) (Target, error) {
 	hasAgentsFile := safefile.Exists(filepath.Join(root, "AGENTS.md"))
 	for _, name := range []string{"CLAUDE.md", ".claude/CLAUDE.md", "AGENTS.md", "GEMINI.md"} {
-		path := filepath.Join(root, name)
+		path := behindLinkAsText(filepath.Join(root, name))
 		content, err := maxTargetSize.Read(path)
 		if err != nil {
 			continue
 		}
-		pointsAtAgentsFile := name != "AGENTS.md" && strings.Contains(string(content), "@AGENTS.md")
+		pointsAtAgentsFile := filepath.Base(path) != "AGENTS.md" && strings.Contains(string(content), "@AGENTS.md")
 		if pointsAtAgentsFile && hasAgentsFile {
 			continue
 		}
 		resolved := project.RealPath(path)
 		if !isProjectFile(root, resolved) || project.IsSecret(resolved) {
-			err := fmt.Errorf("%s is a link to %s", path, resolved)
+			err := fmt.Errorf("%s is a link to %s", filepath.Join(root, name), resolved)
 			return Target{}, hint.Add(err, "name that file, if you mean to tune it")
 		}
 		return Target{Path: path}, nil
 	}
 	err := fmt.Errorf("%s has no CLAUDE.md, AGENTS.md or GEMINI.md", root)
 	return Target{}, hint.Add(err, "create one, or name a file: mull tune FILE")
+}
+
+// behindLinkAsText follows a link that git has checked out as text, as the system follows a real one.
+func behindLinkAsText(path string) string {
+	if !git.IsLinkAsText(context.Background(), path) {
+		return path
+	}
+	target, _ := maxTargetSize.Read(path)
+	return project.Resolve(filepath.Dir(path), string(target))
 }

@@ -12,6 +12,7 @@ import (
 	"mull/internal/files/safefile"
 	"mull/internal/files/userfile"
 	"mull/internal/project"
+	"mull/internal/system/git"
 	"mull/internal/text"
 	"mull/internal/text/hint"
 	"mull/skill"
@@ -44,9 +45,10 @@ func (m Machine) Wire(ctx context.Context, root string, blocks Blocks) (*Plan, e
 	}
 	p := m.repositoryPlan()
 	if blocks.Remove {
-		p.editInstructionFiles(root, removeBlock)
+		p.editInstructionFiles(ctx, root, removeBlock)
 	} else {
-		p.editInstructionFiles(root, func(file userfile.File) (string, error) { return p.putBlock(file, toCreate) })
+		put := func(file userfile.File) (string, error) { return p.putBlock(ctx, file, toCreate) }
+		p.editInstructionFiles(ctx, root, put)
 	}
 	if blocks.Reminder || blocks.Remove {
 		err := p.editCommitHook(ctx, root, blocks.Remove)
@@ -76,9 +78,22 @@ func instructionFileOf(agent string) (string, error) {
 // blockEdit returns the text that an instruction file should have. For a file that is not there, "" leaves it so.
 type blockEdit func(file userfile.File) (string, error)
 
-func removeBlock(file userfile.File) (string, error) { return managed.Markdown.Remove(file.Lines()) }
+func removeBlock(file userfile.File) (string, error) {
+	if blockImports(file.Lines()) {
+		return withoutOwnClaudeBlock(file)
+	}
+	return managed.Markdown.Remove(file.Lines())
+}
 
-func (p *Plan) putBlock(file userfile.File, toCreate []string) (string, error) {
+// withBlock returns the file's text with that body in its block. A new file has nothing else.
+func withBlock(file userfile.File, body string) (string, error) {
+	if !file.Exists {
+		return managed.Markdown.Wrap(body, ""), nil
+	}
+	return managed.Markdown.Put(file.Lines(), body)
+}
+
+func (p *Plan) putBlock(ctx context.Context, file userfile.File, toCreate []string) (string, error) {
 	name := filepath.Base(file.Path)
 	content := file.Lines()
 	if wiring := otherToolsWiring().FindString(content); wiring != "" {
@@ -87,16 +102,19 @@ func (p *Plan) putBlock(file userfile.File, toCreate []string) (string, error) {
 	if !file.Exists && !slices.Contains(toCreate, name) {
 		return "", nil
 	}
+	if name == claudeFile && (!file.Exists || isMadeByMull(file) || blockImports(content)) {
+		return p.ownClaudeFile(ctx, file)
+	}
 	if name != project.AgentsFile && importsAgentsFile().MatchString(content) {
 		return removeBlock(file) // The agent would read it twice.
 	}
-	return managed.Markdown.Put(content, skill.Block())
+	return withBlock(file, skill.Block())
 }
 
 // updateBlock adds no block where there is none.
 func updateBlock(file userfile.File) (string, error) {
 	content := file.Lines()
-	if _, found, err := managed.Markdown.Find(content); !found {
+	if _, found, err := managed.Markdown.Find(content); !found || blockImports(content) {
 		return content, err
 	}
 	return managed.Markdown.Put(content, skill.Block())
@@ -106,13 +124,13 @@ func updateBlock(file userfile.File) (string, error) {
 func (p *Plan) refreshBlocks() {
 	for _, path := range p.machine.Dirs.Paths().WiredProjects() {
 		if root, err := os.ReadFile(path); err == nil {
-			p.editInstructionFiles(string(root), updateBlock)
+			p.editInstructionFiles(context.Background(), string(root), updateBlock)
 		}
 	}
 }
 
 // editInstructionFiles plans one edit of each file, however many of the names are links to it.
-func (p *Plan) editInstructionFiles(root string, edit blockEdit) {
+func (p *Plan) editInstructionFiles(ctx context.Context, root string, edit blockEdit) {
 	var seen []string
 	for _, name := range project.InstructionFiles {
 		path := filepath.Join(root, name)
@@ -124,13 +142,13 @@ func (p *Plan) editInstructionFiles(root string, edit blockEdit) {
 			continue
 		}
 		seen = append(seen, target)
-		if err := p.editInstructionFile(root, path, edit); err != nil {
+		if err := p.editInstructionFile(ctx, root, path, edit); err != nil {
 			p.Note("%s is left as it is: %v.", name, err)
 		}
 	}
 }
 
-func (p *Plan) editInstructionFile(root, path string, edit blockEdit) error {
+func (p *Plan) editInstructionFile(ctx context.Context, root, path string, edit blockEdit) error {
 	if err := checkInside(root, path); err != nil {
 		return err
 	}
@@ -142,6 +160,14 @@ func (p *Plan) editInstructionFile(root, path string, edit blockEdit) error {
 	if err != nil {
 		return err
 	}
+	if edited != before.Lines() && git.IsLinkAsText(ctx, project.RealPath(path)) {
+		// A block that is in there has broken the link already, and taking it out mends that.
+		edited, _ = managed.Markdown.Remove(before.Lines())
+		if edited == before.Lines() {
+			return git.ErrLinkAsText
+		}
+		edited = strings.TrimRight(edited, "\r\n")
+	}
 	after := before.WithText(edited)
 	if err := after.CheckSize(); err != nil {
 		return err
@@ -149,7 +175,7 @@ func (p *Plan) editInstructionFile(root, path string, edit blockEdit) error {
 	switch {
 	case after.Bytes == before.Bytes:
 		return nil
-	case after.Bytes == "" && !safefile.IsLink(path):
+	case after.Bytes == "" && isMadeByMull(before) && !safefile.IsLink(path):
 		p.Describe(agentsPart, path, "remove it, since it holds only mull's block")
 		p.Rewrite(before, before.Removed())
 	default:
@@ -173,6 +199,10 @@ func checkInside(root, path string) error {
 
 func describeBlockEdit(before, after userfile.File) string {
 	switch {
+	case !before.Exists && blockImports(after.Bytes):
+		return "create it, with an import of AGENTS.md, which it would otherwise turn off"
+	case blockImports(after.Bytes):
+		return "import AGENTS.md, which this file turns off, in place of mull's block"
 	case !before.Exists:
 		return "create it, with mull's block"
 	case !strings.Contains(after.Bytes, managed.Markdown.Begin):

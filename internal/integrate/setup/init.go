@@ -30,7 +30,7 @@ func ignorePath(root string) string { return filepath.Join(root, lessons.Folder,
 func importedPath(root string) string { return filepath.Join(root, lessons.Folder, "imported") }
 
 // Init plans the project's .mull folder, with what other tools have kept imported into it.
-func (m Machine) Init(a *app.App) (*Plan, error) {
+func (m Machine) Init(ctx context.Context, a *app.App) (*Plan, error) {
 	store := a.Lessons
 	root := store.Project.Root
 	if !safefile.Exists(root) {
@@ -39,7 +39,7 @@ func (m Machine) Init(a *app.App) (*Plan, error) {
 	// These are written unasked, and a link could send that to any file of the project.
 	folder := filepath.Join(root, lessons.Folder)
 	for _, path := range []string{folder, ignorePath(root), importedPath(root), store.FormatPath()} {
-		if safefile.IsLink(path) {
+		if safefile.IsLink(path) || git.IsLinkAsText(ctx, path) {
 			err := fmt.Errorf("%s is a link", path)
 			return nil, hint.Add(err, "nothing was changed; replace it with a plain file or folder")
 		}
