@@ -2,8 +2,6 @@ package history
 
 import (
 	"cmp"
-	"maps"
-	"os"
 	"path"
 	"strings"
 
@@ -24,76 +22,6 @@ type place struct {
 
 // plainPlace is a folder that is its own project.
 func plainPlace(dir string) place { return place{Project: dir, Root: dir, Dir: dir, RealDir: dir} }
-
-// atlas says which project a recorded folder belongs to.
-type atlas struct {
-	home string
-	// projects are the identities of the known roots.
-	projects map[string]string
-	places   map[string]place
-	// index has more roots. They are loaded only for a folder that is gone, and index is then set to nil.
-	index *Index
-}
-
-func newAtlas(home string) *atlas {
-	return &atlas{home: project.RealPath(home), projects: map[string]string{}, places: map[string]place{}}
-}
-
-func (ix *Index) atlas() *atlas {
-	a := newAtlas(ix.store.dirs.Home)
-	a.index = ix
-	return a
-}
-
-// place must be asked about shorter folders first, so that a root is known before the folders inside it.
-func (a *atlas) place(dir string) place {
-	if known, ok := a.places[dir]; ok {
-		return known
-	}
-	p := plainPlace(dir)
-	if path.IsAbs(dir) || project.IsWindowsPath(dir) {
-		found, _ := project.Find(dir)
-		p = place{Project: found.Identity, Root: found.Root, Dir: dir, RealDir: found.Dir}
-	}
-	if _, err := os.Stat(p.RealDir); err != nil {
-		p = a.underKnownRoot(p)
-	}
-	a.places[dir] = p
-	a.projects[p.Root] = p.Project
-	return p
-}
-
-// underKnownRoot gives a folder that is gone to the nearest known root above it.
-func (a *atlas) underKnownRoot(p place) place {
-	a.loadRoots()
-	// The home folder contains everything, and so says nothing.
-	for root := p.RealDir; len(root) > 1 && root != a.home; root = path.Dir(root) {
-		if p.Root != p.RealDir && len(root) <= len(p.Root) {
-			break // The repository that was found on disk is nearer.
-		}
-		if identity, known := a.projects[root]; known {
-			p.Project = identity
-			p.Root = root
-			break
-		}
-	}
-	return p
-}
-
-var selectRoots = newQuery[place]("SELECT DISTINCT root, project FROM sessions WHERE source != :source")
-
-func (a *atlas) loadRoots() {
-	if a.index == nil {
-		return
-	}
-	stored := map[string]string{}
-	for _, p := range selectRoots.all(a.index, params{"source": fromEntire}) {
-		stored[p.Root] = p.Project
-	}
-	maps.Copy(stored, a.projects)
-	a.projects = stored
-	a.index = nil
-}
 
 // projectFiles returns the paths that are inside the project, as seen from its root. dir is the working directory.
 func (p place) projectFiles(library transcript.Library, dir string, paths []string) (inside []string) {

@@ -16,6 +16,8 @@ type candidate struct {
 	transcript.Found
 	from progress
 	born int64
+	// noted is the key of the project that its source names, or 0.
+	noted int64
 }
 
 func (c *candidate) source() source {
@@ -25,12 +27,13 @@ func (c *candidate) source() source {
 // candidates returns the files in the order in which to read them.
 func (u *update) candidates(files []transcript.Found) (candidates []*candidate) {
 	for _, file := range files {
-		from, err := u.progressOf(file)
+		known, _ := u.source(keyOf(file.Path))
+		from, err := u.progressOf(file, known)
 		if err != nil {
 			u.problem(file.Path, err)
 			continue
 		}
-		c := &candidate{Found: file, from: from, born: file.Modified}
+		c := &candidate{Found: file, from: from, born: file.Modified, noted: known.Project}
 		if born := file.Born(); born > 0 {
 			c.born = min(born, file.Modified) // A copy keeps the older time.
 		}
@@ -46,9 +49,8 @@ func (u *update) candidates(files []transcript.Found) (candidates []*candidate) 
 }
 
 // progressOf opens only a file that has not been read before, and only its start.
-func (u *update) progressOf(file transcript.Found) (progress, error) {
+func (u *update) progressOf(file transcript.Found, known source) (progress, error) {
 	var saved progress
-	known, _ := u.source(keyOf(file.Path))
 	if err := json.Unmarshal([]byte(known.State), &saved); err == nil {
 		return saved, nil
 	}
@@ -62,12 +64,40 @@ func (u *update) progressOf(file transcript.Found) (progress, error) {
 // placeSessions finds the project of each candidate that has none yet.
 func (u *update) placeSessions(candidates []*candidate) {
 	atlas := u.atlas()
+	atlas.note(u.Project)
+	var placedNow []*candidate
 	shortestFirst := func(a, b *candidate) int { return cmp.Compare(len(a.from.Cursor.Dir), len(b.from.Cursor.Dir)) }
 	for _, c := range slices.SortedFunc(slices.Values(candidates), shortestFirst) {
 		if c.from.Place.Project == "" && c.from.Cursor.Dir != "" {
-			c.from.Place = atlas.place(c.from.Cursor.Dir)
+			c.from.Place = atlas.placeSession(c.from.Cursor.Dir, func() time.Time { return u.beginning(c) })
+			placedNow = append(placedNow, c)
 		}
 	}
+	// The project that was noted for a file earlier still holds: its folder was there then, or it was placed by clues.
+	for _, c := range placedNow {
+		if c.noted != 0 && c.noted != keyOf(c.from.Place.Project) && atlas.isStray(c.from.Place) {
+			c.from.Place.Project = cmp.Or(atlas.repositories()[c.noted], c.from.Place.Project)
+		}
+	}
+}
+
+// beginning returns the time of a transcript's first event.
+func (u *update) beginning(c *candidate) time.Time {
+	born := time.Unix(0, c.born)
+	file, _, err := u.store.transcripts.Open(c.Path, transcript.Cursor{})
+	if err != nil {
+		return born
+	}
+	defer file.Close()
+	var first time.Time
+	for err == nil && first.IsZero() {
+		err = file.Next(func(event transcript.Event) { first = cmp.Or(first, event.Time) })
+	}
+	// The file's time is the finer one, unless it is that of a copy.
+	if first.IsZero() || born.Sub(first).Abs() < time.Second {
+		return born
+	}
+	return first
 }
 
 // placeSubagents gives each its parent's project, wherever it was sent to work.
@@ -96,6 +126,7 @@ func (u *update) placeSubagents(candidates []*candidate) {
 
 // fileJobs returns the reading to do, and notes the files that need none.
 func (u *update) fileJobs() (jobs []job) {
+	u.placeStrays()
 	var passedOver []source
 	for _, c := range u.candidates(u.changedFiles()) {
 		s := c.source()

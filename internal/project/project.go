@@ -27,30 +27,35 @@ type Project struct {
 
 // Find returns the project of dir, which need not exist. "" is the working directory.
 func Find(dir string) (Project, error) {
-	// Such a path comes from a transcript that was recorded on Windows, and names no folder here.
-	if IsWindowsPath(dir) {
-		dir = strings.TrimRight(strings.ReplaceAll(dir, `\`, "/"), "/")
-		return Project{Identity: dir, Root: dir, Dir: dir}, nil
+	typed := dir
+	if !IsWindowsPath(dir) {
+		var err error
+		typed, err = filepath.Abs(dir)
+		if err != nil {
+			return Project{}, fmt.Errorf("cannot tell which folder this is: %w", err)
+		}
 	}
-	typed, err := filepath.Abs(dir)
-	if err != nil {
-		return Project{}, fmt.Errorf("cannot tell which folder this is: %w", err)
+	resolved := Spell(typed)
+	if IsWindowsPath(resolved) { // It names no folder here.
+		return Project{Identity: resolved, Root: resolved, Dir: resolved, aliases: windowsSpellings(resolved)}, nil
 	}
-	resolved := RealPath(typed)
+	if linked := RealPath(resolved); linked != resolved {
+		resolved = Spell(linked)
+	}
+	aliases := append(windowsSpellings(resolved), typed)
 	worktree, ok := git.FindWorktree(resolved)
-	if !ok {
-		return Project{Identity: resolved, Root: resolved, Dir: resolved, aliases: []string{typed}}, nil
+	if !ok || IsWindowsPath(resolved) {
+		return Project{Identity: resolved, Root: resolved, Dir: resolved, aliases: aliases}, nil
 	}
-	aliases := append(worktree.Linked(), typed, worktree.Top)
+	aliases = slices.Concat(aliases, worktree.Linked(), []string{worktree.Top})
 	for folder := resolved; folder != worktree.Top; folder = filepath.Dir(folder) {
 		aliases = append(aliases, folder)
 	}
-	return Project{Identity: worktree.Main, Root: worktree.Top, Dir: resolved, aliases: aliases}, nil
-}
-
-// IsWindowsPath reports whether path starts with a drive letter.
-func IsWindowsPath(path string) bool {
-	return len(path) > 2 && path[1] == ':' && (path[2] == '\\' || path[2] == '/')
+	identity := worktree.Main
+	if identity != worktree.Top {
+		identity = Spell(identity) // Git keeps it as it was typed.
+	}
+	return Project{Identity: identity, Root: worktree.Top, Dir: resolved, aliases: aliases}, nil
 }
 
 // Name is what screens call the project.
@@ -98,6 +103,15 @@ func Resolve(dir, path string) string {
 func Within(dir, path string) bool {
 	relative, err := filepath.Rel(dir, path)
 	return err == nil && filepath.IsLocal(relative)
+}
+
+// Rebase returns where a path is once the folder from has become to, and whether it was in that folder.
+func Rebase(path, from, to string) (rebased string, inside bool) {
+	rest, inside := strings.CutPrefix(path+"/", from+"/")
+	if !inside {
+		return path, false
+	}
+	return strings.TrimSuffix(to+"/"+rest, "/"), true
 }
 
 // IsSecret reports whether path names a file that must never reach a model.

@@ -1,0 +1,196 @@
+// Package places knows where each project is, and where it has been.
+//
+// All that mull stores is filed under a project's path. The ledger says which folder lay at each path, so
+// that a move can be told from a stranger at the old path (notice.go). It lists each move before anything
+// is carried, so that one that is interrupted is finished later, and keeps it, so that transcripts that
+// name the old path can still be placed. Package app does the carrying.
+package places
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"mull/internal/files/jsondoc"
+	"mull/internal/files/safefile"
+	"mull/internal/project"
+	"mull/internal/project/state"
+	"mull/internal/system/git"
+	"mull/internal/text/hint"
+)
+
+// Ledger is the record of all projects' places.
+type Ledger struct {
+	// Surveyed is set once the projects that were stored before there was a ledger are in it.
+	Surveyed bool    `json:"surveyed"`
+	Known    []Known `json:"known"`
+	// Moves are in the order in which they were made.
+	Moves []Move `json:"moves"`
+}
+
+// Known is what was last seen at a path.
+type Known struct {
+	Path string `json:"path"`
+	// Mark is empty for a project of which only the index tells.
+	Mark Mark `json:"mark,omitzero"`
+	// Seen is a time at which it was there.
+	Seen    time.Time `json:"seen"`
+	Remotes []string  `json:"remotes,omitempty"`
+	Head    string    `json:"head,omitempty"`
+	// Akin are the projects that were gone when this one was first seen, and that it may be the heir of.
+	Akin []string `json:"akin,omitempty"`
+}
+
+// IsRepository reports whether git was there.
+func (k Known) IsRepository() bool { return k.Mark.Git != "" || k.Head != "" }
+
+// Kind says why belongings go from one project to another.
+type Kind string
+
+// The kinds.
+const (
+	// Moved is a folder that mull found at another path.
+	Moved Kind = "moved"
+	// Respelled is one that was filed under another spelling of its path.
+	Respelled Kind = "respelled"
+	// Joined is one that the user gave to a project, and Parted one that they took back.
+	Joined Kind = "joined"
+	Parted Kind = "parted"
+	// Placed is what was left of a folder once its sessions had all been placed in one project.
+	Placed Kind = "placed"
+)
+
+// Move takes what is filed under one path to another.
+type Move struct {
+	Kind Kind      `json:"kind"`
+	From string    `json:"from"`
+	To   string    `json:"to"`
+	At   time.Time `json:"at"`
+	// Pending is set until all has been carried.
+	Pending bool `json:"pending,omitempty"`
+	// Receipt is what a join brought, and so what parting takes back.
+	Receipt *Receipt `json:"receipt,omitempty"`
+}
+
+// IsSameProject reports whether both paths name one project, which has only changed its place or its spelling.
+func (m Move) IsSameProject() bool { return m.Kind == Moved || m.Kind == Respelled }
+
+// Receipt names things only by ids and hashes, so that it keeps nothing that is later forgotten.
+type Receipt struct {
+	Sessions []int64  `json:"sessions,omitempty"`
+	Commits  []int64  `json:"commits,omitempty"`
+	Seeds    []string `json:"seeds,omitempty"`
+	// Lessons has the hashes of their files' names, each true if the other project had the same file.
+	Lessons  map[string]bool `json:"lessons,omitempty"`
+	Tunings  []time.Time     `json:"tunings,omitempty"`
+	Settings bool            `json:"settings,omitempty"`
+	Known    *Known          `json:"known,omitempty"`
+}
+
+// Read returns the ledger, which is empty if there is none.
+func Read(paths state.Folder) (*Ledger, error) {
+	var ledger Ledger
+	if err := jsondoc.ReadFile(paths.Places(), &ledger); err != nil {
+		return &Ledger{}, hint.Add(err, "restore that file, or remove it; until then no project is followed when it moves")
+	}
+	return &ledger, nil
+}
+
+// Save replaces the ledger. The caller holds its lock.
+func (l *Ledger) Save(paths state.Folder) error {
+	for _, move := range l.Moves {
+		if move.Pending { // Whoever next opens either project finishes the move.
+			_ = os.Remove(paths.Settled(move.From))
+			_ = os.Remove(paths.Settled(move.To))
+		}
+	}
+	return safefile.Write(paths.Places(), jsondoc.Marshal(l))
+}
+
+// Find returns what was last seen at a path.
+func (l *Ledger) Find(path string) (known Known, found bool) {
+	at := slices.IndexFunc(l.Known, func(k Known) bool { return k.Path == path })
+	if at < 0 {
+		return known, false
+	}
+	return l.Known[at], true
+}
+
+// Put records what is at a path.
+func (l *Ledger) Put(known Known) {
+	at := slices.IndexFunc(l.Known, func(k Known) bool { return k.Path == known.Path })
+	if at < 0 {
+		l.Known = append(l.Known, known)
+	} else {
+		l.Known[at] = known
+	}
+}
+
+// Drop forgets what was at a path.
+func (l *Ledger) Drop(path string) {
+	l.Known = slices.DeleteFunc(l.Known, func(k Known) bool { return k.Path == path })
+}
+
+// Follow returns where a folder that a transcript names is now, and whether it has moved.
+// began is asked for the session's start only if something else has come to lie at the old path.
+func (l *Ledger) Follow(dir string, began func() time.Time) (now string, moved bool) {
+	for i, move := range l.Moves {
+		rebased, inside := project.Rebase(dir, move.From, move.To)
+		if !inside || move.Kind != Moved && move.Kind != Joined {
+			continue
+		}
+		if move.Kind == Joined && isInOwnRepository(dir, move.From) {
+			continue
+		}
+		if moved || !l.wasUsedAgain(i) || began().Before(move.At) {
+			dir = rebased
+			moved = true
+		}
+	}
+	return dir, moved
+}
+
+// isInOwnRepository reports whether a folder is in a repository that lies below another folder.
+func isInOwnRepository(dir, above string) bool {
+	worktree, found := git.FindWorktree(dir)
+	return found && len(worktree.Top) > len(above)
+}
+
+// wasUsedAgain reports whether anything lies at the path that a move left, or has lain there since.
+func (l *Ledger) wasUsedAgain(move int) bool {
+	from := l.Moves[move].From
+	_, isKnown := l.Find(from)
+	leavesToo := func(later Move) bool { return later.From == from }
+	return isKnown || safefile.Exists(from) || slices.ContainsFunc(l.Moves[move+1:], leavesToo)
+}
+
+// IsParted reports whether the user has taken a folder out of a project, so that no evidence may put it back.
+func (l *Ledger) IsParted(dir string) bool {
+	return slices.ContainsFunc(l.Moves, func(move Move) bool {
+		_, inside := project.Rebase(dir, move.To, "")
+		return move.Kind == Parted && inside
+	})
+}
+
+// Stamp changes with whatever the ledger holds of the folder at a path. It costs a few calls of stat.
+func Stamp(path string) string {
+	mark, exists := markOf(path)
+	var config fileFacts
+	if worktree, isRepository := git.Open(path); isRepository {
+		config, _ = stat(filepath.Join(worktree.GitDir(), "config"))
+	}
+	return fmt.Sprint(exists, mark, config.modified)
+}
+
+// IsSettled reports whether the folder at a path is the one that was there when MarkSettled was last called.
+func IsSettled(paths state.Folder, path string) bool {
+	stamp, _ := os.ReadFile(paths.Settled(path))
+	return string(stamp) == Stamp(path)
+}
+
+// MarkSettled takes the Stamp from before the ledger was checked. A failure only means that it is checked again.
+func MarkSettled(paths state.Folder, path, stamp string) {
+	_ = safefile.WriteUnsynced(paths.Settled(path), []byte(stamp))
+}

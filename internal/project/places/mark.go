@@ -1,0 +1,63 @@
+package places
+
+import (
+	"fmt"
+	"path/filepath"
+	"time"
+
+	"mull/internal/system/git"
+)
+
+// fileFacts are a file's times in Unix nanoseconds. born is 0 if the file system does not say.
+type fileFacts struct {
+	inode                   uint64
+	born, modified, changed int64
+}
+
+// Mark tells a folder from every other, under whatever name. Nothing is written into the folder for it.
+// An inode alone would not do, since a new folder is often given that of one just deleted.
+type Mark struct {
+	// Folder and Git are the inodes of the folder and of its .git, each with a time of birth.
+	Folder string `json:"folder,omitempty"`
+	Git    string `json:"git,omitempty"`
+	// Begun is when git began the repository, which a move to another disk keeps, and a clone does not.
+	Begun int64 `json:"begun,omitempty"`
+}
+
+// markOf runs no git.
+func markOf(path string) (mark Mark, exists bool) {
+	folder, exists := stat(path)
+	if !exists || !filepath.IsAbs(path) {
+		return mark, false
+	}
+	if folder.born != 0 {
+		mark.Folder = fmt.Sprint(folder.inode, "@", folder.born)
+	}
+	if worktree, isRepository := git.Open(path); isRepository {
+		// Git writes this file once, and never again.
+		description, _ := stat(filepath.Join(worktree.GitDir(), "description"))
+		gitDir, _ := stat(worktree.GitDir())
+		mark.Begun = description.modified
+		if gitDir.born == 0 {
+			gitDir.born = mark.Begun
+		}
+		mark.Git = fmt.Sprint(gitDir.inode, "@", gitDir.born)
+	}
+	return mark, true
+}
+
+// is reports whether two marks are of one folder. That may have gained a .git, or have a new one.
+func (m Mark) is(other Mark) bool {
+	return m.Folder != "" && m.Folder == other.Folder || m.Git != "" && m.Git == other.Git
+}
+
+// arrival returns when a folder came to its path, as far as its times tell.
+func arrival(path string) time.Time {
+	folder, _ := stat(path)
+	// Renaming a folder counts as a change of it, but not of what is in it.
+	wasRenamed := folder.changed != folder.modified
+	if wasRenamed || folder.born == 0 {
+		return time.Unix(0, folder.changed)
+	}
+	return time.Unix(0, folder.born)
+}

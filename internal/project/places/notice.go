@@ -1,0 +1,303 @@
+package places
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"mull/internal/files/safefile"
+	"mull/internal/project"
+	"mull/internal/system/git"
+)
+
+// Observer compares the ledger with the disk, and adds the moves that it is certain of.
+type Observer struct {
+	*Ledger
+	Now time.Time
+	// Log returns the newest commits that the index has of a project, newest first.
+	Log func(path string) []git.Commit
+}
+
+// Notice takes in what lies at a project's path. It runs git only if that, or some other project, has changed places.
+func (o Observer) Notice(ctx context.Context, path string) {
+	here, exists := o.look(path)
+	if !exists {
+		return
+	}
+	before, wasKnown := o.Find(path)
+	if before.Mark.is(here.Mark) {
+		before.Mark = here.Mark
+		before.Remotes = here.Remotes
+		before.Head = here.Head
+		o.Put(before)
+		return
+	}
+	origin, hasMoved := o.sameFolder(here)
+	wentTo := findNearby(before, origin.Path)
+	if wasKnown && !hasMoved && wentTo == "" && o.continues(ctx, before, here) {
+		o.Put(here)
+		return
+	}
+	if !hasMoved {
+		origin, hasMoved = o.sameRepository(ctx, here)
+	}
+	if wasKnown {
+		o.setAside(before)
+	}
+	if hasMoved {
+		o.Drop(origin.Path)
+		o.add(origin.Path, path, o.departure(origin))
+	}
+	o.Put(here)
+	if wentTo != "" {
+		o.Notice(ctx, wentTo)
+	}
+	if !hasMoved {
+		here.Akin = o.akin(ctx, here)
+		o.Put(here)
+	}
+}
+
+func (o Observer) look(path string) (here Known, exists bool) {
+	here = Known{Path: path, Seen: o.Now}
+	here.Mark, exists = markOf(path)
+	if worktree, isRepository := git.Open(path); isRepository {
+		here.Remotes = worktree.Remotes()
+		here.Head = worktree.Head()
+	}
+	return here, exists
+}
+
+func (o Observer) add(from, to string, at time.Time) {
+	o.Moves = append(o.Moves, Move{Kind: Moved, From: from, To: to, At: at, Pending: true})
+}
+
+// isThere reports whether the marked folder is still at its path. A link that was left there does not count.
+func (k Known) isThere() bool {
+	mark, _ := markOf(k.Path)
+	return mark.is(k.Mark) && project.Spell(project.RealPath(k.Path)) == k.Path
+}
+
+// IsGone reports whether no folder is at a path, or only a link to another.
+func IsGone(path string) bool {
+	_, err := os.Stat(path)
+	return os.IsNotExist(err) || err == nil && project.RealPath(path) != path
+}
+
+// sameFolder returns the project whose very folder this is.
+func (o Observer) sameFolder(here Known) (origin Known, found bool) {
+	for _, k := range o.Known {
+		if k.Path != here.Path && k.Mark.is(here.Mark) && !k.isThere() {
+			return k, true
+		}
+	}
+	return origin, false
+}
+
+// findNearby looks for a folder where it is most likely to be: under another name, or at the other end of a swap.
+func findNearby(k Known, swapped string) string {
+	if k.Mark == (Mark{}) {
+		return ""
+	}
+	parent := filepath.Dir(k.Path)
+	candidates := []string{swapped}
+	entries, _ := os.ReadDir(parent)
+	for _, entry := range entries {
+		if entry.IsDir() {
+			candidates = append(candidates, filepath.Join(parent, entry.Name()))
+		}
+	}
+	for _, path := range candidates {
+		if mark, _ := markOf(path); path != k.Path && mark.is(k.Mark) {
+			return path
+		}
+	}
+	return ""
+}
+
+// commits returns what is known of a project's log, newest first.
+func (o Observer) commits(k Known) []git.Commit {
+	log := o.Log(k.Path)
+	if len(log) == 0 && k.Head != "" {
+		return []git.Commit{{ID: k.Head}}
+	}
+	return log
+}
+
+// continues reports whether another folder at a project's path is that project still, restored or cloned again.
+func (o Observer) continues(ctx context.Context, before, here Known) bool {
+	isUnmarked := before.Mark == Mark{}
+	switch {
+	case !before.IsRepository():
+		return !here.IsRepository() || before.Mark.Folder == ""
+	case before.Mark.Begun != 0 && before.Mark.Begun == here.Mark.Begun, sharesARemote(before, here):
+		return true
+	case isUnmarked && !arrival(here.Path).After(before.Seen):
+		return true
+	}
+	log := o.commits(before)
+	if len(log) == 0 || !here.IsRepository() {
+		return false
+	}
+	repo := git.Repo{Dir: here.Path}
+	newest := log[0]
+	held, err := repo.Held(ctx, []string{newest.ID})
+	switch {
+	case err != nil:
+		return true // Nothing is set aside for want of an answer.
+	case held[newest.ID]:
+		// Two repositories may well begin alike.
+		return isUnmarked || !repo.IsFirst(ctx, newest.ID)
+	}
+	return len(log) > 1 && repo.HasRewritten(ctx, newest.Time, newest.Subject)
+}
+
+func sharesARemote(a, b Known) bool {
+	return slices.ContainsFunc(a.Remotes, func(remote string) bool { return slices.Contains(b.Remotes, remote) })
+}
+
+// sameRepository returns the one project that has left its path and whose .git this is, though not its very folder.
+func (o Observer) sameRepository(ctx context.Context, here Known) (origin Known, found bool) {
+	worktree, isRepository := git.Open(here.Path)
+	if !isRepository {
+		return origin, false
+	}
+	var origins []Known
+	for _, k := range o.Known {
+		if k.Path != here.Path && k.IsRepository() && o.hasOwnGit(ctx, k, here, worktree) && o.hasLeft(ctx, k) {
+			origins = append(origins, k)
+		}
+	}
+	if len(origins) != 1 {
+		return origin, false
+	}
+	return origins[0], true
+}
+
+// hasOwnGit reports whether a repository has a project's newest commit, and is no mere clone of it.
+func (o Observer) hasOwnGit(ctx context.Context, k, here Known, worktree git.Worktree) bool {
+	isUnmarked := k.Mark == Mark{}
+	if !isUnmarked && (k.Mark.Begun == 0 || k.Mark.Begun != here.Mark.Begun) {
+		return false
+	}
+	if isUnmarked && !IsGone(k.Path) && !arrival(k.Path).After(k.Seen) {
+		return false
+	}
+	log := o.commits(k)
+	if len(log) == 0 {
+		return false
+	}
+	if isUnmarked {
+		made := worktree.MadeHere()
+		if !slices.ContainsFunc(log, func(c git.Commit) bool { return slices.Contains(made, c.ID) }) {
+			return false
+		}
+	}
+	held, _ := git.Repo{Dir: here.Path}.Held(ctx, []string{log[0].ID})
+	return held[log[0].ID]
+}
+
+func (o Observer) hasLeft(ctx context.Context, k Known) bool {
+	if IsGone(k.Path) {
+		return true
+	}
+	there, _ := o.look(k.Path)
+	return !there.Mark.is(k.Mark) && !o.continues(ctx, k, there)
+}
+
+// departure returns the latest time at which a session at a project's old path can have been its own.
+func (o Observer) departure(k Known) time.Time {
+	if IsGone(k.Path) {
+		return o.Now
+	}
+	if came := arrival(k.Path); came.After(k.Seen) && came.Before(o.Now) {
+		return came
+	}
+	return o.Now
+}
+
+// setAside files a project that has made way for another under a name of its own, such as shop@2026-12-29.
+func (o Observer) setAside(k Known) {
+	at := o.departure(k)
+	dated := k.Path + "@" + at.Local().Format(time.DateOnly)
+	name := dated
+	for n := 2; o.isTaken(name); n++ {
+		name = dated + "." + strconv.Itoa(n)
+	}
+	o.add(k.Path, name, at)
+	o.Drop(k.Path)
+	k.Path = name
+	o.Put(k)
+}
+
+func (o Observer) isTaken(name string) bool {
+	return safefile.Exists(name) || slices.ContainsFunc(o.Moves, func(m Move) bool { return m.To == name })
+}
+
+// NameOf returns the name of a project's folder, without the date of one that was set aside.
+func NameOf(path string) string {
+	name, _, _ := strings.Cut(filepath.Base(path), "@2")
+	return name
+}
+
+// akin returns the projects that are gone and have a name, a remote or a commit in common with a new one.
+func (o Observer) akin(ctx context.Context, here Known) (paths []string) {
+	var others []Known
+	var ids []string
+	for _, k := range o.Known {
+		switch {
+		case !IsGone(k.Path):
+		case NameOf(k.Path) == NameOf(here.Path) || sharesARemote(k, here):
+			paths = append(paths, k.Path)
+		case here.IsRepository():
+			others = append(others, k)
+			for _, c := range o.commits(k) {
+				ids = append(ids, c.ID)
+			}
+		}
+	}
+	held, _ := git.Repo{Dir: here.Path}.Held(ctx, ids)
+	for _, k := range others {
+		if slices.ContainsFunc(o.commits(k), func(c git.Commit) bool { return held[c.ID] }) {
+			paths = append(paths, k.Path)
+		}
+	}
+	return paths
+}
+
+// Respell moves each of the projects whose path is not in its one spelling.
+func (o Observer) Respell(paths []string) {
+	for _, k := range o.Known {
+		paths = append(paths, k.Path)
+	}
+	slices.Sort(paths)
+	first := map[string]string{}
+	for _, path := range slices.Compact(paths) {
+		if !filepath.IsAbs(path) && !project.IsWindowsPath(path) {
+			continue
+		}
+		spelled := project.Spell(path)
+		if project.IsWindowsPath(path) {
+			found, _ := project.Find(path) // Under WSL, it may turn out to be inside a repository.
+			spelled = found.Identity
+		}
+		folded := project.Folded(spelled)
+		if first[folded] == "" {
+			first[folded] = spelled
+		}
+		if first[folded] == path {
+			continue
+		}
+		k, wasKnown := o.Find(path)
+		o.Drop(path)
+		k.Path = first[folded]
+		if _, isTaken := o.Find(k.Path); wasKnown && !isTaken {
+			o.Put(k)
+		}
+		o.Moves = append(o.Moves, Move{Kind: Respelled, From: path, To: k.Path, At: o.Now, Pending: true})
+	}
+}
