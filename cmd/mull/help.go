@@ -26,7 +26,7 @@ var helpGroups = []struct{ title, commands string }{
 	{"Lessons", "lesson context init"},
 	{"Recall", "recall task mcp"},
 	{"Improve", "tune stats"},
-	{"Set-up", "config doctor upgrade uninstall completion hook"},
+	{"Set-up", "config doctor join upgrade uninstall completion hook"},
 }
 
 // overview fits a terminal of 80 by 24, with the shell's prompt below it.

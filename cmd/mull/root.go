@@ -49,6 +49,7 @@ func (c *cli) rootCommand() *cobra.Command {
 		c.demoCommand(), c.seedCommand(), c.expandCommand(), c.enhanceCommand(),
 		c.historyCommand(), c.lessonCommand(), c.contextCommand(), c.recallCommand(), c.taskCommand(),
 		c.initCommand(), c.tuneCommand(), c.searchCommand(), c.statsCommand(), c.statusCommand(), c.configCommand(),
+		c.joinCommand(),
 		c.setupCommand(), c.doctorCommand(), c.upgradeCommand(), c.uninstallCommand(), c.mcpCommand(),
 		hookCommand(), runHookCommand(), runWorkerCommand(),
 	)

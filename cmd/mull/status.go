@@ -70,6 +70,11 @@ func (w workspace) printStatus(s *app.Status) {
 	if s.Skipped.Total() > 0 {
 		line("Skipped", describeSkipped(s.Skipped))
 	}
+	label := "Unplaced"
+	for _, words := range w.describeGone(s) {
+		line(label, words)
+		label = ""
+	}
 }
 
 func (w workspace) describeProject(s *app.Status) []string {

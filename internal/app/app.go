@@ -35,6 +35,9 @@ type App struct {
 	Seeds   *seeds.Store
 	History *history.Store
 	Lessons *lessons.Store
+
+	// moveErr says why FollowMoves failed.
+	moveErr error
 }
 
 // Open returns the App of the project that dir is in. "" is the working directory.
@@ -46,12 +49,14 @@ func Open(dirs config.Dirs, dir string, now clock.Clock) (*App, error) {
 	return New(dirs, found, now), nil
 }
 
-// New reads the settings and migrates an older state folder. It opens no store.
+// New reads the settings, migrates an older state folder, and follows the project if it has moved.
 func New(dirs config.Dirs, p project.Project, now clock.Clock) *App {
-	return WithSettings(dirs, config.Load(dirs), p, now)
+	a := WithSettings(dirs, config.Load(dirs), p, now)
+	a.FollowMoves(nil)
+	return a
 }
 
-// WithSettings is New for a caller that has read the settings already.
+// WithSettings is New for a caller that has read the settings already, and that calls FollowMoves itself.
 func WithSettings(dirs config.Dirs, settings config.Config, p project.Project, now clock.Clock) *App {
 	settings = settings.In(p.Identity)
 	return Of(dirs, settings, p, seeds.Open(dirs.Store, dirs.State), history.Open(dirs, settings, now), now)
@@ -75,11 +80,13 @@ func Of(dirs config.Dirs, settings config.Config, p project.Project, store *seed
 // Close is for a process about to end, or a caller that is done with the App.
 func (a *App) Close() { a.History.Close() }
 
-// Problems returns what the user should hear of before any command: damaged settings, and a failed migration.
+// Problems returns what the user should hear of before any command: damaged settings, or a failed migration or move.
 func (a *App) Problems() []error {
 	problems := slices.Clone(a.Config.Problems)
 	if err := a.Dirs.Paths().Migrate(a.Project.Identity); err != nil {
 		problems = append(problems, err)
+	} else if a.moveErr != nil {
+		problems = append(problems, a.moveErr)
 	}
 	return problems
 }

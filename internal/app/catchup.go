@@ -39,6 +39,9 @@ func (a *App) CatchUpWithTurns(ctx context.Context, transcripts []string) error 
 // catchUp reads the given transcripts, or with none every source, and then learns.
 func (a *App) catchUp(ctx context.Context, transcripts []string, how extent) error {
 	forgettingErr := a.FinishForgetting(ctx)
+	if err := a.followBeforeReading(ctx, false); err != nil {
+		return err
+	}
 	before := a.readLearning()
 	after := before
 	after.Git = a.gitStamp()

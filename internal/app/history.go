@@ -18,8 +18,14 @@ const indexPatience = 20 * time.Second
 func (a *App) update(ctx context.Context, request history.Request) (history.Report, error) {
 	a.Listener.Warn(a.FinishForgetting(ctx))
 	request.Progress = a.Listener.Reading
+	if err := a.followBeforeReading(ctx, request.All); err != nil {
+		return history.Report{}, err
+	}
 	report, err := a.History.Update(ctx, request)
 	a.Listener.DoneReading()
+	if err == nil && request.All && report.Transcripts+report.Commits > 0 {
+		a.Listener.Warn(a.followBeforeReading(ctx, true)) // It may have met new projects.
+	}
 	a.Listener.Warn(report.Problems...)
 	a.tellOfRepair()
 	return report, err
@@ -95,6 +101,7 @@ func (a *App) Index(ctx context.Context, all bool) (Indexed, error) {
 		return Indexed{}, err
 	}
 	indexed := Indexed{Report: report, Read: true}
+	a.Listener.Warn(a.gatherLeftovers(ctx))
 	projects, err := a.In(a.History.Resolve(ctx, scope).Project).Each(ctx, all)
 	for _, each := range projects {
 		again, rulesErr := each.ApplyNewRules(ctx)

@@ -48,8 +48,9 @@ var (
 	selectPlacedFolders = newQuery[place](`
 		SELECT root, min(project) AS project FROM sessions JOIN placed USING (key)
 		WHERE root NOT IN (SELECT project FROM sessions) GROUP BY root HAVING count(DISTINCT project) = 1`)
-	selectSessionPlaces = newQuery[sessionRow]("SELECT key, project, root, dir FROM sessions WHERE project = :project")
-	selectCommitIDs     = newQuery[string]("SELECT id FROM commits WHERE project = :project")
+	selectSessionsIn = newQuery[sessionRow](`
+		SELECT key, project, root, dir FROM sessions WHERE dir = :project AND project != :project`)
+	selectCommitIDs = newQuery[string]("SELECT id FROM commits WHERE project = :project")
 )
 
 // PlacedFolders returns the project of each folder whose sessions were all placed in one by clues.
@@ -59,26 +60,42 @@ func (ix *Index) PlacedFolders() map[string]string {
 	return projects
 }
 
-// SessionFolders returns the keys of a project's sessions, by the folders that they ran in.
-func (ix *Index) SessionFolders(project string) map[string][]int64 {
-	keys := map[string][]int64{}
-	selectSessionPlaces.each(ix, params{"project": project}, func(s sessionRow) {
-		keys[s.Root] = append(keys[s.Root], s.Key)
-	})
-	return keys
+// SessionFolder is where a session ran. ByClues is set if clues put it in its project.
+type SessionFolder struct {
+	Key     int64
+	Root    string
+	ByClues bool
 }
 
-// List adds to a receipt the sessions and commits that one project would bring to another.
-func (ix *Index) List(from, to string, receipt *places.Receipt) {
-	for _, keys := range ix.SessionFolders(from) {
-		receipt.Sessions = append(receipt.Sessions, keys...)
+var selectSessionFolders = newQuery[SessionFolder](`
+	SELECT key, root, key IN (SELECT key FROM placed) AS by_clues FROM sessions WHERE project = :project`)
+
+// SessionFolders has one for each of a project's sessions.
+func (ix *Index) SessionFolders(project string) []SessionFolder {
+	return selectSessionFolders.all(ix, params{"project": project})
+}
+
+// Brought returns the keys of the sessions and commits that a move would bring.
+func (ix *Index) Brought(move places.Move) (sessions, commits []int64) {
+	for _, session := range ix.SessionFolders(move.From) {
+		sessions = append(sessions, session.Key)
 	}
-	had := ix.commitIDs(to)
-	for id := range ix.commitIDs(from) {
-		if !had[id] {
-			receipt.Commits = append(receipt.Commits, keyOf(id))
+	if move.Kind == places.Joined {
+		// A stray may have been filed under a folder above its own, such as /tmp.
+		atlas := ix.atlas()
+		for _, s := range selectSessionsIn.all(ix, params{"project": move.From}) {
+			if atlas.isStray(s.place()) {
+				sessions = append(sessions, s.Key)
+			}
 		}
 	}
+	had := ix.commitIDs(move.To)
+	for id := range ix.commitIDs(move.From) {
+		if !had[id] {
+			commits = append(commits, keyOf(id))
+		}
+	}
+	return sessions, commits
 }
 
 func (ix *Index) commitIDs(project string) map[string]bool {
@@ -98,13 +115,14 @@ func (s *Store) Carry(ctx context.Context, move places.Move) error {
 			return err
 		}
 		ix.transact(func() {
-			var sessions []int64
-			for _, session := range selectSessionPlaces.all(ix, params{"project": move.From}) {
-				if move.Kind != places.Parted || slices.Contains(move.Receipt.Sessions, session.Key) {
-					sessions = append(sessions, session.Key)
-				}
+			sessions, _ := ix.Brought(move)
+			if move.Kind == places.Parted {
+				sessions = move.Receipt.Sessions
 			}
 			ix.rehome(sessions, move.To)
+			if move.Kind == places.Parted {
+				deletePlaced.run(ix, params{"sessions": listOf(sessions)})
+			}
 			ix.carryCommits(move)
 			ix.carrySources(move)
 			ix.noteEverything(move.From)
@@ -126,6 +144,8 @@ func (s *Store) carryForgetting(move places.Move) error {
 	delete(f.Until, from)
 	return s.decisions.Write(decisions.Forgotten, f)
 }
+
+var deletePlaced = newStatement("DELETE FROM placed WHERE key" + inSessions)
 
 var rehoming = []statement{
 	newStatement("UPDATE sessions SET project = :project WHERE key" + inSessions),

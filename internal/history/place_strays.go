@@ -2,6 +2,7 @@ package history
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"maps"
 	"slices"
@@ -188,4 +189,33 @@ func (u *update) settle(s *stray, project string) {
 		u.saveSource(noted)
 		u.stamps[noted.Key] = sourceStamp{Key: noted.Key, Project: noted.Project}
 	}
+}
+
+// SessionsByFolder counts the indexed sessions of each project, and the strays, indexed or not, by their own folders.
+func (s *Store) SessionsByFolder(ctx context.Context) (counts map[string]int, err error) {
+	u, err := s.newUpdate(Request{Scope: Scope{All: true}})
+	if err != nil {
+		return nil, err
+	}
+	err = s.Read(ctx, func(ix *Index) error {
+		counts = map[string]int{}
+		for _, holding := range ix.Holdings() {
+			counts[holding.Project] = holding.Sessions
+		}
+		u.Index = ix
+		u.forgotten, err = s.readForgotten()
+		u.chooseFiles()
+		atlas := ix.atlas()
+		for _, stray := range u.findStrays(atlas) {
+			folder := stray.session.Project
+			if !isGone(folder) {
+				folder = stray.session.Dir
+			}
+			if !stray.indexed || folder != stray.session.Project {
+				counts[folder]++
+			}
+		}
+		return err
+	})
+	return counts, err
 }

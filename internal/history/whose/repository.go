@@ -4,16 +4,16 @@ import (
 	"context"
 	"path"
 	"slices"
-	"strings"
 
 	"mull/internal/project"
+	"mull/internal/project/places"
 	"mull/internal/system/git"
 )
 
 // repository is what clues are held against.
 type repository struct {
 	path string
-	// names are that of its folder and those of its remotes, in lower case.
+	// names are those that its remotes give it.
 	names     []string
 	worktrees []string
 	commits   map[string]bool
@@ -29,7 +29,6 @@ func describe(ctx context.Context, identity string, commits []string) *repositor
 	repo := git.Repo{Dir: identity}
 	r := &repository{
 		path:      identity,
-		names:     []string{strings.ToLower(strings.TrimSuffix(path.Base(identity), ".git"))},
 		worktrees: worktree.Linked(),
 		remotes:   map[key]bool{}, branches: map[key]bool{}, files: map[key]bool{},
 	}
@@ -108,21 +107,4 @@ func (r *repository) hasManyFiles(s Session) bool {
 // lacksFiles reports whether the session worked on several files, and the repository has none of them.
 func (r *repository) lacksFiles(s Session) bool { return len(s.Files) >= 3 && r.countFiles(s) == 0 }
 
-// isNamedBy reports whether a folder of the session's path is called after the repository, as in shop-wrap or
-// shop.worktrees. The folders that both lie in do not count.
-func (r *repository) isNamedBy(s Session) bool {
-	folders := strings.Split(strings.ToLower(s.Dir), "/")
-	above := strings.Split(strings.ToLower(path.Dir(r.path)), "/")
-	for len(folders) > 0 && len(above) > 0 && folders[0] == above[0] {
-		folders, above = folders[1:], above[1:]
-	}
-	for _, folder := range folders {
-		for _, name := range r.names {
-			rest, found := strings.CutPrefix(folder, name)
-			if found && (rest == "" || strings.ContainsAny(rest[:1], "-._")) {
-				return true
-			}
-		}
-	}
-	return false
-}
+func (r *repository) isNamedBy(s Session) bool { return places.IsNamedAfter(s.Dir, r.path, r.names...) }

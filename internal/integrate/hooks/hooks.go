@@ -115,6 +115,7 @@ func (h *hook) respond(event host.HookEvent) (host.HookReply, error) {
 	}
 	a := app.WithSettings(h.dirs, settings, found, h.clock)
 	a.Listener = h.log
+	a.FollowMoves(func() { h.requestUpdate(a, event) })
 
 	switch event.Moment {
 	case host.SessionStarted:

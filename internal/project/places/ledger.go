@@ -7,9 +7,9 @@
 package places
 
 import (
-	"fmt"
+	"cmp"
+	"maps"
 	"os"
-	"path/filepath"
 	"slices"
 	"time"
 
@@ -89,6 +89,21 @@ type Receipt struct {
 	Known    *Known          `json:"known,omitempty"`
 }
 
+// Plus returns what two receipts list together.
+func (r Receipt) Plus(more Receipt) Receipt {
+	r.Sessions = slices.Compact(slices.Sorted(slices.Values(slices.Concat(r.Sessions, more.Sessions))))
+	r.Commits = slices.Concat(r.Commits, more.Commits)
+	r.Seeds = slices.Concat(r.Seeds, more.Seeds)
+	r.Tunings = slices.Concat(r.Tunings, more.Tunings)
+	r.Settings = r.Settings || more.Settings
+	r.Known = cmp.Or(r.Known, more.Known)
+	lessons := map[string]bool{}
+	maps.Copy(lessons, more.Lessons)
+	maps.Copy(lessons, r.Lessons)
+	r.Lessons = lessons
+	return r
+}
+
 // Read returns the ledger, which is empty if there is none.
 func Read(paths state.Folder) (*Ledger, error) {
 	var ledger Ledger
@@ -107,6 +122,11 @@ func (l *Ledger) Save(paths state.Folder) error {
 		}
 	}
 	return safefile.Write(paths.Places(), jsondoc.Marshal(l))
+}
+
+// HasPending reports whether some move has yet to be carried out.
+func (l *Ledger) HasPending() bool {
+	return slices.ContainsFunc(l.Moves, func(move Move) bool { return move.Pending })
 }
 
 // Find returns what was last seen at a path.
@@ -172,25 +192,4 @@ func (l *Ledger) IsParted(dir string) bool {
 		_, inside := project.Rebase(dir, move.To, "")
 		return move.Kind == Parted && inside
 	})
-}
-
-// Stamp changes with whatever the ledger holds of the folder at a path. It costs a few calls of stat.
-func Stamp(path string) string {
-	mark, exists := markOf(path)
-	var config fileFacts
-	if worktree, isRepository := git.Open(path); isRepository {
-		config, _ = stat(filepath.Join(worktree.GitDir(), "config"))
-	}
-	return fmt.Sprint(exists, mark, config.modified)
-}
-
-// IsSettled reports whether the folder at a path is the one that was there when MarkSettled was last called.
-func IsSettled(paths state.Folder, path string) bool {
-	stamp, _ := os.ReadFile(paths.Settled(path))
-	return string(stamp) == Stamp(path)
-}
-
-// MarkSettled takes the Stamp from before the ledger was checked. A failure only means that it is checked again.
-func MarkSettled(paths state.Folder, path, stamp string) {
-	_ = safefile.WriteUnsynced(paths.Settled(path), []byte(stamp))
 }

@@ -2,9 +2,12 @@ package places
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
 	"time"
 
+	"mull/internal/files/safefile"
+	"mull/internal/project/state"
 	"mull/internal/system/git"
 )
 
@@ -60,4 +63,25 @@ func arrival(path string) time.Time {
 		return time.Unix(0, folder.changed)
 	}
 	return time.Unix(0, folder.born)
+}
+
+// Stamp changes with whatever the ledger holds of the folder at a path. It costs a few calls of stat.
+func Stamp(path string) string {
+	mark, exists := markOf(path)
+	var config fileFacts
+	if worktree, isRepository := git.Open(path); isRepository {
+		config, _ = stat(filepath.Join(worktree.GitDir(), "config"))
+	}
+	return fmt.Sprint(exists, mark, config.modified)
+}
+
+// IsSettled reports whether the folder at a path is the one that was there when MarkSettled was last called.
+func IsSettled(paths state.Folder, path string) bool {
+	stamp, _ := os.ReadFile(paths.Settled(path))
+	return string(stamp) == Stamp(path) && safefile.Exists(paths.Places())
+}
+
+// MarkSettled takes the Stamp from before the ledger was checked. A failure only means that it is checked again.
+func MarkSettled(paths state.Folder, path, stamp string) {
+	_ = safefile.WriteUnsynced(paths.Settled(path), []byte(stamp))
 }

@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"mull/internal/files/safefile"
@@ -236,68 +235,4 @@ func (o Observer) setAside(k Known) {
 
 func (o Observer) isTaken(name string) bool {
 	return safefile.Exists(name) || slices.ContainsFunc(o.Moves, func(m Move) bool { return m.To == name })
-}
-
-// NameOf returns the name of a project's folder, without the date of one that was set aside.
-func NameOf(path string) string {
-	name, _, _ := strings.Cut(filepath.Base(path), "@2")
-	return name
-}
-
-// akin returns the projects that are gone and have a name, a remote or a commit in common with a new one.
-func (o Observer) akin(ctx context.Context, here Known) (paths []string) {
-	var others []Known
-	var ids []string
-	for _, k := range o.Known {
-		switch {
-		case !IsGone(k.Path):
-		case NameOf(k.Path) == NameOf(here.Path) || sharesARemote(k, here):
-			paths = append(paths, k.Path)
-		case here.IsRepository():
-			others = append(others, k)
-			for _, c := range o.commits(k) {
-				ids = append(ids, c.ID)
-			}
-		}
-	}
-	held, _ := git.Repo{Dir: here.Path}.Held(ctx, ids)
-	for _, k := range others {
-		if slices.ContainsFunc(o.commits(k), func(c git.Commit) bool { return held[c.ID] }) {
-			paths = append(paths, k.Path)
-		}
-	}
-	return paths
-}
-
-// Respell moves each of the projects whose path is not in its one spelling.
-func (o Observer) Respell(paths []string) {
-	for _, k := range o.Known {
-		paths = append(paths, k.Path)
-	}
-	slices.Sort(paths)
-	first := map[string]string{}
-	for _, path := range slices.Compact(paths) {
-		if !filepath.IsAbs(path) && !project.IsWindowsPath(path) {
-			continue
-		}
-		spelled := project.Spell(path)
-		if project.IsWindowsPath(path) {
-			found, _ := project.Find(path) // Under WSL, it may turn out to be inside a repository.
-			spelled = found.Identity
-		}
-		folded := project.Folded(spelled)
-		if first[folded] == "" {
-			first[folded] = spelled
-		}
-		if first[folded] == path {
-			continue
-		}
-		k, wasKnown := o.Find(path)
-		o.Drop(path)
-		k.Path = first[folded]
-		if _, isTaken := o.Find(k.Path); wasKnown && !isTaken {
-			o.Put(k)
-		}
-		o.Moves = append(o.Moves, Move{Kind: Respelled, From: path, To: k.Path, At: o.Now, Pending: true})
-	}
 }

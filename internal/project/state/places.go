@@ -1,9 +1,12 @@
 package state
 
 import (
+	"bytes"
 	"os"
 	"path/filepath"
+	"slices"
 
+	"mull/internal/files/jsondoc"
 	"mull/internal/files/safefile"
 	"mull/internal/project"
 )
@@ -63,4 +66,27 @@ func copyOrUnite(from, to string) error {
 		return err
 	}
 	return safefile.Write(to, data)
+}
+
+// CarryRecords has the logs, and the record of mull's block in instruction files, name a project by its new path.
+func (f Folder) CarryRecords(from, to string) error {
+	field := func(value string) []byte { return append([]byte(`"project":`), jsondoc.Marshal(value)...) }
+	for _, path := range slices.Concat(pathsInside(f.Costs()), pathsInside(f.GivenLog()), pathsInside(f.Journal())) {
+		data, _ := os.ReadFile(path)
+		renamed := bytes.ReplaceAll(data, field(from), field(to))
+		renamed = bytes.ReplaceAll(renamed, field(project.Hash(from)), field(project.Hash(to)))
+		if bytes.Equal(data, renamed) {
+			continue
+		}
+		if err := safefile.Write(path, renamed); err != nil {
+			return err
+		}
+	}
+	if !safefile.Exists(f.WiredProject(from)) {
+		return nil
+	}
+	if err := safefile.Write(f.WiredProject(to), []byte(to)); err != nil {
+		return err
+	}
+	return os.Remove(f.WiredProject(from))
 }
