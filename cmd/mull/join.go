@@ -24,86 +24,60 @@ type joining struct {
 }
 
 func (c *cli) joinCommand() *cobra.Command {
-	var dryRun, undo bool
+	var dryRun, likely bool
 	cmd := &cobra.Command{
 		Use:   "join [FOLDER...]",
 		Short: "Give this project the seeds, lessons and history of folders that are gone",
 		Long: `Give this project all that mull has of its old folder, or of worktrees that have been removed. A
 FOLDER stands for those below it too, and may be a pattern. With none, list the folders that are gone.`,
-		Example: "  mull join\n  mull join ~/shop\n  mull join '~/.codex/worktrees/*/shop'\n  mull join --undo",
+		Example: "  mull join\n  mull join ~/shop\n  mull join '~/.codex/worktrees/*/shop'",
 	}
 	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "say what would be joined")
-	cmd.Flags().BoolVar(&undo, "undo", false, "take the folders out again, or those of the last join")
+	cmd.Flags().BoolVar(&likely, "likely", false, "join the folders that are listed as likely")
 	cmd.RunE = c.with(func(w workspace, args []string) error {
 		switch {
-		case undo:
-			return c.changeFolders(w, args, dryRun, partingSteps(w))
-		case len(args) == 0:
+		case len(args) == 0 && !likely:
 			return c.listGone(w)
 		case c.all:
 			return misuse(hint.Add(errors.New("folders join one project, not all"), "leave out --all"))
 		}
-		return c.changeFolders(w, args, dryRun, joiningSteps(w))
+		return c.join(w, args, likely, dryRun)
 	})
 	return cmd
 }
 
-// folderSteps are those of a join or of its undoing. In the words, the folders come before the project.
-type folderSteps struct {
-	choose                func(context.Context, []string) ([]app.Folder, error)
-	apply                 func(context.Context, []app.Folder) error
-	question, would, done string
-	isJoin                bool
-}
-
-func joiningSteps(w workspace) folderSteps {
-	return folderSteps{
-		choose: w.ToJoin, apply: w.Join, isJoin: true,
-		question: "Join %s to %s?", would: "Would join %s to %s.", done: `Joined %s to %s. "mull join --undo" takes that back.`,
-	}
-}
-
-func partingSteps(w workspace) folderSteps {
-	return folderSteps{
-		choose: w.ToPart, apply: w.Part,
-		question: "Take %s out of %s?", would: "Would take %s out of %s.", done: "Took %s out of %s.",
-	}
-}
-
-func (c *cli) changeFolders(w workspace, args []string, dryRun bool, steps folderSteps) error {
+func (c *cli) join(w workspace, args []string, likely, dryRun bool) error {
 	// A signal simply ends mull: the next command finishes what was begun.
 	ctx := context.Background()
-	folders, err := steps.choose(ctx, args)
+	folders, err := w.ToJoin(ctx, args, likely)
 	if err != nil {
 		return err
-	}
-	say := func(format string) string {
-		return text.Line(fmt.Sprintf(format, text.Count(len(folders), "folder"), w.Dirs.Tilde(w.Project.Identity)))
 	}
 	if !c.json {
 		w.printFolders(folders)
 	}
-	outcome := steps.would
+	what := text.Line(text.Count(len(folders), "folder") + " to " + w.Dirs.Tilde(w.Project.Identity))
+	outcome := "Would join " + what + "."
 	if !dryRun {
-		if err := c.confirmFolders(folders, say(steps.question), steps.isJoin); err != nil {
+		if err := c.confirmJoin(folders, "Join "+what+"? This cannot be undone."); err != nil {
 			return err
 		}
-		if err := steps.apply(ctx, folders); err != nil {
+		if err := w.Join(ctx, folders); err != nil {
 			return err
 		}
-		outcome = steps.done
+		outcome = "Joined " + what + "."
 	}
 	if c.json {
 		printJSON(joining{Project: w.Project.Identity, Folders: folders, Done: !dryRun})
 	} else {
-		printProse(say(outcome))
+		printProse(outcome)
 	}
 	return nil
 }
 
-// confirmFolders goes ahead with no terminal, since a join can be undone, unless that would empty a project that exists.
-func (c *cli) confirmFolders(folders []app.Folder, question string, isJoin bool) error {
-	at := slices.IndexFunc(folders, func(f app.Folder) bool { return isJoin && !places.IsGone(f.Path) })
+// confirmJoin goes ahead with no terminal, since a join deletes nothing, unless it would empty a project that exists.
+func (c *cli) confirmJoin(folders []app.Folder, question string) error {
+	at := slices.IndexFunc(folders, func(f app.Folder) bool { return !places.IsGone(f.Path) })
 	agreed := true
 	switch {
 	case c.canAsk() && at >= 0:
@@ -138,16 +112,19 @@ func (c *cli) listGone(w workspace) error {
 }
 
 func (w workspace) printFolders(folders []app.Folder) {
-	rows := [][]string{{"SESSIONS", "SEEDS", "LESSONS", "FOLDER"}}
+	rows := [][]string{{"SESSIONS", "SEEDS", "LESSONS", "LIKELY", "FOLDER"}}
 	for _, f := range folders {
-		rows = append(rows, []string{fmt.Sprint(f.Sessions), fmt.Sprint(f.Seeds), fmt.Sprint(f.Lessons), w.Dirs.Tilde(f.Path)})
+		likely := ""
+		if f.Likely {
+			likely = "yes"
+		}
+		rows = append(rows, []string{fmt.Sprint(f.Sessions), fmt.Sprint(f.Seeds), fmt.Sprint(f.Lessons), likely, w.Dirs.Tilde(f.Path)})
 	}
 	printTable(rows)
 }
 
 // describeGone returns the lines of mull status about folders that are gone.
 func (w workspace) describeGone(s *app.Status) (lines []string) {
-	const mostNamed = 3
 	isEmpty := s.Sessions+s.Seeds.Active+s.Lessons.Active == 0
 	var likely, others []app.Folder
 	for _, folder := range s.Gone {
@@ -158,17 +135,14 @@ func (w workspace) describeGone(s *app.Status) (lines []string) {
 		}
 	}
 	if len(likely) > 0 {
-		names := w.asArguments(likely)
-		if len(names) > mostNamed {
-			names = w.asPatterns(likely, others)
+		which := "--likely"
+		if len(likely) == 1 {
+			which = w.asArgument(likely[0].Path)
 		}
-		lines = append(lines, describeFolders(likely)+", and may be this project's.", "If so, run: mull join "+strings.Join(names, " "))
+		lines = append(lines, describeFolders(likely)+", and may be this project's.", "If so, run: mull join "+which)
 	}
 	if len(others) > 0 {
 		lines = append(lines, describeFolders(others)+`; "mull join" lists them, and "mull join FOLDER" adds one to a project.`)
-	}
-	if len(lines) == 0 && isEmpty && s.HasUnnamedSeeds {
-		lines = append(lines, "If this project had another path, run: mull join OLD_FOLDER")
 	}
 	return lines
 }
@@ -188,14 +162,7 @@ func describeFolders(folders []app.Folder) string {
 		text.Count(sum.Sessions, "session"), text.Count(sum.Seeds, "seed"), text.Count(sum.Lessons, "lesson"))
 }
 
-func (w workspace) asArguments(folders []app.Folder) (words []string) {
-	for _, f := range folders {
-		words = append(words, w.asArgument(f.Path))
-	}
-	return words
-}
-
-// asArgument quotes a path for a shell. mull join itself knows what a quoted ~ means.
+// asArgument quotes a path for a shell.
 func (w workspace) asArgument(path string) string {
 	rest, inHome := strings.CutPrefix(w.Dirs.Tilde(path), "~/")
 	quoted, err := syntax.Quote(rest, syntax.LangBash)
@@ -206,40 +173,4 @@ func (w workspace) asArgument(path string) string {
 		return "~/" + quoted
 	}
 	return quoted
-}
-
-// asPatterns names the folders that differ in one name only by a pattern, if that takes in none of the others.
-func (w workspace) asPatterns(folders, others []app.Folder) (words []string) {
-	counts := map[string]int{}
-	for _, f := range folders {
-		for _, pattern := range patternsOf(f.Path) {
-			counts[pattern]++
-		}
-	}
-	for _, f := range others {
-		for _, pattern := range patternsOf(f.Path) {
-			delete(counts, pattern)
-		}
-	}
-	for _, f := range folders {
-		best := f.Path
-		for _, pattern := range patternsOf(f.Path) {
-			if counts[pattern] > max(1, counts[best]) && places.IsNamedAfter(pattern, w.Project.Identity) {
-				best = pattern
-			}
-		}
-		if word := w.asArgument(best); !slices.Contains(words, word) {
-			words = append(words, word)
-		}
-	}
-	return words
-}
-
-// patternsOf returns a path with a star for each of its names in turn.
-func patternsOf(path string) (patterns []string) {
-	names := strings.Split(path, "/")
-	for i := 1; i < len(names); i++ {
-		patterns = append(patterns, strings.Join(slices.Concat(names[:i], []string{"*"}, names[i+1:]), "/"))
-	}
-	return patterns
 }

@@ -4,11 +4,9 @@ import (
 	"context"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"mull/internal/files/safefile"
-	"mull/internal/history"
 	"mull/internal/instructions/tunelog"
 	"mull/internal/lessons"
 	"mull/internal/project"
@@ -17,32 +15,23 @@ import (
 	"mull/seeds"
 )
 
-// carry takes all that is filed under one path to another or, for a parting, what its receipt lists.
+// carry takes all that is filed under one path to another.
 // Each step can be repeated, so a move that was interrupted is simply carried out again.
 // Whatever else comes to be stored by project needs a step here.
-func (a *App) carry(ctx context.Context, move *places.Move, ledger *places.Ledger) error {
+func (a *App) carry(ctx context.Context, move places.Move, ledger *places.Ledger) error {
 	paths := a.Dirs.Paths()
 	if err := paths.Migrate(move.From); err != nil {
 		return err
 	}
-	if !move.IsSameProject() && move.Receipt == nil {
-		receipt, err := a.receiptFor(ctx, *move, ledger)
-		if err != nil {
-			return err
-		}
-		move.Receipt = receipt
-		if err := ledger.Save(paths); err != nil {
-			return err
-		}
-	}
+	from, to := a.filedUnder(move.From), a.filedUnder(move.To)
 	steps := []func() error{
-		func() error { return a.Seeds.Refile(move.From, move.To, seedsOf(*move)) },
-		func() error { return a.carryLessons(*move) },
-		func() error { return a.carryTunings(*move) },
-		func() error { return a.carrySettings(*move, ledger) },
-		func() error { return a.History.Carry(ctx, *move) },
-		func() error { return paths.CarryDecisions(move.From, move.To, move.Kind == places.Parted) },
-		func() error { return a.filedUnder(move.To).Suggest().CarryOffered(ctx, move.From) },
+		func() error { return a.Seeds.Refile(move.From, move.To, seedsOf(move)) },
+		func() error { return from.Lessons.CarryTo(to.Lessons) },
+		func() error { return a.carryTunings(move) },
+		func() error { return a.carrySettings(move, ledger) },
+		func() error { return a.History.Carry(ctx, move) },
+		func() error { return paths.CarryDecisions(move.From, move.To) },
+		func() error { return to.Suggest().CarryOffered(ctx, move.From) },
 	}
 	for _, step := range steps {
 		if err := step(); err != nil {
@@ -60,58 +49,8 @@ func (a *App) filedUnder(path string) *App {
 	return &other
 }
 
-// receiptFor lists what a join is about to bring.
-func (a *App) receiptFor(ctx context.Context, move places.Move, ledger *places.Ledger) (*places.Receipt, error) {
-	settings := config.Load(a.Dirs)
-	receipt := &places.Receipt{
-		Lessons:  a.filedUnder(move.From).Lessons.Receipt(a.filedUnder(move.To).Lessons),
-		Settings: settings.HasOwnSettings(move.From) && !settings.HasOwnSettings(move.To),
-	}
-	all, err := a.everySeed()
-	if err != nil {
-		return nil, err
-	}
-	belongs := seedsOf(move)
-	for _, entry := range all {
-		if belongs(entry) {
-			receipt.Seeds = append(receipt.Seeds, entry.ID)
-		}
-	}
-	runs, err := tunelog.Open(a.Dirs.Paths()).Runs()
-	for _, run := range runs {
-		if run.Project == move.From {
-			receipt.Tunings = append(receipt.Tunings, run.Time)
-		}
-	}
-	if err == nil && a.History.Exists() {
-		err = a.History.Read(ctx, func(ix *history.Index) error {
-			receipt.Sessions, receipt.Commits = ix.Brought(move)
-			return nil
-		})
-	}
-	if known, found := ledger.Find(move.From); err == nil && found && places.IsGone(move.From) {
-		receipt.Known = &known
-		ledger.Drop(move.From)
-	}
-	return receipt, err
-}
-
-// everySeed returns those of all projects, and of the trash.
-func (a *App) everySeed() ([]*seeds.Entry, error) {
-	live, err := a.Seeds.Scan()
-	if err != nil {
-		return nil, err
-	}
-	trash, err := a.Seeds.Trash()
-	everywhere, now := seeds.Scope{All: true}, a.Clock.Now()
-	return append(live.Select(everywhere, seeds.FilterAll, now), trash.Select(everywhere, seeds.FilterAll, now)...), err
-}
-
 // seedsOf returns the test for the seeds that a move takes.
 func seedsOf(move places.Move) func(*seeds.Entry) bool {
-	if move.Kind == places.Parted {
-		return func(e *seeds.Entry) bool { return slices.Contains(move.Receipt.Seeds, e.ID) }
-	}
 	hashes := map[string]bool{project.Hash(move.From): true}
 	// cc-reflection files a seed under the folder that it was started in.
 	if safefile.Exists(filepath.Join(move.To, ".git")) {
@@ -140,14 +79,6 @@ func subfolders(dir string, levels int) (folders []string) {
 	return folders
 }
 
-func (a *App) carryLessons(move places.Move) error {
-	from, to := a.filedUnder(move.From).Lessons, a.filedUnder(move.To).Lessons
-	if move.Kind == places.Parted {
-		return from.GiveBack(to, move.Receipt.Lessons)
-	}
-	return from.CarryTo(to)
-}
-
 func (a *App) carryTunings(move places.Move) error {
 	if !safefile.Exists(a.Dirs.Paths().TuneRuns()) {
 		return nil
@@ -157,8 +88,7 @@ func (a *App) carryTunings(move places.Move) error {
 		runs, err := log.Runs()
 		changed := false
 		for i, run := range runs {
-			stays := move.Kind == places.Parted && !slices.ContainsFunc(move.Receipt.Tunings, run.Time.Equal)
-			if run.Project != move.From || stays {
+			if run.Project != move.From {
 				continue
 			}
 			runs[i].Project = move.To
@@ -177,13 +107,8 @@ func (a *App) carryTunings(move places.Move) error {
 
 func (a *App) carrySettings(move places.Move, ledger *places.Ledger) error {
 	settings := config.Load(a.Dirs)
-	if move.Kind != places.Parted || move.Receipt.Settings {
-		if err := settings.CarrySettings(move.From, move.To); err != nil {
-			return err
-		}
-	}
-	if !move.IsSameProject() {
-		return nil
+	if err := settings.CarrySettings(move.From, move.To); err != nil || move.Joined {
+		return err
 	}
 	if err := settings.CarryPaths(a.Dirs.Home, move.From, move.To, !ledger.IsAside(move.From)); err != nil {
 		return err

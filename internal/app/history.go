@@ -101,7 +101,6 @@ func (a *App) Index(ctx context.Context, all bool) (Indexed, error) {
 		return Indexed{}, err
 	}
 	indexed := Indexed{Report: report, Read: true}
-	a.Listener.Warn(a.gatherLeftovers(ctx))
 	projects, err := a.In(a.History.Resolve(ctx, scope).Project).Each(ctx, all)
 	for _, each := range projects {
 		again, rulesErr := each.ApplyNewRules(ctx)

@@ -1,13 +1,16 @@
 package app
 
 import (
+	"cmp"
 	"context"
+	"maps"
 	"slices"
 
 	"mull/internal/history"
 	"mull/internal/lessons"
 	"mull/internal/project"
 	"mull/internal/project/places"
+	"mull/seeds"
 )
 
 // Folder is a path with what mull has filed under it.
@@ -18,8 +21,6 @@ type Folder struct {
 	Lessons  int    `json:"lessons"`
 	// Likely is set if it has a name, a remote or commits in common with the project.
 	Likely bool `json:"likely"`
-	// receipt is what it brought, for one that is to be parted.
-	receipt places.Receipt
 }
 
 func (f Folder) isEmpty() bool { return f.Sessions+f.Seeds+f.Lessons == 0 }
@@ -33,30 +34,31 @@ type stock struct {
 	paths, akin []string
 }
 
-// stockOfFiles leaves out the sessions.
-func (a *App) stockOfFiles() (stock, error) {
-	s := stock{app: a, seeds: map[string]int{}, paths: lessons.Projects(a.Dirs.Paths()), akin: a.Akin()}
-	all, err := a.everySeed()
-	for _, entry := range all {
+func (a *App) takeStock(ctx context.Context) (stock, error) {
+	s := stock{app: a, seeds: map[string]int{}, paths: lessons.Projects(a.Dirs.Paths())}
+	listing, seedsErr := a.Seeds.Scan()
+	for _, entry := range listing.Select(seeds.Scope{All: true}, seeds.FilterAll, a.Clock.Now()) {
 		s.seeds[entry.ProjectHash]++
 	}
 	ledger, _ := places.Read(a.Dirs.Paths()) // A damaged one is among the Problems.
 	for _, known := range ledger.Known {
 		s.paths = append(s.paths, known.Path)
 	}
-	return s, err
+	s.akin = (&survey{App: a}).observer(ctx, ledger).Akin(ctx, a.Project.Identity)
+
+	var err error
+	s.sessions, err = a.History.SessionsByFolder(history.WithPatience(ctx, indexPatience))
+	s.paths = slices.AppendSeq(s.paths, maps.Keys(s.sessions))
+	return s, cmp.Or(seedsErr, err)
 }
 
-func (a *App) takeStock(ctx context.Context) (stock, error) {
-	s, err := a.stockOfFiles()
-	if err != nil {
-		return s, err
-	}
-	s.sessions, err = a.History.SessionsByFolder(history.WithPatience(ctx, indexPatience))
-	for path := range s.sessions {
-		s.paths = append(s.paths, path)
-	}
-	return s, err
+// ranIn counts the indexed sessions that a join of the folder would bring, wherever clues have put them.
+func (s stock) ranIn(ctx context.Context, path string) (count int) {
+	_ = s.app.History.Read(ctx, func(ix *history.Index) error { // The index has just been read.
+		count = len(ix.Brought(places.Move{From: path, To: s.app.Project.Identity, Joined: true}))
+		return nil
+	})
+	return count
 }
 
 func (s stock) folder(path string) Folder {
@@ -81,43 +83,11 @@ func (s stock) gone() []Folder {
 	return folders
 }
 
-// hasUnnamedSeeds reports whether some seeds are filed under a path that mull does not know.
-func (s stock) hasUnnamedSeeds() bool {
-	named := append(s.app.Project.Hashes(), "")
-	for _, path := range s.paths {
-		named = append(named, project.Hash(path))
-	}
-	for hash := range s.seeds {
-		if !slices.Contains(named, hash) {
-			return true
-		}
-	}
-	return false
-}
-
 // GoneFolders returns those that hold something and belong to no project that exists.
 func (a *App) GoneFolders(ctx context.Context) ([]Folder, error) {
 	if _, err := a.Refresh(ctx, false); err != nil {
 		return nil, err
 	}
-	if err := a.gatherLeftovers(ctx); err != nil {
-		return nil, err
-	}
 	stock, err := a.takeStock(ctx)
 	return stock.gone(), err
-}
-
-// Akin returns the projects that are gone, and that this one may be the heir of. It reads only the ledger.
-func (a *App) Akin() []string {
-	ledger, _ := places.Read(a.Dirs.Paths())
-	return ledger.AkinTo(a.Project.Identity)
-}
-
-// MoveHint is what to add when the project has nothing to show, if it may be the heir of another. Otherwise it is "".
-func (a *App) MoveHint() string {
-	akin := a.Akin()
-	if len(akin) == 0 {
-		return ""
-	}
-	return "If this project was " + a.Dirs.Tilde(akin[0]) + `, which is gone, "mull status" says how to join the two.`
 }

@@ -121,14 +121,19 @@ func (s *survey) readIndex(ctx context.Context, use func(*history.Index)) {
 	})
 }
 
-func (s *survey) observe(ctx context.Context, ledger *places.Ledger, all bool) {
+// observer reads a project's log from the index only when it is asked for.
+func (s *survey) observer(ctx context.Context, ledger *places.Ledger) places.Observer {
 	logs := map[string][]git.Commit{}
-	observer := places.Observer{Ledger: ledger, Now: s.Clock.Now(), Log: func(path string) []git.Commit {
+	return places.Observer{Ledger: ledger, Now: s.Clock.Now(), Log: func(path string) []git.Commit {
 		if _, isRead := logs[path]; !isRead {
 			s.readIndex(ctx, func(ix *history.Index) { logs[path] = ix.NewestCommits(path) })
 		}
 		return logs[path]
 	}}
+}
+
+func (s *survey) observe(ctx context.Context, ledger *places.Ledger, all bool) {
+	observer := s.observer(ctx, ledger)
 	var stored []string
 	if all || !ledger.Surveyed || project.IsOnDrive(s.Project.Identity) {
 		stored = s.storedProjects(ctx, observer)
@@ -176,14 +181,11 @@ func (a *App) carryPending(ctx context.Context, ledger *places.Ledger) error {
 		if !move.Pending {
 			continue
 		}
-		if err := a.carry(history.WithPatience(ctx, indexPatience), move, ledger); err != nil {
+		if err := a.carry(history.WithPatience(ctx, indexPatience), *move, ledger); err != nil {
 			err = fmt.Errorf("%w from %s to %s: %w", errNotCarried, move.From, move.To, err)
 			return hint.Add(err, "nothing is lost; once that is mended, the next command goes on from there")
 		}
 		move.Pending = false
-		if move.Kind == places.Parted {
-			move.Receipt = nil
-		}
 		if err := ledger.Save(a.Dirs.Paths()); err != nil {
 			return err
 		}

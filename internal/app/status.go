@@ -21,8 +21,6 @@ type Status struct {
 	Recall  recallStatus `json:"recall"`
 	// Gone are the folders that hold something and belong to no project that exists.
 	Gone []Folder `json:"gone"`
-	// HasUnnamedSeeds is set if some seeds are filed under a path that mull does not know.
-	HasUnnamedSeeds bool `json:"-"`
 }
 
 type seedCounts struct {
@@ -57,10 +55,8 @@ func (a *App) Status(ctx context.Context, all bool) (*Status, error) {
 		return nil, err
 	}
 
-	leftoversErr := a.gatherLeftovers(ctx)
 	stock, stockErr := a.takeStock(ctx)
 	status.Gone = stock.gone()
-	status.HasUnnamedSeeds = stock.hasUnnamedSeeds()
 
 	listing, seedsErr := a.Seeds.Scan()
 	status.Seeds.add(listing.Select(a.SeedScope(all), seeds.FilterActive, a.Clock.Now()))
@@ -73,7 +69,7 @@ func (a *App) Status(ctx context.Context, all bool) (*Status, error) {
 	scope := history.Scope{Project: status.Project, All: all}
 	measured, recallErr := a.Meter().MeasureRecall(ctx, scope, time.Time{})
 	status.Recall = recallStatus{Mode: a.Config.In(status.Project).Get(config.Recall), Recall: measured}
-	return &status, cmp.Or(seedsErr, projectsErr, recallErr, leftoversErr, stockErr)
+	return &status, cmp.Or(seedsErr, projectsErr, recallErr, stockErr)
 }
 
 func (c *seedCounts) add(active []*seeds.Entry) {

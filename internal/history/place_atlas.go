@@ -176,7 +176,7 @@ func (a *atlas) isStray(p place) bool {
 	if project.IsWindowsPath(dir) {
 		dir = project.Spell(dir)
 	}
-	return isGone(dir) && !a.ledger.IsParted(dir)
+	return isGone(dir)
 }
 
 func (a *atlas) isOwnProject(identity string) bool {

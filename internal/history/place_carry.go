@@ -2,7 +2,6 @@ package history
 
 import (
 	"context"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -44,59 +43,16 @@ func (ix *Index) NewestCommits(project string) (log []git.Commit) {
 	return log
 }
 
-var (
-	selectPlacedFolders = newQuery[place](`
-		SELECT root, min(project) AS project FROM sessions JOIN placed USING (key)
-		WHERE root NOT IN (SELECT project FROM sessions) GROUP BY root HAVING count(DISTINCT project) = 1`)
-	selectSessionsIn = newQuery[sessionRow](`
-		SELECT key, project, root, dir FROM sessions WHERE dir = :project AND project != :project`)
-	selectCommitIDs = newQuery[string]("SELECT id FROM commits WHERE project = :project")
-)
+var selectBrought = newQuery[int64](`
+	SELECT key FROM sessions WHERE project != :to AND (project = :from OR :joined AND dir = :from)`)
 
-// PlacedFolders returns the project of each folder whose sessions were all placed in one by clues.
-func (ix *Index) PlacedFolders() map[string]string {
-	projects := map[string]string{}
-	selectPlacedFolders.each(ix, params{}, func(p place) { projects[p.Root] = p.Project })
-	return projects
+// Brought returns the keys of the sessions that a move would bring. A join outranks clues, and so takes
+// all that ran in its folder.
+func (ix *Index) Brought(move places.Move) []int64 {
+	return selectBrought.all(ix, params{"from": move.From, "to": move.To, "joined": move.Joined})
 }
 
-// SessionFolder is where a session ran. ByClues is set if clues put it in its project.
-type SessionFolder struct {
-	Key     int64
-	Root    string
-	ByClues bool
-}
-
-var selectSessionFolders = newQuery[SessionFolder](`
-	SELECT key, root, key IN (SELECT key FROM placed) AS by_clues FROM sessions WHERE project = :project`)
-
-// SessionFolders has one for each of a project's sessions.
-func (ix *Index) SessionFolders(project string) []SessionFolder {
-	return selectSessionFolders.all(ix, params{"project": project})
-}
-
-// Brought returns the keys of the sessions and commits that a move would bring.
-func (ix *Index) Brought(move places.Move) (sessions, commits []int64) {
-	for _, session := range ix.SessionFolders(move.From) {
-		sessions = append(sessions, session.Key)
-	}
-	if move.Kind == places.Joined {
-		// A stray may have been filed under a folder above its own, such as /tmp.
-		atlas := ix.atlas()
-		for _, s := range selectSessionsIn.all(ix, params{"project": move.From}) {
-			if atlas.isStray(s.place()) {
-				sessions = append(sessions, s.Key)
-			}
-		}
-	}
-	had := ix.commitIDs(move.To)
-	for id := range ix.commitIDs(move.From) {
-		if !had[id] {
-			commits = append(commits, keyOf(id))
-		}
-	}
-	return sessions, commits
-}
+var selectCommitIDs = newQuery[string]("SELECT id FROM commits WHERE project = :project")
 
 func (ix *Index) commitIDs(project string) map[string]bool {
 	ids := map[string]bool{}
@@ -104,8 +60,7 @@ func (ix *Index) commitIDs(project string) map[string]bool {
 	return ids
 }
 
-// Carry gives one project's history to another: all of it, or only what a parting's receipt lists.
-// It can be repeated after a kill.
+// Carry gives one project's history to another. It can be repeated after a kill.
 func (s *Store) Carry(ctx context.Context, move places.Move) error {
 	if !s.Exists() {
 		return s.carryForgetting(move)
@@ -115,14 +70,7 @@ func (s *Store) Carry(ctx context.Context, move places.Move) error {
 			return err
 		}
 		ix.transact(func() {
-			sessions, _ := ix.Brought(move)
-			if move.Kind == places.Parted {
-				sessions = move.Receipt.Sessions
-			}
-			ix.rehome(sessions, move.To)
-			if move.Kind == places.Parted {
-				deletePlaced.run(ix, params{"sessions": listOf(sessions)})
-			}
+			ix.rehome(ix.Brought(move), move.To)
 			ix.carryCommits(move)
 			ix.carrySources(move)
 			ix.noteEverything(move.From)
@@ -137,15 +85,13 @@ func (s *Store) Carry(ctx context.Context, move places.Move) error {
 func (s *Store) carryForgetting(move places.Move) error {
 	f, err := s.readForgotten()
 	from, to := projectKey(move.From), projectKey(move.To)
-	if err != nil || f.Until[from] == 0 || !move.IsSameProject() {
+	if err != nil || f.Until[from] == 0 || move.Joined {
 		return err
 	}
 	f.Until[to] = max(f.Until[to], f.Until[from])
 	delete(f.Until, from)
 	return s.decisions.Write(decisions.Forgotten, f)
 }
-
-var deletePlaced = newStatement("DELETE FROM placed WHERE key" + inSessions)
 
 var rehoming = []statement{
 	newStatement("UPDATE sessions SET project = :project WHERE key" + inSessions),
@@ -178,7 +124,7 @@ var (
 func (ix *Index) carryCommits(move places.Move) {
 	had := ix.commitIDs(move.To)
 	for _, c := range selectLog.all(ix, params{"project": move.From}) {
-		if had[c.ID] || move.Kind == places.Parted && !slices.Contains(move.Receipt.Commits, keyOf(c.ID)) {
+		if had[c.ID] {
 			continue
 		}
 		key := keyOf(move.To, strconv.FormatInt(timeOf(c.Time).Unix(), 10), c.Subject, c.Body, c.Files.String())
@@ -189,9 +135,7 @@ func (ix *Index) carryCommits(move places.Move) {
 			}
 		}
 	}
-	if move.Kind != places.Parted {
-		ix.removeCommits(Scope{Project: move.From}, endOfTime) // The other project has these already.
-	}
+	ix.removeCommits(Scope{Project: move.From}, endOfTime) // The other project has these already.
 }
 
 var (
@@ -204,15 +148,11 @@ var (
 // carrySources has a moved project's log read on from where it was. That of a joined one was another log.
 func (ix *Index) carrySources(move places.Move) {
 	log, wasRead := ix.source(keyOf("git", move.From))
-	left := keyOf(move.From)
-	if move.Kind == places.Parted {
-		left = keyOf(move.To)
-	}
-	deleteUnreadSources.run(ix, params{"project": left})
+	deleteUnreadSources.run(ix, params{"project": keyOf(move.From)})
 	deleteMirroredOf.run(ix, params{"project": move.From})
 	log.Key = keyOf("git", move.To)
 	log.Project = keyOf(move.To)
-	if _, hasOwn := ix.source(log.Key); wasRead && !hasOwn && move.IsSameProject() {
+	if _, hasOwn := ix.source(log.Key); wasRead && !hasOwn && !move.Joined {
 		ix.saveSource(log)
 	}
 }

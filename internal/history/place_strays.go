@@ -3,7 +3,6 @@ package history
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"maps"
 	"slices"
 	"time"
@@ -11,7 +10,6 @@ import (
 	"mull/internal/files/cache"
 	"mull/internal/history/whose"
 	"mull/internal/host/transcript"
-	"mull/internal/system/git"
 	"mull/internal/system/parallel"
 )
 
@@ -33,18 +31,39 @@ type cachedClues struct {
 
 var insertPlaced = newStatement("INSERT OR IGNORE INTO placed VALUES (:key)")
 
-// placeStrays gives each stray to the repository that its clues point at, if they point at just one.
-// It does so before transcripts are read, so that the settings and the scope apply to the right project.
-func (u *update) placeStrays() {
-	if u.narrow {
-		return
+// placedCandidates returns the files to read. Strays are placed first, so that the settings and the scope apply to
+// the right project. That asks every repository, and so is done only at a scope's first reading, for a new stray,
+// and when the whole index is checked.
+func (u *update) placedCandidates() []*candidate {
+	if !u.Verify && !u.hasYetToPlace() {
+		candidates := u.candidates(u.changedFiles())
+		if u.narrow || !u.hasNewStray(candidates) {
+			return candidates
+		}
 	}
+	u.placeStrays()
+	return u.candidates(u.changedFiles())
+}
+
+// placingKey is that of the source which records that strays were placed in an update of a scope.
+func placingKey(scope Scope) int64 { return keyOf("placing", scope.only()) }
+
+func (u *update) hasYetToPlace() bool {
+	_, hasPlaced := u.source(placingKey(u.Scope))
+	return !hasPlaced && !u.narrow
+}
+
+func (u *update) hasNewStray(candidates []*candidate) bool {
+	atlas := u.atlas()
+	return slices.ContainsFunc(candidates, func(c *candidate) bool {
+		return c.noted == 0 && !c.from.Cursor.Subagent && !c.from.Cursor.Own && atlas.isStray(c.from.Place)
+	})
+}
+
+// placeStrays gives each stray to the repository that its clues point at, if they point at just one.
+func (u *update) placeStrays() {
 	atlas := u.atlas()
 	atlas.note(u.Project)
-	looked := source{Key: keyOf("strays", u.only()), Stamp: u.straysStamp(atlas)}
-	if before, _ := u.source(looked.Key); before.Stamp == looked.Stamp && !u.Verify {
-		return
-	}
 	strays := u.findStrays(atlas)
 	verdicts := u.judge(strays, atlas)
 	if u.ctx.Err() != nil {
@@ -56,17 +75,8 @@ func (u *update) placeStrays() {
 				u.settle(s, verdicts[i])
 			}
 		}
-		u.saveSource(looked)
+		u.saveSource(source{Key: placingKey(u.Scope), Stamp: 1})
 	})
-}
-
-// straysStamp changes when there may be a new stray, a new repository, or more in the project's own.
-func (u *update) straysStamp(atlas *atlas) int64 {
-	var refs uint64
-	if worktree, isRepository := git.Open(u.Project); isRepository {
-		refs = worktree.Stamp()
-	}
-	return keyOf(fmt.Sprint(len(u.files), len(atlas.ledger.Known), len(atlas.ledger.Moves), refs))
 }
 
 var selectPlacedByFolder = newQuery[sessionRow](`

@@ -107,6 +107,7 @@ func (u *update) isBehind() bool {
 		u.haveBoundsChanged() ||
 		u.hasAged() ||
 		u.isCopyDue() ||
+		u.hasYetToPlace() ||
 		u.store.isScrubDue()
 }
 

@@ -126,9 +126,8 @@ func (u *update) placeSubagents(candidates []*candidate) {
 
 // fileJobs returns the reading to do, and notes the files that need none.
 func (u *update) fileJobs() (jobs []job) {
-	u.placeStrays()
 	var passedOver []source
-	for _, c := range u.candidates(u.changedFiles()) {
+	for _, c := range u.placedCandidates() {
 		s := c.source()
 		switch project := c.from.Place.Project; {
 		case project == "": // No record names a folder yet.

@@ -42,44 +42,16 @@ func (s *Store) nameIn(other *Store, name string) (free string, isThere bool) {
 	return free, false
 }
 
-// Receipt returns the hashes of the names that the private lessons would have in another project.
-// Each is true if that has the very same lesson already.
-func (s *Store) Receipt(to *Store) map[string]bool {
-	receipt := map[string]bool{}
-	for _, name := range s.privateFiles() {
-		free, isThere := s.nameIn(to, name)
-		receipt[project.Hash(free)] = isThere
-	}
-	return receipt
-}
-
 // CarryTo gives all private lessons to another project, and replaces none of its own. It can be repeated after a kill.
 func (s *Store) CarryTo(to *Store) error {
-	return s.carry(to, func(string) (goes, stays bool) { return true, false })
-}
-
-// GiveBack undoes the CarryTo that the receipt is for.
-func (s *Store) GiveBack(to *Store, receipt map[string]bool) error {
-	return s.carry(to, func(name string) (goes, stays bool) {
-		stays, goes = receipt[project.Hash(name)]
-		return goes, stays
-	})
-}
-
-func (s *Store) carry(to *Store, fate func(name string) (goes, stays bool)) error {
 	if !safefile.Exists(s.PrivateDir()) {
 		return nil
 	}
 	move := func() error {
 		for _, name := range s.privateFiles() {
-			if goes, stays := fate(name); goes {
-				if err := s.carryFile(to, name, stays); err != nil {
-					return err
-				}
+			if err := s.carryFile(to, name); err != nil {
+				return err
 			}
-		}
-		if len(s.privateFiles()) > 0 {
-			return nil
 		}
 		s.removeEmptyFolders()
 		return nil
@@ -88,20 +60,11 @@ func (s *Store) carry(to *Store, fate func(name string) (goes, stays bool)) erro
 	return s.locked(func() error { return to.locked(move) })
 }
 
-func (s *Store) carryFile(to *Store, name string, stays bool) error {
+func (s *Store) carryFile(to *Store, name string) error {
 	free, isThere := s.nameIn(to, name)
 	source, target := filepath.Join(s.PrivateDir(), name), filepath.Join(to.PrivateDir(), free)
-	switch {
-	case isThere && stays:
-		return nil
-	case isThere:
+	if isThere {
 		return os.Remove(source)
-	case stays:
-		data, err := os.ReadFile(source)
-		if err != nil {
-			return err
-		}
-		return to.put(target, data)
 	}
 	if owner := to.paths.LessonsOwner(to.Project.Identity); !safefile.Exists(owner) {
 		if err := safefile.Write(owner, []byte(to.Project.Identity)); err != nil {

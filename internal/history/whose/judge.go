@@ -54,7 +54,7 @@ func passing(repositories []*repository, s Session, fits test) []*repository {
 	return slices.DeleteFunc(slices.Clone(repositories), func(r *repository) bool { return !fits(r, s) })
 }
 
-// judge narrows the repositories down by each kind of clue that any of them fits.
+// judge narrows the repositories down by each kind of clue that any of them fits. The name only breaks a tie.
 func judge(s Session, repositories []*repository) *repository {
 	if listing := passing(repositories, s, (*repository).listsWorktree); len(listing) == 1 {
 		return listing[0]
@@ -72,6 +72,9 @@ func judge(s Session, repositories []*repository) *repository {
 		if len(passing(rivals, s, sign)) > 0 {
 			left = passing(left, s, sign)
 		}
+	}
+	if len(left) > 1 {
+		left = passing(left, s, (*repository).isNamedBy)
 	}
 	if len(left) == 1 && (isProven || left[0].hasEnoughSigns(s)) {
 		return left[0]

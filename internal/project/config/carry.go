@@ -10,14 +10,13 @@ import (
 	"mull/internal/project"
 )
 
-// HasOwnSettings reports whether any setting has a value of its own in a project.
-func (c Config) HasOwnSettings(identity string) bool {
+func (c Config) hasOwnSettings(identity string) bool {
 	return c.projects.Get(gjson.Escape(identity)).Exists()
 }
 
 // CarrySettings gives a project's own settings to another, unless that has some.
 func (c Config) CarrySettings(from, to string) error {
-	if !c.HasOwnSettings(from) || c.HasOwnSettings(to) {
+	if !c.hasOwnSettings(from) || c.hasOwnSettings(to) {
 		return nil
 	}
 	return c.ChangeOwn(projectsField, func(projects gjson.Result) any {

@@ -3,55 +3,35 @@ package places
 import (
 	"context"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"mull/internal/system/git"
 )
 
-// IsAside reports whether a path is the name of a project that made way for another.
-func (l *Ledger) IsAside(path string) bool {
-	return slices.ContainsFunc(l.Moves, func(m Move) bool { return m.To == path && strings.HasPrefix(path, m.From+"@") })
-}
-
-// nameOf returns the name of a project's folder, without the date of one that was set aside.
-func nameOf(path string) string {
-	name, _, _ := strings.Cut(filepath.Base(path), "@2")
-	return name
-}
-
-// akin returns the projects that are gone and have a name, a remote or a commit in common with a new one.
-func (o Observer) akin(ctx context.Context, here Known) (paths []string) {
-	var others []Known
-	var ids []string
+// Akin returns the projects that are gone, and that have a name, a remote or a commit in common with the one at a path.
+func (o Observer) Akin(ctx context.Context, path string) (paths []string) {
+	here, _ := o.look(path)
 	for _, k := range o.Known {
-		switch {
-		case !IsGone(k.Path):
-		case nameOf(k.Path) == nameOf(here.Path) || sharesARemote(k, here):
-			paths = append(paths, k.Path)
-		case here.IsRepository():
-			others = append(others, k)
-			for _, c := range o.commits(k) {
-				ids = append(ids, c.ID)
-			}
+		if k.Path == path || !IsGone(k.Path) {
+			continue
 		}
-	}
-	held, _ := git.Repo{Dir: here.Path}.Held(ctx, ids)
-	for _, k := range others {
-		if slices.ContainsFunc(o.commits(k), func(c git.Commit) bool { return held[c.ID] }) {
+		if IsNamedAfter(k.Path, path) || sharesARemote(k, here) || o.sharesACommit(ctx, k, here) {
 			paths = append(paths, k.Path)
 		}
 	}
 	return paths
 }
 
-// AkinTo returns those of a project's Akin that are still gone, and have not been found or joined since.
-func (l *Ledger) AkinTo(path string) []string {
-	here, _ := l.Find(path)
-	return slices.DeleteFunc(slices.Clone(here.Akin), func(other string) bool {
-		_, isKnown := l.Find(other)
-		return !isKnown || !IsGone(other)
-	})
+func (o Observer) sharesACommit(ctx context.Context, k, here Known) bool {
+	if !k.IsRepository() || !here.IsRepository() {
+		return false
+	}
+	var ids []string
+	for _, commit := range o.commits(k) {
+		ids = append(ids, commit.ID)
+	}
+	held, _ := git.Repo{Dir: here.Path}.Held(ctx, ids)
+	return len(held) > 0
 }
 
 // IsNamedAfter reports whether a folder in a path has the name of a project, as in shop/wrap, shop-wrap or

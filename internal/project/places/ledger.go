@@ -7,10 +7,9 @@
 package places
 
 import (
-	"cmp"
-	"maps"
 	"os"
 	"slices"
+	"strings"
 	"time"
 
 	"mull/internal/files/jsondoc"
@@ -39,69 +38,20 @@ type Known struct {
 	Seen    time.Time `json:"seen"`
 	Remotes []string  `json:"remotes,omitempty"`
 	Head    string    `json:"head,omitempty"`
-	// Akin are the projects that were gone when this one was first seen, and that it may be the heir of.
-	Akin []string `json:"akin,omitempty"`
 }
 
 // IsRepository reports whether git was there.
 func (k Known) IsRepository() bool { return k.Mark.Git != "" || k.Head != "" }
 
-// Kind says why belongings go from one project to another.
-type Kind string
-
-// The kinds.
-const (
-	// Moved is a folder that mull found at another path.
-	Moved Kind = "moved"
-	// Respelled is one that was filed under another spelling of its path.
-	Respelled Kind = "respelled"
-	// Joined is one that the user gave to a project, and Parted one that they took back.
-	Joined Kind = "joined"
-	Parted Kind = "parted"
-	// Placed is what was left of a folder once its sessions had all been placed in one project.
-	Placed Kind = "placed"
-)
-
 // Move takes what is filed under one path to another.
 type Move struct {
-	Kind Kind      `json:"kind"`
 	From string    `json:"from"`
 	To   string    `json:"to"`
 	At   time.Time `json:"at"`
+	// Joined is set if the user gave the folder to a project. Otherwise both paths name one project.
+	Joined bool `json:"joined,omitempty"`
 	// Pending is set until all has been carried.
 	Pending bool `json:"pending,omitempty"`
-	// Receipt is what a join brought, and so what parting takes back.
-	Receipt *Receipt `json:"receipt,omitempty"`
-}
-
-// IsSameProject reports whether both paths name one project, which has only changed its place or its spelling.
-func (m Move) IsSameProject() bool { return m.Kind == Moved || m.Kind == Respelled }
-
-// Receipt names things only by ids and hashes, so that it keeps nothing that is later forgotten.
-type Receipt struct {
-	Sessions []int64  `json:"sessions,omitempty"`
-	Commits  []int64  `json:"commits,omitempty"`
-	Seeds    []string `json:"seeds,omitempty"`
-	// Lessons has the hashes of their files' names, each true if the other project had the same file.
-	Lessons  map[string]bool `json:"lessons,omitempty"`
-	Tunings  []time.Time     `json:"tunings,omitempty"`
-	Settings bool            `json:"settings,omitempty"`
-	Known    *Known          `json:"known,omitempty"`
-}
-
-// Plus returns what two receipts list together.
-func (r Receipt) Plus(more Receipt) Receipt {
-	r.Sessions = slices.Compact(slices.Sorted(slices.Values(slices.Concat(r.Sessions, more.Sessions))))
-	r.Commits = slices.Concat(r.Commits, more.Commits)
-	r.Seeds = slices.Concat(r.Seeds, more.Seeds)
-	r.Tunings = slices.Concat(r.Tunings, more.Tunings)
-	r.Settings = r.Settings || more.Settings
-	r.Known = cmp.Or(r.Known, more.Known)
-	lessons := map[string]bool{}
-	maps.Copy(lessons, more.Lessons)
-	maps.Copy(lessons, r.Lessons)
-	r.Lessons = lessons
-	return r
 }
 
 // Read returns the ledger, which is empty if there is none.
@@ -158,10 +108,7 @@ func (l *Ledger) Drop(path string) {
 func (l *Ledger) Follow(dir string, began func() time.Time) (now string, moved bool) {
 	for i, move := range l.Moves {
 		rebased, inside := project.Rebase(dir, move.From, move.To)
-		if !inside || move.Kind != Moved && move.Kind != Joined {
-			continue
-		}
-		if move.Kind == Joined && isInOwnRepository(dir, move.From) {
+		if !inside || move.Joined && isInOwnRepository(dir, move.From) {
 			continue
 		}
 		if moved || !l.wasUsedAgain(i) || began().Before(move.At) {
@@ -186,10 +133,16 @@ func (l *Ledger) wasUsedAgain(move int) bool {
 	return isKnown || safefile.Exists(from) || slices.ContainsFunc(l.Moves[move+1:], leavesToo)
 }
 
-// IsParted reports whether the user has taken a folder out of a project, so that no evidence may put it back.
-func (l *Ledger) IsParted(dir string) bool {
-	return slices.ContainsFunc(l.Moves, func(move Move) bool {
-		_, inside := project.Rebase(dir, move.To, "")
-		return move.Kind == Parted && inside
-	})
+// Join lists the move of a folder that the user has given to a project. It takes the place of an earlier join.
+func (l *Ledger) Join(folder, identity string, at time.Time) {
+	l.Moves = slices.DeleteFunc(l.Moves, func(move Move) bool { return move.Joined && !move.Pending && move.From == folder })
+	l.Moves = append(l.Moves, Move{From: folder, To: identity, At: at, Joined: true, Pending: true})
+	if IsGone(folder) {
+		l.Drop(folder)
+	}
+}
+
+// IsAside reports whether a path is the name of a project that made way for another.
+func (l *Ledger) IsAside(path string) bool {
+	return slices.ContainsFunc(l.Moves, func(m Move) bool { return m.To == path && strings.HasPrefix(path, m.From+"@") })
 }

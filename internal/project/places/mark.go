@@ -49,10 +49,16 @@ func markOf(path string) (mark Mark, exists bool) {
 	return mark, true
 }
 
-// is reports whether two marks are of one folder. That may have gained a .git, or have a new one.
+// is reports whether two marks are of one repository or, unless both have a .git, of one folder.
 func (m Mark) is(other Mark) bool {
-	return m.Folder != "" && m.Folder == other.Folder || m.Git != "" && m.Git == other.Git
+	if m.Git != "" && other.Git != "" {
+		return m.Git == other.Git
+	}
+	return m.Folder != "" && m.Folder == other.Folder
 }
+
+// beganWith reports whether one repository is a copy of the other that has kept its files' times.
+func (m Mark) beganWith(other Mark) bool { return m.Begun != 0 && m.Begun == other.Begun }
 
 // arrival returns when a folder came to its path, as far as its times tell.
 func arrival(path string) time.Time {

@@ -29,15 +29,12 @@ func (o Observer) Notice(ctx context.Context, path string) {
 	}
 	before, wasKnown := o.Find(path)
 	if before.Mark.is(here.Mark) {
-		before.Mark = here.Mark
-		before.Remotes = here.Remotes
-		before.Head = here.Head
-		o.Put(before)
+		here.Seen = before.Seen
+		o.Put(here)
 		return
 	}
 	origin, hasMoved := o.sameFolder(here)
-	wentTo := findNearby(before, origin.Path)
-	if wasKnown && !hasMoved && wentTo == "" && o.continues(ctx, before, here) {
+	if wasKnown && !hasMoved && o.continues(ctx, before, here) {
 		o.Put(here)
 		return
 	}
@@ -52,12 +49,8 @@ func (o Observer) Notice(ctx context.Context, path string) {
 		o.add(origin.Path, path, o.departure(origin))
 	}
 	o.Put(here)
-	if wentTo != "" {
-		o.Notice(ctx, wentTo)
-	}
-	if !hasMoved {
-		here.Akin = o.akin(ctx, here)
-		o.Put(here)
+	if renamed := before.findRenamed(); renamed != "" {
+		o.Notice(ctx, renamed)
 	}
 }
 
@@ -72,7 +65,7 @@ func (o Observer) look(path string) (here Known, exists bool) {
 }
 
 func (o Observer) add(from, to string, at time.Time) {
-	o.Moves = append(o.Moves, Move{Kind: Moved, From: from, To: to, At: at, Pending: true})
+	o.Moves = append(o.Moves, Move{From: from, To: to, At: at, Pending: true})
 }
 
 // isThere reports whether the marked folder is still at its path. A link that was left there does not count.
@@ -97,21 +90,16 @@ func (o Observer) sameFolder(here Known) (origin Known, found bool) {
 	return origin, false
 }
 
-// findNearby looks for a folder where it is most likely to be: under another name, or at the other end of a swap.
-func findNearby(k Known, swapped string) string {
+// findRenamed returns the path of the marked folder if that lies beside its old one, and otherwise "".
+func (k Known) findRenamed() string {
 	if k.Mark == (Mark{}) {
 		return ""
 	}
 	parent := filepath.Dir(k.Path)
-	candidates := []string{swapped}
 	entries, _ := os.ReadDir(parent)
 	for _, entry := range entries {
-		if entry.IsDir() {
-			candidates = append(candidates, filepath.Join(parent, entry.Name()))
-		}
-	}
-	for _, path := range candidates {
-		if mark, _ := markOf(path); path != k.Path && mark.is(k.Mark) {
+		path := filepath.Join(parent, entry.Name())
+		if mark, _ := markOf(path); entry.IsDir() && path != k.Path && mark.is(k.Mark) {
 			return path
 		}
 	}
@@ -132,8 +120,9 @@ func (o Observer) continues(ctx context.Context, before, here Known) bool {
 	isUnmarked := before.Mark == Mark{}
 	switch {
 	case !before.IsRepository():
-		return !here.IsRepository() || before.Mark.Folder == ""
-	case before.Mark.Begun != 0 && before.Mark.Begun == here.Mark.Begun, sharesARemote(before, here):
+		// Outside git, nothing tells a restored folder from a new one.
+		return before.Mark.Folder == "" || !here.IsRepository() && before.findRenamed() == ""
+	case before.Mark.beganWith(here.Mark), sharesARemote(before, here):
 		return true
 	case isUnmarked && !arrival(here.Path).After(before.Seen):
 		return true
@@ -159,7 +148,7 @@ func sharesARemote(a, b Known) bool {
 	return slices.ContainsFunc(a.Remotes, func(remote string) bool { return slices.Contains(b.Remotes, remote) })
 }
 
-// sameRepository returns the one project that has left its path and whose .git this is, though not its very folder.
+// sameRepository returns the one project that has left its path and whose .git this is a copy of.
 func (o Observer) sameRepository(ctx context.Context, here Known) (origin Known, found bool) {
 	worktree, isRepository := git.Open(here.Path)
 	if !isRepository {
@@ -167,7 +156,7 @@ func (o Observer) sameRepository(ctx context.Context, here Known) (origin Known,
 	}
 	var origins []Known
 	for _, k := range o.Known {
-		if k.Path != here.Path && k.IsRepository() && o.hasOwnGit(ctx, k, here, worktree) && o.hasLeft(ctx, k) {
+		if k.Path != here.Path && k.IsRepository() && o.hasLeft(ctx, k) && o.isCopyOf(ctx, k, here, worktree) {
 			origins = append(origins, k)
 		}
 	}
@@ -177,35 +166,28 @@ func (o Observer) sameRepository(ctx context.Context, here Known) (origin Known,
 	return origins[0], true
 }
 
-// hasOwnGit reports whether a repository has a project's newest commit, and is no mere clone of it.
-func (o Observer) hasOwnGit(ctx context.Context, k, here Known, worktree git.Worktree) bool {
-	isUnmarked := k.Mark == Mark{}
-	if !isUnmarked && (k.Mark.Begun == 0 || k.Mark.Begun != here.Mark.Begun) {
-		return false
-	}
-	if isUnmarked && !IsGone(k.Path) && !arrival(k.Path).After(k.Seen) {
-		return false
-	}
-	log := o.commits(k)
-	if len(log) == 0 {
-		return false
-	}
-	if isUnmarked {
-		made := worktree.MadeHere()
-		if !slices.ContainsFunc(log, func(c git.Commit) bool { return slices.Contains(made, c.ID) }) {
-			return false
-		}
-	}
-	held, _ := git.Repo{Dir: here.Path}.Held(ctx, []string{log[0].ID})
-	return held[log[0].ID]
-}
-
 func (o Observer) hasLeft(ctx context.Context, k Known) bool {
 	if IsGone(k.Path) {
 		return true
 	}
 	there, _ := o.look(k.Path)
 	return !there.Mark.is(k.Mark) && !o.continues(ctx, k, there)
+}
+
+// isCopyOf tells a copy of a project's .git from a clone, which may be a fork or a second checkout.
+// Only a copy was begun at the same moment, or has the project's commits in its reflog as its own work.
+func (o Observer) isCopyOf(ctx context.Context, k, here Known, worktree git.Worktree) bool {
+	log := o.commits(k)
+	if len(log) == 0 {
+		return k.Mark.beganWith(here.Mark)
+	}
+	made := worktree.MadeHere()
+	wasMadeHere := func(commit git.Commit) bool { return slices.Contains(made, commit.ID) }
+	if !k.Mark.beganWith(here.Mark) && !slices.ContainsFunc(log, wasMadeHere) {
+		return false
+	}
+	held, _ := git.Repo{Dir: here.Path}.Held(ctx, []string{log[0].ID})
+	return held[log[0].ID]
 }
 
 // departure returns the latest time at which a session at a project's old path can have been its own.

@@ -36,6 +36,6 @@ func (o Observer) Respell(paths []string) {
 		if _, isTaken := o.Find(k.Path); wasKnown && !isTaken {
 			o.Put(k)
 		}
-		o.Moves = append(o.Moves, Move{Kind: Respelled, From: path, To: k.Path, At: o.Now, Pending: true})
+		o.add(path, k.Path, o.Now)
 	}
 }

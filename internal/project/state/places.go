@@ -25,9 +25,9 @@ func (f Folder) Settled(identity string) string {
 // Clues holds, as hashes, what the sessions of folders that are gone tell of their repositories.
 func (f Folder) Clues() string { return f.path("history", "derived", "clues") }
 
-// CarryDecisions adds one project's decisions to another's, and removes them from the first unless they are shared.
+// CarryDecisions adds one project's decisions to another's.
 // What is derived for either project is dropped. It can be repeated after a kill.
-func (f Folder) CarryDecisions(from, to string, shared bool) error {
+func (f Folder) CarryDecisions(from, to string) error {
 	source := f.path("decisions", project.Hash(from))
 	err := safefile.Locked(f.DecisionsLock(), func() error {
 		for _, path := range pathsInside(source) {
@@ -35,9 +35,6 @@ func (f Folder) CarryDecisions(from, to string, shared bool) error {
 			if err := copyOrUnite(path, target); err != nil {
 				return err
 			}
-		}
-		if shared {
-			return nil
 		}
 		return os.RemoveAll(source)
 	})
