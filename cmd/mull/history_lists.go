@@ -45,6 +45,7 @@ func (c *cli) sessionsCommand() *cobra.Command {
 			return err
 		}
 		printList(c, limit, sessions, w.noHistory("sessions"), w.printSessions)
+		w.hintAtJoin(len(sessions))
 		return nil
 	})
 	return cmd

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 
@@ -145,6 +146,17 @@ func (w workspace) describeGone(s *app.Status) (lines []string) {
 		lines = append(lines, describeFolders(others)+`; "mull join" lists them, and "mull join FOLDER" adds one to a project.`)
 	}
 	return lines
+}
+
+// hintAtJoin follows a list that has come out empty, which is how the user first meets a move that was not followed.
+func (w workspace) hintAtJoin(listed int) {
+	if listed > 0 || w.scope.All {
+		return
+	}
+	for _, folder := range w.Forerunners(context.Background()) {
+		advice := fmt.Sprintf("hint: if this project was %s, run: mull join %s", w.Dirs.Tilde(folder.Path), w.asArgument(folder.Path))
+		fmt.Fprintln(os.Stderr, text.Line(advice))
+	}
 }
 
 func describeFolders(folders []app.Folder) string {

@@ -72,6 +72,7 @@ func (c *cli) listLessonsCommand() *cobra.Command {
 		}
 		const none = `No lessons. "mull lesson add" writes one, and "mull lesson ingest" draws them from history.`
 		printList(c, limit, listed, none, w.printLessons)
+		w.hintAtJoin(len(listed))
 		return err
 	})
 	return cmd

@@ -75,7 +75,9 @@ func (c *cli) list(w workspace, args []string) error {
 	if others := len(listing.Select(w.scope, seeds.FilterAll, w.Clock.Now())); others > 0 {
 		none = fmt.Sprintf(`No %s seeds. "mull seed list all" shows %s.`, filter, text.Count(others, "other"))
 	}
-	c.printSeeds(w, listing.Select(w.scope, filter, w.Clock.Now()), none)
+	listed := listing.Select(w.scope, filter, w.Clock.Now())
+	c.printSeeds(w, listed, none)
+	w.hintAtJoin(len(listed))
 	return nil
 }
 

@@ -32,6 +32,7 @@ func takeTour(p past) map[string]bool {
 	t.lessons()
 	t.tuning()
 	t.recalling()
+	t.joining()
 	for _, command := range []string{"setup --mcp --yes", "doctor", "uninstall --dry-run", "config set ttl_hours 96", "config set keys.archive f2"} {
 		t.do(strings.Fields(command)...)
 	}
@@ -103,6 +104,15 @@ func (t tour) history() {
 	for _, command := range []string{"index", "sessions", "sessions " + scripted.IDFor("coupon"), "sessions " + scripted.IDFor("stopped"), "signals", "prune", "forget --yes " + scripted.IDFor("forgotten")} {
 		t.do(strings.Fields("history " + command)...)
 	}
+}
+
+// joining leaves a second folder unjoined, for status to tell of.
+func (t tour) joining() {
+	for _, name := range []string{"shop-wrap", "sketches"} {
+		session := scripted.Session{ID: scripted.IDFor(name), Dir: t.Path(name), Start: time.Now().Add(-time.Hour)}
+		t.Must(session.Write(t.Path(".claude"), "> Sketch the gift wrap"))
+	}
+	t.do("join", t.Path("shop-wrap"))
 }
 
 func (t tour) lessons() {

@@ -44,10 +44,10 @@ func (a *App) takeStock(ctx context.Context) (stock, error) {
 	for _, known := range ledger.Known {
 		s.paths = append(s.paths, known.Path)
 	}
-	s.akin = (&survey{App: a}).observer(ctx, ledger).Akin(ctx, a.Project.Identity)
+	s.akin = a.akin(ctx)
 
 	var err error
-	s.sessions, err = a.History.SessionsByFolder(history.WithPatience(ctx, indexPatience))
+	s.sessions, err = a.History.SessionsByFolder(history.WithPatience(ctx, indexPatience), a.Project.Identity)
 	s.paths = slices.AppendSeq(s.paths, maps.Keys(s.sessions))
 	return s, cmp.Or(seedsErr, err)
 }
@@ -90,4 +90,21 @@ func (a *App) GoneFolders(ctx context.Context) ([]Folder, error) {
 	}
 	stock, err := a.takeStock(ctx)
 	return stock.gone(), err
+}
+
+// akin returns the projects that are gone, and that this one may be the heir of.
+func (a *App) akin(ctx context.Context) []string {
+	ledger, _ := places.Read(a.Dirs.Paths())
+	survey := survey{App: a}
+	return survey.observer(ctx, ledger).Akin(ctx, a.Project.Identity)
+}
+
+// Forerunners returns those of the gone folders that may have been this very project.
+// It costs one small file where there is none.
+func (a *App) Forerunners(ctx context.Context) []Folder {
+	if len(a.akin(ctx)) == 0 {
+		return nil
+	}
+	stock, _ := a.takeStock(ctx) // Whatever could be counted will do for a hint.
+	return slices.DeleteFunc(stock.gone(), func(f Folder) bool { return !slices.Contains(stock.akin, f.Path) })
 }

@@ -22,7 +22,7 @@ type atlas struct {
 	index       *Index
 	hasAllRoots bool
 	byKey       map[int64]string
-	// isOwn says of a project whether it is, or was, a repository or a folder in which mull was used.
+	// isOwn says of a project whether it is or was a repository, or the ledger vouches for it.
 	isOwn map[string]bool
 }
 
@@ -57,9 +57,7 @@ func (a *atlas) placeSession(dir string, began func() time.Time) place {
 	if !moved {
 		return recorded
 	}
-	p := a.find(now)
-	a.isOwn[p.Project] = true
-	return p.asRecorded(dir)
+	return a.find(now).asRecorded(dir)
 }
 
 func (a *atlas) spelled(dir string) string {
@@ -183,8 +181,7 @@ func (a *atlas) isOwnProject(identity string) bool {
 	isOwn, found := a.isOwn[identity]
 	if !found {
 		_, isRepository := git.Open(identity)
-		_, isKnown := a.ledger.Find(identity)
-		isOwn = isRepository || isKnown && isGone(identity) || selectHasCommits.one(a.index, params{"project": identity})
+		isOwn = isRepository || a.ledger.Vouches(identity) || selectHasCommits.one(a.index, params{"project": identity})
 		a.isOwn[identity] = isOwn
 	}
 	return isOwn

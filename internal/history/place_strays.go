@@ -75,7 +75,7 @@ func (u *update) placeStrays() {
 				u.settle(s, verdicts[i])
 			}
 		}
-		u.saveSource(source{Key: placingKey(u.Scope), Stamp: 1})
+		u.saveSource(source{Key: placingKey(u.Scope), Project: keyOf(u.only()), Stamp: 1})
 	})
 }
 
@@ -202,7 +202,8 @@ func (u *update) settle(s *stray, project string) {
 }
 
 // SessionsByFolder counts the indexed sessions of each project, and the strays, indexed or not, by their own folders.
-func (s *Store) SessionsByFolder(ctx context.Context) (counts map[string]int, err error) {
+// Those that lie below the project named except are left to it.
+func (s *Store) SessionsByFolder(ctx context.Context, except string) (counts map[string]int, err error) {
 	u, err := s.newUpdate(Request{Scope: Scope{All: true}})
 	if err != nil {
 		return nil, err
@@ -218,7 +219,7 @@ func (s *Store) SessionsByFolder(ctx context.Context) (counts map[string]int, er
 		atlas := ix.atlas()
 		for _, stray := range u.findStrays(atlas) {
 			folder := stray.session.Project
-			if !isGone(folder) {
+			if folder != except && !isGone(folder) {
 				folder = stray.session.Dir
 			}
 			if !stray.indexed || folder != stray.session.Project {

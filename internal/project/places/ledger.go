@@ -146,3 +146,10 @@ func (l *Ledger) Join(folder, identity string, at time.Time) {
 func (l *Ledger) IsAside(path string) bool {
 	return slices.ContainsFunc(l.Moves, func(m Move) bool { return m.To == path && strings.HasPrefix(path, m.From+"@") })
 }
+
+// Vouches reports whether the sessions filed under a path are there by right, though their folders be gone:
+// it was moved to or joined, or mull saw it before it went. One that merely lies above them, such as /tmp, has no right.
+func (l *Ledger) Vouches(path string) bool {
+	_, isKnown := l.Find(path)
+	return isKnown && IsGone(path) || slices.ContainsFunc(l.Moves, func(m Move) bool { return m.To == path })
+}
