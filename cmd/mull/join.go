@@ -36,11 +36,8 @@ FOLDER stands for those below it too, and may be a pattern. With none, list the 
 	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "say what would be joined")
 	cmd.Flags().BoolVar(&likely, "likely", false, "join the folders that are listed as likely")
 	cmd.RunE = c.with(func(w workspace, args []string) error {
-		switch {
-		case len(args) == 0 && !likely:
+		if len(args) == 0 && !likely {
 			return c.listGone(w)
-		case c.all:
-			return misuse(hint.Add(errors.New("folders join one project, not all"), "leave out --all"))
 		}
 		return c.join(w, args, likely, dryRun)
 	})

@@ -44,7 +44,7 @@ var scopeUses = []struct {
 		"lesson delete", "lesson edit", "lesson merge", "lesson promote", "lesson resolve", "lesson share", "lesson show",
 	}},
 	{all: refused, project: honoured, why: "it works on one project at a time", commands: []string{
-		"init", "lesson add", "tune undo",
+		"init", "join", "lesson add", "tune undo",
 	}},
 	{all: idle, project: honoured, why: "it goes by the current project", commands: []string{
 		"config get", "config list", "doctor", "enhance", "lesson improve", "mcp", "tune config",
