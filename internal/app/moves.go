@@ -115,7 +115,7 @@ func (s *survey) readIndex(ctx context.Context, use func(*history.Index)) {
 		return
 	}
 	s.announceLongWork()
-	s.err = s.History.Read(history.WithPatience(ctx, indexPatience), func(ix *history.Index) error {
+	s.err = s.History.Read(history.WithHidden(history.WithPatience(ctx, indexPatience)), func(ix *history.Index) error {
 		use(ix)
 		return nil
 	})
@@ -176,12 +176,15 @@ func (s *survey) storedProjects(ctx context.Context, observer places.Observer) [
 // carryPending carries out the moves that the ledger lists, in their order. The caller holds its lock.
 func (a *App) carryPending(ctx context.Context, ledger *places.Ledger) error {
 	defer a.reloadSettings()
+	ctx = history.WithHidden(history.WithPatience(ctx, indexPatience))
+	// A forgetting that was stopped names its project by the old path.
+	a.Listener.Warn(a.FinishForgetting(ctx))
 	for i := range ledger.Moves {
 		move := &ledger.Moves[i]
 		if !move.Pending {
 			continue
 		}
-		if err := a.carry(history.WithPatience(ctx, indexPatience), *move, ledger); err != nil {
+		if err := a.carry(ctx, *move, ledger); err != nil {
 			err = fmt.Errorf("%w from %s to %s: %w", errNotCarried, move.From, move.To, err)
 			return hint.Add(err, "nothing is lost; once that is mended, the next command goes on from there")
 		}
