@@ -33,7 +33,7 @@ func run(args []string) int {
 	if err == nil {
 		return 0
 	}
-	report("error", err)
+	report("error", withSandboxHint(err))
 	if _, ok := errors.AsType[misuseError](err); ok {
 		return exitMisuse
 	}

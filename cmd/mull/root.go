@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -25,7 +26,7 @@ func (c *cli) rootCommand() *cobra.Command {
 			if check {
 				return c.applyScope("doctor", args)
 			}
-			return c.applyScope(pathAfterMull(cmd), args)
+			return cmp.Or(c.applyScope(pathAfterMull(cmd), args), c.confine(cmd))
 		},
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if check {

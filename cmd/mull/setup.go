@@ -10,6 +10,7 @@ import (
 
 	"mull/internal/files/safefile"
 	"mull/internal/integrate/setup"
+	"mull/internal/project"
 	"mull/internal/system/clock"
 	"mull/internal/text/hint"
 )
@@ -21,8 +22,9 @@ func (c *cli) machine() (setup.Machine, error) {
 	if err != nil {
 		return setup.Machine{}, err
 	}
+	here, _ := project.Find(c.project) // Setup works in a folder that is gone too.
 	program, err := os.Executable()
-	return setup.Machine{Dirs: dirs, Clock: clock.System(), Program: program}, err
+	return setup.Machine{Dirs: dirs, Clock: clock.System(), Program: program, Project: here}, err
 }
 
 // migratedMachine is for a command that reads what an earlier mull may have recorded.
@@ -36,10 +38,11 @@ func (c *cli) migratedMachine() (setup.Machine, error) {
 }
 
 type setupOptions struct {
-	oldTool    string
-	dryRun     bool
-	refresh    bool
-	withServer bool
+	oldTool     string
+	dryRun      bool
+	refresh     bool
+	withServer  bool
+	keepSandbox bool
 }
 
 func (c *cli) setupCommand() *cobra.Command {
@@ -60,6 +63,7 @@ With codex or cursor, only register mull's MCP server in that agent.`,
 	flags.StringVar(&options.oldTool, "cc-reflection", "", "`unhook` or keep it, without being asked")
 	flags.BoolVar(&options.refresh, "refresh", false, "bring the setup up to date, leaving out what you have removed from it")
 	flags.BoolVar(&options.withServer, "mcp", false, "also register mull's MCP server in Claude Code")
+	flags.BoolVar(&options.keepSandbox, "keep-sandbox", false, "make no exception for mull in Claude Code's sandbox")
 	completeFlag(cmd, "cc-reflection", "unhook", "keep")
 	return cmd
 }
@@ -75,6 +79,7 @@ func (c *cli) runSetup(options setupOptions, args []string) error {
 		return err
 	}
 	machine.WithServer = options.withServer
+	machine.KeepSandbox = options.keepSandbox
 	switch {
 	case len(args) > 0 && (options.refresh || options.oldTool != ""):
 		return misuse(fmt.Errorf("--refresh and --cc-reflection do not go with %q", args[0]))

@@ -2,6 +2,7 @@ package host
 
 import (
 	"mull/internal/files/userfile"
+	"mull/internal/project"
 	"mull/internal/project/config"
 )
 
@@ -35,6 +36,9 @@ type Installer interface {
 	// whether it is the user's or lies in one of the project's folders.
 	Overrides(mull Installation, projectDirs []string) []Check
 
+	// LeavesSandbox reports whether Install has let the WritingVerbs run outside the host's sandbox.
+	LeavesSandbox() bool
+
 	// InstructionFiles returns the paths of the instruction files that only this host reads, in the
 	// project at root and for the user. They need not exist, and do not repeat project.InstructionFiles.
 	InstructionFiles(root string) []string
@@ -55,6 +59,8 @@ type Site struct {
 // Installation is the mull that a host is to be wired to.
 type Installation struct {
 	Dirs config.Dirs
+	// Project is where setup or doctor was run, whose own settings count too. It may be the zero value.
+	Project project.Project
 	// Program is mull's absolute path, and Command is that path as one word for a shell.
 	Program, Command string
 	// HookCommand is the shell command that answers every hook.
@@ -84,6 +90,9 @@ type Skill struct {
 	Verbs []string
 }
 
+// WritingVerbs are the commands by which the skills save something. They alone may run outside a host's sandbox.
+var WritingVerbs = []string{"seed write", "seed wake", "lesson add"}
+
 // ServerName is the name under which mull's MCP server is registered.
 const ServerName = "mull"
 
@@ -106,6 +115,8 @@ type InstallOptions struct {
 	WithServer bool
 	// UnhookOldTool asks to stop cc-reflection from acting in the host, in a way that Uninstall undoes.
 	UnhookOldTool bool
+	// KeepSandbox asks for no exception to the host's sandbox.
+	KeepSandbox bool
 }
 
 // Planner collects what an Installer wants done. The steps are later carried out in the order of the calls.
@@ -151,6 +162,7 @@ const (
 	EditorPart      Part = "Ctrl+G"
 	HooksPart       Part = "hooks"
 	PermissionsPart Part = "permissions"
+	SandboxPart     Part = "sandbox"
 	SkillsPart      Part = "skills"
 	OldToolPart     Part = "cc-reflection"
 )

@@ -47,6 +47,8 @@ type installRecord struct {
 	Events   []string      `json:"events"`
 	Rules    []string      `json:"rules"`
 	Unhooked oldToolRecord `json:"cc_reflection"`
+	// Exceptions are the commands that it let out of the sandbox.
+	Exceptions []string `json:"sandbox_exceptions,omitempty"`
 }
 
 // installer works out one plan.
@@ -90,6 +92,9 @@ func (h Host) Install(plan host.Planner, mull host.Installation, options host.In
 	in.wireEditor()
 	in.wireHooks()
 	in.wireRules()
+	if err := in.wireSandbox(h.sandboxThatBlocks(mull)); err != nil {
+		return nil, err
+	}
 	if options.UnhookOldTool {
 		in.unhookOldTool()
 	}

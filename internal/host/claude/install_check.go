@@ -37,6 +37,7 @@ func (h Host) Checklist(mull host.Installation) []host.Check {
 func (h Host) Overrides(mull host.Installation, projectDirs []string) []host.Check {
 	userPath := h.userSettingsPath()
 	checks := blockingSettings(userPath, settingsOrNone(userPath))
+	checks = append(checks, h.checkSandbox(mull)...)
 	for _, dir := range projectDirs {
 		for _, name := range []string{"settings.json", "settings.local.json"} {
 			path := filepath.Join(dir, ".claude", name)

@@ -3,7 +3,6 @@ package claude
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"mull/internal/files/jsondoc"
@@ -53,7 +52,7 @@ func (in *installer) wireRules() {
 			ours = append(ours, rule)
 		} else if slices.Contains(allowRules(in.settings), rule) {
 			in.plan.Describe(host.PermissionsPart, in.file.Path, "no longer allow %s", rule)
-			in.settings = removeAllowRule(in.settings, rule)
+			in.settings = removeFromList(in.settings, rule, allowPath...)
 		}
 	}
 	for _, rule := range wanted {
@@ -63,7 +62,7 @@ func (in *installer) wireRules() {
 			continue
 		}
 		in.plan.Describe(host.PermissionsPart, in.file.Path, "allow %s", rule)
-		in.settings = in.settings.Append(rule, "permissions", "allow")
+		in.settings = in.settings.Append(rule, allowPath...)
 		ours = append(ours, rule)
 	}
 	slices.Sort(ours)
@@ -86,20 +85,13 @@ func (in *installer) adoptUnrecordedRules() {
 			in.record.Rules = append(in.record.Rules, rule)
 		}
 	}
+	for _, entry := range listAt(in.found, exceptionsPath...) {
+		if looksLikeMullException(entry) {
+			in.record.Exceptions = append(in.record.Exceptions, entry)
+		}
+	}
 }
 
-func allowRules(settings jsondoc.Source) []string {
-	var rules []string
-	for _, rule := range settings.Get("permissions", "allow").Array() {
-		rules = append(rules, rule.Str)
-	}
-	return rules
-}
+var allowPath = []string{"permissions", "allow"}
 
-func removeAllowRule(settings jsondoc.Source, rule string) jsondoc.Source {
-	at := slices.Index(allowRules(settings), rule)
-	if at < 0 {
-		return settings
-	}
-	return settings.Remove("permissions", "allow", strconv.Itoa(at))
-}
+func allowRules(settings jsondoc.Source) []string { return listAt(settings, allowPath...) }

@@ -15,6 +15,9 @@ func (h Host) Uninstall(plan host.Planner, mull host.Installation) error {
 	}
 	if restored := in.settingsWithoutMull(); restored != in.file {
 		what := "take out mull's editor, hooks and permissions, and put back what they replaced"
+		if len(in.record.Exceptions) > 0 {
+			plan.Describe(host.SandboxPart, in.file.Path, "take out mull's exceptions to the sandbox")
+		}
 		if !restored.Exists {
 			what = "remove it; setup made it, and it holds nothing else"
 		}
@@ -75,12 +78,15 @@ func (in *installer) takeOutEntries(original jsondoc.Source) jsondoc.Source {
 		settings = removeHookEntries(settings, event, findHookEntries(settings, event, isMullHook))
 	}
 	for _, rule := range in.record.Rules {
-		settings = removeAllowRule(settings, rule)
+		settings = removeFromList(settings, rule, allowPath...)
+	}
+	for _, entry := range in.record.Exceptions {
+		settings = removeFromList(settings, entry, exceptionsPath...)
 	}
 	settings = in.record.Unhooked.restoreSettings(settings)
 
 	// The lists come first, since removing one may empty the object around it.
-	containers := editedLists()
+	containers := append(editedLists(), exceptionsPath, exceptionsPath[:1])
 	for _, name := range editedObjects {
 		containers = append(containers, []string{name})
 	}

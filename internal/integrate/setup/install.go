@@ -43,6 +43,7 @@ func (m Machine) Install(mode Mode) (*Plan, error) {
 	formerEditors, err := m.host().Install(p, m.installation(), host.InstallOptions{
 		Refresh:       p.refresh,
 		WithServer:    m.WithServer,
+		KeepSandbox:   m.KeepSandbox,
 		UnhookOldTool: !p.record.KeepOldTool && !p.refresh,
 	})
 	if err := cmp.Or(err, p.refusal); err != nil {

@@ -29,6 +29,10 @@ type Machine struct {
 	Program string
 	// WithServer makes Install register the MCP server in the host too.
 	WithServer bool
+	// KeepSandbox makes it add no exception to the host's sandbox, and take out those that it has added.
+	KeepSandbox bool
+	// Project is where the user is, whose settings may turn that sandbox on.
+	Project project.Project
 }
 
 // The parts that are not a host's to install.
@@ -56,6 +60,7 @@ func (m Machine) installation() host.Installation {
 	}
 	return host.Installation{
 		Dirs:        m.Dirs,
+		Project:     m.Project,
 		Program:     m.Program,
 		Command:     command,
 		HookCommand: m.hookCommand(),
