@@ -127,6 +127,9 @@ func (e *extractor) followEdit(c *call, paths []string) {
 
 func (e *extractor) followCommand(c *call, pending *pendingCall, event transcript.Event) {
 	command := pending.parse()
+	if event.Output != nil {
+		*command = command.Revealed(event.Output, e.failingChecks())
+	}
 	verdict := judge(command, event)
 	c.Category = command.Category
 	c.Passed = e.Place.checks(verdict.Passed)
@@ -157,6 +160,13 @@ func (e *extractor) followCommand(c *call, pending *pendingCall, event transcrip
 	if verdict.Failure {
 		e.followFailure(run, verdict.Diagnostic)
 	}
+}
+
+func (e *extractor) failingChecks() (checks []shell.Check) {
+	for _, f := range e.Failing {
+		checks = append(checks, f.Checks...)
+	}
+	return checks
 }
 
 // judge decodes the output only if the verdict depends on it.

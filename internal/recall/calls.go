@@ -32,7 +32,7 @@ func judge(call host.ToolCall) callResult {
 		}
 		return callResult{changes: call.Category == transcript.Edit}
 	}
-	command := shell.Parse(inputOf(call))
+	command := shell.Parse(inputOf(call)).Revealed(func() string { return outputOf(call) }, nil)
 	if !call.Failed && !call.HiddenFailure && !command.NeedsOutput() {
 		return callResult{changes: command.Changes}
 	}

@@ -97,7 +97,7 @@ func (r *run) guess() string {
 		if !soundsLikeError(l.text) || isBoilerplate(l.text) || fitsAny(failureSummaries(), l.text) {
 			continue
 		}
-		if !mayBeData(l.text) && !isCode(r.lines, at) {
+		if tallyOf(l.text) == unknown && !mayBeData(l.text) && !isCode(r.lines, at) {
 			return continued(r.lines, at)
 		}
 	}

@@ -69,6 +69,7 @@ func (r *run) readEvidence() {
 	r.diagnostic = r.diagnose()
 	r.failures = r.kinds(failureSummaries())
 	r.successes = r.kinds(successSummaries())
+	r.readTally()
 	signs := r.possible(runnerFailures())
 	for _, l := range r.lines {
 		if task, _ := l.announced(); task != "" {

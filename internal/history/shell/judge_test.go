@@ -92,6 +92,8 @@ var runs = []struct {
 	{"rspec", "1) Cart sums\nFailure/Error: expect(a).to eq 2\nexpected: 2\n3 examples, 1 failure", true, "", "rspec", "expected: 2, in Cart sums"},
 	{"phpunit", "1) CartTest::testSum\nFailed asserting that false is true.\nFAILURES!", true, "", "phpunit", "Failed asserting that false is true, in CartTest::testSum"},
 	{"rspec | tail", "Failure/Error: expect(a).to eq 2\nexpected: 2\n3 examples, 1 failure", false, "", "rspec", "expected: 2"},
+	{"node test/cart.test.js | tail", "Passed: 3\nFailed: 0", false, "test/cart.test.js", "", fine},
+	{"make test | tail", "[ FAIL 1 | PASS 3 ]", false, "", "make test", ""},
 	{"mix test | tail", "3 tests, 0 failures", false, "mix test", "", fine},
 	{"make", "a.c:1:2: warning: odd\na.c:3:4: error: unknown type\nmake: *** [Makefile:2: a.o] Error 1", true, "", "make", "a.c:3:4: error: unknown type"},
 }

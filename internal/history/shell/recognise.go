@@ -33,7 +33,7 @@ func recognise(s step, scope []string) []step {
 	if steps := recogniseTasks(s, scope); steps != nil {
 		return steps
 	}
-	return []step{recogniseScript(s, scope)}
+	return []step{recogniseUnlisted(recogniseScript(s, scope), scope)}
 }
 
 // toolChores are subcommands of checking tools that check nothing.

@@ -28,8 +28,10 @@ type Command struct {
 }
 
 // Parse reads a command line. One that is not valid Bash is split roughly.
-func Parse(line string) Command {
-	command := Command{Category: "shell", steps: split(line)}
+func Parse(line string) Command { return commandOf(split(line)) }
+
+func commandOf(steps []step) Command {
+	command := Command{Category: "shell", steps: steps}
 	heaviest := -1
 	for _, s := range command.steps {
 		if s.isCheck() {
@@ -79,9 +81,9 @@ func StartsOtherwise(line, other string) bool {
 }
 
 // NeedsOutput reports whether Judge must see the output of a run that exited 0,
-// because a pipe, "|| true", "; echo" or the like can hide a check's failure.
+// because a pipe, "|| true", "; echo", an unlisted runner or the like can hide a check's failure.
 func (c Command) NeedsOutput() bool {
-	return slices.ContainsFunc(c.steps, func(s step) bool { return s.isCheck() && s.hidden() })
+	return slices.ContainsFunc(c.steps, func(s step) bool { return s.isCheck() && s.hidden() || s.traits.has(unlisted) })
 }
 
 // purposes go from what tells least of a line's purpose to what tells most.

@@ -104,7 +104,8 @@ var failureSummaries = table(func() []sign {
 // runnerFailures are the last words of a task runner. They prove a failure and often name the task.
 var runnerFailures = table(func() []sign {
 	return []sign{
-		when("", "^ERROR task failed|ELIFECYCLE|^error Command failed|Lifecycle script|^task: Failed to run task|^rake aborted|^ERROR  run failed|^Failed: ", ""),
+		when("", "^ERROR task failed|ELIFECYCLE|^error Command failed|Lifecycle script|^task: Failed to run task|^rake aborted|^ERROR  run failed", ""),
+		when("", "^Failed: ", `^Failed: +[^ \d]`),
 		when("", "*** [", `^g?make`),
 		when("", "^error: script |^error: Recipe ", ""),
 	}

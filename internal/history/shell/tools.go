@@ -8,6 +8,7 @@ const (
 	listsFindings                    // It exits 0 and lists what is wrong.
 	takesPackages                    // Its operands are Go packages.
 	rewrites                         // This run also fixes files.
+	unlisted                         // No table has it, so its exit status may hide a failure.
 )
 
 func (t traits) has(trait traits) bool { return t&trait != 0 }
