@@ -9,6 +9,7 @@ import (
 
 	. "mull/internal/dev/testkit"
 	"mull/internal/project"
+	"mull/internal/project/state"
 )
 
 // What a project may hold, as holdings gives it.
@@ -148,6 +149,7 @@ func TestAMovedProjectKeepsAllThatIsFiledUnderItsPath(t *testing.T) {
 	Contains(t, store.briefed("startup"), "Prices are whole cents")
 	store.Run("history", "index")
 	Equal(t, "sessions", store.sessions("#"), "5")
+	Contains(t, store.sessions("0.resume"), "cd "+store.Project+" && ")
 	Equal(t, "commits", store.Run("status", "--json").Get("commits").Int(), 2)
 	Equal(t, "found", store.Run("search", "gift").Get("#").Int(), 2)
 	// The dismissed suggestion stays away, and cc-reflection finds a seed by this hash.
@@ -166,4 +168,33 @@ func TestAnExcludedProjectStaysOutWhenItMoves(t *testing.T) {
 	p.Run("config", "set", "--yes", "exclude", "~/shop")
 	p.shell("mv shop store")
 	Equal(t, "sessions", p.in("store").sessions("#"), "0")
+}
+
+func TestAMoveThatWasStoppedIsFinishedByTheNextCommand(t *testing.T) {
+	p := stockedShop(t, "shop", "begin shop shop")
+	// The seeds go first, and a file in the way of the lessons stops the move there.
+	store := p.in("store")
+	obstacle := state.Folder(p.Path(".local/state/mull")).PrivateLessons(store.Project)
+	p.Write(obstacle, "")
+	p.shell("mv shop store")
+	Contains(t, store.output("seed", "list"), "nothing is lost")
+	p.Must(os.Remove(obstacle))
+	Equal(t, "store", store.holdings(), allOfShop)
+}
+
+func TestCodexSessionsArePlacedByTheirRecordedCommitOrRemote(t *testing.T) {
+	p := stockedShop(t, "shop", "begin shop shop; git -C shop remote add origin git@example.com:acme/shop.git")
+	for id, recorded := range map[string]string{
+		"commit":   `"commit_hash": "` + p.Git("rev-parse", "HEAD") + `"`,
+		"remote":   `"repository_url": "https://example.com/acme/shop"`,
+		"stranger": `"repository_url": "https://example.com/other/shop"`,
+	} {
+		const records = `{"timestamp": "2026-03-09T09:00:00Z", "type": "session_meta", "payload": {"id": %q, "cwd": %q, "git": {%s}}}
+{"timestamp": "2026-03-09T09:00:01Z", "type": "event_msg", "payload": {"type": "user_message", "message": "Add a fee"}}
+`
+		p.Write(".codex/sessions/rollout-"+id+".jsonl", fmt.Sprintf(records, id, p.Path(".codex/worktrees/"+id+"/shop"), recorded))
+	}
+	placed := p.sessions(`#(agent=="codex")#.id`)
+	Contains(t, placed, "commit", "remote")
+	Lacks(t, placed, "stranger")
 }

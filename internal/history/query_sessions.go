@@ -75,8 +75,12 @@ func (ix *Index) resumeCommand(s Session) string {
 	if len(command) == 0 {
 		return ""
 	}
+	dir := s.Dir
+	if isGone(dir) && !isGone(s.Project) {
+		dir = s.Project // The project has moved, or the worktree has been removed.
+	}
 	var quoted []string
-	for _, word := range append([]string{s.Dir}, command...) {
+	for _, word := range append([]string{dir}, command...) {
 		// An assignment is none if its name is in quotes.
 		name := variableName().FindString(word)
 		value, err := syntax.Quote(word[len(name):], syntax.LangPOSIX)

@@ -16,10 +16,14 @@ var drives = "/mnt"
 // inDistribution captures the name of a WSL distribution, and a path inside it, as Windows spells them.
 var inDistribution = text.Pattern(`(?i)^//wsl(?:\$|\.localhost)/([^/]+)(.*)`)
 
-// IsWindowsPath reports whether path starts with a drive letter, or names a share such as \\wsl$.
+// IsWindowsPath reports whether path starts with a drive letter, or is inside a distribution of WSL.
 func IsWindowsPath(path string) bool {
 	hasDrive := len(path) > 2 && path[1] == ':' && (path[2] == '\\' || path[2] == '/')
-	return hasDrive || strings.HasPrefix(path, `\\`) || strings.HasPrefix(strings.ToLower(path), "//wsl")
+	if strings.HasPrefix(path, `\\`) || strings.HasPrefix(path, "//") {
+		_, _, onDrive := cutDrive(withSlashes(path))
+		return onDrive || inDistribution().MatchString(withSlashes(path))
+	}
+	return hasDrive
 }
 
 // Spell returns the one spelling of an absolute path: that of this machine if it can reach the
@@ -37,9 +41,6 @@ func Spell(dir string) string {
 		fromWindows = false
 	}
 	letter, rest, onDrive := cutDrive(dir)
-	if !onDrive && fromWindows {
-		return dir
-	}
 	if !onDrive {
 		return caseOnDisk(dir, false)
 	}
