@@ -22,6 +22,8 @@ type historyTab struct {
 	problems []error
 	// loaded is set once the index has been read, and updating until it has caught up with the transcripts.
 	loaded, updating bool
+	// hidesSome is set if no session is listed, and the settings hide some.
+	hidesSome bool
 
 	// Of all the sessions, passing counts those that pass the filter, and shown are those that the search finds too.
 	sessions []history.Session
@@ -103,8 +105,10 @@ func (h *historyTab) reload(then func() tea.Cmd) tea.Cmd {
 	return h.m.load(func(ctx context.Context) event {
 		scope = store.Resolve(ctx, scope)
 		var sessions []history.Session
+		hidesSome := false
 		err := store.Read(ctx, func(ix *history.Index) error {
 			sessions = ix.Sessions(scope, time.Time{})
+			hidesSome = len(sessions) == 0 && ix.Hidden().Sessions > 0
 			return nil
 		})
 		return func() tea.Cmd {
@@ -112,6 +116,7 @@ func (h *historyTab) reload(then func() tea.Cmd) tea.Cmd {
 				h.problems = []error{err}
 			}
 			h.sessions = sessions
+			h.hidesSome = hidesSome
 			h.scope = scope
 			h.loaded = true
 			h.searched = "" // The search must be run again on the new sessions.

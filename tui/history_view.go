@@ -66,6 +66,8 @@ func (h *historyTab) emptyState() (state, next string) {
 		return "", ""
 	case h.updating && len(h.sessions) == 0:
 		return "Reading this project's past sessions" + h.m.theme.more, "The first time may take a few seconds."
+	case h.hidesSome:
+		return "No sessions to show, and the settings hide some history.", `"mull status" says how to bring it back.`
 	case len(h.sessions) == 0:
 		next = `They are read from the transcripts of Claude Code, Codex and pi; "mull status" shows where.`
 		return "No sessions in this project yet.", next

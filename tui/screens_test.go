@@ -56,7 +56,7 @@ func demoModel(t *testing.T, icons string, texts ...string) *model {
 	store := seeds.Open(dirs.Store, dirs.State)
 	m, modelErr := newModel(t.Context(), Options{
 		Dirs: dirs, Config: config.Load(dirs).With(config.Icons, icons), Project: found, Store: store, Scope: store.Scope(found, ""), PromptFile: prompt,
-		History: history.Open(dirs, config.Load(dirs), nil),
+		History: history.Open(dirs, nil),
 	}, nil, clock.At(testTime))
 	if err := errors.Join(err, findErr, modelErr); err != nil {
 		t.Fatal(err)

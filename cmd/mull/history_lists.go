@@ -46,6 +46,9 @@ func (c *cli) sessionsCommand() *cobra.Command {
 		}
 		printList(c, limit, sessions, w.noHistory("sessions"), w.printSessions)
 		w.hintAtJoin(len(sessions))
+		if len(sessions) == 0 {
+			w.noteHidden(context.Background())
+		}
 		return nil
 	})
 	return cmd

@@ -59,7 +59,7 @@ func New(dirs config.Dirs, p project.Project, now clock.Clock) *App {
 // WithSettings is New for a caller that has read the settings already, and that calls FollowMoves itself.
 func WithSettings(dirs config.Dirs, settings config.Config, p project.Project, now clock.Clock) *App {
 	settings = settings.In(p.Identity)
-	return Of(dirs, settings, p, seeds.Open(dirs.Store, dirs.State), history.Open(dirs, settings, now), now)
+	return Of(dirs, settings, p, seeds.Open(dirs.Store, dirs.State), history.Open(dirs, now), now)
 }
 
 // Of returns the App around stores that are open already.

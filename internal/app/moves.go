@@ -198,6 +198,4 @@ func (a *App) carryPending(ctx context.Context, ledger *places.Ledger) error {
 
 func (a *App) reloadSettings() {
 	a.Config = config.Load(a.Dirs).In(a.Project.Identity)
-	a.History.Close()
-	a.History = history.Open(a.Dirs, a.Config, a.Clock)
 }

@@ -51,7 +51,7 @@ var (
 // Revision returns the present state of a scope. It is another one exactly when something in the scope has changed.
 func (ix *Index) Revision(scope Scope) Revision {
 	return Revision{
-		Origin: fmt.Sprint(ix.meta("origin"), ix.view.stamp(), "/", scope.onlyKey()),
+		Origin: fmt.Sprint(ix.meta("origin"), ix.view.stamp, "/", scope.onlyKey()),
 		Number: selectRevision.one(ix, params{"scope": scope.onlyKey()}),
 	}
 }

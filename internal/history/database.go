@@ -52,8 +52,9 @@ type Index struct {
 	declared map[string]Declaration
 	// noted is what the open transaction has changed.
 	noted map[change]bool
-	// view is set during a Read.
-	view view
+	// view is set during a Read, and listed is the stamp of the last one that hid anything.
+	view   view
+	listed string
 }
 
 // access says whether a connection is a reader's, or that of the process that holds the lock.
@@ -102,7 +103,9 @@ func (s *Store) connected(ctx context.Context, as access, use func(*Index) error
 	switch {
 	case err != nil && as == asReader:
 		return errNotReady
-	case errors.Is(err, fs.ErrNotExist) && !isGone(s.paths.IndexCopy()):
+	case err != nil && !errors.Is(err, fs.ErrNotExist):
+		return fmt.Errorf("cannot use the index %s: %w", s.Path(), safefile.Cause(err))
+	case err != nil && !isGone(s.paths.IndexCopy()):
 		return errMissing
 	case err != nil:
 		if err := s.create(ctx); err != nil {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"time"
 )
 
 // A setting deletes nothing. What it rules out stays in the index, and no reader sees it, until the user
@@ -79,30 +80,66 @@ func WithHidden(ctx context.Context) context.Context {
 type view struct {
 	bounds bounds
 	hidden selection
+	// stamp differs for each set of hidden history, and is "" for none.
+	stamp string
+	// basis stands for all that the view was worked out from.
+	basis string
 }
 
-// stamp differs for each set of hidden history, and is "" for none.
-func (v view) stamp() string {
-	if v.hidden.isEmpty() {
-		return ""
+func newView(b bounds, hidden selection, basis string) *view {
+	v := &view{bounds: b, hidden: hidden, basis: basis}
+	if !hidden.isEmpty() {
+		v.stamp = strconv.FormatInt(keyOf(hidden.keys().String()), 16)
 	}
-	return strconv.FormatInt(keyOf(v.hidden.keys().String()), 16)
+	return v
 }
 
-// hide takes what the settings rule out from the reader's sight, until its transaction is rolled back.
+// hide takes what the settings rule out from the reader's sight, until unhide. Both come inside its transaction.
 func (ix *Index) hide() {
 	b, err := ix.store.bounds()
-	ix.view = view{bounds: b}
 	switch {
 	case ix.ctx.Value(withHiddenKey{}) != nil:
+		ix.view = view{bounds: b}
 	case err != nil:
-		ix.view.hidden = ix.lastHidden()
-	default:
-		ix.view.hidden = ix.ruledOut(Scope{All: true}, b)
+		ix.view = *newView(b, ix.lastHidden(), "")
+	case b.fingerprint() != "":
+		ix.view = *ix.viewWithin(b)
 	}
-	if !ix.view.hidden.isEmpty() {
+	if ix.view.stamp != "" {
+		ix.listHidden()
 		ix.coverTables()
 	}
+}
+
+func (ix *Index) unhide() {
+	if ix.view.stamp != "" {
+		ix.script("ROLLBACK TO uncovered")
+	}
+	ix.view = view{}
+}
+
+// listHidden fills a temporary table, which the connection keeps for its next read.
+func (ix *Index) listHidden() {
+	if ix.listed != ix.view.stamp {
+		ix.script("CREATE TEMP TABLE IF NOT EXISTS hidden (key INTEGER PRIMARY KEY); DELETE FROM hidden")
+		fill := statement{"INSERT OR IGNORE INTO hidden SELECT value FROM json_each(:keys)"}
+		fill.run(ix, params{"keys": ix.view.hidden.keys()})
+		ix.listed = ix.view.stamp
+	}
+}
+
+// viewWithin reuses the last view while it holds, since a turn reads many times and must not pay for each.
+func (ix *Index) viewWithin(b bounds) *view {
+	everywhere := Scope{All: true}
+	basis := fmt.Sprint(ix.Revision(everywhere), b.fingerprint(), b.cutoff()/time.Minute.Milliseconds())
+	if last := ix.store.lastView.Load(); last != nil && last.basis == basis {
+		return last
+	}
+	fresh := newView(b, ix.ruledOut(everywhere, b), basis)
+	if ix.err == nil {
+		ix.store.lastView.Store(fresh)
+	}
+	return fresh
 }
 
 // coveredTable is one with rows of sessions or commits. Owners lists its columns that may hold the key of one.
@@ -121,9 +158,7 @@ var selectCoveredTables = newQuery[coveredTable](`
 // know about hiding, and none can forget it.
 func (ix *Index) coverTables() {
 	tables := selectCoveredTables.all(ix, params{})
-	ix.script("CREATE TEMP TABLE hidden (key INTEGER PRIMARY KEY)")
-	fill := statement{"INSERT OR IGNORE INTO hidden SELECT value FROM json_each(:keys)"}
-	fill.run(ix, params{"keys": ix.view.hidden.keys()})
+	ix.script("SAVEPOINT uncovered")
 	for _, table := range tables {
 		isVisible := "true"
 		for _, column := range table.Owners {

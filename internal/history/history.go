@@ -8,6 +8,7 @@
 // saves them (save.go) and sums each session up into tasks and totals (course.go, summary.go).
 // Rederive does the same for old history once the rules have changed (rederive*.go).
 // The queries are in query*.go and search.go, and changes.go tells readers what is new.
+// The settings hide history (hiding.go) until its deletion is confirmed (prune.go, retention.go).
 package history
 
 import (
@@ -17,6 +18,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -36,21 +38,20 @@ import (
 // Store is the index's place on disk. It is safe for concurrent use.
 type Store struct {
 	dirs        config.Dirs
-	settings    config.Config
 	clock       clock.Clock
 	paths       state.Folder
 	decisions   decisions.Store
 	transcripts transcript.Library
 	idle        idleReader
+	lastView    atomic.Pointer[view]
 	// rules is RulesVersion, but for tests.
 	rules int
 }
 
 // Open touches no file.
-func Open(dirs config.Dirs, settings config.Config, now clock.Clock) *Store {
+func Open(dirs config.Dirs, now clock.Clock) *Store {
 	return &Store{
 		dirs:        dirs,
-		settings:    settings,
 		clock:       now,
 		paths:       dirs.Paths(),
 		decisions:   decisions.Open(dirs.Paths(), ""),
@@ -115,8 +116,8 @@ func (s *Store) Read(ctx context.Context, use func(*Index) error) error {
 		if err := use(ix); err != nil {
 			return err
 		}
-		ix.script("ROLLBACK")
-		ix.view = view{}
+		ix.unhide()
+		ix.script("COMMIT")
 		return nil
 	}
 	err := s.connected(ctx, asReader, read)

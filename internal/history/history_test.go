@@ -31,7 +31,7 @@ func newStore(t testing.TB) *Store {
 	t.Helper()
 	dir := t.TempDir()
 	dirs := config.Dirs{State: dir + "/state", Claude: dir + "/claude", Store: dir + "/store", Config: dir + "/config"}
-	return Open(dirs, config.Load(dirs), nil)
+	return Open(dirs, nil)
 }
 
 func (s *Store) transcriptPath(id string) string {
@@ -148,7 +148,7 @@ func TestPiecesAddUpToTheWhole(t *testing.T) {
 func TestALongLivedReaderFollowsOtherProcesses(t *testing.T) {
 	t.Parallel()
 	reader := newStore(t)
-	other := Open(reader.dirs, reader.settings, nil)
+	other := Open(reader.dirs, nil)
 	expect := func(word string, want bool) {
 		t.Helper()
 		if got := reader.stories(t); strings.Contains(got, word) != want {

@@ -69,12 +69,14 @@ func (s *Store) Carry(ctx context.Context, move places.Move) error {
 		if err := s.carryForgetting(move); err != nil {
 			return err
 		}
+		s.absorbCopy(ix)
 		ix.transact(func() {
 			ix.rehome(ix.Brought(move), move.To)
 			ix.carryCommits(move)
 			ix.carrySources(move)
 			ix.noteEverything(move.From)
 			ix.noteEverything(move.To)
+			ix.markCopyDue()
 		})
 		s.keepCopy(ix)
 		return nil

@@ -204,7 +204,7 @@ func TestRevertsAreFoundAgainInStoredCommits(t *testing.T) {
 func TestAnOlderMullLeavesNewerWorkAlone(t *testing.T) {
 	t.Parallel()
 	older := newStore(t)
-	newer := Open(older.dirs, older.settings, nil)
+	newer := Open(older.dirs, nil)
 	older.index(t, scriptedSession(t, failingTurn))
 	newer.improveRules(t)
 
@@ -238,7 +238,7 @@ func TestAStoppedRederivationGoesOn(t *testing.T) {
 		if steps == 1 {
 			return nil
 		}
-		afterOneStep = Open(s.dirs, s.settings, nil).stories(t)
+		afterOneStep = Open(s.dirs, nil).stories(t)
 		return full
 	})
 	equal(t, "the second step's error", err, full)

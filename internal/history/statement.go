@@ -138,7 +138,7 @@ func (ix *Index) prepare(sql string) *sqlx.NamedStmt {
 	if ix.err != nil {
 		return nil
 	}
-	if !ix.view.hidden.isEmpty() {
+	if ix.view.stamp != "" {
 		sql = indexChoice().ReplaceAllString(sql, "") // The tables are views, which have no indexes to name.
 	}
 	if prepared := ix.prepared[sql]; prepared != nil {

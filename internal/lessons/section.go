@@ -5,8 +5,9 @@ import (
 	"strings"
 	"time"
 
-	"mull/internal/text"
 	"unicode"
+
+	"mull/internal/text"
 
 	"golang.org/x/text/unicode/norm"
 )

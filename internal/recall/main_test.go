@@ -51,7 +51,7 @@ func newShop(t *testing.T, settings ...string) *shop {
 		Config:  configured,
 		Paths:   s.Dirs.Paths(),
 		Host:    hosts.Default(s.Dirs),
-		History: history.Open(s.Dirs, configured, now),
+		History: history.Open(s.Dirs, now),
 		Lessons: lessons.Open(s.Dirs.Paths(), found, now),
 		Clock:   now,
 	}

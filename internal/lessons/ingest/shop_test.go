@@ -45,7 +45,7 @@ type past struct {
 
 func newPast(dir, root string) past {
 	dirs := config.Dirs{State: dir + "/state", Claude: dir + "/claude", Store: dir + "/store", Config: dir + "/config"}
-	return past{Store: history.Open(dirs, config.Load(dirs), clock.At(start)), dirs: dirs, root: root}
+	return past{Store: history.Open(dirs, clock.At(start)), dirs: dirs, root: root}
 }
 
 // play writes a session that begins so long after the start, and indexes it.

@@ -31,7 +31,7 @@ func shopWith(t *testing.T, files map[string]string) (*lessons.Store, *history.S
 	}
 	dirs := config.Dirs{State: dir + "/state", Config: dir + "/config"}
 	shop := project.Project{Identity: root, Root: root, Dir: root}
-	return lessons.Open(dirs.Paths(), shop, clock.At(today)), history.Open(dirs, config.Load(dirs), clock.At(today))
+	return lessons.Open(dirs.Paths(), shop, clock.At(today)), history.Open(dirs, clock.At(today))
 }
 
 func page(front, title string) string {
