@@ -7,6 +7,7 @@ import (
 
 	"mull/internal/history/shell"
 	"mull/internal/host/transcript"
+	"mull/internal/text/redact"
 )
 
 // The statuses of a call that has come to its end. One that was stopped has the kind of that signal.
@@ -134,6 +135,9 @@ func (e *extractor) followCommand(c *call, pending *pendingCall, event transcrip
 	c.Category = command.Category
 	c.Passed = e.Place.checks(verdict.Passed)
 	c.Failed = e.Place.checks(verdict.Failed)
+	if slices.ContainsFunc(command.Checks, func(check shell.Check) bool { return len(check.Only) > 0 }) {
+		maskChecks(redact.Text(pending.Command), c.Passed, c.Failed)
+	}
 	if verdict.Failure {
 		c.Status = callFailed
 	}
@@ -160,6 +164,25 @@ func (e *extractor) followCommand(c *call, pending *pendingCall, event transcrip
 	if verdict.Failure {
 		e.followFailure(run, verdict.Diagnostic)
 	}
+}
+
+// maskChecks masks what narrows a check but is missing from its redacted command line. Taken from there, the
+// password in "pytest --db-password x" would pass for a path.
+func maskChecks(line string, lists ...[]shell.Check) (changed bool) {
+	if !strings.Contains(line, redact.Mask) {
+		return false
+	}
+	isMissing := func(word string) bool { return !strings.Contains(line, word) }
+	isBreak := func(r rune) bool { return strings.ContainsRune(" -./", r) }
+	for _, check := range slices.Concat(lists...) {
+		for i, part := range check.Only {
+			if slices.ContainsFunc(strings.FieldsFunc(part, isBreak), isMissing) {
+				check.Only[i] = redact.Mask
+				changed = true
+			}
+		}
+	}
+	return changed
 }
 
 func (e *extractor) failingChecks() (checks []shell.Check) {

@@ -76,6 +76,9 @@ func (r *rederivation) lockAndStep(ctx context.Context) (remaining bool, err err
 		}
 		r.step(ctx)
 		remaining = ix.HasOldRules(r.Scope)
+		if !remaining {
+			r.store.scrub(ix)
+		}
 		return nil
 	})
 	return remaining, err
@@ -84,7 +87,8 @@ func (r *rederivation) lockAndStep(ctx context.Context) (remaining bool, err err
 // rederivation is one run of Rederive.
 type rederivation struct {
 	*update
-	moved func(Moves) error
+	moved    func(Moves) error
+	hasBegun bool
 	// filesBySession has the transcripts that were found when the first session needed them.
 	filesBySession map[int64][]transcript.Found
 	// walkFailed is set if some folder could not be read, so that a file may be missing from filesBySession.
@@ -105,6 +109,10 @@ func (r *rederivation) step(ctx context.Context) {
 	old := params{"scope": r.only(), "rules": r.store.rules, "most": stepSessions}
 	r.begin()
 	r.reopenUnread(r.Scope)
+	if !r.hasBegun {
+		r.maskProject(r.Scope)
+		r.hasBegun = true
+	}
 	sessions := selectOldSessions.all(r.Index, old)
 	limit := r.report.Bytes + stepBytes
 	var done []sessionRow
@@ -139,6 +147,7 @@ func (r *rederivation) step(ctx context.Context) {
 }
 
 func (r *rederivation) rederiveSession(session sessionRow) {
+	r.maskSession(session)
 	batches, result := r.reread(session)
 	if result == readWhole {
 		r.replaceFacts(session, batches)

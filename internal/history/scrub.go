@@ -13,10 +13,14 @@ import (
 // so that the next update does that if this process cannot.
 func (ix *Index) removing(removal func()) {
 	ix.store.absorbCopy(ix)
-	if ix.err == nil {
+	ix.noteScrubDue()
+	ix.transact(removal)
+}
+
+func (ix *Index) noteScrubDue() {
+	if ix.err == nil && !ix.store.isScrubDue() {
 		ix.fail(safefile.Write(ix.store.paths.ScrubNote(), nil))
 	}
-	ix.transact(removal)
 }
 
 func (s *Store) isScrubDue() bool { return !isGone(s.paths.ScrubNote()) }
