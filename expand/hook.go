@@ -68,7 +68,7 @@ func (h runHook) answer(event host.HookEvent) (host.HookReply, error) {
 	return host.HookReply{}, h.folder.note(entry)
 }
 
-// beforeTool decides a call.
+// beforeTool decides a call. It notes what it allows, since the host asks again if a rule holds the call back.
 func (h runHook) beforeTool(event host.HookEvent) host.HookReply {
 	rules := guard.Rules{
 		Host:     h.agent,
@@ -93,7 +93,7 @@ func (h runHook) beforeTool(event host.HookEvent) host.HookReply {
 		return host.HookReply{Verdict: host.Deny, Reason: refusalLead + refusal.Error() + "."}
 	}
 	if !h.run.Interactive {
-		// Without this note, the call goes no further.
+		// If the note cannot be written, the run is stopped as unguarded.
 		_ = h.folder.note(journalEntry{Kind: toolAllowed, Text: event.Call.CallID})
 	}
 	return host.HookReply{Verdict: host.Allow}

@@ -2,12 +2,17 @@ package main
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 
 	"github.com/spf13/cobra"
 
 	"mull/internal/host"
 	"mull/internal/project"
+	"mull/internal/project/config"
 	"mull/internal/text"
+	"mull/internal/text/hint"
+	"mull/tui"
 )
 
 func (c *cli) doctorCommand() *cobra.Command {
@@ -29,6 +34,7 @@ func (c *cli) doctor(cmd *cobra.Command) error {
 		return err
 	}
 	checks := machine.Doctor(cmd.Context(), current)
+	checks = append(checks, checkKeys(config.Load(machine.Dirs))...)
 	if c.json {
 		printJSON(checks)
 	} else {
@@ -44,6 +50,16 @@ func (c *cli) doctor(cmd *cobra.Command) error {
 		return fmt.Errorf("%s failed", text.Count(broken, "check"))
 	}
 	return nil
+}
+
+func checkKeys(settings config.Config) (checks []host.Check) {
+	remapped := settings.Keys()
+	for _, action := range slices.Sorted(maps.Keys(remapped)) {
+		if err := tui.CheckKeys(action, remapped[action]); err != nil {
+			checks = append(checks, host.Check{Name: "config", State: host.Broken, Detail: err.Error(), Fix: hint.Of(err)})
+		}
+	}
+	return checks
 }
 
 func printDoctorChecks(checks []host.Check) {

@@ -32,16 +32,15 @@ func (Host) HasSafePane() bool { return true }
 
 // Start writes the run's settings, and starts a claude that is already at work on the prompt.
 func (h Host) Start(run host.Run) (host.Process, error) {
-	plan := launch{Run: run, layers: h.readLayers(run.Place), session: uuid.NewString()}
-	plan.servers, plan.serversManaged = h.managedServers()
-	p, err := h.newProcess(run.ID, run.Place.Project.Root, plan.flags()...)
+	prepared := h.prepare(run)
+	p, err := h.newProcess(run.ID, run.Place.Project.Root, prepared.flags()...)
 	if err != nil {
 		return nil, err
 	}
-	if plan.layers.hasGatewayElsewhere() {
-		p.secrets = plan.settingsFile()
+	if prepared.layers.hasGatewayElsewhere() {
+		p.secrets = prepared.settingsFile()
 	}
-	if err := h.begin(plan, p); err != nil {
+	if err := h.begin(prepared, p); err != nil {
 		p.removeSecrets()
 		return nil, err
 	}
@@ -75,6 +74,12 @@ type launch struct {
 	// servers are the organisation's MCP servers, if serversManaged says that it has a list of them.
 	servers        []string
 	serversManaged bool
+}
+
+func (h Host) prepare(run host.Run) launch {
+	prepared := launch{Run: run, layers: h.readLayers(run.Place), session: uuid.NewString()}
+	prepared.servers, prepared.serversManaged = h.managedServers()
+	return prepared
 }
 
 func (run launch) flags() []string {

@@ -2,12 +2,15 @@ package claude
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"slices"
 
+	"mull/internal/files/jsondoc"
+	"mull/internal/files/safefile"
 	"mull/internal/host"
-	"mull/internal/text"
 )
 
 const tokenVariable = "CLAUDE_CODE_OAUTH_TOKEN"
@@ -24,6 +27,10 @@ func (h Host) Diagnose(ctx context.Context, place host.Place, unattended bool) [
 			Fix:    "fix that file; JSON allows no comments or trailing commas",
 		})
 	}
+	if err := h.checkState(l.home); err != nil {
+		fix := "fix that file, or start claude, which offers to reset it"
+		checks = append(checks, host.Check{Name: "settings", State: host.Broken, Detail: err.Error(), Fix: fix})
+	}
 	for _, each := range l.project {
 		if each.trusted && each.hasGateway() {
 			detail := "this folder is trusted, so the model is reached with the env and login of " + each.path
@@ -32,11 +39,10 @@ func (h Host) Diagnose(ctx context.Context, place host.Place, unattended bool) [
 	}
 	if names, managed := h.managedServers(); managed && !slices.Contains(names, host.ServerName) {
 		checks = append(checks, host.Check{
-			Name:  "MCP",
-			State: host.Warning,
-			Detail: fmt.Sprintf("%s allows only its own %s, so Claude Code will not start mull's; plans work as usual",
-				h.managedServersFile(), text.Count(len(names), "server")),
-			Fix: "use the skills and commands, or ask your administrator to list mull there",
+			Name:   "MCP",
+			State:  host.Warning,
+			Detail: h.managedServersFile() + " allows only the servers that it lists, so not mull's; plans work as usual",
+			Fix:    "use the skills and commands, or ask your administrator to list mull there",
 		})
 	}
 	if unattended && h.hasOnlyToken(ctx, l) {
@@ -48,6 +54,19 @@ func (h Host) Diagnose(ctx context.Context, place host.Place, unattended bool) [
 		})
 	}
 	return checks
+}
+
+// checkState finds damage in the file in which claude notes the folders that are trusted.
+func (h Host) checkState(home string) error {
+	path := h.Site(home).ServerFile
+	data, err := safefile.Read(path, maxStateSize)
+	if err == nil {
+		_, err = jsondoc.Parse(data)
+	}
+	if err == nil || errors.Is(err, fs.ErrNotExist) || errors.Is(err, jsondoc.ErrBlank) {
+		return nil
+	}
+	return fmt.Errorf("cannot read %s, so no folder counts as trusted: %w", path, safefile.Cause(err))
 }
 
 func (h Host) hasOnlyToken(ctx context.Context, l *layers) bool {

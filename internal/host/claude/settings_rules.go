@@ -1,6 +1,7 @@
 package claude
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -100,17 +101,18 @@ func splitAtWildcard(glob string) (fixed, rest string) {
 var plainBraces = strings.NewReplacer("{", `\{`, "}", `\}`)
 
 // denied counts a rule that asks as one that denies, since mull would otherwise answer in the user's place.
+// The exception is one that asks before every Read, without which there would be no plan at all.
 func (l *layers) denied() host.Denied {
 	var denied host.Denied
-	asked := slices.DeleteFunc(l.rules("ask", l.all()), rule.isForAll)
+	asked := slices.DeleteFunc(l.rules("ask", l.all()), func(r rule) bool { return r.tool == "Read" && r.isForAll() })
 	for _, r := range slices.Concat(l.rules("deny", l.all()), asked) {
 		switch {
 		case r.tool == "Read" && r.isForAll():
 			denied.Files = append(denied.Files, "/**")
 		case r.tool == "Read":
 			denied.Files = append(denied.Files, plainBraces.Replace(r.subject[1:]))
-		case r.tool == "Bash" && !r.isForAll():
-			denied.Commands = append(denied.Commands, strings.Replace(r.subject, ":*", " *", 1))
+		case r.tool == "Bash":
+			denied.Commands = append(denied.Commands, strings.Replace(cmp.Or(r.subject, "*"), ":*", " *", 1))
 		}
 	}
 	return denied

@@ -16,6 +16,8 @@ import (
 
 	"mull/editor"
 	"mull/internal/host"
+	"mull/internal/instructions/tune"
+	"mull/internal/lessons"
 	"mull/internal/project"
 	"mull/internal/project/config"
 	"mull/internal/text"
@@ -36,7 +38,7 @@ func (m Machine) Doctor(ctx context.Context, p project.Project) []host.Check {
 	checks = append(checks, checkAgentsFile(ctx, p.Root)...)
 	checks = append(checks, m.checkModelCalls(ctx, p, settings)...)
 	checks = append(checks, m.checkHookProgram(ctx), checkEditor(settings))
-	checks = append(checks, checkSettings(settings)...)
+	checks = append(checks, m.checkSettings(p, settings)...)
 	if err := errors.Join(checkWritable(m.Dirs.Store), checkWritable(m.Dirs.State)); err != nil {
 		checks = append(checks, broken("folders", err, "make that a folder that you can write in"))
 	}
@@ -150,10 +152,20 @@ func checkEditor(settings config.Config) host.Check {
 	return passed(ownEditorPart, command.Name())
 }
 
-func checkSettings(settings config.Config) []host.Check {
+func (m Machine) checkSettings(p project.Project, settings config.Config) []host.Check {
 	var checks []host.Check
-	for _, problem := range settings.Problems {
+	for _, problem := range settings.In(p.Identity).Problems {
 		checks = append(checks, broken("config", problem, "fix that file"))
+	}
+	// A file that cannot be read at all is among the problems already.
+	if _, err := (tune.Tuner{Dirs: m.Dirs, Config: settings}).SavedTargets(); err != nil && len(checks) == 0 {
+		checks = append(checks, broken("config", err, "fix that file"))
+	}
+	for _, unread := range settings.Unread() {
+		checks = append(checks, warning("config", unread.Error(), hint.Of(unread)))
+	}
+	for _, problem := range lessons.Open(m.Dirs.Paths(), p, m.Clock).Scan().Problems {
+		checks = append(checks, broken("lessons", problem, "fix or remove that file"))
 	}
 	if !settings.Bool(config.Enabled) {
 		disabled := warning("config", "enabled is false, so no seeds arrive", "run: mull config set enabled true")

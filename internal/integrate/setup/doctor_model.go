@@ -35,8 +35,9 @@ func (m Machine) checkModelCalls(ctx context.Context, p project.Project, setting
 	}
 	checks = append(checks, checkPinnedModel(policy.Pin, settings)...)
 	checks = append(checks, m.host().Diagnose(ctx, place, unattended)...)
-	if failure := app.IngestFailure(m.Dirs, p); unattended && failure != nil {
-		checks = append(checks, broken("auto_ingest", failure, ""))
+	isExplained := slices.ContainsFunc(checks, func(check host.Check) bool { return check.Name == config.AutoIngest })
+	if failure := app.IngestFailure(m.Dirs, p); unattended && failure != nil && !isExplained {
+		checks = append(checks, broken(config.AutoIngest, failure, ""))
 	}
 	return checks
 }
@@ -47,11 +48,14 @@ func checkPinnedModel(pin host.Pin, settings config.Config) []host.Check {
 	}
 	var asked []string
 	for _, name := range config.ModelSettings {
-		if settings.Chosen(name) {
-			asked = append(asked, name+" is "+settings.Get(name)+" (your choice in mull)")
-		} else {
-			asked = append(asked, name+" is "+pin.InPlaceOf(settings.Get(name)))
+		switch value := settings.Get(name); {
+		case settings.Chosen(name):
+			asked = append(asked, name+" is "+value+", as you chose in mull")
+		case pin.InPlaceOf(value) == pin.Model:
+			asked = append(asked, name+" follows it")
+		default:
+			asked = append(asked, name+" is "+value)
 		}
 	}
-	return []host.Check{passed("model", "you have pinned "+pin.Model+"; "+strings.Join(asked, ", "))}
+	return []host.Check{passed("model", "you have pinned "+pin.Model+"; "+strings.Join(asked, "; "))}
 }

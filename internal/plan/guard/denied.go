@@ -97,6 +97,8 @@ func (r Rules) mustNameFiles(command string) error {
 var asksForPatch = text.Pattern(`^-\w*[puUcmW]|` +
 	`^--(patch|unified|cc|dd|binary|check|word-diff|color-words|remerge|diff-merges|function)`)
 
+var asksForVerbose = text.Pattern(`^(-\w*|--)v`)
+
 var summaries = []string{"--stat", "--numstat", "--shortstat", "--name-only", "--name-status", "--no-patch", "-s"}
 
 // printsFiles reports whether a git command may print the text of files that it does not name.
@@ -113,7 +115,7 @@ func printsFiles(verb string, args []string) bool {
 	case "log":
 		return patch
 	case "status":
-		return slices.ContainsFunc(args, func(arg string) bool { return isFlag(arg) && strings.Contains(arg, "v") })
+		return slices.ContainsFunc(args, asksForVerbose().MatchString)
 	}
 	return false
 }
