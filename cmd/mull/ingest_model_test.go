@@ -219,3 +219,24 @@ func TestAutoIngestIsOffUntilSetAndKeepsToItsCap(t *testing.T) {
 	Equal(t, "the last budget", model.Calls()[2].Flag("--max-budget-usd"), "0.0100")
 	Equal(t, "a failure was logged", safefile.Exists(p.Path(stateDir+"/activity/hook.log")), false)
 }
+
+func TestAFailedAutoIngestIsToldUntilOneSucceeds(t *testing.T) {
+	p := newTaught(t)
+	p.Write(".claude/settings.json", `{"env": {"CLAUDE_CODE_USE_VERTEX": "1", "ANTHROPIC_MODEL": "pinned"}}`)
+	noLogin := Result(`"subtype": "success", "is_error": true, "result": "Not logged in · Please run /login"`)
+	model := p.Model(noLogin, nothingToSay)
+	p.Run("config", "set", "auto_ingest", "true")
+	p.Must(p.hook("SessionEnd"))
+	Equal(t, "the model", model.Calls()[0].Flag("--model"), "pinned")
+	report, _ := p.Command(p.Mull, "doctor", "--json").Output()
+	Contains(t, string(report), "the last automatic ingest failed: Not logged in")
+
+	// Each start of a session tries again, and only after it has told of the failure.
+	start := func() string {
+		out, err := p.Hook(fmt.Sprintf(`{"hook_event_name": "SessionStart", "session_id": "next", "source": "startup", "cwd": %q}`, p.Project))
+		p.Must(err)
+		return out
+	}
+	Contains(t, start(), "the last automatic ingest failed", "CLAUDE_CODE_OAUTH_TOKEN")
+	Lacks(t, start(), "ingest failed")
+}

@@ -10,6 +10,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -102,14 +103,16 @@ func (l *layers) projectInstructions(material string) string {
 	}
 	denied := l.denied()
 	var all string
-	for _, path := range instructionsIn(l.root) {
+	paths := instructionsIn(l.root)
+	if slices.ContainsFunc(claudeFilesIn(l.root), bringsAgentsFile) {
+		paths = append(paths, filepath.Join(l.root, project.AgentsFile))
+	}
+	for _, path := range paths {
 		target := project.RealPath(path)
 		if denied.CoversFile(l.root, path) || project.IsSecret(target) || !project.Within(l.root, target) {
 			continue
 		}
-		data, _ := safefile.Read(path, safefile.MB)
-		data, _ = text.Decode(data)
-		if words := redact.Text(strings.TrimSpace(string(data))); !strings.Contains(material, words) {
+		if words := redact.Text(strings.TrimSpace(textOf(path))); !strings.Contains(material, words) {
 			all += text.Printable(words) + "\n\n"
 		}
 	}

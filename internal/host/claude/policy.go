@@ -33,14 +33,19 @@ func (h Host) PolicyAt(place host.Place) host.Policy {
 
 // instructionsIn returns the instruction files that claude reads when it starts in dir.
 func instructionsIn(dir string) []string {
+	paths := claudeFilesIn(dir)
+	if path := filepath.Join(dir, project.AgentsFile); len(paths) == 0 && safefile.Exists(path) {
+		return []string{path}
+	}
+	return paths
+}
+
+func claudeFilesIn(dir string) []string {
 	var paths []string
 	for _, name := range []string{"CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"} {
 		if path := filepath.Join(dir, name); safefile.Exists(path) {
 			paths = append(paths, path)
 		}
-	}
-	if path := filepath.Join(dir, project.AgentsFile); len(paths) == 0 && safefile.Exists(path) {
-		paths = append(paths, path)
 	}
 	return paths
 }

@@ -2,6 +2,7 @@ package claude
 
 import (
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -161,6 +162,51 @@ func TestWhatTheUserAllowsIsHeldBackInAPane(t *testing.T) {
 	want := `["Edit","Write","Bash(make:*)","Read(//data/**)","Read(/` + home + `/notes/**)"]`
 	if got := settings.Get("permissions.ask|@ugly").Raw; got != want {
 		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func TestWhatTurnsAgentsMdOff(t *testing.T) {
+	const readsBoth = `{"pluginConfigs": {"agents-md@builtin": {"options": {"instructionFiles": "claude-md-and-agents-md"}}}}`
+	for name, c := range map[string]struct {
+		others files
+		isOff  bool
+	}{
+		"no other file":       {},
+		"the user's own":      {others: files{".claude/CLAUDE.md": "Be brief."}},
+		"one beside it":       {others: files{"shop/CLAUDE.md": "See AGENTS.md"}, isOff: true},
+		"a local one":         {others: files{"shop/CLAUDE.local.md": ""}, isOff: true},
+		"one above":           {others: files{"CLAUDE.md": "Be brief."}, isOff: true},
+		"one that imports":    {others: files{"shop/.claude/CLAUDE.md": "Be brief.\r\n@../AGENTS.md"}},
+		"a copy":              {others: files{"shop/CLAUDE.md": "Use cents.\n"}},
+		"both kinds are read": {others: files{"shop/CLAUDE.md": "Be brief.", userFile: readsBoth}},
+	} {
+		texts := files{"shop/AGENTS.md": "Use cents.\n"}
+		maps.Copy(texts, c.others)
+		h, place, _ := layOut(t, texts)
+		if checks := h.readLayers(place).checkAgentsFile(); (len(checks) > 0) != c.isOff {
+			t.Errorf("%s: %v", name, checks)
+		}
+	}
+}
+
+func TestWhichInstructionsAQuestionGets(t *testing.T) {
+	for name, c := range map[string]struct {
+		others   files
+		material string
+		isSent   bool
+	}{
+		"trusted":             {others: files{stateFile: trustsShop}, isSent: true},
+		"imported":            {others: files{stateFile: trustsShop, "shop/CLAUDE.md": "@AGENTS.md"}, isSent: true},
+		"not trusted":         {},
+		"denied":              {others: files{stateFile: trustsShop, sharedFile: denying("Read(*.md)")}},
+		"in the question too": {others: files{stateFile: trustsShop}, material: "The file:\nUse cents.\n"},
+	} {
+		texts := files{"shop/AGENTS.md": "Use cents.\n"}
+		maps.Copy(texts, c.others)
+		h, place, _ := layOut(t, texts)
+		if got := h.readLayers(place).projectInstructions(c.material); strings.Contains(got, "Use cents.") != c.isSent {
+			t.Errorf("%s: %q", name, got)
+		}
 	}
 }
 

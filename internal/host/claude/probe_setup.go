@@ -18,7 +18,7 @@ const tokenVariable = "CLAUDE_CODE_OAUTH_TOKEN"
 // Diagnose returns the findings that only Claude Code has. What every host has is in its Policy.
 func (h Host) Diagnose(ctx context.Context, place host.Place, unattended bool) []host.Check {
 	l := h.readLayers(place)
-	var checks []host.Check
+	checks := l.checkAgentsFile()
 	for _, problem := range l.damaged {
 		checks = append(checks, host.Check{
 			Name:   "settings",
@@ -28,7 +28,7 @@ func (h Host) Diagnose(ctx context.Context, place host.Place, unattended bool) [
 		})
 	}
 	if err := h.checkState(l.home); err != nil {
-		fix := "fix that file, or start claude, which offers to reset it"
+		fix := "fix that file, or restore it from a backup"
 		checks = append(checks, host.Check{Name: "settings", State: host.Broken, Detail: err.Error(), Fix: fix})
 	}
 	for _, each := range l.project {

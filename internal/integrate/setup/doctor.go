@@ -35,7 +35,6 @@ func (m Machine) Doctor(ctx context.Context, p project.Project) []host.Check {
 	checks = append(checks, m.checkWiring()...)
 	checks = append(checks, m.checkServers()...)
 	checks = append(checks, m.checkOverrides(p)...)
-	checks = append(checks, checkAgentsFile(ctx, p.Root)...)
 	checks = append(checks, m.checkModelCalls(ctx, p, settings)...)
 	checks = append(checks, m.checkHookProgram(ctx), checkEditor(settings))
 	checks = append(checks, m.checkSettings(p, settings)...)

@@ -34,12 +34,20 @@ func (m Machine) checkModelCalls(ctx context.Context, p project.Project, setting
 		checks = append(checks, warning("trust", unused.Error(), hint.Of(unused)))
 	}
 	checks = append(checks, checkPinnedModel(policy.Pin, settings)...)
-	checks = append(checks, m.host().Diagnose(ctx, place, unattended)...)
-	isExplained := slices.ContainsFunc(checks, func(check host.Check) bool { return check.Name == config.AutoIngest })
-	if failure := app.IngestFailure(m.Dirs, p); unattended && failure != nil && !isExplained {
-		checks = append(checks, broken(config.AutoIngest, failure, ""))
+	checks = append(checks, checkAgentsFile(ctx, p.Root)...)
+	checks = withNewNames(checks, m.host().Diagnose(ctx, place, unattended)...)
+	if failure := app.IngestFailure(m.Dirs, p); unattended && failure != nil {
+		checks = withNewNames(checks, broken(config.AutoIngest, failure, ""))
 	}
 	return checks
+}
+
+// withNewNames adds the findings about parts that have none yet, so that one fault is not told twice.
+func withNewNames(checks []host.Check, more ...host.Check) []host.Check {
+	isTold := func(finding host.Check) bool {
+		return slices.ContainsFunc(checks, func(check host.Check) bool { return check.Name == finding.Name })
+	}
+	return slices.Concat(checks, slices.DeleteFunc(more, isTold))
 }
 
 func checkPinnedModel(pin host.Pin, settings config.Config) []host.Check {
