@@ -18,13 +18,14 @@ const (
 	nothing   = "0 seed, 0 lesson, 0 sessions"
 )
 
-// begin is a shell function that makes a repository of two commits, which are like no other's.
-const begin = `begin() { git init -q "$1"; for n in 1 2; do git -C "$1" commit -q --allow-empty -m "Step $n of $2"; done; }; `
+// Of these shell functions, begin makes a repository that is like no other, and alike a commit that is always the same.
+const functions = `alike() { GIT_AUTHOR_DATE='@1700000000 +0000' GIT_COMMITTER_DATE='@1700000000 +0000' git -C "$1" commit -q --allow-empty -m Start; }
+begin() { git init -q "$1"; for n in 1 2; do git -C "$1" commit -q --allow-empty -m "Step $n of $2"; done; }; `
 
 // shell runs commands in the home folder.
 func (p past) shell(commands string) {
 	p.T.Helper()
-	cmd := p.Command("sh", "-ec", begin+commands)
+	cmd := p.Command("sh", "-ec", functions+commands)
 	cmd.Dir = p.Dir
 	if out, err := cmd.CombinedOutput(); err != nil {
 		p.T.Fatalf("%s: %v\n%s", commands, err, out)
@@ -74,23 +75,28 @@ func TestAProjectIsFollowedWhereThatIsCertain(t *testing.T) {
 		setUp, change, heir string
 		visits              []string
 	}{
-		"renamed":            {repository, "mv code/shop code/store", "code/store", nil},
-		"its parent renamed": {repository, "mv code work", "work/shop", nil},
-		"a link left behind": {repository, "mv code/shop store; ln -s ../store code/shop", "store", nil},
-		"to another disk":    {repository, "cp -pR code/shop store; rm -rf code/shop", "store", nil},
-		"copied and removed": {repository, "cp -R code/shop store; rm -rf code/shop", "store", nil},
-		"with no commit":     {"git init -q code/shop", "mv code/shop store", "store", nil},
-		"outside git":        {"mkdir -p code/shop", "mv code/shop store", "store", nil},
-		"git begun later":    {"mkdir -p code/shop", repository, "code/shop", nil},
-		"cloned again":       {repository, "mv code/shop code/old; git clone -q code/old code/shop", "code/shop", []string{"code/shop", "code/old"}},
-		"a copy":             {repository, "cp -pR code/shop store", "code/shop", []string{"store", "code/shop"}},
-		"a second clone":     {repository, "git clone -q code/shop store", "code/shop", []string{"store", "code/shop"}},
-		"a stranger after":   {repository, "mv code/shop store; begin code/shop blog", "store", []string{"store", "code/shop", "store"}},
-		"a stranger first":   {repository, "mv code/shop store; begin code/shop blog", "store", []string{"code/shop", "store", "code/shop"}},
-		"a stranger instead": {repository, "rm -rf code/shop; begin code/shop blog", "", []string{"code/shop"}},
-		"only .git moved":    {repository, "mkdir store; mv code/shop/.git store; begin code/shop blog", "store", []string{"code/shop", "store"}},
-		"a new plain folder": {"mkdir -p code/shop", "mv code/shop code/store; mkdir code/shop", "code/store", []string{"code/shop", "code/store"}},
-		"there and back":     {repository, "mv code/shop store; mull --project store seed list; mv store code/shop", "code/shop", nil},
+		"renamed":             {repository, "mv code/shop code/store", "code/store", nil},
+		"its parent renamed":  {repository, "mv code work", "work/shop", nil},
+		"a link left behind":  {repository, "mv code/shop store; ln -s ../store code/shop", "store", nil},
+		"to another disk":     {repository, "cp -pR code/shop store; rm -rf code/shop", "store", nil},
+		"copied and removed":  {repository, "cp -R code/shop store; rm -rf code/shop", "store", nil},
+		"with no commit":      {"git init -q code/shop", "mv code/shop store", "store", nil},
+		"outside git":         {"mkdir -p code/shop", "mv code/shop store", "store", nil},
+		"git begun later":     {"mkdir -p code/shop", repository, "code/shop", nil},
+		"cloned again":        {repository, "mv code/shop code/old; git clone -q code/old code/shop", "code/shop", []string{"code/shop", "code/old"}},
+		"a copy":              {repository, "cp -pR code/shop store", "code/shop", []string{"store", "code/shop"}},
+		"a second clone":      {repository, "git clone -q code/shop store", "code/shop", []string{"store", "code/shop"}},
+		"a stranger after":    {repository, "mv code/shop store; begin code/shop blog", "store", []string{"store", "code/shop", "store"}},
+		"a stranger first":    {repository, "mv code/shop store; begin code/shop blog", "store", []string{"code/shop", "store", "code/shop"}},
+		"a stranger instead":  {repository, "rm -rf code/shop; begin code/shop blog", "", []string{"code/shop"}},
+		"only .git moved":     {repository, "mkdir store; mv code/shop/.git store; begin code/shop blog", "store", []string{"code/shop", "store"}},
+		"a new plain folder":  {"mkdir -p code/shop", "mv code/shop code/store; mkdir code/shop", "code/store", []string{"code/shop", "code/store"}},
+		"a like first commit": {"git init -q code/shop; alike code/shop", "rm -rf code/shop; git init -q code/shop; alike code/shop", "", []string{"code/shop"}},
+		"there and back":      {repository, "mv code/shop store; mull --project store seed list; mv store code/shop", "code/shop", nil},
+		"beside its worktree": {
+			repository, "mv code/shop code/store; git -C code/store worktree add -q ../fee; begin code/shop blog",
+			"code/fee", []string{"code/shop", "code/fee"},
+		},
 		"swapped": {
 			repository + "; begin blog blog; mull --project blog history index",
 			"mv blog x; mv code/shop blog; mv x code/shop", "blog", []string{"code/shop", "blog", "code/shop"},

@@ -26,11 +26,7 @@ func (o Observer) sharesACommit(ctx context.Context, k, here Known) bool {
 	if !k.IsRepository() || !here.IsRepository() {
 		return false
 	}
-	var ids []string
-	for _, commit := range o.commits(k) {
-		ids = append(ids, commit.ID)
-	}
-	held, _ := git.Repo{Dir: here.Path}.Held(ctx, ids)
+	held, _ := git.Repo{Dir: here.Path}.Held(ctx, idsOf(o.commits(k)))
 	return len(held) > 0
 }
 

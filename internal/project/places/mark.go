@@ -1,6 +1,7 @@
 package places
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -36,16 +37,15 @@ func markOf(path string) (mark Mark, exists bool) {
 	if folder.born != 0 {
 		mark.Folder = fmt.Sprint(folder.inode, "@", folder.born)
 	}
-	if worktree, isRepository := git.Open(path); isRepository {
-		// Git writes this file once, and never again.
-		description, _ := stat(filepath.Join(worktree.GitDir(), "description"))
-		gitDir, _ := stat(worktree.GitDir())
-		mark.Begun = description.modified
-		if gitDir.born == 0 {
-			gitDir.born = mark.Begun
-		}
-		mark.Git = fmt.Sprint(gitDir.inode, "@", gitDir.born)
+	worktree, isRepository := git.Open(path)
+	gitDir, hasGit := stat(worktree.GitDir())
+	if !isRepository || !hasGit {
+		return mark, true
 	}
+	// Git writes this file once, and never again.
+	description, _ := stat(filepath.Join(worktree.GitDir(), "description"))
+	mark.Begun = description.modified
+	mark.Git = fmt.Sprint(gitDir.inode, "@", cmp.Or(gitDir.born, mark.Begun))
 	return mark, true
 }
 

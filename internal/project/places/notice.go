@@ -133,15 +133,24 @@ func (o Observer) continues(ctx context.Context, before, here Known) bool {
 	}
 	repo := git.Repo{Dir: here.Path}
 	newest := log[0]
-	held, err := repo.Held(ctx, []string{newest.ID})
+	held, err := repo.Held(ctx, idsOf(log))
 	switch {
 	case err != nil:
 		return true // Nothing is set aside for want of an answer.
 	case held[newest.ID]:
 		// Two repositories may well begin alike.
 		return isUnmarked || !repo.IsFirst(ctx, newest.ID)
+	case isUnmarked && 2*len(held) > len(log):
+		return true // The newest may have been on a branch that was deleted.
 	}
 	return len(log) > 1 && repo.HasRewritten(ctx, newest.Time, newest.Subject)
+}
+
+func idsOf(log []git.Commit) (ids []string) {
+	for _, commit := range log {
+		ids = append(ids, commit.ID)
+	}
+	return ids
 }
 
 func sharesARemote(a, b Known) bool {
