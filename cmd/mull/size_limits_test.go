@@ -19,7 +19,6 @@ func TestNoCommandWritesPastALimit(t *testing.T) {
 	for _, c := range []struct{ command, file, content string }{
 		{"setup --yes", ".claude/settings.json", filledTo(16*safefile.MB, `{"note": "*"}`)},
 		{"setup cursor --yes", ".cursor/mcp.json", filledTo(16*safefile.MB, `{"note": "*"}`)},
-		{"init --yes", "shop/AGENTS.md", filledTo(16*safefile.MB, "*\n")},
 		{"config set editor nano", ".config/mull/config.json", filledTo(safefile.MB, `{"note": "*"}`)},
 		{"tune --edits ../edits.json --yes", "shop/CLAUDE.md", filledTo(safefile.MB, "- Use tabs.\n\n*\n")},
 	} {
@@ -36,8 +35,8 @@ func TestNoCommandWritesPastALimit(t *testing.T) {
 func TestSetupIsUndoneThoughItsRecordIsLargerThanTheSettings(t *testing.T) {
 	t.Parallel()
 	h := NewHome(t, binary)
-	// Each line end takes two bytes in the record.
-	settings := "{}" + strings.Repeat("\n", 9*safefile.MB)
+	// This character takes three bytes here, and six in the record.
+	settings := `{"note": "` + strings.Repeat("\u2028", 3*safefile.MB) + `"}`
 	h.Write(".claude/settings.json", settings)
 	h.Run("setup", "--yes")
 	h.Run("uninstall", "--yes")

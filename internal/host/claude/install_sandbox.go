@@ -69,6 +69,7 @@ func (in *installer) wireSandbox(blockedBy string) error {
 	}
 	if len(missing) > 0 && blockedBy != "" {
 		in.plan.Note("%s turns the sandbox on, and the agent can save no seed or lesson from inside it. "+
+			"Keep Claude Code up to date: version 2.1.185 also lets out whatever is chained to one of these commands. "+
 			"To leave the sandbox as it is, add --keep-sandbox.", blockedBy)
 	}
 	in.record.Exceptions = slices.Compact(slices.Sorted(slices.Values(append(ours, missing...))))

@@ -65,8 +65,11 @@ func hasOwnAgentsFile(root string) bool {
 	return strings.TrimSpace(usersText) != ""
 }
 
-// otherAgentsFile returns an AGENTS.md that the import would not bring, in a subfolder or above the project, or "".
+// otherAgentsFile returns an AGENTS.md in a subfolder or above the project, which the import cannot keep on, or "".
 func otherAgentsFile(ctx context.Context, root string) string {
+	if safefile.Exists(filepath.Join(root, ".claude", claudeFile)) {
+		return "" // The user's own file has turned them all off.
+	}
 	files, _ := git.Files(ctx, root)
 	isNested := func(name string) bool { return strings.HasSuffix(name, "/"+project.AgentsFile) }
 	if at := slices.IndexFunc(files, isNested); at >= 0 {
