@@ -17,14 +17,16 @@ var (
 	copyIndex             = newStatement("VACUUM INTO :path")
 )
 
-// copyStamp is "" if there is no copy.
-func (s *Store) copyStamp() string {
-	info, err := os.Stat(s.paths.IndexCopy())
+// fileStamp changes with a file, and is "" if there is none.
+func fileStamp(path string) string {
+	info, err := os.Stat(path)
 	if err != nil {
 		return ""
 	}
 	return fmt.Sprint(info.Size(), " ", info.ModTime().UnixNano())
 }
+
+func (s *Store) copyStamp() string { return fileStamp(s.paths.IndexCopy()) }
 
 func (ix *Index) knowsCopy() bool { return ix.meta("copy") == ix.store.copyStamp() }
 

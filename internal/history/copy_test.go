@@ -67,29 +67,54 @@ func TestTheCopyOutlivesAnyPoorerIndex(t *testing.T) {
 func TestHiddenSessionsSurviveTheLossOfTheIndex(t *testing.T) {
 	a := newAging(t, 1, 2)
 	a.lose("a")
+	whole := a.stories(t)
 	a.edit(`{"include": ["shpo"]}`)
 	must(t, os.Remove(a.Path()))
 	equal(t, "sessions", a.sessions(), "AB")
 	equal(t, "the notice", strings.Contains(a.TakeNotice().Error(), "the index was missing, so it was restored"), true)
+	a.edit("{}")
+	a.wait(0)
+	equal(t, "the stories", a.stories(t), whole)
 }
 
-func TestAnOldCopyBringsNothingForgottenBack(t *testing.T) {
+func TestAnOldIndexOrCopyBringsNothingForgottenBack(t *testing.T) {
 	t.Parallel()
 	for left, target := range map[string]ForgetTarget{"b": {Session: "a"}, "": {Scope: shop}} {
 		t.Run(left, func(t *testing.T) {
 			a := newAging(t, 1, 2)
 			a.commit("Call the bank", 1)
 			a.lose("a")
-			putBackCopy := a.save(a.paths.IndexCopy())
+			putBackIndex, putBackCopy := a.save(a.Path()), a.save(a.paths.IndexCopy())
 			_, err := a.Forget(t.Context(), target)
 			must(t, err)
-			must(t, a.Scrub(t.Context()))
-
+			check := func(when string) {
+				a.wait(0)
+				equal(t, "sessions "+when, a.sessions(), left)
+				commits := ask(t, a.Store, func(ix *Index) []Commit { return ix.Commits(shop, time.Time{}) })
+				equal(t, "commits "+when, len(commits), len(left))
+			}
+			check("at first")
+			putBackIndex()
+			check("with the old index")
 			putBackCopy()
 			must(t, os.Remove(a.Path()))
-			equal(t, "sessions", a.sessions(), left)
-			commits := ask(t, a.Store, func(ix *Index) []Commit { return ix.Commits(shop, time.Time{}) })
-			equal(t, "commits", len(commits), len(left))
+			check("with the old copy")
 		})
 	}
+}
+
+func TestACopyThatCannotBeReplacedKeepsNothingForgotten(t *testing.T) {
+	a := newAging(t, 1, 2)
+	a.lose("a")
+	a.lose("b")
+	must(t, os.MkdirAll(a.paths.NewIndexCopy()+"/in the way", 0o700))
+	_, err := a.Forget(t.Context(), ForgetTarget{Session: "a"})
+	must(t, err)
+	must(t, a.Scrub(t.Context()))
+	equal(t, "the old copy is gone", isGone(a.paths.IndexCopy()), true)
+
+	must(t, os.RemoveAll(a.paths.NewIndexCopy()))
+	a.wait(0)
+	must(t, os.Remove(a.Path()))
+	equal(t, "the sessions of the next copy", a.sessions(), "b")
 }

@@ -127,6 +127,36 @@ func (s *Store) HasForgotten(name string) bool {
 	return f.hasSession(name) || slices.Contains(f.Records, nameKey(name)) || name != "" && f.Until[projectKey(name)] > 0
 }
 
+func (s *Store) forgottenStamp() string { return fileStamp(s.decisions.Path(decisions.Forgotten)) }
+
+func (u *update) mayHoldForgotten() bool { return u.meta("forgotten") != u.store.forgottenStamp() }
+
+var selectSessionIDs = newQuery[string]("SELECT id FROM sessions WHERE key" + inSessions)
+
+// removeForgotten is for an index from before a forgetting, which the user has put back from a backup.
+func (u *update) removeForgotten() {
+	if !u.mayHoldForgotten() {
+		return
+	}
+	ids := selectSessionIDs.all(u.Index, params{"sessions": listOf(u.forgotten.Sessions)})
+	var commits []int64
+	for _, project := range u.Projects() {
+		if until := u.forgotten.until(project); until > 0 {
+			commits = append(commits, u.between(Scope{Project: project}, 0, until+1).Commits...)
+		}
+	}
+	if len(ids)+len(commits) > 0 {
+		u.removing(func() {
+			for _, id := range ids {
+				u.removeWithTraces(id)
+			}
+			u.remove(selection{Commits: commits})
+			deleteMirroredDocuments.run(u.Index, params{})
+		})
+	}
+	u.setMeta("forgotten", u.store.forgottenStamp())
+}
+
 var (
 	selectSessionKeys = newQuery[int64]("SELECT key FROM sessions WHERE project = :scope AND started < :before")
 	clearStates       = newStatement("UPDATE sources SET state = '' WHERE project = :scope")

@@ -105,6 +105,7 @@ func (u *update) isBehind() bool {
 		len(u.movedTranscripts()) > 0 ||
 		len(u.newNames()) > 0 ||
 		u.haveBoundsChanged() ||
+		u.mayHoldForgotten() ||
 		u.hasAged() ||
 		u.isCopyDue() ||
 		u.hasYetToPlace() ||
@@ -121,6 +122,7 @@ func (u *update) run(ix *Index) error {
 	if u.Verify && selectQuickCheck.one(ix, params{}) != "ok" && ix.err == nil {
 		return fmt.Errorf("%w: its pages do not add up", errDamaged)
 	}
+	u.removeForgotten()
 	u.followBounds()
 	u.chooseFiles()
 	u.readAll(fileWorkers(), u.fileJobs())
