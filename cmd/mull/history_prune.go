@@ -68,8 +68,6 @@ func (c *cli) printRemoval(verb string, removal history.Removal) {
 func describeAmount(a history.Amount) string {
 	sessions, commits := text.Count(a.Sessions, "session"), text.Count(a.Commits, "commit")
 	switch {
-	case a.IsZero():
-		return "nothing so far"
 	case a.Sessions == 0:
 		return commits
 	case a.SourcesLost == 1:
@@ -85,8 +83,11 @@ func describeAmount(a history.Amount) string {
 
 func describeRemoval(verb string, removal history.Removal) string {
 	words := verb + " " + describeAmount(removal.Amount) + "."
+	if removal.IsZero() {
+		words = "There is nothing to delete so far."
+	}
 	if removal.Days > 0 {
-		words += "\nLater history goes unasked, as it passes the age of " + text.Count(removal.Days, "day") + "."
+		words += "\nLater history is deleted unasked, at the age of " + text.Count(removal.Days, "day") + "."
 	}
 	return words
 }
