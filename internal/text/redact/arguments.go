@@ -32,11 +32,7 @@ func (c *scan) arguments(i int) (args []argument, end int) {
 
 func argumentEnd(s string, i int) int {
 	for i < len(s) && s[i] > ' ' && !oneOf(s[i], "|;") && !hasPrefix(s[i:], "&&", "<<") && !escapedBreak(s, i) {
-		inside, closer := "", ""
-		if isQuote(s[i]) || s[i] == '\\' {
-			inside, closer = quotedAt(s, i)
-		}
-		switch {
+		switch inside, closer := quotedAt(s, i); {
 		case closer != "":
 			i += len(closer) + len(inside) + len(closer)
 		case isQuote(s[i]), s[i] == '\\' && (byteAt(s, i+1) < ' ' || isQuote(s[i+1])):
@@ -50,6 +46,9 @@ func argumentEnd(s string, i int) int {
 
 // quotedAt returns the string that opens at i, and its closing quote, which is "" if there is none.
 func quotedAt(s string, i int) (inside, closer string) {
+	if !isQuote(byteAt(s, i+prefixLen(s[i:], `\`))) {
+		return "", ""
+	}
 	v := readValue(s, i)
 	if !v.quoted {
 		return "", ""

@@ -27,7 +27,7 @@ func (c *scan) command(word string, end int) {
 	given := func(flags ...string) []value { return c.flagValues(args(), flags...) }
 
 	switch word {
-	case "echo", "printf", "yes":
+	case "echo", "printf", "yes", "write-output":
 		c.pipedSecret(end)
 	case "-u", "--user", "--username":
 		c.maskGiven(slices.DeleteFunc(given("-p", "-P"), isNoLikelyPassword)...)
@@ -38,6 +38,12 @@ func (c *scan) command(word string, end int) {
 		c.maskGiven(slices.DeleteFunc(given("-p"), isNoLikelyPassword)...)
 	case "secret", "secrets", "user-secrets":
 		c.storedSecret(args())
+	case "config", "variable", "setx", "setenv":
+		c.namedSetting(args())
+	case "env":
+		if hasSuffix(c.text[:end], "ENV") {
+			c.namedSetting(args())
+		}
 	case "secretsmanager", "put-parameter":
 		c.maskGiven(given("--secret-string", "--value")...)
 	case "curl":
@@ -72,13 +78,15 @@ func (c *scan) command(word string, end int) {
 	case "mongo", "mongosh", "mongodump", "mongorestore", "mongoexport", "mongoimport", "cqlsh", "useradd", "usermod",
 		"unlock-keychain", "create-keychain":
 		c.maskGiven(given("-p")...)
-	case "sqlcmd", "bcp", "isql", "zip", "unzip", "ipmitool", "mosquitto_pub", "mosquitto_sub":
+	case "sqlcmd", "bcp", "isql", "snowsql", "zip", "unzip", "ipmitool", "mosquitto_pub", "mosquitto_sub":
 		c.maskGiven(given("-P")...)
 	case "redis-cli", "valkey-cli":
 		c.maskGiven(given("-a")...)
 	case "ldapsearch", "ldapadd", "ldapmodify", "ldapdelete", "ldapwhoami", "ldappasswd",
 		"add-generic-password", "add-internet-password":
 		c.maskGiven(given("-w")...)
+	case "keytool":
+		c.maskGiven(given("-new")...)
 	case "ssh-keygen":
 		c.maskGiven(given("-N", "-P")...)
 	case "openssl":
@@ -110,13 +118,36 @@ func (c *scan) storedSecret(args []argument) {
 	c.maskGiven(c.flagValues(args, "-b", "--body", "--value")...)
 	c.maskAfter("=", c.flagValues(args, "--from-literal")...)
 	c.maskAfter("=", c.operands(args)...)
+	if values := c.operands(args); len(args) == 3 && len(values) == 3 && args[0].text == "set" {
+		if last := values[2]; last.quoted || looksSecret(last.text, 6) {
+			c.maskGiven(last)
+		}
+	}
+}
+
+// namedSetting masks the value in "config set NAME x" and "variable set NAME --body x", if the name is a secret's.
+func (c *scan) namedSetting(args []argument) {
+	const latestName = 3
+	for i, arg := range args[:min(len(args), latestName)] {
+		name := c.valueAt(arg.start).text
+		isIdentifier := strings.ContainsAny(name, "_.") && isAlnum(name[len(name)-1]) && !strings.Contains(name, "=")
+		if arg.isFlag() || !isIdentifier || secrecyOf(name, "") < token {
+			continue
+		}
+		rest := args[i+1:]
+		c.maskGiven(c.flagValues(rest, "-b", "--body", "-v", "--value")...)
+		// More words would make it a sentence.
+		if len(rest) == 1 || len(rest) > 1 && rest[1].isFlag() {
+			c.maskGiven(c.operands(rest[:1])...)
+		}
+	}
 }
 
 // oracleLogins masks the password in user/password, which may go on with @database.
 func (c *scan) oracleLogins(args []argument) {
 	for _, v := range c.operands(args) {
-		user, password, _ := strings.Cut(strings.TrimPrefix(v.text, "userid="), "/")
-		if user == "" || !all(user, isWord) || hasSuffix(password, ".sql") {
+		user, password, found := strings.Cut(strings.TrimPrefix(v.text, "userid="), "/")
+		if !found || user == "" || !all(user, isWord) || hasSuffix(password, ".sql") {
 			continue
 		}
 		if at := strings.LastIndexByte(v.text, '@'); at > len(user) {

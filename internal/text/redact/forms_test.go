@@ -11,8 +11,11 @@ var markedForms = []string{
 	"echo ‹swordfish› | vercel env add DB production", `ssh web "echo ‹swordfish› | sudo -S reboot"`, "echo ‹swordfish› | ssh web 'sudo -S id'",
 	`{"command":"cd a && echo \"‹swordfish›\" | sudo -S id"}`, "Run `echo ‹swordfish› | kinit me` first.", "yes ‹swordfish› | /usr/bin/smbpasswd -a me",
 	"sudo -S id <<< '‹swordfish›'", "docker login -u me --password-stdin <<<‹swordfish›", "cd a && sudo -S id <<EOF\n‹swordfish›\nEOF",
+	"echo ‹swordfish› | tr -d a | sudo --stdin id", "cat <<EOF | docker login --password-stdin\n‹swordfish›\nEOF",
 
-	// Given to a flag.
+	// Given to a flag, or after a name.
+	"gh variable set DB_PASSWORD --body ‹swordfish›", "git config --global github.token ‹swordfish›", "ENV DB_PASSWORD ‹swordfish›",
+	`dotnet user-secrets set "Mail:Key" "‹swordfish›"`,
 	"gh secret set DEPLOY --body '‹two words›' -R a/b", "gh secret set DEPLOY -b‹swordfish›", `gh secret set -R a/b DEPLOY --body="‹swordfish›"`,
 	"az keyvault secret set --name db --value ‹swordfish›", "kubectl create secret generic db --from-literal=url=‹swordfish› -n shop",
 	"kubectl create secret generic db --from-literal=url='‹two words›'", "fly secrets set MAILER=‹swordfish›",
@@ -32,6 +35,7 @@ var markedForms = []string{
 	"expdp userid=scott/‹tiger›@orcl dumpfile=a", "jdbc:oracle:thin:scott/‹tiger›@db:1521:x", "CONNECT scott/‹tiger›@orcl", "DB=scott/‹tiger›@db.test:1521/x",
 	`sql.Open("mysql", "app:‹swordfish›@tcp(127.0.0.1:3306)/shop")`, "DSN=app:‹p@ss/w:rd›@tcp(db)/shop", "app:‹swordfish›@unix(/tmp/my.sock)/shop",
 	"mysql://app:‹swordfish›@tcp(db:3306)/shop", "app:‹swordfish›@/shop", "curl -x me:‹swordfish›@proxy.test:8080 x", "use admin:‹Hunter22›@db.test",
+	"rman target sys/‹tiger›@orcl", "exp scott/‹tiger›@orcl", `get(url, auth=("me", "‹swordfish›"))`,
 	"machine x.test login me password ‹swordfish›", "CREATE USER a IDENTIFIED BY ‹swordfish›;", "identified with caching_sha2_password by '‹swordfish›'",
 
 	// In an element.
@@ -45,6 +49,7 @@ var markedForms = []string{
 	"- {name: DB_PASSWORD, value: ‹swordfish›}", `[{"name": "MODE", "value": "fast"}, {"name": "DB_PASSWORD", "value": "‹swordfish›"}]`,
 	`{"Name": "/shop/db/password", "Type": "SecureString", "Value": "‹swordfish›"}`, "name  = \"db_password\"\nvalue = \"‹swordfish›\"",
 	`<add key="Db:Password" value="‹swordfish›"/>`, "<name>jdo.ConnectionPassword</name>\n<value>‹swordfish›</value>",
+	"DB_PASSWORD:\n  value: ‹swordfish›", "variable \"db_password\" {\n  default = \"‹swordfish›\"\n}",
 	"ParameterKey=DBPassword,ParameterValue=‹swordfish›", "- name: DB_PASSWORD\n  value: >-\n    ‹swordfish›", "password: |\n  ‹swordfish›",
 	"data:\n  url: ‹c3dvcmQ=›\nkind: Secret\nmetadata:\n  name: db\n---\nkind: ConfigMap\ndata:\n  mode: fast",
 }
@@ -56,6 +61,7 @@ var ordinaryForms = []string{
 	"A=\"$(vault login)\" python3 - <<EOF\nimport os\nEOF", "pass `--password` twice",
 	`curl -H "X-Token: $TOKEN" "$HOST/api/v1/runs"`,
 	`gh pr create --title "Fix the secret store" --body "Details"`, `gh secret set A --body "$A"`, "gh secret set A < a.txt", "curl -b cookies.txt x", "git checkout -b a=b",
+	"the variable DB_PASSWORD holds it all", "git config user.name Kim",
 	"keytool -storepass:env PASS", "openssl rsa -passin env:PASS -key a", "ffmpeg -pass 1 -bypass filter", "cargo test login -p shop", "psql -U me -p 5432",
 	"docker run -u 1000 -p 127.0.0.1:80:80/tcp web", "git add -u -p cart2.go", "unzip a.zip; grep -P 'a+' b", "sshpass -e ssh -p 2222 host", "ssh-keygen -N '' -f id",
 	"sqlplus / as sysdba", "sqlplus /nolog @db/run.sql", "sqlplus scott/$PW@orcl", "uses: actions/checkout@main", "connect acme/tool@v2", "npm i @acme/ui@latest",

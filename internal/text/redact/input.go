@@ -9,11 +9,7 @@ import (
 // pipedSecret masks what an echo prints, from i on, into a command that reads a secret.
 func (c *scan) pipedSecret(i int) {
 	printed, end := c.arguments(i)
-	if !hasPrefix(c.text[end:], "|") {
-		return
-	}
-	reader, _ := c.arguments(skip(c.text, end+1, func(b byte) bool { return b <= ' ' }))
-	if !readsSecret(reader) {
+	if !c.pipesToReader(end) {
 		return
 	}
 	for _, v := range c.operands(printed) {
@@ -25,13 +21,31 @@ func (c *scan) pipedSecret(i int) {
 	}
 }
 
+// pipesToReader reports whether a pipe starts at i that soon leads to a command that reads a secret.
+func (c *scan) pipesToReader(i int) bool {
+	const mostStages = 3
+	for range mostStages {
+		if !hasPrefix(c.text[i:], "|") || hasPrefix(c.text[i:], "||") {
+			return false
+		}
+		var stage []argument
+		stage, i = c.arguments(skip(c.text, i+1, func(b byte) bool { return b <= ' ' }))
+		if readsSecret(stage) {
+			return true
+		}
+	}
+	return false
+}
+
 // hereStrings masks the word after <<<, and the first line after <<EOF, if the command reads a secret.
 func (c *scan) hereStrings() {
 	floor := 0
 	c.each("<<", func(start, end int) int {
 		commandStart := skipBackTo(floor, c.text, start, func(b byte) bool { return !oneOf(b, "\n;&|(`") })
 		floor = end
-		if reader, stop := c.arguments(commandStart); stop != start || !readsSecret(reader) {
+		reader, stop := c.arguments(commandStart)
+		_, commandEnd := c.arguments(end + prefixLen(c.text[end:], "<"))
+		if stop != start || !readsSecret(reader) && !c.pipesToReader(commandEnd) {
 			return end
 		}
 		if byteAt(c.text, end) == '<' {
@@ -51,7 +65,10 @@ var (
 	// textFilters take a word such as "login" as a pattern or a file.
 	textFilters = []string{"grep", "egrep", "rg", "sed", "awk", "jq", "tee", "cat"}
 	// secretReaders are programs and subcommands. Those that end in "passwd" count too.
-	secretReaders = []string{"login", "signin", "unlock", "secret-tool", "su", "kinit", "cryptsetup", "ssh-add", "sshpass"}
+	secretReaders = []string{
+		"login", "signin", "unlock", "secret-tool", "su", "kinit", "cryptsetup", "ssh-add", "sshpass",
+		"pass", "gopass", "ansible-vault",
+	}
 )
 
 // readsSecret tells by a command's words that it takes a secret on its standard input.
@@ -71,7 +88,8 @@ func readsSecret(args []argument) bool {
 			if namesInput && mentionsSecret(arg.text) {
 				return true
 			}
-		case name == "sudo" && hasShortFlag(args[i+1:min(i+5, len(args))], "S"), strings.Contains(arg.text, "sudo -S"):
+		case name == "sudo" && hasShortFlag(args[i+1:min(i+5, len(args))], "S"), strings.Contains(arg.text, "sudo -S"),
+			name == "sudo" && next == "--stdin":
 			return true
 		case slices.Contains(secretReaders, name), hasSuffix(name, "passwd"):
 			return true

@@ -1,6 +1,9 @@
 package redact
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // logins masks the password of an address that has no scheme: user:password@host, and Oracle's user/password@host.
 func (c *scan) logins() {
@@ -16,6 +19,22 @@ func (c *scan) logins() {
 		}
 		return end
 	})
+	c.each("auth(", c.loginArguments)
+	c.each("auth=(", c.loginArguments)
+}
+
+// loginArguments masks the second string in auth=("user", "password") and BasicAuth("user", "password").
+func (c *scan) loginArguments(_, start int) int {
+	user, closer := quotedAt(c.text, start)
+	comma := start + len(user) + 2*len(closer)
+	if closer == "" || byteAt(c.text, comma) != ',' {
+		return start
+	}
+	password := readValue(c.text, skip(c.text, comma+1, isBlank))
+	if password.quoted {
+		c.maskGiven(password)
+	}
+	return password.end
 }
 
 // colonLogin asks for more than the shape, which mailto:me@example.com and npm:left-pad@1 have too.
@@ -35,6 +54,9 @@ func (c *scan) colonLogin(login value) {
 	}
 }
 
+// oracleWords stand before a login: statements, settings, JDBC's drivers, and programs with everyday names.
+var oracleWords = []string{"connect", "conn", "userid", "dsn", "thin", "oci", "sql", "exp", "imp"}
+
 // oracleLogin asks for more than the shape, which actions/checkout@main has too.
 func (c *scan) oracleLogin(start, at int) (found bool) {
 	slash := strings.IndexByte(c.text[start:at], '/')
@@ -50,7 +72,7 @@ func (c *scan) oracleLogin(start, at int) (found bool) {
 	address := c.lower[at+1:]
 	host, hasPort := hostAt(strings.TrimPrefix(address, "//"))
 	before := strings.TrimRight(c.lower[max(0, user-24):user], " =:(\"'")
-	isIntroduced := hasSuffix(before, "connect", "conn", "userid", "dsn", "oracle:thin", "oracle:oci")
+	isIntroduced := slices.Contains(oracleWords, before[skipBack(before, len(before), isLetter):])
 	found = hasPort || isIntroduced && (host != "" || hasPrefix(address, "("))
 	if found {
 		c.maskGiven(value{text: password, end: at})

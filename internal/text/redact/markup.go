@@ -16,7 +16,7 @@ func (c *scan) structuredValue(name span) (v value, found bool) {
 	}
 	label, isLabelled := c.labelBefore(start)
 	if !isLabelled {
-		return value{}, false
+		return c.nestedValue(name)
 	}
 	if v, found = c.pairedValue(label, name); found {
 		return v, true
@@ -25,6 +25,18 @@ func (c *scan) structuredValue(name span) (v value, found bool) {
 		return c.elementText(name.end)
 	}
 	return value{}, false
+}
+
+// nestedValue reads the value that a block called by the name starts with: "password": {"value": "x"}.
+func (c *scan) nestedValue(name span) (v value, found bool) {
+	const longestGap = 40
+	s := c.lower[:min(len(c.lower), name.end+longestGap)]
+	field := skip(s, name.end, func(b byte) bool { return b <= ' ' || isQuote(b) || oneOf(b, ":={") })
+	n := prefixLen(s[field:], "value", "default")
+	if gap := s[name.end:field]; n == 0 || !containsAny(gap, "{", ":\n ", ":\r\n ") {
+		return value{}, false
+	}
+	return c.fieldValue(name, field+n)
 }
 
 // elementText reads from inside an opening tag to the closing one.

@@ -183,7 +183,7 @@ func TestHostileInputTakesLinearTime(t *testing.T) {
 	for _, unit := range []string{
 		"a", "sk-", "eyJ.", "key", "key=", "token:", `password="`, "token for ", "token\\", "a://", "://a:@", "@tcp(", "curl -u", "mysql -p", "cookie:", "cookie:a=; ",
 		"authorization:", "bearer ", "\x1b[", "\u200b", "aB/", "密码", "clave", "clave=", "/api/webhooks/", "private key", begin, end, begin + body, "key=[", "-",
-		"@", "a/b@", "echo a|", "su <<", "<key>", "name: key ", `curl "`, "-u ", "secret set ", "identified by ", "kind: Secret\ndata:\n a: ",
+		"@", "a/b@", "echo a|", "su <<", "<key>", "name: key ", "auth(", "config ", "identified by ", "kind: Secret\ndata:\n a: ",
 	} {
 		s := strings.Repeat(unit, (512<<10)/len(unit))
 		before := processorTime(t)

@@ -37,7 +37,9 @@ func readValue(s string, start int) value {
 // startsTwoByteLetter tells the first byte, in UTF-8, of an accented, Greek or Cyrillic letter.
 func startsTwoByteLetter(b byte) bool { return 0xc0 <= b && b < 0xe0 }
 
-func isShellEscape(s string, i int) bool { return byteAt(s, i) == '\\' && oneOf(byteAt(s, i+1), "$!&#*") }
+func isShellEscape(s string, i int) bool {
+	return byteAt(s, i) == '\\' && oneOf(byteAt(s, i+1), "$!&#*")
+}
 
 // pastOpeningQuote steps over a quote at i, if there is one, and returns what would close it.
 func pastOpeningQuote(s string, i int) (next int, closer string) {
