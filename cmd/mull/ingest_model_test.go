@@ -224,7 +224,7 @@ func TestAFailedAutoIngestIsToldUntilOneSucceeds(t *testing.T) {
 	p := newTaught(t)
 	p.Write(".claude/settings.json", `{"env": {"CLAUDE_CODE_USE_VERTEX": "1", "ANTHROPIC_MODEL": "pinned"}}`)
 	noLogin := Result(`"subtype": "success", "is_error": true, "result": "Not logged in · Please run /login"`)
-	model := p.Model(noLogin, nothingToSay)
+	model := p.Model(noLogin, nothingToSay, nothingToSay, nothingToSay)
 	p.Run("config", "set", "auto_ingest", "true")
 	p.Must(p.hook("SessionEnd"))
 	Equal(t, "the model", model.Calls()[0].Flag("--model"), "pinned")

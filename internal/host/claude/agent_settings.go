@@ -2,6 +2,7 @@ package claude
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -23,10 +24,11 @@ func (run launch) writeSettings() error {
 
 // settings returns what is added to the user's own settings for one run.
 func (run launch) settings() (jsondoc.Doc, error) {
-	settings, err := runSettings(run.Run)
+	command, err := runHookLine(run.HookCommand)
 	if err != nil {
 		return "", err
 	}
+	settings := runSettings(run.Run, command)
 	if run.layers.hasGatewayElsewhere() {
 		settings = run.layers.withGateway(settings)
 	}
@@ -45,18 +47,27 @@ func (run launch) settings() (jsondoc.Doc, error) {
 	if run.Terminal == nil {
 		// In a pane each question shows for a moment, so there only the commands that a rule allows are held.
 		held = append(held, rule{tool: "Bash"})
+	} else {
+		settings = settings.Set("hooks."+PermissionRequest, answeringHooks(held, command))
 	}
 	settings = settings.Set("permissions.ask", ruleTexts(held))
 	settings = settings.Set("permissions.disableBypassPermissionsMode", "disable")
 	return settings.Set("sandbox.autoAllowBashIfSandboxed", false), nil
 }
 
-// runSettings returns the part of them that is the same for every user.
-func runSettings(run host.Run) (jsondoc.Doc, error) {
-	command, err := runHookLine(run.HookCommand)
-	if err != nil {
-		return "", err
+// answeringHooks answer the questions that the held rules raise. Any other, as from the user's own hook, is the user's.
+func answeringHooks(held []rule, command string) []jsondoc.Doc {
+	// A rule for Read holds a search of its folder too, which no condition matches.
+	answered := slices.Concat(held, []rule{{tool: "Grep"}, {tool: "Glob"}})
+	var groups []jsondoc.Doc
+	for _, written := range ruleTexts(answered) {
+		groups = append(groups, runHookGroup(command).Set("hooks.0.if", written))
 	}
+	return groups
+}
+
+// runSettings returns the part of them that is the same for every user.
+func runSettings(run host.Run, command string) jsondoc.Doc {
 	settings := jsondoc.Empty.Set("disableAllHooks", false)
 	for _, event := range []string{UserPromptSubmit, Stop, StopFailure} {
 		settings = settings.Set("hooks."+event, []jsondoc.Doc{runHookGroup(command)})
@@ -70,16 +81,13 @@ func runSettings(run host.Run) (jsondoc.Doc, error) {
 		settings = settings.Set("statusLine", runHookEntry(command))
 	}
 	if run.Unguarded {
-		return settings, nil
+		return settings
 	}
 
 	// Exit 2 refuses the call, so a guard that cannot run lets nothing through.
 	guard := runHookGroup(command + " || exit 2")
 	settings = settings.Set("hooks."+PreToolUse, []jsondoc.Doc{guard})
-	if run.Terminal != nil {
-		settings = settings.Set("hooks."+PermissionRequest, []jsondoc.Doc{runHookGroup(command)})
-	}
-	return settings.Set("permissions.allow", []string{"Edit(/" + run.PlanFile + ")"}), nil
+	return settings.Set("permissions.allow", []string{"Edit(/" + run.PlanFile + ")"})
 }
 
 // denyRules repeats the rules that claude would leave out, or would read from another folder than the user's.

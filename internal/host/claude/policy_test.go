@@ -163,6 +163,10 @@ func TestWhatTheUserAllowsIsHeldBackInAPane(t *testing.T) {
 	if got := settings.Get("permissions.ask|@ugly").Raw; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
+	answered := strings.TrimSuffix(want, "]") + `,"Grep","Glob"]`
+	if got := settings.Get("hooks.PermissionRequest.#.hooks.0.if|@ugly").Raw; got != answered {
+		t.Errorf("it answers for %s, want %s", got, answered)
+	}
 }
 
 func TestWhatTurnsAgentsMdOff(t *testing.T) {
