@@ -113,7 +113,6 @@ func (s *Store) Forget(ctx context.Context, target ForgetTarget) (removed Forget
 			} else {
 				ix.removeWithTraces(id)
 			}
-			deleteMirroredDocuments.run(ix, params{})
 		})
 		return nil
 	})
@@ -151,7 +150,6 @@ func (u *update) removeForgotten() {
 				u.removeWithTraces(id)
 			}
 			u.remove(selection{Commits: commits})
-			deleteMirroredDocuments.run(u.Index, params{})
 		})
 	}
 	u.setMeta("forgotten", u.store.forgottenStamp())
@@ -160,8 +158,6 @@ func (u *update) removeForgotten() {
 var (
 	selectSessionKeys = newQuery[int64]("SELECT key FROM sessions WHERE project = :scope AND started < :before")
 	clearStates       = newStatement("UPDATE sources SET state = '' WHERE project = :scope")
-	// The copies of seeds and lessons may quote what is forgotten. They are made again when they are needed.
-	deleteMirroredDocuments = newStatement("DELETE FROM documents WHERE kind NOT IN ('session', 'commit')")
 
 	selectNewestCommitTime = newQuery[int64](`
 		SELECT coalesce(max(time), 0) FROM commits WHERE project = :scope AND time < :before`)

@@ -9,12 +9,18 @@ import (
 	"mull/internal/text/hint"
 )
 
+// The copies of seeds and lessons may quote what is removed. They are made again when they are needed.
+var deleteMirroredDocuments = newStatement("DELETE FROM documents WHERE kind NOT IN ('session', 'commit')")
+
 // removing does a removal in one transaction. It first leaves a note that a scrub is due,
 // so that the next update does that if this process cannot.
 func (ix *Index) removing(removal func()) {
 	ix.store.absorbCopy(ix)
 	ix.noteScrubDue()
-	ix.transact(removal)
+	ix.transact(func() {
+		removal()
+		deleteMirroredDocuments.run(ix, params{})
+	})
 }
 
 func (ix *Index) noteScrubDue() {
