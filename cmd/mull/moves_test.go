@@ -204,3 +204,12 @@ func TestCodexSessionsArePlacedByTheirRecordedCommitOrRemote(t *testing.T) {
 	Contains(t, placed, "commit", "remote")
 	Lacks(t, placed, "stranger")
 }
+
+func TestANewSessionAtTheOldPathIsTheStrangers(t *testing.T) {
+	p := stockedShop(t, "shop", "begin shop shop")
+	p.shell("mv shop store; begin shop blog")
+	own := p.Session("post", time.Minute, "> Date each post")
+	p.Run("history", "index", "--all")
+	Equal(t, "the stranger's", p.sessions("#.id"), `["`+own.ID+`"]`)
+	Equal(t, "the heir's", p.in("store").holdings(), allOfShop)
+}

@@ -48,7 +48,7 @@ func (a *atlas) note(identity string) {
 }
 
 // placeSession is place for a session, whose project may have moved since it began.
-func (a *atlas) placeSession(dir string, began func() time.Time) place {
+func (a *atlas) placeSession(dir string, began time.Time) place {
 	recorded := a.place(dir)
 	now, moved := a.ledger.Follow(a.spelled(dir), began)
 	if !moved && project.RealPath(dir) != dir {

@@ -97,7 +97,7 @@ func (u *update) findStrays(atlas *atlas) []*stray {
 	unread := u.unreadFiles(atlas)
 	for _, c := range unread {
 		key := keyOf(c.from.Cursor.Session)
-		at := atlas.placeSession(c.from.Cursor.Dir, func() time.Time { return u.beginning(c) })
+		at := atlas.placeSession(c.from.Cursor.Dir, time.Unix(0, c.born))
 		_, isIndexed := u.sessionRow(key)
 		isNew := !isIndexed && !c.from.Cursor.Subagent && !u.forgotten.hasSession(c.from.Cursor.Session)
 		if isNew && atlas.isStray(at) && !u.bounds.excludes(at) {
@@ -142,7 +142,7 @@ func (u *update) unreadFiles(atlas *atlas) (unread []*candidate) {
 			identity := atlas.place(from.Cursor.Dir).Project
 			inRepository[keyOf(identity)] = atlas.isOwnProject(identity)
 		}
-		unread = append(unread, &candidate{Found: file, from: from, born: file.Modified, noted: known.Project})
+		unread = append(unread, newCandidate(file, from, known))
 	}
 	slices.SortStableFunc(unread, func(a, b *candidate) int {
 		return cmp.Compare(len(a.from.Cursor.Dir), len(b.from.Cursor.Dir))

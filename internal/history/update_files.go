@@ -20,6 +20,14 @@ type candidate struct {
 	noted int64
 }
 
+func newCandidate(file transcript.Found, from progress, known source) *candidate {
+	c := &candidate{Found: file, from: from, born: file.Modified, noted: known.Project}
+	if born := file.Born(); born > 0 {
+		c.born = min(born, file.Modified) // A copy keeps the older time.
+	}
+	return c
+}
+
 func (c *candidate) source() source {
 	return source{Key: keyOf(c.Path), Project: keyOf(c.from.Place.Project), Stamp: stampOf(c.Found)}
 }
@@ -33,11 +41,7 @@ func (u *update) candidates(files []transcript.Found) (candidates []*candidate) 
 			u.problem(file.Path, err)
 			continue
 		}
-		c := &candidate{Found: file, from: from, born: file.Modified, noted: known.Project}
-		if born := file.Born(); born > 0 {
-			c.born = min(born, file.Modified) // A copy keeps the older time.
-		}
-		candidates = append(candidates, c)
+		candidates = append(candidates, newCandidate(file, from, known))
 	}
 	// A fork repeats its parent's records, and they belong to whoever is read first.
 	slices.SortFunc(candidates, func(a, b *candidate) int {
@@ -69,7 +73,7 @@ func (u *update) placeSessions(candidates []*candidate) {
 	shortestFirst := func(a, b *candidate) int { return cmp.Compare(len(a.from.Cursor.Dir), len(b.from.Cursor.Dir)) }
 	for _, c := range slices.SortedFunc(slices.Values(candidates), shortestFirst) {
 		if c.from.Place.Project == "" && c.from.Cursor.Dir != "" {
-			c.from.Place = atlas.placeSession(c.from.Cursor.Dir, func() time.Time { return u.beginning(c) })
+			c.from.Place = atlas.placeSession(c.from.Cursor.Dir, time.Unix(0, c.born))
 			placedNow = append(placedNow, c)
 		}
 	}
@@ -79,25 +83,6 @@ func (u *update) placeSessions(candidates []*candidate) {
 			c.from.Place.Project = cmp.Or(atlas.repositories()[c.noted], c.from.Place.Project)
 		}
 	}
-}
-
-// beginning returns the time of a transcript's first event.
-func (u *update) beginning(c *candidate) time.Time {
-	born := time.Unix(0, c.born)
-	file, _, err := u.store.transcripts.Open(c.Path, transcript.Cursor{})
-	if err != nil {
-		return born
-	}
-	defer file.Close()
-	var first time.Time
-	for err == nil && first.IsZero() {
-		err = file.Next(func(event transcript.Event) { first = cmp.Or(first, event.Time) })
-	}
-	// The file's time is the finer one, unless it is that of a copy.
-	if first.IsZero() || born.Sub(first).Abs() < time.Second {
-		return born
-	}
-	return first
 }
 
 // placeSubagents gives each its parent's project, wherever it was sent to work.

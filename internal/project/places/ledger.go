@@ -104,14 +104,14 @@ func (l *Ledger) Drop(path string) {
 }
 
 // Follow returns where a folder that a transcript names is now, and whether it has moved.
-// began is asked for the session's start only if something else has come to lie at the old path.
-func (l *Ledger) Follow(dir string, began func() time.Time) (now string, moved bool) {
+// If something else has come to lie at the old path, a session that began after the move is that one's.
+func (l *Ledger) Follow(dir string, began time.Time) (now string, moved bool) {
 	for i, move := range l.Moves {
 		rebased, inside := project.Rebase(dir, move.From, move.To)
 		if !inside || move.Joined && isInOwnRepository(dir, move.From) {
 			continue
 		}
-		if moved || !l.wasUsedAgain(i) || began().Before(move.At) {
+		if moved || !l.wasUsedAgain(i) || began.Before(move.At) {
 			dir = rebased
 			moved = true
 		}
