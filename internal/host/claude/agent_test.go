@@ -9,7 +9,7 @@ import (
 
 func TestAGuardThatCannotRunRefuses(t *testing.T) {
 	t.Parallel()
-	settings, err := runSettings(host.Run{HookCommand: []string{"/absent/mull", "run-hook", t.TempDir()}})
+	settings, err := Host{Dir: t.TempDir()}.prepare(host.Run{HookCommand: []string{"/absent/mull", "run-hook", t.TempDir()}}).settings()
 	if err != nil {
 		t.Fatal(err)
 	}
