@@ -23,14 +23,10 @@ var (
 	schema1 string
 	//go:embed schema_2.sql
 	schema2 string
-	//go:embed schema_2_hiding.sql
-	schema2Hiding string
-	//go:embed schema_2_places.sql
-	schema2Places string
 )
 
 // migrations lead from no index to today's. One that has been released is never changed.
-var migrations = []string{schema1, schema2 + schema2Hiding + schema2Places}
+var migrations = []string{schema1, schema2}
 
 var (
 	errNotReady = errors.New("the index is not set up")

@@ -42,3 +42,12 @@ END;
 
 -- Format 1 kept no session whose prompts all came through the SDK, unless it used a tool. They are read again.
 DELETE FROM sources WHERE session != 0 AND session NOT IN (SELECT key FROM sessions);
+
+-- Every read asks which places the settings rule out; see hiding.go.
+CREATE INDEX sessions_by_place ON sessions (dir, root, project);
+
+-- Format 1 deleted by these settings unasked, so its retention period counts as confirmed; see retention.go.
+UPDATE meta SET name = 'pruned to' WHERE name = 'bounds';
+
+-- The keys of the sessions that were given to a project by clues, and not by their folders; see place_strays.go.
+CREATE TABLE placed (key INTEGER PRIMARY KEY);
