@@ -38,7 +38,7 @@ var testTime = time.Date(2026, 3, 1, 12, 0, 0, 0, time.UTC)
 func demoModel(t *testing.T, icons string, texts ...string) *model {
 	t.Helper()
 	dir := project.RealPath(t.TempDir())
-	dirs := config.Dirs{Home: dir, Claude: dir + "/claude", Store: dir + "/store", Config: dir + "/config", State: dir + "/state"}
+	dirs := config.Dirs{Home: dir, Claude: dir + "/.claude", Store: dir + "/store", Config: dir + "/config", State: dir + "/state"}
 	prompt, root := dir+"/claude-prompt-1.md", dir+"/shop"
 	err := errors.Join(demo.Create(root, dirs, testTime), safefile.Write(prompt, []byte(strings.Join(texts, " ")+demo.Draft)))
 	for i, s := range texts {

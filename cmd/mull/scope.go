@@ -49,10 +49,12 @@ var scopeUses = []struct {
 	{all: idle, project: honoured, why: "it goes by the current project", commands: []string{
 		"config get", "config list", "doctor", "enhance", "lesson improve", "mcp", "tune config",
 	}},
-	{all: honoured, project: idle, why: "it covers the seeds of every project", commands: []string{
-		"seed archive", "seed conclude", "seed delete", "seed get", "seed list-all", "seed read-result",
+	// An id names one seed, in whichever project it is.
+	{all: honoured, project: honoured, commands: []string{
+		"seed archive", "seed conclude", "seed delete", "seed get", "seed read-result",
 		"seed unarchive", "seed wake", "seed write-result",
 	}},
+	{all: honoured, project: idle, why: "it covers the seeds of every project", commands: []string{"seed list-all"}},
 	{all: honoured, project: idle, why: "this setting is the same in every project", commands: []string{
 		"config get-", "config set-", "config cycle-", "seed get-", "seed set-", "seed cycle-",
 	}},

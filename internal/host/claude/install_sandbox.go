@@ -1,6 +1,7 @@
 package claude
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"regexp"
@@ -143,6 +144,6 @@ func (h Host) checkSandbox(mull host.Installation) []host.Check {
 
 // LeavesSandbox reports whether the user's settings have one of the exceptions that setup adds.
 func (h Host) LeavesSandbox() bool {
-	settings := jsondoc.Source(settingsOrNone(h.userSettingsPath()))
+	settings := cmp.Or(jsondoc.Source(settingsOrNone(h.userSettingsPath())), jsondoc.EmptySource)
 	return slices.ContainsFunc(listAt(settings, exceptionsPath...), looksLikeMullException)
 }
