@@ -22,6 +22,8 @@ linters:
     - usestdlibvars
     - wastedassign
   settings:
+    misspell:
+      ignore-rules: [mosquitto] # a program whose flags hold passwords
     depguard:
       # The order of the folders is a rule of its own, in internal/dev/layers.
       rules:

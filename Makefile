@@ -31,8 +31,9 @@ test:
 	go test -parallel 6 ./...
 
 # The same tests, and the programs that they run, with the race detector. It needs a C compiler.
+# SQLite is translated C, which the detector would take minutes to compile and to watch.
 race:
-	CGO_ENABLED=1 go test -race -timeout 20m -parallel 4 ./...
+	CGO_ENABLED=1 GOFLAGS="$(GOFLAGS) -gcflags=modernc.org/...=-race=false" go test -race -timeout 20m -parallel 4 ./...
 
 SEED ?= 1
 

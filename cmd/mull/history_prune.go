@@ -94,6 +94,9 @@ func describeRemoval(verb string, removal history.Removal) string {
 
 func agreesTo(removal history.Removal) bool {
 	fmt.Fprintln(os.Stderr, describeRemoval("This deletes", removal))
+	if len(removal.Projects) > 0 {
+		fmt.Fprintln(os.Stderr, "It is the history of "+text.Line(text.Some(removal.Projects, 5))+".")
+	}
 	return askDefaultNo("Go ahead?")
 }
 

@@ -33,6 +33,10 @@ func run(args []string) int {
 	if err == nil {
 		return 0
 	}
+	if errors.Is(err, context.Canceled) && hint.Of(err) == "" {
+		report("error", hint.Add(errors.New("interrupted"), "run the same command again to finish"))
+		return exitInterrupted
+	}
 	report("error", withSandboxHint(err))
 	if _, ok := errors.AsType[misuseError](err); ok {
 		return exitMisuse

@@ -213,3 +213,19 @@ func TestANewSessionAtTheOldPathIsTheStrangers(t *testing.T) {
 	Equal(t, "the stranger's", p.sessions("#.id"), `["`+own.ID+`"]`)
 	Equal(t, "the heir's", p.in("store").holdings(), allOfShop)
 }
+
+func TestTheSettingsFollowARenamedParent(t *testing.T) {
+	for setting, sessions := range map[string]string{"exclude": "0", "include": "2"} {
+		p := stockedShop(t, "clients/shop", "begin clients/shop shop")
+		p.Run("config", "set", "--yes", setting, "~/clients")
+		p.shell("mv clients customers")
+		Equal(t, "sessions under "+setting, p.in("customers/shop").sessions("#"), sessions)
+	}
+}
+
+func TestIncludingTheNewPlaceOfAProjectDeletesNothing(t *testing.T) {
+	p := stockedShop(t, "shop", "begin shop shop")
+	p.shell("mv shop store")
+	p.in(".").Run("config", "set", "--yes", "include", "~/store")
+	Equal(t, "the moved project", p.in("store").holdings(), allOfShop)
+}

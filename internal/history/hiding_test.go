@@ -46,8 +46,9 @@ func (a aging) edit(settings string) {
 	must(a.t, safefile.Write(config.Load(a.dirs).OwnPath(), []byte(settings)))
 }
 
-// confirm is "config set retention_days DAYS --yes".
-func (a aging) confirm(days string) {
+// confirm is "config set retention_days 30 --yes".
+func (a aging) confirm() {
+	const days = "30"
 	removal, err := a.RemovalBy(a.t.Context(), config.RetentionDays, days)
 	must(a.t, err)
 	must(a.t, config.Load(a.dirs).Save(config.RetentionDays, days))
@@ -142,28 +143,28 @@ func TestOnlyAConfirmedPeriodDeletesWhatAges(t *testing.T) {
 		want string
 	}{
 		"a hand edit": {func(a aging) { a.edit(month) }, "aBC"},
-		"confirmed":   {func(a aging) { a.confirm("30") }, "a"},
+		"confirmed":   {func(a aging) { a.confirm() }, "a"},
 		"confirmed after a hand edit": {func(a aging) {
 			a.edit(month)
-			a.confirm("30")
+			a.confirm()
 		}, "aC"},
 		"shortened by hand": {func(a aging) {
-			a.confirm("30")
+			a.confirm()
 			a.edit(`{"retention_days": 3}`)
 		}, "A"},
 		"lengthened by hand": {func(a aging) {
-			a.confirm("30")
+			a.confirm()
 			a.edit(`{"retention_days": 300}`)
 		}, "ab"},
 		"turned off, and on again by hand": {func(a aging) {
-			a.confirm("30")
+			a.confirm()
 			a.edit("{}")
 			a.wait(0)
 			a.edit(month)
 		}, "aB"},
 		"confirmed while a typo hid all": {func(a aging) {
 			a.edit(`{"include": ["shpo"]}`)
-			a.confirm("30")
+			a.confirm()
 			a.edit(month)
 		}, "aC"},
 		"in force under format 1": {func(a aging) {
@@ -205,7 +206,7 @@ func TestPruningTakesTheSearchableCopiesOfLessonsToo(t *testing.T) {
 	a := newAging(t, 40)
 	lesson := func(string) (Document, bool) { return Document{Title: "Finish the zanzibar report"}, true }
 	must(t, a.Mirror(t.Context(), LessonHit, shop, map[string]int64{"work": 1}, lesson))
-	a.confirm("30")
+	a.confirm()
 	data, err := os.ReadFile(a.Path())
 	must(t, err)
 	equal(t, "the index has its words", strings.Contains(string(data), "zanzib"), false)

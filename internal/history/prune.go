@@ -56,8 +56,10 @@ func (ix *Index) Hidden() Hidden {
 type Removal struct {
 	Amount
 	// Days is the retention period that it would confirm, or 0.
-	Days   int
-	chosen selection
+	Days int
+	// Projects are those that would lose history.
+	Projects []string
+	chosen   selection
 }
 
 // IsEmpty reports whether there is nothing to confirm.
@@ -72,8 +74,22 @@ func (s *Store) RemovalBy(ctx context.Context, name, value string) (Removal, err
 	everywhere := Scope{All: true}
 	return s.planRemoval(ctx, s.unconfirmedDays(after), func(ix *Index) selection {
 		hidden := ix.ruledOut(everywhere, before).minus(ix.aged(everywhere, before))
+		if name == config.Include {
+			hidden = hidden.plus(ix.ofVanishedRepositories())
+		}
 		return ix.ruledOut(everywhere, after).minus(hidden)
 	})
+}
+
+// ofVanishedRepositories returns the history of those that are no longer in their place.
+// They may have moved into the very folder that is being included, which mull learns only when it is run there.
+func (ix *Index) ofVanishedRepositories() (vanished selection) {
+	for _, project := range selectLoggedProjects.all(ix, params{"scope": Scope{All: true}.only()}) {
+		if isGone(project) {
+			vanished = vanished.plus(ix.between(Scope{Project: project}, 0, endOfTime))
+		}
+	}
+	return vanished
 }
 
 // RemovalOfHidden returns all that is hidden in a scope. The retention period holds for all projects,
@@ -90,6 +106,8 @@ func (s *Store) RemovalOfHidden(ctx context.Context, scope Scope) (Removal, erro
 	return s.planRemoval(ctx, days, func(ix *Index) selection { return ix.ruledOut(scope, b) })
 }
 
+var selectOwners = newQuery[string]("SELECT DISTINCT project FROM main.sessions WHERE key" + inSessions + " ORDER BY project")
+
 func (s *Store) planRemoval(ctx context.Context, days int, choose func(*Index) selection) (Removal, error) {
 	removal := Removal{Days: days}
 	if !s.Exists() {
@@ -98,6 +116,7 @@ func (s *Store) planRemoval(ctx context.Context, days int, choose func(*Index) s
 	err := s.Read(WithHidden(ctx), func(ix *Index) error {
 		removal.chosen = choose(ix)
 		removal.Amount = ix.amountOf(removal.chosen)
+		removal.Projects = selectOwners.all(ix, params{"sessions": listOf(removal.chosen.Sessions)})
 		return nil
 	})
 	return removal, err

@@ -17,12 +17,26 @@ type part struct {
 	hasParts bool
 }
 
+// underlined is a heading with a line below it. A sentence or an item above a rule is none.
+var underlined = text.Pattern(`(?m)(\A|\n\n)([^\s#>*+|` + "`" + `-][^\n]*[^\s.!?:])[ \t]*\n(={3,}|-{3,})[ \t]*$`)
+
+// withMarkedHeadings rewrites underlined headings with "#".
+func withMarkedHeadings(source string) string {
+	return underlined().ReplaceAllStringFunc(source, func(heading string) string {
+		marks := "## "
+		if strings.HasSuffix(strings.TrimSpace(heading), "=") {
+			marks = "# "
+		}
+		return underlined().ReplaceAllString(heading, "${1}"+marks+"${2}")
+	})
+}
+
 // splitAtHeadings leaves the deepest headings in the text, where they name a lesson's fields.
 func splitAtHeadings(source string) []part {
 	const deepestLevel = 3
 	parts := []part{{}}
 	var open []part
-	for line, fenced := range text.MarkdownLines(source) {
+	for line, fenced := range text.MarkdownLines(withMarkedHeadings(source)) {
 		last := &parts[len(parts)-1]
 		match := heading().FindStringSubmatch(strings.TrimSpace(line))
 		if fenced || match == nil || len(match[1]) > deepestLevel {

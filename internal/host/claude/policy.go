@@ -68,7 +68,7 @@ func (l *layers) whyNoHooks() error {
 			continue
 		}
 		_, path := l.variable(mode.variable)
-		err := fmt.Errorf("Claude Code's %s turns hooks off", mode.name)
+		err := fmt.Errorf("its %s turns hooks off", mode.name)
 		return hint.Add(err, "start claude without %s, and with no %s in %s",
 			mode.flag, mode.variable, cmp.Or(path, "your environment"))
 	}

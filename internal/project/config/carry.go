@@ -1,12 +1,14 @@
 package config
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"mull/internal/files/jsondoc"
+	"mull/internal/files/safefile"
 	"mull/internal/project"
 )
 
@@ -28,16 +30,20 @@ func (c Config) CarrySettings(from, to string) error {
 // CarryPaths follows a folder that has moved: in the targets of tune, and in include and exclude.
 // The old path stays in those two if keepOld is set, since the user may have meant whatever lies there.
 func (c Config) CarryPaths(home, from, to string, keepOld bool) error {
-	rebase := func(path string) (string, bool) {
+	expand := func(path string) string {
 		if rest, inHome := strings.CutPrefix(path, "~/"); inHome {
-			path = project.RealPath(home) + "/" + rest
+			return project.RealPath(home) + "/" + rest
 		}
-		return project.Rebase(path, from, to)
+		return path
 	}
+	rebase := func(path string) (string, bool) { return project.Rebase(expand(path), from, to) }
 	for _, name := range []string{Include, Exclude} {
 		var folders []string
 		for _, folder := range c.List(name) {
 			moved, inside := rebase(folder)
+			if !inside {
+				moved, inside = renamedParent(expand(folder), from, to)
+			}
 			if !inside || keepOld {
 				folders = append(folders, folder)
 			}
@@ -52,6 +58,15 @@ func (c Config) CarryPaths(home, from, to string, keepOld bool) error {
 		}
 	}
 	return c.carryTuneTargets(rebase)
+}
+
+// renamedParent returns the new name of a folder above a project, if it was that folder which moved.
+func renamedParent(parent, from, to string) (string, bool) {
+	below, isAbove := strings.CutPrefix(from, filepath.Clean(parent)+"/")
+	if !isAbove || safefile.Exists(parent) {
+		return "", false
+	}
+	return strings.CutSuffix(to, "/"+below)
 }
 
 func (c Config) carryTuneTargets(rebase func(string) (string, bool)) error {

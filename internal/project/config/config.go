@@ -91,6 +91,9 @@ func (c *Config) take(setting Setting, stored gjson.Result) {
 		}
 	}
 	typed, err := setting.Parse(value)
+	if stored.IsObject() {
+		err = fmt.Errorf("%s cannot be an object", setting.Name)
+	}
 	if err != nil {
 		err = fmt.Errorf("%s: %w", c.pathOf(setting), err)
 		err = hint.Add(err, "the default applies until you run: mull config set %s VALUE", setting.Name)

@@ -15,7 +15,7 @@ func TestHooksSeeWhatAPlainCommitGivesThem(t *testing.T) {
 	t.Setenv("GIT_CONFIG_NOSYSTEM", "1")
 	run := func(script string) string {
 		t.Helper()
-		cmd := exec.Command("sh", "-ec", script)
+		cmd := exec.CommandContext(t.Context(), "sh", "-ec", script)
 		cmd.Dir = dir
 		cmd.Env = usersEnvironment()
 		out, err := cmd.CombinedOutput()

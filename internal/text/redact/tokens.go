@@ -23,6 +23,7 @@ var (
 		"sk-", "sk_", "npm_", "hf_", "pypi-", "gsk_", "xai-", "pplx-", "r8_", "nvapi-", "tvly-",
 		"sbp_", "ntn_", "nfp_", "figd_", "glc_", "rubygems_", "secret_", "pul-",
 		"CLOJARS_", "AKCp", "API-", "api_org_", "duffel_", "p8e-", "pnu_", "rdme_", "shippo_", "tfp_", "tk-us-", "s-s4t2",
+		"A3-", "access-production-", "access-development-",
 	}
 	// The bodies of these hold dots.
 	dottedPrefixes = []string{"eyJ", "SG.", "ya29.", "hvs.", "hvb.", "dp.pt.", "dp.st.", "1//0", "dt0c01."}
