@@ -121,7 +121,6 @@ func showStats(m *model) {
 }
 
 func TestGolden(t *testing.T) {
-	t.Parallel()
 	for _, c := range []struct {
 		name, icons   string
 		width, height int
@@ -140,8 +139,8 @@ func TestGolden(t *testing.T) {
 		{"menu", "emoji", 80, 34, func(m *model) { m.push(newMainMenu(m)) }},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			t.Parallel()
 			m := demoModel(t, c.icons)
+			t.Setenv("HOME", m.app.Dirs.Home) // A resume command depends on it.
 			c.prepare(m)
 			golden.RequireEqual(t, plain(frame(m, c.width, c.height)))
 		})

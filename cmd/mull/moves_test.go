@@ -216,10 +216,12 @@ func TestANewSessionAtTheOldPathIsTheStrangers(t *testing.T) {
 
 func TestTheSettingsFollowARenamedParent(t *testing.T) {
 	for setting, sessions := range map[string]string{"exclude": "0", "include": "2"} {
-		p := stockedShop(t, "clients/shop", "begin clients/shop shop")
-		p.Run("config", "set", "--yes", setting, "~/clients")
-		p.shell("mv clients customers")
-		Equal(t, "sessions under "+setting, p.in("customers/shop").sessions("#"), sessions)
+		t.Run(setting, func(t *testing.T) {
+			p := stockedShop(t, "clients/shop", "begin clients/shop shop")
+			p.Run("config", "set", "--yes", setting, "~/clients")
+			p.shell("mv clients customers")
+			Equal(t, "sessions", p.in("customers/shop").sessions("#"), sessions)
+		})
 	}
 }
 
