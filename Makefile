@@ -30,10 +30,15 @@ demo: build
 test:
 	go test -parallel 6 ./...
 
-# The same tests, and the programs that they run, with the race detector. It needs a C compiler.
-# SQLite is translated C, which the detector would take minutes to compile and to watch.
+# The race detector makes a test five times slower, so it runs those in which goroutines meet. It needs a C compiler.
+RACE_PACKAGES = ./editor ./expand ./seeds ./tui ./internal/history ./internal/recall ./internal/lessons \
+	./internal/host/claude ./internal/integrate/... ./internal/system/...
+RACE_FILES = agent background browser concurrency history_tab lessons_tab mcp updater
+RACE_TESTS = $(shell grep -ho '^func Test[A-Za-z0-9]*' $(RACE_FILES:%=cmd/mull/%_test.go) | cut -c6- | paste -sd '|' -)
+
 race:
-	CGO_ENABLED=1 GOFLAGS="$(GOFLAGS) -gcflags=modernc.org/...=-race=false" go test -race -timeout 20m -parallel 4 ./...
+	CGO_ENABLED=1 go test -race -parallel 4 $(RACE_PACKAGES)
+	CGO_ENABLED=1 go test -race -parallel 4 -run '^($(RACE_TESTS))$$' ./cmd/mull
 
 SEED ?= 1
 
