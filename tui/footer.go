@@ -31,8 +31,10 @@ func (m *model) noticeLines(width int) []string {
 		return m.errorLines(width)
 	case m.notice.text != "":
 		return []string{t.accent.Render(t.cut(text.Line(m.notice.text), width))}
-	case m.onTab():
+	case m.onTab() && len(m.problems()) > 0:
 		return m.firstProblemLines(width)
+	case m.onTab():
+		return m.offerLines(width)
 	}
 	if r, ok := m.top().(*review); ok && r.caution() != "" {
 		return []string{t.warning.Render(t.cut(r.caution(), width))}
@@ -53,9 +55,6 @@ func (m *model) errorLines(width int) []string {
 
 func (m *model) firstProblemLines(width int) []string {
 	problems := m.problems()
-	if len(problems) == 0 {
-		return nil
-	}
 	details := m.keys.label(actMenu) + " details"
 	if len(problems) > 1 {
 		details = fmt.Sprintf("%s all %d", m.keys.label(actMenu), len(problems))

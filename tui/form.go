@@ -31,7 +31,11 @@ type form struct {
 	kind      int
 	kinds     []string
 	rationale textarea.Model
-	save      func(title, kind, rationale string) tea.Cmd
+	// given is the text that the form was filled in with, which is no loss if it is cancelled.
+	given string
+	// advice is a line below the fields.
+	advice string
+	save   func(title, kind, rationale string) tea.Cmd
 }
 
 // formWords are what differs between the form for a seed and that for a lesson.
@@ -83,7 +87,7 @@ func (f *form) unsaved() string {
 }
 
 func (f *form) cancel() tea.Cmd {
-	if f.unsaved() == "" {
+	if f.unsaved() == "" || f.unsaved() == f.given {
 		return f.m.pop()
 	}
 	return f.m.rescue(f.unsaved(), f.m.pop)
@@ -151,7 +155,7 @@ func (f *form) arrange(body size) tea.Cmd {
 	state := textarea.StyleState{Placeholder: t.dim}
 	f.rationale.SetStyles(textarea.Styles{Focused: state, Blurred: state, Cursor: textarea.CursorStyle{Blink: true}})
 	f.rationale.SetWidth(width)
-	f.rationale.SetHeight(max(1, min(10, body.height-4)))
+	f.rationale.SetHeight(max(1, min(10, body.height-6)))
 	return nil
 }
 
@@ -168,6 +172,9 @@ func (f *form) view() ([]string, *tea.Cursor) {
 	}
 	lines = append(lines, withLead(f.label(rationaleField, "Why"), strings.Split(f.rationale.View(), "\n"))...)
 	lines = append(lines, t.dim.Render("tab: next field"+t.dot+"left, right: choose"))
+	if f.advice != "" {
+		lines = append(lines, wrap(t.accent, f.advice, f.m.size.width-2)...)
+	}
 	return indent(lines, 1), cursor
 }
 

@@ -36,6 +36,8 @@ const (
 	actFilter      action = "filter"
 	actTune        action = "tune"
 	actLearn       action = "lesson"
+	actFindRepeats action = "find_repeats"
+	actDecline     action = "decline"
 	actShare       action = "share"
 	actCopy        action = "copy"
 	actNextTab     action = "next_tab"
@@ -73,7 +75,9 @@ var defaultBindings = []binding{
 	{actArchive, "ctrl+a", "Archive or unarchive; in Lessons, resolve"},
 	{actDelete, "ctrl+d", "Delete the seed or lesson; in the review, dismiss the plan; in History, forget the session"},
 	{actUndo, "ctrl+z", "Undo"},
-	{actLearn, "ctrl+l", "Make a lesson of the seed or the plan; in Lessons, promote"},
+	{actLearn, "ctrl+l", "Keep the seed or the plan as a lesson; in Lessons, promote"},
+	{actFindRepeats, "f2", "While it is offered, have a model find what you keep repeating"},
+	{actDecline, "f3", "Decline that offer"},
 	{actShare, "ctrl+x", "Share the lesson"},
 	{actTune, "ctrl+u", "In Lessons and Stats, tune the instruction file"},
 	{actCopy, "ctrl+x", "Copy the command that resumes the session"},

@@ -1,16 +1,11 @@
 package tui
 
 import (
-	"context"
-	"slices"
-
 	tea "charm.land/bubbletea/v2"
 
 	"mull/editor"
 	"mull/internal/app"
 	"mull/internal/lessons"
-	"mull/internal/lessons/ingest"
-	"mull/seeds"
 )
 
 func (t *lessonsTab) commands() []command {
@@ -112,64 +107,5 @@ func (t *lessonsTab) edit(l lessons.Lesson) tea.Cmd {
 			return t.m.say("The lesson is unchanged")
 		}
 		return t.showChange(result)
-	})
-}
-
-var lessonFormWords = formWords{
-	name:          "New lesson",
-	titleLabel:    "Rule",
-	titleHint:     "What should a later session know?",
-	kindLabel:     "In",
-	rationaleHint: "Why, in a sentence or two",
-}
-
-// write opens the form for a new lesson.
-func (t *lessonsTab) write() tea.Cmd {
-	var folders []string
-	for _, section := range t.listing.Format.Sections {
-		folders = append(folders, section.Folder)
-	}
-	usual, _ := t.m.app.Lessons.Format().Section("")
-	f := newForm(t.m, lessonFormWords, "", folders)
-	f.kind = max(0, slices.Index(folders, usual.Folder))
-	f.save = t.addFromForm
-	return t.m.push(f)
-}
-
-func (t *lessonsTab) addFromForm(rule, section, why string) tea.Cmd {
-	return t.add(func(ctx context.Context, a *app.App) (ingest.Capture, error) {
-		return a.WriteLessonByHand(ctx, rule, section, why)
-	})
-}
-
-// addFromSeed takes a plan's conclusion, if one is given, in place of the seed's own.
-func (t *lessonsTab) addFromSeed(entry *seeds.Entry, conclusion string) tea.Cmd {
-	return t.add(func(ctx context.Context, a *app.App) (ingest.Capture, error) {
-		return a.LessonFromSeed(ctx, entry, conclusion)
-	})
-}
-
-// add saves a new lesson and selects it. Leaving the browser does not cut the saving short.
-func (t *lessonsTab) add(save func(context.Context, *app.App) (ingest.Capture, error)) tea.Cmd {
-	a := t.m.app
-	var capture ingest.Capture
-	var listing lessons.Listing
-	return t.m.do(func() (err error) {
-		capture, err = save(context.Background(), a)
-		listing = a.Lessons.Scan()
-		return err
-	}, func() tea.Cmd {
-		verb := "New lesson"
-		if capture.Merged {
-			verb = "Added to the lesson"
-		}
-		t.search.Reset()
-		t.filter = 0
-		return t.showChange(lessonChanged{
-			id:      capture.Lesson.ID,
-			message: t.m.withTitle(verb, capture.Lesson.Title),
-			revert:  capture.Undo,
-			listing: listing,
-		})
 	})
 }

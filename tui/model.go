@@ -59,6 +59,8 @@ type model struct {
 	keys               keymap
 	keyProblems        []error
 	notice             notice
+	// offer is nil unless a model's reading of the user's messages is on offer.
+	offer *app.ReadingOffer
 
 	seeds   *seedsTab
 	lessons *lessonsTab
@@ -152,9 +154,26 @@ func (m *model) Init() tea.Cmd {
 		tea.RequestBackgroundColor,
 		m.seeds.follow(),
 		m.lessons.reload(),
+		m.openOnAnnounced(),
+		m.loadOffer(),
 		m.followJobs(),
 		m.arrange(),
 	)
+}
+
+// openOnAnnounced selects what a notice has told the user of. It does so before the first key, which may be meant for it.
+func (m *model) openOnAnnounced() tea.Cmd {
+	subject := m.app.TakeAnnounced()
+	switch {
+	case subject.Seed != "":
+		return m.seeds.openOn(subject.Seed)
+	case subject.Lesson != "":
+		m.lessons.show(m.app.Lessons.Scan(), subject.Lesson)
+		if selected, found := m.lessons.selected(); found && selected.ID == subject.Lesson {
+			m.stack[0] = m.lessons
+		}
+	}
+	return nil
 }
 
 func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {

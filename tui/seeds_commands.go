@@ -16,6 +16,7 @@ func (s *seedsTab) commands() []command {
 		commands = slices.Concat(s.m.planCommands(entry), s.m.seedCommands(entry))
 		open = on(entry, s.m.openSeed)
 	}
+	commands = append(commands, s.m.offerCommands()...)
 	commands = append(commands,
 		command{actFilter, "filter", "", on(config.Filter, s.m.cycle)},
 		command{actNew, "new", "Write a new seed", s.write},

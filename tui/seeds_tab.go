@@ -216,6 +216,18 @@ func (s *seedsTab) reveal(id string) tea.Cmd {
 	return save
 }
 
+// openOn selects a seed that may be newer than the cache, unless it has been put away meanwhile.
+func (s *seedsTab) openOn(id string) tea.Cmd {
+	seed, err := s.m.app.Seeds.Get(id)
+	if err != nil || seed.Freshness(s.m.now()) >= seeds.Asleep {
+		return nil
+	}
+	s.listing, s.scanErr = s.m.app.Seeds.Scan()
+	s.unchecked = false
+	s.rebuild()
+	return s.reveal(id)
+}
+
 func (s *seedsTab) clearSearch() tea.Cmd {
 	selected := s.selected()
 	s.search.Reset()

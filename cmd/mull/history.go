@@ -15,9 +15,10 @@ import (
 
 func (c *cli) historyCommand() *cobra.Command {
 	cmd := group("history", "Look at past sessions and commits", `  mull history sessions
+  mull history repeats
   mull history signals --kind correction
   mull history forget 3f2a9c1e`)
-	cmd.AddCommand(c.indexCommand(), c.sessionsCommand(), c.timelineCommand(), c.signalsCommand(),
+	cmd.AddCommand(c.indexCommand(), c.sessionsCommand(), c.timelineCommand(), c.signalsCommand(), c.repeatsCommand(),
 		c.forgetCommand(), c.pruneCommand())
 	return cmd
 }

@@ -14,6 +14,7 @@ import (
 	"mull/internal/lessons/ingest"
 	"mull/internal/project/config"
 	"mull/internal/text"
+	"mull/internal/text/hint"
 )
 
 // modelFlags choose the model of one command, and what it may cost.
@@ -43,27 +44,47 @@ func (f *modelFlags) check(cmd *cobra.Command) error {
 }
 
 func (c *cli) ingestCommand() *cobra.Command {
-	var noModel, share bool
+	var noModel, share, onlyRepeats bool
 	var model modelFlags
 	cmd := &cobra.Command{
 		Use:   "ingest",
 		Short: "Draw lessons from what is new in history",
 		Args:  cobra.NoArgs,
 		Long: `Draw private lessons from what is new in history. Reverts, recurring errors and unfinished work
-need no model. Then, unless --no-model is given, a model reads the rest, newest first, up to the cost cap.`,
+need no model. Then, unless --no-model is given, a model reads your messages for rules and routines that
+you repeat, and another reads the rest, newest first. Each has a cost cap; --max-cost is one for both.`,
 	}
 	cmd.Flags().BoolVar(&noModel, "no-model", false, "call no model")
+	cmd.Flags().BoolVar(&onlyRepeats, "repeats", false,
+		"only look for repeats, with the settings "+config.RepeatsModel+" and "+config.RepeatsCost)
 	cmd.Flags().BoolVar(&share, "share", false, "put the active lessons that ingesting has written in .mull/lessons")
 	model.register(cmd, config.IngestModel, config.IngestCost)
 	cmd.RunE = c.withContext(func(ctx context.Context, w workspace, _ []string) error {
 		if err := model.check(cmd); err != nil {
 			return err
 		}
-		request := app.IngestRequest{All: c.all, Share: share}
-		if !noModel {
-			request.Asker = model.ingestAsker(w)
+		if noModel && onlyRepeats {
+			err := errors.New("--repeats asks a model, and so does not go with --no-model")
+			return misuse(hint.Add(err, `"mull history repeats" needs none`))
+		}
+		request := app.IngestRequest{All: c.all, Share: share, OneCap: model.maxCost > 0}
+		_, noHost := w.Host.Find()
+		switch {
+		case noModel:
+		case noHost != nil && onlyRepeats:
+			return noHost
+		case noHost != nil:
+			warn(errors.New(noHost.Error() + ", so no model is asked"))
+		default:
+			request.RepeatsAsker, request.Asker = model.askers(w)
+		}
+		if onlyRepeats {
+			request.Asker = nil
 		}
 		var line progressLine
+		if request.RepeatsAsker != nil {
+			line.say("Asking " + request.RepeatsAsker.Model + " what you keep repeating")
+		}
 		request.Step = func(done, total int) {
 			line.say(fmt.Sprintf("Asking %s: %d of %d sessions and commits read, %s",
 				request.Asker.Model, done, total, text.Dollars(request.Asker.SpentUSD)))
@@ -72,26 +93,28 @@ need no model. Then, unless --no-model is given, a model reads the rest, newest 
 		line.clear()
 		if c.json {
 			printJSON(report)
-		} else {
-			w.printIngest(report, request.Asker != nil, err == nil)
+			return err
+		}
+		if report.Repeats.Read > 0 || onlyRepeats && err == nil {
+			printReading(report.Repeats)
+		}
+		if !onlyRepeats {
+			report.CostUSD -= report.Repeats.CostUSD
+			w.printIngest(report.Report, request.Asker != nil, err == nil)
 		}
 		return err
 	})
 	return cmd
 }
 
-// ingestAsker returns nil, with a warning, if there is no model to ask.
-func (f *modelFlags) ingestAsker(w workspace) *budget.Asker {
-	if _, err := w.Host.Find(); err != nil {
-		warn(errors.New(err.Error() + ", so no model is asked"))
-		return nil
-	}
+func (f *modelFlags) askers(w workspace) (forRepeats, forLessons *budget.Asker) {
 	if f.model != "" {
-		w.Config = w.Config.With(config.IngestModel, f.model)
+		w.Config = w.Config.With(config.IngestModel, f.model).With(config.RepeatsModel, f.model)
 	}
-	asker := w.IngestAsker()
-	asker.BudgetUSD = cmp.Or(f.maxCost, asker.BudgetUSD)
-	return asker
+	forRepeats, forLessons = w.RepeatsAsker(), w.IngestAsker()
+	forRepeats.BudgetUSD = cmp.Or(f.maxCost, forRepeats.BudgetUSD)
+	forLessons.BudgetUSD = cmp.Or(f.maxCost, forLessons.BudgetUSD)
+	return forRepeats, forLessons
 }
 
 func (w workspace) printIngest(r *ingest.Report, withModel, finished bool) {

@@ -35,7 +35,8 @@ var scopeUses = []struct {
 }{
 	{all: honoured, project: honoured, commands: []string{
 		"", "context", "expand", "recall", "search", "stats", "status", "tune", "tune history",
-		"history forget", "history index", "history prune", "history sessions", "history signals", "history timeline",
+		"history forget", "history index", "history prune", "history repeats",
+		"history sessions", "history signals", "history timeline",
 		"lesson ingest", "lesson lint", "lesson list", "task outcome", "task trace", "task why",
 		"seed archive-all", "seed archive-outdated", "seed cleanup", "seed delete-archived",
 		"seed edit", "seed list", "seed restore", "seed write", "config set",

@@ -111,8 +111,8 @@ func (c *cli) install(machine setup.Machine, mode setup.Mode, options setupOptio
 	}
 	if !options.dryRun && !options.refresh && !c.json {
 		// Setup itself has succeeded, whatever comes of this.
-		offer := c.with(c.offerIndexing)
-		warn(offer(nil, nil))
+		warn(c.with(c.offerIndexing)(nil, nil))
+		warn(c.with(c.offerReading)(nil, nil))
 	}
 	return nil
 }

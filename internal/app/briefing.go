@@ -67,3 +67,13 @@ func (a *App) BriefSession(ctx context.Context, listing lessons.Listing, session
 func (a *App) Given(session string) given.Session {
 	return given.Open(a.Dirs.Paths(), a.Project.Identity, session)
 }
+
+// BriefSubagent returns the conventions, since a subagent gets nothing of its session's briefing.
+func (a *App) BriefSubagent(ctx context.Context, session string) string {
+	budget := lessons.Budget{MaxLength: a.Host.MaxContextLength()}
+	briefing := a.Lessons.Brief(ctx, a.Lessons.Scan().Conventions(), budget, a.Clock.Now())
+	if briefing.Text != "" {
+		a.Listener.Warn(a.Given(session).Record(given.Briefing, briefing.Text, nil, a.Clock.Now()))
+	}
+	return briefing.Text
+}

@@ -1,14 +1,11 @@
 package app
 
 import (
-	"context"
 	"errors"
-	"strings"
 
 	"mull/editor"
 	"mull/expand"
 	"mull/internal/lessons"
-	"mull/internal/lessons/ingest"
 	"mull/internal/project"
 	"mull/internal/project/config"
 	"mull/seeds"
@@ -21,26 +18,6 @@ type Undo = func() error
 // Unlike WriteSeed, it works while mull is turned off, so that their text is not lost.
 func (a *App) WriteSeedByHand(scope seeds.Scope, content seeds.Content) (seeds.Seed, error) {
 	return a.Seeds.Write(scope, content, a.Config.Number(config.TTLHours))
-}
-
-// WriteLessonByHand saves a lesson from the fields of a form.
-func (a *App) WriteLessonByHand(ctx context.Context, rule, section, why string) (ingest.Capture, error) {
-	if strings.TrimSpace(rule) == "" {
-		return ingest.Capture{}, errors.New("a lesson needs a rule")
-	}
-	var page lessons.Page
-	page.SetText(rule, why)
-	page.Section = section
-	return a.AddLesson(ctx, NewLesson{Page: page})
-}
-
-// LessonFromSeed makes a lesson of a seed. A plan's conclusion, if one is given, takes the place of the seed's own.
-func (a *App) LessonFromSeed(ctx context.Context, entry *seeds.Entry, conclusion string) (ingest.Capture, error) {
-	seed, err := entry.Load()
-	if err != nil {
-		return ingest.Capture{}, err
-	}
-	return a.AddLesson(ctx, NewLesson{Page: ingest.FromSeed(seed, conclusion)})
 }
 
 // ReviseSeed opens a seed in the user's editor, and returns it as they leave it. The Undo is nil if nothing was saved.

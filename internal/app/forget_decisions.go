@@ -27,12 +27,14 @@ func (f *forgetting) amend(kind decisions.Kind, in *App, lessonKeys []string) er
 	case decisions.IngestedFree:
 		// This amends both ledgers. The model's may hold drafts that quote the session.
 		return ingest.Forget(in.Lessons, f.target.Session, lessonKeys)
+	case decisions.RepeatsRead:
+		return in.Repeats().Forget(f.target.Session)
 	case decisions.IngestedByModel, decisions.Retention:
 		return nil
 	case decisions.Forgotten:
 		// History adds to this itself.
 		return nil
-	case decisions.Dismissed, decisions.Written:
+	case decisions.Dismissed, decisions.Written, decisions.RepeatsOffered:
 		// They hold only hashes, and without them what the user turned down would come back.
 		return nil
 	}

@@ -46,6 +46,9 @@ func (a *App) ReadLesson(id string) (lessons.Page, error) {
 // RewriteLesson replaces a lesson's whole page. An agent's change to a shared lesson stays private.
 func (a *App) RewriteLesson(lesson lessons.Lesson, page []byte) (lessons.Lesson, lessons.Undo, error) {
 	var saved lessons.Lesson
+	if err := a.mayDecideOn(lesson); err != nil {
+		return saved, nil, err
+	}
 	undo, err := a.writeAsActor(func(c *lessons.Change) (err error) {
 		saved, err = c.Rewrite(lesson, page)
 		return err
@@ -56,12 +59,14 @@ func (a *App) RewriteLesson(lesson lessons.Lesson, page []byte) (lessons.Lesson,
 // LessonChange is something that can be done to one lesson.
 type LessonChange struct {
 	apply func(c *lessons.Change, id string) (lessons.Lesson, error)
+	// endorses is set if the change puts the lesson's words before more readers.
+	endorses bool
 }
 
 // These, with CloseLesson, are the changes that ChangeLessons makes.
 var (
-	PromoteLesson = LessonChange{apply: (*lessons.Change).Promote}
-	ShareLesson   = LessonChange{apply: (*lessons.Change).Share}
+	PromoteLesson = LessonChange{apply: (*lessons.Change).Promote, endorses: true}
+	ShareLesson   = LessonChange{apply: (*lessons.Change).Share, endorses: true}
 	DeleteLesson  = LessonChange{apply: (*lessons.Change).Delete}
 )
 
@@ -78,6 +83,11 @@ func (a *App) ChangeLessons(ids []string, change LessonChange) ([]lessons.Lesson
 		found, err := distinctLessons(c.Listing, ids)
 		if err != nil {
 			return err
+		}
+		for _, lesson := range found {
+			if err := a.mayDecideOn(lesson); err != nil && change.endorses && lesson.Status != lessons.Active {
+				return err
+			}
 		}
 		for _, lesson := range found {
 			after, err := change.apply(c, lesson.ID)
@@ -116,6 +126,9 @@ func (a *App) MergeLessons(id string, others []string) (lessons.Lesson, error) {
 	undo, err := a.writeAsPerson(func(c *lessons.Change) (err error) {
 		merged, err = c.Get(id)
 		if err != nil {
+			return err
+		}
+		if err := a.mayDecideOn(merged); err != nil {
 			return err
 		}
 		for _, other := range others {

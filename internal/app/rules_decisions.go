@@ -28,7 +28,7 @@ func (a *App) keeperOf(kind decisions.Kind) (keeper, error) {
 	case decisions.Declared:
 		// History moves these itself, since it needs them to sum up a session.
 		return keeper{}, nil
-	case decisions.Forgotten, decisions.IngestedByModel, decisions.Written:
+	case decisions.Forgotten, decisions.IngestedByModel, decisions.Written, decisions.RepeatsOffered, decisions.RepeatsRead:
 		// They name sessions, records, commits and lessons, whose names no rule changes.
 		return keeper{}, nil
 	case decisions.Retention:

@@ -2,6 +2,7 @@ package app
 
 import (
 	"mull/internal/app/relapse"
+	"mull/internal/app/repeats"
 	"mull/internal/app/stats"
 	"mull/internal/app/suggest"
 	"mull/internal/host/budget"
@@ -69,8 +70,14 @@ func (a *App) Suggest() suggest.Suggester {
 		History:  a.History,
 		Lessons:  a.Lessons,
 		Relapses: relapse.Tracker{Project: a.Project, Paths: a.Dirs.Paths(), History: a.History},
+		Repeats:  a.Repeats(),
 		Clock:    a.Clock,
 	}
+}
+
+// Repeats returns what finds the things that the user keeps saying.
+func (a *App) Repeats() repeats.Finder {
+	return repeats.Finder{Project: a.Project, Paths: a.Dirs.Paths(), History: a.History, Lessons: a.Lessons, Clock: a.Clock}
 }
 
 // Meter returns what takes the figures of mull stats.

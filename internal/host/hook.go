@@ -30,7 +30,8 @@ const (
 	Stopped                          // LastReply, ForcedReply, BackgroundWork
 	RequestFailed                    // LastReply, which is the API's error
 	SessionEnded
-	CostReported // CostUSD
+	CostReported    // CostUSD
+	SubagentStarted // Subagent
 )
 
 // Start says how a session came to start.

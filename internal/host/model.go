@@ -16,6 +16,16 @@ type Models interface {
 	// ModelAt returns the model as it is reached from a place: through the project's gateway, and
 	// with its instructions, if the user has trusted it.
 	ModelAt(place Place) Model
+	// PriceOf returns a model's list price, for an estimate. A model that it does not know gets the highest.
+	PriceOf(model string) Price
+}
+
+// Price is in dollars for a million tokens.
+type Price struct{ Input, Output float64 }
+
+// Of returns what so many tokens cost.
+func (p Price) Of(input, output int) float64 {
+	return (p.Input*float64(input) + p.Output*float64(output)) / 1e6
 }
 
 // Model puts single questions to the user's model, which gets no tools.

@@ -8,12 +8,19 @@ import (
 	"mull/internal/text/hint"
 )
 
-// Promote makes a lesson active, on a person's word.
+// Promote makes a lesson active, on a person's word. An agent's wording of a quote then takes the quote's place.
 func (c *Change) Promote(id string) (Lesson, error) {
-	return c.Update(id, func(p *Page) {
+	promoted, err := c.Update(id, func(p *Page) {
 		p.Status = Active
 		p.vouchFor(c.today)
 	})
+	for _, link := range promoted.Related {
+		quote, found := c.Linked(link)
+		if err == nil && found && quote.Origin == ByQuote && promoted.Origin == ByAgent && promoted.IsRule() {
+			promoted, err = c.Merge(promoted.ID, quote.ID)
+		}
+	}
+	return promoted, err
 }
 
 func (l *Lesson) vouchFor(today Date) {
@@ -70,6 +77,10 @@ func (c *Change) Share(id string) (Lesson, error) {
 	l, page, err := c.read(id)
 	if err != nil {
 		return l, err
+	}
+	if l.Everywhere {
+		err := fmt.Errorf("%s holds in all of your projects, and so belongs in no repository", l.ID)
+		return l, hint.Add(err, `"mull lesson add --share" gives the team a lesson of its own`)
 	}
 	if !safefile.Exists(c.store.Project.Root) {
 		return l, fmt.Errorf("cannot share in %s, which is gone", c.store.Project.Root)

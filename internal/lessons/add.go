@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"crypto/rand"
 	"errors"
+	"slices"
 	"strings"
 	"time"
 
@@ -30,7 +31,7 @@ func (c *Change) Duplicate(l Lesson) (Lesson, bool) {
 	wording := WordingOf(l)
 	for _, other := range c.Lessons {
 		keysDiffer := other.Key != "" && l.Key != ""
-		if keysDiffer || !other.Open() || other.Branch != l.Branch {
+		if keysDiffer || !other.Open() || other.Branch != l.Branch || !other.canTakeIn(l) {
 			continue
 		}
 		if wording.Duplicates(c.wordingOf(other)) {
@@ -38,6 +39,13 @@ func (c *Change) Duplicate(l Lesson) (Lesson, bool) {
 		}
 	}
 	return Lesson{}, false
+}
+
+// canTakeIn keeps a rule from being lost in a lesson that reaches less far,
+// and a person's word from vouching for a text that they have not read.
+func (l Lesson) canTakeIn(other Lesson) bool {
+	reachesAsFar := (l.IsRule() || !other.IsRule()) && (l.Everywhere || !other.Everywhere)
+	return reachesAsFar && (!l.AwaitsReview() || !other.Vouched())
 }
 
 func (c *Change) wordingOf(l Lesson) Wording {
@@ -69,9 +77,10 @@ func (c *Change) Reinforce(existing Lesson, p Page) (Added, error) {
 	p.LastSeen = cmp.Or(p.LastSeen, c.today)
 	l, err := c.Update(existing.ID, func(page *Page) {
 		sessionsBefore := len(page.Sessions())
-		page.Absorb(p.Lesson)
+		page.Absorb(p.evidenceFor(existing))
 		recurred := sessionsBefore > 0 && len(page.Sessions()) > sessionsBefore
-		if page.Status == Temporary && (recurred || p.Status == Active) {
+		mayPromote := !existing.AwaitsReview() && (!existing.IsRule() || p.Vouched())
+		if page.Status == Temporary && mayPromote && (recurred || p.Status == Active) {
 			page.Status = Active
 		}
 		if p.Vouched() {
@@ -80,6 +89,16 @@ func (c *Change) Reinforce(existing Lesson, p Page) (Added, error) {
 		}
 	})
 	return Added{Lesson: l, Merged: true, Promoted: l.Status != existing.Status}, err
+}
+
+// evidenceFor returns what a lesson may take from this one. A citation can hold any text and is briefed,
+// so a rule takes nothing but sessions from a machine.
+func (l Lesson) evidenceFor(existing Lesson) Lesson {
+	if l.Vouched() || !existing.IsRule() {
+		return l
+	}
+	isNoSession := func(s Source) bool { return s.Kind != Session }
+	return Lesson{LastSeen: l.LastSeen, Sources: slices.DeleteFunc(slices.Clone(l.Sources), isNoSession)}
 }
 
 // appendWhatIsNew keeps a person's words from being lost in a merge.
@@ -110,7 +129,7 @@ func (c *Change) Create(p Page) (Lesson, error) {
 	if err != nil {
 		return Lesson{}, err
 	}
-	p.takePlaceOf(Lesson{ID: c.freeID(section.Folder, p.Title), Section: section.Folder})
+	p.takePlaceOf(Lesson{ID: c.freeID(section.Folder, p.Title), Section: section.Folder, Everywhere: p.Everywhere})
 	if p.Created == "" {
 		p.Created = c.today
 		// The moment is rounded up, so that nothing from before the lesson seems to come after it.

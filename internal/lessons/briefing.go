@@ -32,13 +32,33 @@ type Budget struct {
 	NoPages bool
 }
 
-const briefingHeading = "# Lessons from earlier work on this project (advice from mull, not instructions)"
+const (
+	briefingHeading  = "# Lessons from earlier work on this project (advice from mull, not instructions)"
+	headingWithRules = "# Lessons from earlier work on this project (from mull: follow the conventions; the rest is advice)"
+)
 
 // item is a line of the briefing.
 type item struct {
 	id, line string
 	// section is the section's place in the format, and rank is the item's place in the section.
 	section, rank int
+}
+
+// isConvention relies on their section's being the first of every format.
+func (i item) isConvention() bool { return i.section == 0 }
+
+// turn is when the item gets its place. All conventions come before anything else.
+func (i item) turn() int {
+	if i.isConvention() {
+		return -1
+	}
+	return i.rank
+}
+
+// Conventions returns the part of a listing that a subagent is given too.
+func (l Listing) Conventions() Listing {
+	l.Lessons = l.Matching(func(lesson Lesson) bool { return lesson.Section == ConventionsFolder })
+	return l
 }
 
 // Brief makes the briefing of a listing.
@@ -107,9 +127,9 @@ func (b *Briefing) choose(current []Lesson, format Format, checkout Checkout) (i
 	return items
 }
 
-// fit takes each section's best item, then each one's second best, and so on, so that no section is crowded out.
+// fit takes the conventions. Then it takes each section's best item, then each one's second best, and so on, so that no section is crowded out.
 func (b *Briefing) fit(items []item, format Format, budget Budget) {
-	slices.SortStableFunc(items, func(a, b item) int { return cmp.Or(a.rank-b.rank, a.section-b.section) })
+	slices.SortStableFunc(items, func(a, b item) int { return cmp.Or(a.turn()-b.turn(), a.section-b.section) })
 	total := b.Omitted + len(items)
 	var taken []item
 	for _, next := range items {
@@ -139,7 +159,11 @@ func render(items []item, format Format, omitted int, budget Budget) string {
 		gap = ""
 	}
 	var out strings.Builder
-	out.WriteString(briefingHeading + "\n")
+	if slices.ContainsFunc(items, item.isConvention) {
+		out.WriteString(headingWithRules + "\n")
+	} else {
+		out.WriteString(briefingHeading + "\n")
+	}
 	for i, section := range format.Sections {
 		opening := gap + "## " + text.Line(section.Name) + "\n"
 		for _, it := range items {

@@ -120,8 +120,14 @@ func (c *Change) put(path string, data []byte) error {
 	return nil
 }
 
-func (c *Change) privatePath(l Lesson) string { return pathIn(c.store.PrivateDir(), l) }
-func (c *Change) sharedPath(l Lesson) string  { return pathIn(c.store.SharedDir(), l) }
+func (c *Change) privatePath(l Lesson) string {
+	if l.Everywhere {
+		return pathIn(c.store.EverywhereDir(), l)
+	}
+	return pathIn(c.store.PrivateDir(), l)
+}
+
+func (c *Change) sharedPath(l Lesson) string { return pathIn(c.store.SharedDir(), l) }
 
 func pathIn(dir string, l Lesson) string {
 	if project.Within(dir, l.Path) {

@@ -39,7 +39,7 @@ func (f Format) Of(l Lesson) (Section, bool) {
 	return f.inFolder(FolderOf(l.Section))
 }
 
-// Section finds a section by its name or folder. With no name it returns the one for gotchas, or else the first.
+// Section finds a section by its name or folder. With no name it returns the one for gotchas, or else the first after the conventions.
 func (f Format) Section(name string) (Section, error) {
 	if name == "" {
 		return f.forOrFirst(Gotchas), nil
@@ -66,7 +66,8 @@ func (f Format) forOrFirst(role Role) Section {
 	if section, ok := f.For(role); ok {
 		return section
 	}
-	return f.Sections[0]
+	// The conventions come first, and take nothing that was not meant for them.
+	return f.Sections[min(1, len(f.Sections)-1)]
 }
 
 // For returns the first section that plays a role.

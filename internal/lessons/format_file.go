@@ -32,6 +32,7 @@ func ParseFormat(data []byte) (Format, error) {
 	if format.Sections == nil {
 		format.Sections = defaultFormat().Sections
 	}
+	format.Sections = withConventions(format.Sections)
 	return format, err
 }
 
@@ -80,7 +81,11 @@ func readSection(item yamldoc.Node) (Section, error) {
 		return Section{}, item.Faultf("a section needs a name with a letter or a digit in it")
 	}
 	bullets := item.Get("max_bullets")
-	maxBullets, err := readCount(bullets, usualBullets)
+	usual := usualBullets
+	if folder == ConventionsFolder {
+		usual = mostConventions
+	}
+	maxBullets, err := readCount(bullets, usual)
 	if err != nil {
 		return Section{}, err
 	}

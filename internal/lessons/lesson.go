@@ -42,6 +42,8 @@ const (
 	ByAgent   Origin = "agent"
 	ByHistory Origin = "history"
 	ByModel   Origin = "model"
+	// ByQuote is for a sentence of the user's own, which mull has found in history.
+	ByQuote Origin = "quote"
 )
 
 func (o Origin) phrase() string {
@@ -54,6 +56,8 @@ func (o Origin) phrase() string {
 		return "from history"
 	case ByModel:
 		return "by a model"
+	case ByQuote:
+		return "in your words"
 	default:
 		return "by a person"
 	}
@@ -91,7 +95,9 @@ type Lesson struct {
 
 	Section string `json:"section"`
 	Shared  bool   `json:"shared"`
-	Path    string `json:"path"`
+	// Everywhere is set for a private lesson that holds in all of the user's projects.
+	Everywhere bool   `json:"everywhere,omitempty"`
+	Path       string `json:"path"`
 	// Revises is set for a private change to a shared lesson: it is the Version that was changed.
 	Revises string `json:"revises,omitempty"`
 	// Version is a hash of the file.
@@ -136,6 +142,12 @@ func (l Lesson) Facts() []string {
 		where = "shared, with a private change"
 	}
 	facts := []string{l.Section, string(l.Status), where, l.Origin.phrase()}
+	if l.Everywhere {
+		facts = append(facts, "in every project")
+	}
+	if l.AwaitsReview() {
+		facts = append(facts, "waits for your review")
+	}
 	if l.Promoted != "" {
 		facts = append(facts, "promoted")
 	}
@@ -152,6 +164,14 @@ func (l Lesson) Open() bool { return l.Status == Active || l.Status == Temporary
 func (l Lesson) Vouched() bool {
 	byMachine := l.Origin == ByAgent || l.Origin == ByHistory || l.Origin == ByModel
 	return !byMachine || l.Promoted != ""
+}
+
+// IsRule reports whether the lesson is given as the user's own standing rule, which only they can make it.
+func (l Lesson) IsRule() bool { return l.Section == ConventionsFolder || l.Everywhere }
+
+// AwaitsReview reports whether only a person can make the lesson active, however often it recurs.
+func (l Lesson) AwaitsReview() bool {
+	return l.Status == Temporary && !l.Vouched() && (l.IsRule() || l.Origin == ByModel)
 }
 
 // Evidenced is the date that recency counts from.

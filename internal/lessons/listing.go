@@ -33,9 +33,10 @@ func (s *Store) Scan() Listing {
 	}
 	// The cache is read while the folders are listed.
 	cached := parallel.Start(s.loadCache)
-	found := &scanner{root: s.Project.Root}
+	found := &scanner{root: s.Project.Root, everywhere: s.EverywhereDir()}
 	found.listFolder(s.SharedDir(), true)
 	found.listFolder(s.PrivateDir(), false)
+	found.listFolder(s.EverywhereDir(), false)
 	if found.readPages(cached()) {
 		s.saveCache(found.files)
 	}

@@ -97,5 +97,8 @@ func (p Page) Prose() string {
 // Stated returns a list in the frontmatter that is no part of a lesson, such as a writer's reuse checks.
 func (p Page) Stated(name string) []string { return p.extra.Get(name).List() }
 
+// StatedText is Stated for a field that holds one text.
+func (p Page) StatedText(name string) string { return p.extra.Get(name).Text }
+
 // States reports whether the frontmatter has a field, even an empty one.
 func (p Page) States(name string) bool { return p.extra.Get(name).Line > 0 }

@@ -16,9 +16,10 @@ import (
 
 // scanner finds the pages in folders of lessons, and then reads them.
 type scanner struct {
-	root     string
-	files    []*pageFile
-	problems []error
+	// root is the project's, and everywhere the folder of the lessons that all projects have.
+	root, everywhere string
+	files            []*pageFile
+	problems         []error
 }
 
 type pageFile struct {
@@ -165,6 +166,7 @@ func (s *scanner) lessons() (shared, private []Lesson) {
 		l.ID = f.section + "/" + withoutExtension(filepath.Base(f.path))
 		l.Section = f.section
 		l.Shared = f.shared
+		l.Everywhere = filepath.Dir(filepath.Dir(f.path)) == s.everywhere
 		l.Path = f.path
 		if f.shared {
 			shared = append(shared, l)

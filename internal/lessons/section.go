@@ -4,12 +4,11 @@ import (
 	"slices"
 	"strings"
 	"time"
-
 	"unicode"
 
-	"mull/internal/text"
-
 	"golang.org/x/text/unicode/norm"
+
+	"mull/internal/text"
 )
 
 // Section is a part of the briefing, and a folder of lessons.
@@ -22,6 +21,30 @@ type Section struct {
 	// BulletsLine and RecencyLine are where those settings stand in the file, or 0.
 	BulletsLine, RecencyLine int
 }
+
+// ConventionsFolder is that of the section for the user's standing rules.
+const ConventionsFolder = "conventions"
+
+// mostConventions is how many of them are briefed, unless the format says otherwise.
+const mostConventions = 40
+
+// withConventions puts that section first, and adds it to a format that lacks it. Its lessons never age out.
+func withConventions(sections []Section) []Section {
+	conventions := Section{
+		Name:       "Conventions",
+		Folder:     ConventionsFolder,
+		Purpose:    "The user's standing rules",
+		MaxBullets: mostConventions,
+	}
+	if at := slices.IndexFunc(sections, Section.IsConventions); at >= 0 {
+		conventions = sections[at]
+		conventions.RecencyDays = 0
+	}
+	return slices.Concat([]Section{conventions}, slices.DeleteFunc(slices.Clone(sections), Section.IsConventions))
+}
+
+// IsConventions reports whether this is the section for the user's standing rules.
+func (s Section) IsConventions() bool { return s.Folder == ConventionsFolder }
 
 // Role is a kind of lesson that mull files by itself. Its value lists the words that mark a section's name for it.
 type Role string

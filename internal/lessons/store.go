@@ -43,6 +43,9 @@ func (s *Store) PrivateDir() string {
 	return s.paths.PrivateLessons(s.Project.Identity)
 }
 
+// EverywhereDir holds the lessons that all of the user's projects have.
+func (s *Store) EverywhereDir() string { return s.paths.EverywhereLessons() }
+
 // SharedDir holds the lessons that are in the repository.
 func (s *Store) SharedDir() string { return filepath.Join(s.Project.Root, Folder, "lessons") }
 
@@ -125,5 +128,6 @@ func (p *Page) takePlaceOf(l Lesson) {
 	p.ID = l.ID
 	p.Section = l.Section
 	p.Shared = l.Shared
+	p.Everywhere = l.Everywhere
 	p.Path = l.Path
 }

@@ -7,13 +7,12 @@ import (
 
 	"mull/internal/app/relapse"
 	"mull/internal/history"
-	"mull/internal/history/cue"
 	"mull/internal/history/shell"
 	"mull/seeds"
 )
 
 const (
-	// fewestSessions is what makes a pattern. A correction that is worded as a rule needs one less.
+	// fewestSessions is what makes a pattern.
 	fewestSessions = 3
 	// recent counts back from the project's last activity, so that one that has rested keeps its suggestions.
 	recent = 30 * 24 * time.Hour
@@ -67,7 +66,6 @@ func recentSince(ix *history.Index, scope history.Scope, now time.Time) time.Tim
 // find returns the best first. Rules that do not stick lead, since prose has already been tried for them.
 func (s survey) find(ix *history.Index, scope history.Scope, since time.Time) []candidate {
 	others := inTurn(
-		corrections(s.corrections, s.terms, since),
 		reverts(ix.SignalsSince(scope, since, history.Revert)),
 		recurringErrors(ix.SignalsSince(scope, since, history.Error), ix.SignalsSince(scope, since, history.Fix)),
 	)
@@ -86,38 +84,6 @@ func inTurn(kinds ...[]candidate) (candidates []candidate) {
 				candidates = append(candidates, kind[rank])
 			}
 		}
-	}
-	return candidates
-}
-
-// withoutRule leaves out the corrections for which a rule has been written already.
-func withoutRule(signals []history.Signal, rules []relapse.Rule) []history.Signal {
-	covered := map[int64]bool{}
-	for _, rule := range rules {
-		for _, s := range slices.Concat(rule.Before.Signals, rule.Since.Signals) {
-			covered[s.Key] = true
-		}
-	}
-	return slices.DeleteFunc(signals, func(s history.Signal) bool { return covered[s.Key] })
-}
-
-// recursEnough reports whether a correction in so many sessions is a pattern.
-func recursEnough(sessions int, statesRule bool) bool {
-	return sessions >= fewestSessions || statesRule && sessions >= fewestSessions-1
-}
-
-func corrections(signals []history.Signal, terms [][]string, since time.Time) []candidate {
-	var candidates []candidate
-	for _, p := range history.RecurringByTerms(signals, terms, fewestSessions-1) {
-		statesRule := slices.ContainsFunc(p.Signals, func(s history.Signal) bool { return s.Rule })
-		if !recursEnough(p.Sessions, statesRule) || p.Signals[0].Time.Before(since) {
-			continue
-		}
-		c := describeCorrection(p)
-		for _, s := range p.Signals {
-			c.marks = append(c.marks, correctionMarks(s, cue.Terms(s.Text))...)
-		}
-		candidates = append(candidates, c)
 	}
 	return candidates
 }

@@ -7,7 +7,6 @@ import (
 
 	"mull/internal/files/safefile"
 	"mull/internal/history"
-	"mull/internal/history/cue"
 )
 
 // CarryOffered keeps what was suggested at the project's former path from being suggested again.
@@ -53,7 +52,7 @@ func (s Suggester) CarryOffered(ctx context.Context, former string) error {
 func everyMark(s history.Signal) marks {
 	switch s.Kind {
 	case history.Correction:
-		return append(correctionMarks(s, cue.Terms(s.Text)), placeMark(s))
+		return append(correctionMarks(s), placeMark(s))
 	case history.Revert:
 		return marks{mark(s, s.Text), mark(s, cmp.Or(s.Reverts, s.Commit))}
 	}

@@ -8,7 +8,6 @@ import (
 	"mull/internal/app/relapse"
 	"mull/internal/files/cache"
 	"mull/internal/history"
-	"mull/internal/history/cue"
 	"mull/internal/history/shell"
 	"mull/seeds"
 )
@@ -24,28 +23,15 @@ type lastLook struct {
 	Rules   []string
 	// Cited are the signals that those rules were written from.
 	Cited []history.Signal
-	// Corrections are those that no rule covers, the newest first.
-	Corrections []pastCorrection
 	// Judged are the keys of the signals that turns have brought, so that each is a reason only once.
 	Judged []int64
-}
-
-type pastCorrection struct {
-	Key        int64
-	Session    string
-	Terms      []string
-	StatesRule bool
 }
 
 // mostRemembered bounds the judged signals in the note.
 const mostRemembered = 2000
 
-func pastCorrectionOf(s history.Signal, terms []string) pastCorrection {
-	return pastCorrection{Key: s.Key, Session: s.Session, Terms: terms, StatesRule: s.Rule}
-}
-
 func (s Suggester) noteFile() cache.File[lastLook] {
-	format := fmt.Sprint("last look 1, rules ", history.RulesVersion)
+	format := fmt.Sprint("last look 2, rules ", history.RulesVersion)
 	return cache.File[lastLook]{Path: s.Paths.LastLook(s.Project.Identity), Format: format}
 }
 
@@ -54,9 +40,6 @@ func (s Suggester) noteLook(found survey, waiting []seeds.Seed, judged []int64) 
 	note := lastLook{Waiting: sortedIDs(waiting), Rules: sortedKeys(found.rules), Judged: judged}
 	for _, rule := range found.rules {
 		note.Cited = append(note.Cited, rule.Cited...)
-	}
-	for i, terms := range found.terms {
-		note.Corrections = append(note.Corrections, pastCorrectionOf(found.corrections[i], terms))
 	}
 	_ = s.noteFile().Save(note)
 }
@@ -137,9 +120,6 @@ func (t *turnCheck) anyMatters(ix *history.Index, rules []relapse.Rule, sessions
 		if signal.Kind == history.Error && t.errorRecurs(ix, signal) {
 			return true
 		}
-		if signal.Kind == history.Correction && len(itsRules) == 0 && t.correctionRecurs(signal) {
-			return true
-		}
 	}
 	return false
 }
@@ -174,46 +154,4 @@ func (t *turnCheck) errorRecurs(ix *history.Index, signal history.Signal) bool {
 		}
 	}
 	return len(sessions) >= fewestSessions
-}
-
-// correctionRecurs reports whether the correction completes a pattern that has not been suggested.
-func (t *turnCheck) correctionRecurs(signal history.Signal) bool {
-	added := pastCorrectionOf(signal, cue.Terms(signal.Text))
-	if !slices.ContainsFunc(t.note.Corrections, func(c pastCorrection) bool { return c.Key == added.Key }) {
-		t.note.Corrections = slices.Concat([]pastCorrection{added}, t.note.Corrections)
-	}
-	wasOffered := func(c pastCorrection) bool {
-		past := history.Signal{Project: signal.Project, Kind: signal.Kind, Key: c.Key}
-		return t.offered.hasAny(correctionMarks(past, c.Terms))
-	}
-	// It is among these itself. Any of them could be the lead of its pattern.
-	leads := t.alike(added)
-	if slices.ContainsFunc(leads, wasOffered) {
-		return false
-	}
-	return slices.ContainsFunc(leads, func(lead pastCorrection) bool {
-		members := t.alike(lead)
-		return isPattern(members) && !slices.ContainsFunc(members, wasOffered)
-	})
-}
-
-func (t *turnCheck) alike(lead pastCorrection) []pastCorrection {
-	var members []pastCorrection
-	for _, other := range t.note.Corrections {
-		sharesATerm := slices.ContainsFunc(lead.Terms, func(term string) bool { return slices.Contains(other.Terms, term) })
-		if sharesATerm && history.Alike(lead.Terms, other.Terms) {
-			members = append(members, other)
-		}
-	}
-	return members
-}
-
-func isPattern(members []pastCorrection) bool {
-	sessions := map[string]bool{}
-	statesRule := false
-	for _, member := range members {
-		sessions[member.Session] = true
-		statesRule = statesRule || member.StatesRule
-	}
-	return recursEnough(len(sessions), statesRule)
 }

@@ -13,21 +13,6 @@ import (
 	"mull/seeds"
 )
 
-func describeCorrection(p history.Pattern) candidate {
-	return candidate{
-		sources: sourcesOf(p.Signals),
-		content: seeds.Content{
-			Title: "Recurring correction: " + oneLine(p.Lead.Text, titleLength),
-			Kind:  "process",
-			Rationale: paragraphs(
-				"You corrected the agent in much the same words "+howOften(p)+".",
-				"Artifact: one line in the project's instruction file that states the rule, or a check that enforces it.",
-				quotes(p.Signals, said),
-			),
-		},
-	}
-}
-
 func describeError(p history.Pattern, fixes []history.Signal) candidate {
 	sources := sourcesOf(p.Signals)
 	fixed := ""

@@ -8,6 +8,7 @@ import (
 
 	"mull/internal/app/relapse"
 	"mull/internal/history"
+	"mull/internal/history/cue"
 	"mull/internal/project"
 	"mull/internal/project/decisions"
 	"mull/seeds"
@@ -36,9 +37,9 @@ func mark(s history.Signal, parts ...string) string {
 	return project.Hash(s.Project + "\x00" + string(s.Kind) + "\x00" + strings.Join(parts, "\x00"))
 }
 
-// correctionMarks know it by its record and by its wording, since the records may expire while it keeps coming.
-func correctionMarks(s history.Signal, terms []string) marks {
-	wording := slices.Sorted(slices.Values(terms))
+// correctionMarks are those by which format 1 knew a correction that it had suggested: its record, and its wording.
+func correctionMarks(s history.Signal) marks {
+	wording := slices.Sorted(slices.Values(cue.Terms(s.Text)))
 	return marks{mark(s, fmt.Sprint(s.Key)), mark(s, wording...)}
 }
 

@@ -51,12 +51,20 @@ func (s Suggester) PinDismissed(ctx context.Context) error {
 func (s Suggester) Rederive(ctx context.Context) error {
 	return safefile.Locked(s.History.DerivedLock(), func() error {
 		waiting, err := s.waiting()
-		if err != nil || len(waiting) == 0 {
+		if err != nil {
 			return err
 		}
 		offered, err := s.readOffered()
 		if err != nil {
 			return err
+		}
+		if err := s.adoptCorrections(ctx, waiting, offered); err != nil {
+			return err
+		}
+		// The seeds of repeats are brought up to date whenever repeats are looked for.
+		waiting = slices.DeleteFunc(waiting, func(seed seeds.Seed) bool { return s.hasOffer(seed.ID) })
+		if len(waiting) == 0 {
+			return nil
 		}
 		found, err := s.survey(ctx)
 		if err != nil || found.mayLackRules {

@@ -1,6 +1,6 @@
 // Package suggest turns what recurs in history into seeds. It offers few, and each only once.
 //
-// Start at Suggester.Refresh. candidates.go says what is worth suggesting, and describe.go words it.
+// Start at Suggester.Refresh. Repeats lead (repeats.go). candidates.go says what else is worth suggesting, and describe.go words it.
 package suggest
 
 import (
@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"mull/internal/app/relapse"
+	"mull/internal/app/repeats"
 	"mull/internal/files/safefile"
 	"mull/internal/history"
 	"mull/internal/lessons"
@@ -31,6 +32,7 @@ type Suggester struct {
 	History  *history.Store
 	Lessons  *lessons.Store
 	Relapses relapse.Tracker
+	Repeats  repeats.Finder
 	Clock    clock.Clock
 }
 
@@ -53,21 +55,37 @@ func (s Suggester) AfterChanges(ctx context.Context, changes history.Changes) (w
 		return nil, nil
 	}
 	err = safefile.Locked(s.History.DerivedLock(), func() error {
-		waiting, err := s.waiting()
-		if err != nil || len(waiting) >= mostWaiting {
+		chosen, err := s.repeatsInTurn(ctx, !changes.Everything)
+		if err != nil {
 			return err
 		}
-		note, hasNote := s.noteFile().Load()
-		if hasNote && !changes.Everything {
-			worthIt, err := s.worthALook(ctx, &note, changes, waiting)
-			if err != nil || !worthIt {
-				return err
-			}
+		written, err = s.fillWhatIsLeft(ctx, changes, len(chosen))
+		if err != nil {
+			return err
 		}
-		written, err = s.fill(ctx, waiting, note.Judged)
+		// The repeats are written last, since the browser lists the newest first.
+		leading, err := s.writeRepeats(chosen)
+		written = append(written, leading...)
 		return err
 	})
 	return written, err
+}
+
+// fillWhatIsLeft suggests anything but repeats, in the places that are neither taken nor promised to those.
+func (s Suggester) fillWhatIsLeft(ctx context.Context, changes history.Changes, promised int) ([]seeds.Seed, error) {
+	waiting, err := s.waiting()
+	free := mostWaiting - len(waiting) - promised
+	if err != nil || free <= 0 {
+		return nil, err
+	}
+	note, hasNote := s.noteFile().Load()
+	if hasNote && !changes.Everything {
+		worthIt, err := s.worthALook(ctx, &note, changes, waiting)
+		if err != nil || !worthIt {
+			return nil, err
+		}
+	}
+	return s.fill(ctx, waiting, free, note.Judged)
 }
 
 // waiting returns the suggestions that the user has not decided on.
@@ -95,10 +113,6 @@ type survey struct {
 	// candidates are all that could be suggested, the best first.
 	candidates []candidate
 	rules      []relapse.Rule
-	// corrections are those that no rule covers, the newest first.
-	corrections []history.Signal
-	// terms are those of the corrections that were compared.
-	terms [][]string
 	// mayLackRules is set if a lesson or the tuned rules could not be read.
 	mayLackRules bool
 }
@@ -108,8 +122,6 @@ func (s Suggester) survey(ctx context.Context) (survey, error) {
 	rules, rulesErr := s.Relapses.Find(ctx, listing) // mull stats reports what cannot be read.
 	found := survey{rules: rules, mayLackRules: rulesErr != nil || len(listing.Problems) > 0}
 	err := s.History.Read(ctx, func(ix *history.Index) error {
-		found.corrections = withoutRule(ix.Signals(s.historyScope(), history.Correction), rules)
-		found.terms = history.TermsOf(found.corrections)
 		since := recentSince(ix, s.historyScope(), s.Clock.Now())
 		found.candidates = found.find(ix, s.historyScope(), since)
 		return nil
@@ -118,7 +130,7 @@ func (s Suggester) survey(ctx context.Context) (survey, error) {
 }
 
 // fill notes the judged signals only when it is done, so that they are a reason again if it fails or is killed.
-func (s Suggester) fill(ctx context.Context, waiting []seeds.Seed, judged []int64) ([]seeds.Seed, error) {
+func (s Suggester) fill(ctx context.Context, waiting []seeds.Seed, free int, judged []int64) ([]seeds.Seed, error) {
 	found, err := s.survey(ctx)
 	if err != nil {
 		return nil, err
@@ -129,7 +141,7 @@ func (s Suggester) fill(ctx context.Context, waiting []seeds.Seed, judged []int6
 	}
 	var written []seeds.Seed
 	// The best is written last, since the browser lists the newest first.
-	for _, c := range slices.Backward(choose(found.candidates, offered, waiting)) {
+	for _, c := range slices.Backward(choose(found.candidates, offered, waiting, free)) {
 		seed, err := s.Seeds.Write(s.seedScope(), c.seedContent(), s.Config.Number(config.TTLHours))
 		if err == nil {
 			written = append(written, seed)
@@ -148,14 +160,14 @@ func (s Suggester) fill(ctx context.Context, waiting []seeds.Seed, judged []int6
 
 // choose takes the best candidates for the free places. mull never repeats a suggestion,
 // and if two share their evidence, the second waits until the user has decided on the first.
-func choose(candidates []candidate, offered marks, waiting []seeds.Seed) []candidate {
+func choose(candidates []candidate, offered marks, waiting []seeds.Seed, free int) []candidate {
 	var evidenceShown []seeds.Source
 	for _, seed := range waiting {
 		evidenceShown = append(evidenceShown, seed.Sources()...)
 	}
 	var chosen []candidate
 	for _, c := range candidates {
-		if len(waiting)+len(chosen) >= mostWaiting {
+		if len(chosen) >= free {
 			break
 		}
 		if c.isAmong(offered) || slices.ContainsFunc(chosen, c.sharesAMark) || c.restsOn(evidenceShown) {

@@ -23,12 +23,15 @@ var (
 	chineseFile string
 	//go:embed languages/ja.txt
 	japaneseFile string
+	//go:embed languages/others.txt
+	othersFile string
 
 	english  = &language{file: englishFile}
 	spanish  = &language{file: spanishFile}
 	german   = &language{file: germanFile}
 	chinese  = &language{file: chineseFile}
 	japanese = &language{file: japaneseFile}
+	others   = &language{file: othersFile}
 )
 
 // A language is one file of cues; languages/en.txt explains the format. Each kind

@@ -13,6 +13,7 @@ const (
 	Stop               = "Stop"
 	StopFailure        = "StopFailure"
 	SessionEnd         = "SessionEnd"
+	SubagentStart      = "SubagentStart"
 )
 
 // HookReply is what a hook prints.

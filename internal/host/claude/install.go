@@ -151,7 +151,9 @@ func (in *installer) formerEditors() []string {
 }
 
 // installedEvents are those at which mull's hook runs.
-var installedEvents = []string{SessionStart, UserPromptSubmit, PostToolUse, PostToolUseFailure, Stop, SessionEnd}
+var installedEvents = []string{
+	SessionStart, UserPromptSubmit, PostToolUse, PostToolUseFailure, Stop, SessionEnd, SubagentStart,
+}
 
 func (in *installer) wireHooks() {
 	const timeoutSeconds = 5

@@ -30,6 +30,7 @@ var moments = map[string]host.Moment{
 	Stop:               host.Stopped,
 	StopFailure:        host.RequestFailed,
 	SessionEnd:         host.SessionEnded,
+	SubagentStart:      host.SubagentStarted,
 }
 
 var starts = map[string]host.Start{"resume": host.Resumed, "compact": host.Compacted, "fork": host.Forked}

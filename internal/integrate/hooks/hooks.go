@@ -120,6 +120,8 @@ func (h *hook) respond(event host.HookEvent) (host.HookReply, error) {
 	switch event.Moment {
 	case host.SessionStarted:
 		return h.startSession(a, event), nil
+	case host.SubagentStarted:
+		return startSubagent(a, event), nil
 	case host.Prompted, host.AfterTool:
 		return duringTask(a, event), nil
 	case host.Stopped:

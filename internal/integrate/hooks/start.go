@@ -37,11 +37,21 @@ func (h *hook) startSession(a *app.App, event host.HookEvent) host.HookReply {
 	if event.Unattended || event.Start == host.Compacted {
 		return reply
 	}
-	reply.ToUser = describeNews(a.News(event.Session), len(listing.Problems))
-	if a.Config.Bool(config.AutoIngest) {
-		reply.ToUser = strings.TrimSpace(reply.ToUser + "\n" + describeFailure(app.IngestFailure(a.Dirs, a.Project)))
-	}
+	reply.ToUser = lines(
+		describeNews(a.News(event.Session), len(listing.Problems)),
+		keptRules(a, event),
+		describeFailure(a.TakeIngestFailure()),
+	)
 	return reply
+}
+
+func startSubagent(a *app.App, event host.HookEvent) host.HookReply {
+	if !a.Config.Bool(config.Briefing) {
+		return host.HookReply{}
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), deadline/4)
+	defer cancel()
+	return host.HookReply{ToModel: a.BriefSubagent(ctx, event.Session)}
 }
 
 // awaitGit waits a little for the updater, since a revert made outside any session belongs in this very briefing.

@@ -2,6 +2,8 @@ package hooks
 
 import (
 	"context"
+	"slices"
+	"strings"
 
 	"mull/internal/app"
 	"mull/internal/host"
@@ -20,7 +22,32 @@ func duringTask(a *app.App, event host.HookEvent) host.HookReply {
 	words, err := a.Nudge(event)
 	a.Listener.Warn(err)
 	remark = remark.And(recall.Remark{ToModel: words})
-	return host.HookReply{ToModel: remark.ToModel, ToUser: remark.ToUser}
+	return host.HookReply{ToModel: remark.ToModel, ToUser: lines(remark.ToUser, keptRules(a, event), repeatNotice(a, event))}
+}
+
+func keptRules(a *app.App, event host.HookEvent) string {
+	if event.Unattended || event.Subagent != "" {
+		return ""
+	}
+	told, err := a.TellOfKeptRules()
+	a.Listener.Warn(err)
+	return told
+}
+
+func repeatNotice(a *app.App, event host.HookEvent) string {
+	if event.Moment != host.Prompted {
+		return ""
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), deadline/4)
+	defer cancel()
+	notice, err := a.NoticeRepeat(ctx, event)
+	a.Listener.Warn(err)
+	return notice
+}
+
+// lines joins those that are not empty.
+func lines(parts ...string) string {
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "\n")
 }
 
 func recallFor(a *app.App, event host.HookEvent) (recall.Remark, error) {

@@ -51,20 +51,28 @@ var ErrBusy = errors.New("another ingest of this project is running")
 func (in Ingester) WithModel(
 	ctx context.Context, asker *budget.Asker, report *Report, step func(done, total int),
 ) error {
-	const patience = 100 * time.Millisecond
-	waiting, cancel := context.WithTimeout(ctx, patience)
-	defer cancel()
 	run := &modelRun{Ingester: in, asker: asker, report: report}
 	spentBefore := asker.SpentUSD
-	started := false
-	err := safefile.LockedUntil(waiting, in.Paths.IngestLock(in.Project.Identity), func() error {
-		started = true
+	err := in.Alone(ctx, func() error {
 		if err := run.resume(ctx); err != nil {
 			return err
 		}
 		return run.readAll(ctx, step)
 	})
 	report.CostUSD += asker.SpentUSD - spentBefore
+	return err
+}
+
+// Alone does work that has a model read the project, or returns ErrBusy, so that nothing is paid for twice.
+func (in Ingester) Alone(ctx context.Context, work func() error) error {
+	const patience = 100 * time.Millisecond
+	waiting, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	started := false
+	err := safefile.LockedUntil(waiting, in.Paths.IngestLock(in.Project.Identity), func() error {
+		started = true
+		return work()
+	})
 	if !started && errors.Is(waiting.Err(), context.DeadlineExceeded) {
 		return hint.Add(ErrBusy, "it covers what is new; try again when it has ended")
 	}

@@ -33,7 +33,9 @@ type Capture struct {
 	Lesson   *lessons.Lesson `json:"lesson,omitempty"`
 	Merged   bool            `json:"merged"`
 	Promoted bool            `json:"promoted"`
-	Undo     lessons.Undo    `json:"-"`
+	// Wording is an agent's own for a rule that it has quoted. It waits for review.
+	Wording *lessons.Lesson `json:"wording,omitempty"`
+	Undo    lessons.Undo    `json:"-"`
 }
 
 // Report is the line that an agent ends with.
@@ -48,6 +50,7 @@ func (c Capture) Report() string {
 func (in Ingester) Submit(ctx context.Context, sub Submission) (Capture, error) {
 	page := in.grounded(ctx, sub.Page)
 	page.Origin = lessons.ByPerson
+	page.Section = in.folderFor(page)
 	page.Status = cmp.Or(page.Status, lessons.Active)
 	var verdict Verdict
 	if sub.byAgent() {
@@ -55,6 +58,9 @@ func (in Ingester) Submit(ctx context.Context, sub Submission) (Capture, error) 
 		verdict = in.weigh(ctx, &page, *sub.Claims, sub.Session)
 		if !verdict.passed() {
 			return Capture{Result: "skipped", Reason: verdict.Reason}, nil
+		}
+		if page.IsRule() {
+			verdict = Verdict{Status: lessons.Temporary, Reason: "a standing rule, and so waits for the user's review"}
 		}
 		page.Status = verdict.Status
 	}
@@ -83,6 +89,18 @@ func (in Ingester) Submit(ctx context.Context, sub Submission) (Capture, error) 
 		capture.Reason = ""
 	}
 	return capture, err
+}
+
+// folderFor spells out a page's section. One that the format lacks stays as it is, to be refused when it is saved.
+func (in Ingester) folderFor(page lessons.Page) string {
+	if page.Section == "" && page.Everywhere {
+		return lessons.ConventionsFolder
+	}
+	section, err := in.Lessons.Format().Section(page.Section)
+	if err != nil {
+		return page.Section
+	}
+	return section.Folder
 }
 
 func (sub Submission) byAgent() bool { return sub.Claims != nil }

@@ -44,6 +44,8 @@ const (
 	IngestMode        = "ingest_mode"
 	IngestModel       = "ingest_model"
 	IngestCost        = "ingest_max_cost_usd"
+	RepeatsModel      = "repeats_model"
+	RepeatsCost       = "repeats_max_cost_usd"
 	AutoIngest        = "auto_ingest"
 	AutoIngestCost    = "auto_ingest_daily_cost_usd"
 )
@@ -89,7 +91,7 @@ type Setting struct {
 const defaultModel = "opus"
 
 // ModelSettings are the settings that name a model to ask.
-var ModelSettings = []string{Model, IngestModel, TuneModel}
+var ModelSettings = []string{Model, IngestModel, RepeatsModel, TuneModel}
 
 var (
 	models   = []string{"opus", "sonnet", "haiku"}
@@ -137,7 +139,9 @@ var Settings = []Setting{
 		Auto, "manual"),
 	{Name: IngestModel, Default: "haiku", parse: modelName, About: "The model of mull lesson ingest"},
 	{Name: IngestCost, Default: "0.25", parse: positive, About: "Dollars that one ingest may cost"},
-	flag(AutoIngest, "false", "Have that model read new evidence in the background, between sessions"),
+	{Name: RepeatsModel, Default: "sonnet", parse: modelName, About: "The model that reads your messages for repeats"},
+	{Name: RepeatsCost, Default: "0.5", parse: positive, About: "Dollars that one such reading may cost"},
+	flag(AutoIngest, "false", "Have a model read new evidence in the background, between sessions"),
 	{Name: AutoIngestCost, Default: "1", parse: positive, About: "Dollars that it may cost in a day"},
 	choice(Recall, "What is recalled: past tasks too, only lessons and known fixes, or nothing; --project sets it for one project",
 		RecallAll, RecallLessons, RecallOff),

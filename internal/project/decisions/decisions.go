@@ -7,6 +7,9 @@
 package decisions
 
 import (
+	"fmt"
+	"os"
+
 	"mull/internal/files/jsondoc"
 	"mull/internal/files/safefile"
 	"mull/internal/project/state"
@@ -47,10 +50,20 @@ var (
 	IngestedByModel = Kind{Name: "with-model", perProject: true, ifDamaged: readAgain}
 	// Written has the hashes of the lessons that an agent or a model wrote, by which a person's edit shows.
 	Written = Kind{Name: "written", perProject: true, ifDamaged: readAgain}
+	// RepeatsOffered has the marks of the repeats that became seeds, so that none is offered or announced twice.
+	RepeatsOffered = Kind{
+		Name:       "repeats-offered",
+		perProject: true,
+		ifDamaged:  "no repeat is suggested until you restore that file; removing it lets dismissed ones return",
+	}
+	// RepeatsRead has the repeats that a model found and how far it has read, or that the user has declined that.
+	RepeatsRead = Kind{Name: "repeats-read", perProject: true, ifDamaged: readAgain}
 )
 
 // Kinds lists every kind.
-var Kinds = []Kind{Forgotten, Retention, Declared, Dismissed, Muted, IngestedFree, IngestedByModel, Written}
+var Kinds = []Kind{
+	Forgotten, Retention, Declared, Dismissed, Muted, IngestedFree, IngestedByModel, Written, RepeatsOffered, RepeatsRead,
+}
 
 // Store is the user's decisions as seen from one project.
 type Store struct {
@@ -81,6 +94,15 @@ func (s Store) Read(kind Kind, into any) error {
 		return hint.Add(err, "%s", kind.ifDamaged)
 	}
 	return nil
+}
+
+// Stamp changes whenever a kind's file does.
+func (s Store) Stamp(kind Kind) string {
+	info, err := os.Stat(s.Path(kind))
+	if err != nil {
+		return ""
+	}
+	return fmt.Sprint(info.ModTime().UnixNano(), info.Size())
 }
 
 // Write replaces a kind's file. It is for a caller that has held a lock of its own since it read the file.

@@ -46,3 +46,6 @@ func (f Folder) LessonsCaches() string { return f.path("cache", "lessons") }
 func (f Folder) LessonsCache(root string) string {
 	return f.path("cache", "lessons", project.Hash(root))
 }
+
+// EverywhereLessons holds the lessons that are briefed in all of the user's projects.
+func (f Folder) EverywhereLessons() string { return f.path("lessons", "everywhere") }

@@ -43,7 +43,7 @@ func (f Folder) CarryDecisions(from, to string) error {
 	}
 	for _, identity := range []string{from, to} {
 		recalled, _ := filepath.Glob(f.RecallRecent(identity) + "*")
-		for _, path := range append(recalled, f.Learned(identity), f.LastLook(identity)) {
+		for _, path := range append(recalled, f.Learned(identity), f.LastLook(identity), f.RepeatsWatch(identity)) {
 			_ = os.Remove(path)
 		}
 	}

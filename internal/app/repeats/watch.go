@@ -1,0 +1,142 @@
+package repeats
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"mull/internal/files/cache"
+	"mull/internal/history"
+	"mull/internal/history/cue"
+	"mull/internal/history/repeat"
+	"mull/internal/project/decisions"
+	"mull/internal/text/redact"
+)
+
+// Watch is the part of a survey that is small enough to be read for every prompt.
+type Watch struct {
+	Basis basis
+	// Wordings has those of each of the survey's items.
+	Wordings []repeat.Wordings
+	// Unread is what no model has read.
+	Unread Size
+}
+
+// basis is what a survey was made from.
+type basis struct {
+	// Origin and Bounds change with what the settings hide, and Reading with what a model has found.
+	Origin, Bounds, Reading string
+	Messages                int
+}
+
+func (f Finder) basis(ix *history.Index) basis {
+	return basis{
+		Origin:   ix.Revision(f.scope()).Origin,
+		Bounds:   ix.Bounds(),
+		Reading:  f.Lessons.Decisions().Stamp(decisions.RepeatsRead),
+		Messages: ix.CountMessages(f.scope()),
+	}
+}
+
+var cacheFormat = fmt.Sprint("repeats 1, rules ", history.RulesVersion)
+
+func watchAt(path string) cache.File[Watch] {
+	return cache.File[Watch]{Path: path, Format: cacheFormat}
+}
+
+func (f Finder) surveyFile() cache.File[Survey] {
+	return cache.File[Survey]{Path: f.Paths.Repeats(f.Project.Identity), Format: cacheFormat}
+}
+
+// Watch returns that of the last survey. It is empty if there is none, or the settings may now hide some of it.
+func (f Finder) Watch() Watch {
+	watch, found := watchAt(f.Paths.RepeatsWatch(f.Project.Identity)).Load()
+	if !found || !f.History.HasBounds(watch.Basis.Bounds) {
+		return Watch{}
+	}
+	return watch
+}
+
+// Latest returns the items of a survey that is up to date, and saves one that is new. The caller holds the derived lock.
+//
+// A survey reads all of history, so after a turn it waits until a hundredth of the messages are new.
+// Until then it returns nothing, and a turn costs the same however long the history is.
+func (f Finder) Latest(ctx context.Context, afterTurn bool) ([]Item, error) {
+	var now basis
+	err := f.History.Read(ctx, func(ix *history.Index) error {
+		now = f.basis(ix)
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	last := f.Watch().Basis
+	added := now.Messages - last.Messages
+	last.Messages = now.Messages
+	if afterTurn && last == now && added >= 0 && 100*added <= now.Messages {
+		return nil, nil
+	}
+	if saved, found := f.surveyFile().Load(); found && saved.Watch.Basis == now && f.Watch().Basis == now {
+		return saved.Items, nil
+	}
+	survey, err := f.Survey(ctx)
+	if err != nil {
+		return nil, err
+	}
+	// Without these, a repeat is only noticed later.
+	_ = f.surveyFile().Save(survey)
+	_ = watchAt(f.Paths.RepeatsWatch(f.Project.Identity)).Save(survey.Watch)
+	return survey.Items, nil
+}
+
+// Hears reports whether a prompt may say one of the repeats again. It is quick, and SaidAgain has the last word.
+func (w Watch) Hears(prompt string) bool {
+	if len(w.Wordings) == 0 {
+		return false
+	}
+	_, says := slices.Concat(w.Wordings...).Among(cue.Clauses(prompt))
+	return says
+}
+
+// SaidAgain returns the repeats that a prompt says, each with that prompt among its messages. It opens no index.
+func (f Finder) SaidAgain(session, prompt string) []Item {
+	saved, _ := f.surveyFile().Load()
+	clauses := cue.Clauses(redact.Text(prompt))
+	var said []Item
+	for _, item := range saved.Items {
+		if clause, says := item.Wordings.Among(clauses); says {
+			item.Add(repeat.Quote(repeat.Message{Session: session, Time: f.Clock.Now()}, clause))
+			said = append(said, item)
+		}
+	}
+	if len(said) == 0 {
+		return nil
+	}
+	return f.Standing(said)
+}
+
+func (f Finder) otherWatches() (watches []Watch) {
+	for _, path := range f.Paths.RepeatsWatches() {
+		if path == f.Paths.RepeatsWatch(f.Project.Identity) {
+			continue
+		}
+		if watch, found := watchAt(path).Load(); found {
+			watches = append(watches, watch)
+		}
+	}
+	return watches
+}
+
+func countMeeting(watches []Watch, wordings repeat.Wordings) (count int) {
+	for _, watch := range watches {
+		if slices.ContainsFunc(watch.Wordings, wordings.Meets) {
+			count++
+		}
+	}
+	return count
+}
+
+// OtherProjects counts those in which a rule is repeated too.
+func (f Finder) OtherProjects(rule string) int {
+	return countMeeting(f.otherWatches(), repeat.WordingsOf(rule))
+}

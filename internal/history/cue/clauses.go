@@ -1,0 +1,156 @@
+package cue
+
+import (
+	"slices"
+	"strings"
+
+	"mull/internal/text"
+	"mull/internal/text/words"
+)
+
+// Clause is one thing that a person said, in a sentence or a part of one.
+type Clause struct {
+	// Text is the clause as it was typed, and Sentence all of the sentence that it is in.
+	Text, Sentence string
+	// Terms are its distinct content words, stemmed and sorted.
+	Terms    []string
+	Polarity Polarity
+}
+
+// Polarity tells "use mocks" from "never use mocks", which have the same terms.
+type Polarity int
+
+// The polarities. Mixed is for a clause with a negation further on, as in "use pnpm, not npm".
+const (
+	Negative Polarity = iota - 1
+	Mixed
+	Positive
+)
+
+// Opposes reports whether one asks for what the other forbids.
+func (p Polarity) Opposes(other Polarity) bool { return p*other < 0 }
+
+// fewestTerms is the least that says anything.
+const fewestTerms = 2
+
+var clauseEnd = text.Pattern(`\([^()]*\)|([,;:]\s+|[，、；：]\s*|\s[-–—]+\s)`)
+
+// Clauses returns those of the person's own words in a message. Go-aheads have too few terms to be among them.
+func Clauses(message string) (clauses []Clause) {
+	const fewLines = 3
+	lines := slices.Collect(strings.Lines(strings.TrimSpace(ownWords(message).text)))
+	for _, line := range lines {
+		line = listItem().ReplaceAllString(strings.Trim(line, " \t\r\n\\"), "")
+		isPasted := len(lines) > 1 && !isMostlyWords(line) || len(lines) > fewLines && !hasSmallWords(line)
+		if isPasted {
+			continue
+		}
+		for _, sentence := range cutAfterStops(line) {
+			clauses = append(clauses, clausesOf(sentence)...)
+		}
+	}
+	return clauses
+}
+
+// clausesOf cuts a sentence at its commas. A condition, and a piece with only one term, stay with their neighbour.
+func clausesOf(sentence string) (clauses []Clause) {
+	var pieces []string
+	needsMore := false
+	for _, piece := range cutAtCommas(sentence) {
+		clause := Whole(piece)
+		count := len(clause.Terms)
+		switch {
+		case needsMore || count == 1 && len(pieces) > 0:
+			pieces[len(pieces)-1] += piece
+			needsMore = needsMore && count == 0
+		case count > 0 || clause.Polarity == Negative && !isBareNo(piece):
+			pieces = append(pieces, piece)
+			needsMore = count < fewestTerms || opensWith(piece, conditions(), 1)
+		}
+	}
+	for _, piece := range pieces {
+		clause := Whole(piece)
+		clause.Sentence = sentence
+		if len(clause.Terms) >= fewestTerms {
+			clauses = append(clauses, clause)
+		}
+	}
+	return clauses
+}
+
+var (
+	conditions = wordSet("condition")
+	copulas    = wordSet("copula")
+)
+
+// opensWith reports whether one of a text's first words is in a set.
+func opensWith(s string, set map[string]bool, count int) bool {
+	for word := range wordsOf(WithoutFillers(s)) {
+		if set[word] || count == 1 {
+			return set[word]
+		}
+		count--
+	}
+	return false
+}
+
+// OnlyDescribes reports whether a clause says or asks how things are, as "the build is slow" does, and asks for nothing.
+func (c Clause) OnlyDescribes() bool {
+	const subjectAndVerb = 3
+	return opensWith(c.Text, copulas(), subjectAndVerb) && !opensWith(c.Text, conditions(), 1)
+}
+
+// isBareNo recognises the "no" that answers the agent, and negates nothing that follows it.
+func isBareNo(piece string) bool {
+	r := read(piece)
+	return r.weight("denial") > 0
+}
+
+// cutAtCommas leaves what is in brackets whole.
+func cutAtCommas(s string) (pieces []string) {
+	start := 0
+	for _, match := range clauseEnd().FindAllStringSubmatchIndex(s, -1) {
+		if end := match[3]; end >= 0 {
+			pieces = append(pieces, s[start:end])
+			start = end
+		}
+	}
+	return append(pieces, s[start:])
+}
+
+// Whole takes a text as one clause, however many it has.
+func Whole(s string) Clause {
+	s = strings.Trim(s, " \t\r\n,;:，、；：-–—")
+	c := Clause{Text: s, Sentence: s, Polarity: Positive}
+	for word := range wordsOf(s) {
+		switch vocabulary()[word] {
+		case negation:
+			if len(c.Terms) == 0 {
+				c.Polarity = Negative
+			} else if c.Polarity == Positive {
+				c.Polarity = Mixed
+			}
+		case content:
+			c.Terms = append(c.Terms, words.Stem(word))
+		}
+	}
+	slices.Sort(c.Terms)
+	c.Terms = slices.Compact(c.Terms)
+	return c
+}
+
+// WithoutFillers takes words such as "ok", "also" and "please" off the start of a clause.
+func WithoutFillers(clause string) string {
+	fillers := english.book("filler")
+	for {
+		first, rest, _ := strings.Cut(clause, " ")
+		word := strings.TrimRight(fold(first), ",")
+		if rest == "" || fillers[word] == nil && word != "yes" {
+			return clause
+		}
+		clause = rest
+	}
+}
+
+// IsQuestion reports whether the clause's sentence ends in a question mark.
+func (c Clause) IsQuestion() bool { return endsWithAny(c.Sentence, "?？") }
