@@ -203,10 +203,11 @@ func TestAPersonWritesASeedWhileMullIsTurnedOff(t *testing.T) {
 func TestALessonByHandNeedsOnlyARule(t *testing.T) {
 	t.Parallel()
 	b := startBrowsing(t, "")
-	_, err := b.WriteLessonByHand(t.Context(), " ", "gotchas", "Because.")
+	_, err := b.KeepLesson(t.Context(), LessonDraft{Rule: " ", Section: "gotchas", Why: "Because."})
 	Equal(t, "refused", err != nil, true)
 
-	capture, err := b.WriteLessonByHand(t.Context(), "Deploy only from main", "gotchas", "Branches skip the checks.")
+	draft := LessonDraft{Rule: "Deploy only from main", Section: "gotchas", Why: "Branches skip the checks."}
+	capture, err := b.KeepLesson(t.Context(), draft)
 	b.must(err)
 	Equal(t, "section", capture.Lesson.Section, "gotchas")
 	insertion, err := b.LessonInsertion(*capture.Lesson, expand.Box{})
@@ -217,7 +218,9 @@ func TestALessonByHandNeedsOnlyARule(t *testing.T) {
 func TestALessonFromAPlanHasItsConclusion(t *testing.T) {
 	t.Parallel()
 	b := startBrowsing(t, "")
-	capture, err := b.LessonFromSeed(t.Context(), b.planned(), "Round once, at the very end.")
+	draft, err := b.DraftLesson(b.planned(), "Round once, at the very end.")
+	b.must(err)
+	capture, err := b.KeepLesson(t.Context(), draft)
 	b.must(err)
 	page, err := b.Lessons.Read(*capture.Lesson)
 	b.must(err)
@@ -242,7 +245,7 @@ func TestRevisingInTheEditor(t *testing.T) {
 		Lacks(t, seed.Rationale, "One more line.")
 	})
 	t.Run("lesson", func(t *testing.T) {
-		capture, _ := b.WriteLessonByHand(t.Context(), "Deploy only from main", "gotchas", "")
+		capture, _ := b.KeepLesson(t.Context(), LessonDraft{Rule: "Deploy only from main", Section: "gotchas"})
 		_, undo, err := b.ReviseLesson(idle, *capture.Lesson)
 		Equal(t, "nothing to undo", undo == nil && err == nil, true)
 		_, undo, err = b.ReviseLesson(writer, *capture.Lesson)

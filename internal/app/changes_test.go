@@ -52,7 +52,7 @@ func TestAnAgentsTextStaysPrivateButItsDecisionsDoNot(t *testing.T) {
 	b := startBrowsing(t, "")
 	var ids []string
 	for _, rule := range []string{"Deploy only from main", "Quote every field"} {
-		capture, err := b.WriteLessonByHand(t.Context(), rule, "gotchas", "")
+		capture, err := b.KeepLesson(t.Context(), LessonDraft{Rule: rule, Section: "gotchas"})
 		b.must(err)
 		ids = append(ids, capture.Lesson.ID)
 	}

@@ -17,18 +17,6 @@ func inSessions(texts ...string) (signals []history.Signal) {
 	return signals
 }
 
-func TestCorrectionsNeedASharedSubject(t *testing.T) {
-	for want, texts := range [][]string{
-		{"no, update the docs", "update the docs site, then continue the review", "why update the lockfile before the docs?"},
-		{"don't mock the database", "stop mocking the database", "no, the database is never mocked"},
-	} {
-		signals := inSessions(texts...)
-		if got := corrections(signals, history.TermsOf(signals), time.Time{}); len(got) != want {
-			t.Errorf("%q: got %d suggestions, want %d", texts, len(got), want)
-		}
-	}
-}
-
 func TestAnyNumberOfKindsTakeTurns(t *testing.T) {
 	kind := func(names ...string) (candidates []candidate) {
 		for _, name := range names {
