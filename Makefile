@@ -75,7 +75,8 @@ lint:
 	golangci-lint run
 	shellcheck install.sh .ci/run
 
-# ONLY names sections, as in ONLY=history,hooks. CORPUS is a folder of real sessions, and LABELS marks its corrections.
+# ONLY names sections, as in ONLY=history,hooks. CORPUS is a folder of real sessions, or of several projects' folders.
+# LABELS marks its corrections, unless each project has a labels.json.
 bench: build
 	go run ./internal/dev/bench -only "$(ONLY)" -corpus "$(CORPUS)" -labels "$(LABELS)" bin/mull
 

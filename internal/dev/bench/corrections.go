@@ -5,10 +5,14 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"path/filepath"
+
+	"mull/internal/files/safefile"
 )
 
-// message is a record of a transcript, as a label or a signal names it.
+// message is a record of a transcript. A signal names it both ways, and a label by its uuid or else by its line.
 type message struct {
+	UUID    string `json:"uuid"`
 	Session string `json:"session"`
 	Line    int    `json:"line"`
 }
@@ -20,35 +24,61 @@ type label struct {
 
 // benchCorrections scores the corrections that mull finds in real sessions against labels.
 func benchCorrections(b bench) error {
-	if b.corpus == "" || b.labels == "" {
-		fmt.Println("Corrections are not scored: give CORPUS, a folder of sessions, and LABELS, a file of labels.")
+	if b.corpus == "" || (b.labels == "" && !safefile.Exists(b.ownLabels())) {
+		fmt.Println("Corrections are not scored: give CORPUS, and LABELS unless each project has a labels.json.")
 		return nil
 	}
-	labels, err := readLabels(b.labels)
+	fmt.Print("Corrections among labelled messages\n\n")
+	return scoreProjects(b, "messages\tfound\tmissed\tfalse\tprecision\trecall\tF1", bench.scoreCorrections)
+}
+
+func (b bench) scoreCorrections() (correctionTally, error) {
+	labels, err := b.readLabels()
 	if err != nil {
-		return fmt.Errorf("cannot read the labels in %s: %w", b.labels, err)
+		return correctionTally{}, fmt.Errorf("cannot read the labels: %w", err)
+	}
+	if len(transcriptsOf(b.corpus)) == 0 {
+		return correctionTally{}, fmt.Errorf("%s is no folder of sessions", b.corpus)
 	}
 	if err := linkCorpus(b.home, b.corpus); err != nil {
-		return err
+		return correctionTally{}, err
 	}
 	var out bytes.Buffer
 	_, err = timeProcess(b.home, &out, b.mull, "history", "signals", "--kind", "correction", "--all", "--json")
 	if err != nil {
-		return err
+		return correctionTally{}, err
 	}
 	var signals []message
-	if err := json.Unmarshal(out.Bytes(), &signals); err != nil {
-		return err
-	}
-	if len(signals) == 0 {
-		return fmt.Errorf("mull found no corrections in %s; is it a folder of sessions?", b.corpus)
-	}
-	fmt.Println(score(labels, signals))
-	return nil
+	err = json.Unmarshal(out.Bytes(), &signals)
+	return tallyCorrections(labels, signals), err
 }
 
-// readLabels reads one JSON object a line.
-func readLabels(path string) ([]label, error) {
+// ownLabels is the file in which a project may list the uuids of the messages that have each label.
+func (b bench) ownLabels() string { return filepath.Join(b.corpus, "labels.json") }
+
+func (b bench) readLabels() ([]label, error) {
+	if b.labels != "" {
+		return readLabelLines(b.labels)
+	}
+	data, err := os.ReadFile(b.ownLabels())
+	if err != nil {
+		return nil, err
+	}
+	var file struct {
+		Messages map[string][]string `json:"messages"`
+	}
+	err = json.Unmarshal(data, &file)
+	var labels []label
+	for name, uuids := range file.Messages {
+		for _, uuid := range uuids {
+			labels = append(labels, label{message{UUID: uuid}, name})
+		}
+	}
+	return labels, err
+}
+
+// readLabelLines reads one JSON object a line, each with a session, a line and a label.
+func readLabelLines(path string) ([]label, error) {
 	data, err := os.ReadFile(path)
 	if err != nil {
 		return nil, err
@@ -60,36 +90,49 @@ func readLabels(path string) ([]label, error) {
 		if err := decoder.Decode(&l); err != nil {
 			return nil, err
 		}
+		l.UUID = "" // Some of these records have none.
 		labels = append(labels, l)
 	}
 	return labels, nil
 }
 
-// score leaves out the messages labelled "failure" or "unsure", which may count either way.
-func score(labels []label, signals []message) string {
-	found := map[message]bool{}
-	for _, s := range signals {
-		found[s] = true
+type correctionTally struct{ messages, found, missed, wrong int }
+
+// tallyCorrections leaves out the messages labelled "failure" or "unsure", which may count either way.
+func tallyCorrections(labels []label, signals []message) correctionTally {
+	isFound := map[message]bool{}
+	for _, signal := range signals {
+		isFound[message{UUID: signal.UUID}] = true
+		isFound[message{Session: signal.Session, Line: signal.Line}] = true
 	}
-	var right, wrong, missed, scored float64
+	var t correctionTally
 	for _, l := range labels {
 		switch {
 		case l.Label == "failure" || l.Label == "unsure":
 			continue
-		case l.Label == "correction" && found[l.message]:
-			right++
+		case l.Label == "correction" && isFound[l.message]:
+			t.found++
 		case l.Label == "correction":
-			missed++
-		case found[l.message]:
-			wrong++
+			t.missed++
+		case isFound[l.message]:
+			t.wrong++
 		}
-		scored++
+		t.messages++
 	}
-	counts := fmt.Sprintf("Corrections in %.0f labelled messages: %.0f found, %.0f missed, %.0f false\n",
-		scored, right, missed, wrong)
-	return counts + fmt.Sprintf("precision %.2f, recall %.2f, F1 %.2f; the targets are precision 0.70 and F1 0.70",
-		share(right, right+wrong), share(right, right+missed), share(2*right, 2*right+wrong+missed))
+	return t
 }
 
-// share is 0 if the whole is.
-func share(part, whole float64) float64 { return part / max(1, whole) }
+func (t correctionTally) plus(other correctionTally) correctionTally {
+	t.messages += other.messages
+	t.found += other.found
+	t.missed += other.missed
+	t.wrong += other.wrong
+	return t
+}
+
+func (t correctionTally) cells() string {
+	precision := share(t.found, t.found+t.wrong)
+	recall := share(t.found, t.found+t.missed)
+	f1 := share(2*t.found, 2*t.found+t.wrong+t.missed)
+	return fmt.Sprintf("%d\t%d\t%d\t%d\t%.2f\t%.2f\t%.2f", t.messages, t.found, t.missed, t.wrong, precision, recall, f1)
+}

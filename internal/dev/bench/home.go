@@ -8,8 +8,6 @@ import (
 	"path/filepath"
 	"strings"
 	"time"
-
-	"mull/internal/files/safefile"
 )
 
 // environment is all that a measured program is told of the machine.
@@ -19,30 +17,7 @@ func environment(home string) []string {
 
 func claudeIn(home string) string { return filepath.Join(home, ".claude") }
 
-func transcriptsIn(home string) []string {
-	paths, _ := filepath.Glob(filepath.Join(claudeIn(home), "projects/*/*.jsonl"))
-	return paths
-}
-
-// projectsOf takes a folder that has Claude Code's projects folder in it, or is one.
-func projectsOf(corpus string) string {
-	if inside := filepath.Join(corpus, "projects"); safefile.Exists(inside) {
-		return inside
-	}
-	return corpus
-}
-
-// linkCorpus makes the corpus the home's sessions.
-func linkCorpus(home, corpus string) error {
-	projects, err := filepath.Abs(projectsOf(corpus))
-	if err != nil {
-		return err
-	}
-	if err := os.Mkdir(claudeIn(home), 0o700); err != nil {
-		return err
-	}
-	return os.Symlink(projects, filepath.Join(claudeIn(home), "projects"))
-}
+func transcriptsIn(home string) []string { return transcriptsOf(claudeIn(home)) }
 
 // gitIn returns a function that runs git in the repository at root.
 func gitIn(home, root string) func(stdin string, args ...string) (string, error) {

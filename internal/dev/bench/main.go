@@ -18,7 +18,9 @@ import (
 type bench struct {
 	mull string
 	// home starts empty, and is removed after the section.
-	home           string
+	home string
+	// projects are the folders of real sessions that are scored, and corpus is the largest, which is timed.
+	projects       []string
 	corpus, labels string
 }
 
@@ -33,6 +35,7 @@ var sections = []section{
 	{"history", benchHistory},
 	{"turns", benchTurns},
 	{"recall", benchRecall},
+	{"replay", benchReplay},
 	{"corrections", benchCorrections},
 	{"stats", benchStats},
 }
@@ -40,7 +43,7 @@ var sections = []section{
 func main() {
 	var b bench
 	only := flag.String("only", "", "run only the sections with these `names`")
-	flag.StringVar(&b.corpus, "corpus", "", "a `folder` of Claude Code sessions")
+	corpus := flag.String("corpus", "", "a `folder` of one project's Claude Code sessions, or of several such folders")
 	flag.StringVar(&b.labels, "labels", "", "a `file` that labels their messages")
 	flag.Parse()
 	chosen, err := choose(*only)
@@ -52,6 +55,8 @@ func main() {
 		os.Exit(2)
 	}
 	b.mull = flag.Arg(0)
+	b.projects = projectsIn(*corpus)
+	b.corpus = largestOf(b.projects)
 	if err := run(b, chosen); err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
 		os.Exit(1)

@@ -19,46 +19,33 @@ const (
 	promptRuns = 201
 )
 
-// benchRecall times the hooks of a task on a project with a past and, given a corpus, scores what they recall.
+// benchRecall times the hooks of a task on a project with a past.
 func benchRecall(b bench) error {
 	fmt.Printf("Recall's hooks, exec to exit, %d runs in ms\n\n", promptRuns)
 	table := newTable()
 	fmt.Fprintln(table, "event\thistory\tspoke\tmedian\tp95\ttarget")
-	usual, err := usualRecallRows(b, table)
-	if err != nil {
+	if err := usualRecallRows(b, table); err != nil {
 		return err
 	}
 	if err := largeRecallRows(b, table); err != nil {
 		return err
 	}
-	if err := table.Flush(); err != nil {
-		return err
-	}
-	if b.corpus == "" {
-		fmt.Println("\nWhat is recalled is not scored: give CORPUS, a folder of one project's sessions.")
-		return nil
-	}
-	answers, err := usual.replay()
-	if err != nil {
-		return err
-	}
-	fmt.Printf("\n%s\n", scoreReplay(usual.tasks, answers))
-	return nil
+	return table.Flush()
 }
 
-func usualRecallRows(b bench, table io.Writer) (past, error) {
+func usualRecallRows(b bench, table io.Writer) error {
 	b.home = filepath.Join(b.home, "usual")
 	p, err := b.newPast(usualTasks)
 	if err != nil {
-		return p, err
+		return err
 	}
 	if err := p.timePrompts(table, "15, p95 30"); err != nil {
-		return p, err
+		return err
 	}
 	if err := p.timeCalls(table, "success", "go test ./..."); err != nil {
-		return p, err
+		return err
 	}
-	return p, p.timeCalls(table, "piped success", "go test ./... 2>&1 | tail -50")
+	return p.timeCalls(table, "piped success", "go test ./... 2>&1 | tail -50")
 }
 
 func largeRecallRows(b bench, table io.Writer) error {

@@ -15,6 +15,26 @@ import (
 	"mull/internal/dev/bench/workload"
 )
 
+// benchReplay scores the past tasks that mull recalls in real sessions.
+func benchReplay(b bench) error {
+	if b.corpus == "" {
+		fmt.Println("What is recalled is not scored: give CORPUS, a folder of sessions.")
+		return nil
+	}
+	fmt.Print("Past tasks, replayed; the pooled targets are coverage 0.05 and precision 0.45\n\n")
+	const columns = "tasks\twith edits\tanswered\tright\tcoverage\tprecision\tas listed\tspoke without edits"
+	return scoreProjects(b, columns, bench.scoreReplay)
+}
+
+func (b bench) scoreReplay() (replayTally, error) {
+	p, err := b.newPast(0)
+	if err != nil {
+		return replayTally{}, err
+	}
+	answers, err := p.replay()
+	return tallyReplay(p.tasks, answers), err
+}
+
 // replay asks mull about each task as of its start, and returns the best past task of each answer.
 func (p past) replay() ([]gjson.Result, error) {
 	answers := make([]gjson.Result, len(p.tasks))
@@ -54,43 +74,62 @@ func mostEdited(tasks []*replayTask) []string {
 	return workload.ByCount(edits)[:min(count, len(edits))]
 }
 
-const replayReport = `Replay of %d tasks, %.0f with edits; ` +
-	`the targets are coverage 0.20, precision 0.55 and at most 0.15 without edits
-coverage %.3f, precision %.3f (%.3f by the files that mull lists), spoke on %.3f of the tasks without edits`
+type replayTally struct {
+	// answered, right and rightAsListed are among the tasks with edits. The last goes by the files that mull lists.
+	withEdits, answered, right, rightAsListed int
+	// wasted counts the answers to tasks without edits.
+	withoutEdits, wasted int
+}
 
-// scoreReplay counts an answer right if it shares an edited file with the task, other than the most edited.
-func scoreReplay(tasks []*replayTask, answers []gjson.Result) string {
+// tallyReplay counts an answer right if it shares an edited file with the task, other than the most edited.
+func tallyReplay(tasks []*replayTask, answers []gjson.Result) replayTally {
 	filesOf := map[string][]string{}
 	for _, task := range tasks {
 		filesOf[task.uuid] = task.files
 	}
 	ignored := mostEdited(tasks)
-	var withEdits, spoken, right, rightAsListed, withoutEdits, wasted float64
+	var t replayTally
 	for i, task := range tasks {
 		answer := answers[i]
 		if len(task.files) == 0 {
-			withoutEdits++
+			t.withoutEdits++
 			if answer.Exists() {
-				wasted++
+				t.wasted++
 			}
 			continue
 		}
-		withEdits++
+		t.withEdits++
 		if !answer.Exists() {
 			continue
 		}
-		spoken++
+		t.answered++
 		isShared := func(file string) bool {
 			return slices.Contains(task.files, file) && !slices.Contains(ignored, file)
 		}
 		if slices.ContainsFunc(filesOf[answer.Get("uuid").Str], isShared) {
-			right++
+			t.right++
 		}
 		listed := answer.Get("files").Array()
 		if slices.ContainsFunc(listed, func(file gjson.Result) bool { return isShared(file.Str) }) {
-			rightAsListed++
+			t.rightAsListed++
 		}
 	}
-	return fmt.Sprintf(replayReport, len(tasks), withEdits,
-		share(spoken, withEdits), share(right, spoken), share(rightAsListed, spoken), share(wasted, withoutEdits))
+	return t
+}
+
+func (t replayTally) plus(other replayTally) replayTally {
+	t.withEdits += other.withEdits
+	t.answered += other.answered
+	t.right += other.right
+	t.rightAsListed += other.rightAsListed
+	t.withoutEdits += other.withoutEdits
+	t.wasted += other.wasted
+	return t
+}
+
+func (t replayTally) cells() string {
+	return fmt.Sprintf("%d\t%d\t%d\t%d\t%.3f\t%.3f\t%.3f\t%.3f",
+		t.withEdits+t.withoutEdits, t.withEdits, t.answered, t.right,
+		share(t.answered, t.withEdits), share(t.right, t.answered),
+		share(t.rightAsListed, t.answered), share(t.wasted, t.withoutEdits))
 }

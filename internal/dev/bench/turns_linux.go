@@ -126,8 +126,7 @@ func (w workplace) writeSessions(scale int) error {
 	if w.corpus == "" {
 		return workload.WriteSessions(claudeIn(w.home), w.root, scale*usualSessions)
 	}
-	paths, _ := filepath.Glob(filepath.Join(projectsOf(w.corpus), "*/*.jsonl"))
-	corpus, err := workload.ReadCorpus(paths)
+	corpus, err := workload.ReadCorpus(transcriptsOf(w.corpus))
 	if err != nil {
 		return fmt.Errorf("%s: %w", w.corpus, err)
 	}

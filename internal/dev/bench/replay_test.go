@@ -16,5 +16,7 @@ func TestTheReplayIgnoresTheMostEditedFiles(t *testing.T) {
 	tasks, err := readTasks(h.Dir)
 	h.Must(err)
 	first := gjson.Parse(`{"uuid": "` + tasks[0].uuid + `", "files": ["d.go", "e.go"]}`)
-	testkit.Contains(t, scoreReplay(tasks, []gjson.Result{{}, first, first, first}), "4 tasks, 3 with edits", "coverage 0.667, precision 0.500 (1.000 by", "spoke on 1.000")
+	counted := tallyReplay(tasks, []gjson.Result{{}, first, first, first})
+	testkit.Equal(t, "row", counted.cells(), "4\t3\t2\t1\t0.667\t0.500\t1.000\t1.000")
+	testkit.Equal(t, "pooled", counted.plus(counted).cells(), "8\t6\t4\t2\t0.667\t0.500\t1.000\t1.000")
 }
