@@ -17,24 +17,23 @@ func (p past) suggested() int64 {
 
 func TestOnlyWhatRecursIsSuggested(t *testing.T) {
 	p := newPast(t)
-	const script = "> Add a total\n< Done.\n> No, that's wrong, the tax is rounded twice"
+	const script = "> Totals, please\n< Done.\n> Looks good, now update the changelog"
 	for i := range 49 {
-		p.Session(fmt.Sprint(i), time.Hour, "> Add a banner\n< Done.")
+		p.Session(fmt.Sprint(i), time.Hour, "> Yes, go ahead\n< Done.\n> commit and push")
 	}
 	first := p.Session("a", time.Hour, script)
 	p.fork(p.fork(first, "fork", "> Add a footer"), "another fork", "> Add a header")
 	Equal(t, "from one session and its forks", p.suggested(), 0)
-	Equal(t, "corrections", p.signals("correction").Get("#").Int(), 1)
 	p.Session("b", time.Hour, script)
 	Equal(t, "from two", p.suggested(), 0)
 	p.Session("c", time.Hour, script)
 	Equal(t, "from three", p.suggested(), 1)
-	Contains(t, p.Run("seed", "list").Get("0.rationale").Str, "3 times in 3 sessions", "the tax is rounded twice", first.ID[:8])
+	Contains(t, p.Run("seed", "list").Get("0.rationale").Str, "in 3 sessions", "now update the changelog", first.ID[:8])
 }
 
 func TestThreeSuggestionsWaitAndNoneReturns(t *testing.T) {
 	p := newPast(t)
-	script := "> Add a total\n"
+	script := "> Totals, please\n"
 	for _, correction := range []string{"don't use floats for money", "use pnpm instead of npm", "never edit generated files", "don't push to main"} {
 		script += "< Done.\n> No, " + correction + "\n"
 	}
@@ -57,7 +56,7 @@ func TestThreeSuggestionsWaitAndNoneReturns(t *testing.T) {
 func TestSetupOffersToIndex(t *testing.T) {
 	p := newPast(t)
 	for _, name := range []string{"a", "b", "c"} {
-		p.Session(name, time.Hour, corrected)
+		p.Session(name, time.Hour, oneRepeat)
 	}
 	term := OpenTerminal(t, p.Command(binary, "setup"), 120, 60)
 	term.Wait("Make these changes?")
@@ -75,7 +74,7 @@ func TestOneErrorMakesOneSuggestionAndTheBestIsOnTop(t *testing.T) {
 	p := newPast(t)
 	const stale, absent = "$ go test ./...\n! go: updates to go.mod needed\n$ go mod tidy\n$ go test ./...\n| ok  \tshop\t0.1s\n", "$ gh pr view\n! gh: Not Found (HTTP 404)\n"
 	for i := range 4 {
-		p.Session(fmt.Sprint(i), time.Hour, "> Add a total\n"+stale+strings.Repeat(absent, min(i, 1)))
+		p.Session(fmt.Sprint(i), time.Hour, "> Totals, please\n"+stale+strings.Repeat(absent, min(i, 1)))
 	}
 	Equal(t, "at first", p.suggested(), 2)
 	Contains(t, p.Run("seed", "list").Get("0.title").Str, "go.mod")

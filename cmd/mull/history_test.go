@@ -23,6 +23,8 @@ const (
 	storeDir  = ".claude/reflections"
 	indexFile = stateDir + "/history/index.db"
 	corrected = "> Add rounding to the cart\n< Done, with floats.\n> No, don't use floats for money\n"
+	// oneRepeat opens with a request that is too short to be a repeat itself.
+	oneRepeat = "> Rounding, please\n< Done, with floats.\n> No, don't use floats for money\n"
 )
 
 // past is a home with history in it.
@@ -140,7 +142,7 @@ func TestJSONListsAreWhole(t *testing.T) {
 func TestHooksIndexInTheBackground(t *testing.T) {
 	p := newPast(t)
 	for i, event := range []string{"SessionStart", "Stop", "SessionEnd"} {
-		p.Session(event, time.Hour, corrected)
+		p.Session(event, time.Hour, oneRepeat)
 		p.Must(p.hook(event))
 		Equal(t, "left to do after "+event, p.Run("history", "index", "--json").Get("[transcripts,suggested]").Raw, "[0,0]")
 		Equal(t, "sessions", p.sessions("#"), fmt.Sprint(i+1))
@@ -152,7 +154,7 @@ func TestHooksAndCommandsAtOnceLoseAndRepeatNothing(t *testing.T) {
 	p := newPast(t)
 	const writers = 12
 	done := inParallel(writers, func(i int) error {
-		p.Session(fmt.Sprint(i), time.Hour, corrected)
+		p.Session(fmt.Sprint(i), time.Hour, oneRepeat)
 		if i%2 == 0 {
 			return p.hook("Stop")
 		}

@@ -31,6 +31,12 @@ func newTaught(t *testing.T) past {
 	return p
 }
 
+// ingestModel finds no repeats, for nothing, and gives the replies to the rest of an ingest.
+func (p past) ingestModel(replies ...Reply) *Model {
+	noRepeats := Result(`"subtype": "success", "structured_output": {"repeats": []}, "total_cost_usd": 0`)
+	return p.Model(replies...).Aside("repeats", noRepeats)
+}
+
 func triaged(action, section, lesson, citation string) Reply {
 	return Answer(fmt.Sprintf(`{"pages": [{"action": %q, "section": %q, "lesson": %q, "topic": "On zanzibar", "citations": [%q]}]}`, action, section, lesson, citation))
 }
@@ -58,12 +64,12 @@ func TestAModelFillsACustomSection(t *testing.T) {
 	p.Session("taught", time.Hour, "> See @.env, with "+secret+"\nfetch https://example.com\nedit src/cart.ts\n< I gave up on decimals: postgres://kim:hunter2pass@db is slow.\n"+
 		"< "+strings.Repeat("word ", 136)+secret+strings.Repeat(" more", 9000))
 	fields := jsondoc.Doc(`[{"name": "Edge case", "text": "Refunds, ` + secret + `"}, {"name": "unit", "text": "Cents."}]`)
-	model := p.Model(triaged("create", "money-rules", "", taught), wrote(centsPage(taught).Set("fields", fields).Set("paths", []string{"src/cart.ts", "invented.ts"})))
+	model := p.ingestModel(triaged("create", "money-rules", "", taught), wrote(centsPage(taught).Set("fields", fields).Set("paths", []string{"src/cart.ts", "invented.ts"})))
 	out, _ := p.attempt("lesson", "ingest")
 	Contains(t, out, centsRule, "for $0.02")
 	Contains(t, p.briefed("startup"), "## Money Rules", "Floats drift. Unit: Cents. Edge case: Refunds", taught[:len(taught)-2])
 	Equal(t, "lesson", p.learned("#.[origin,shared,paths]"), `[["model",false,["src/cart.ts"]]]`)
-	Equal(t, "recorded calls", strings.Count(p.Everything(stateDir+"/activity/costs"), `"purpose":"ingest"`), 2)
+	Equal(t, "recorded calls", strings.Count(p.Everything(stateDir+"/activity/costs"), `"purpose":"ingest"`), 3)
 	p.keepsNo("Zm9vYmFy", "hunter2pass")
 
 	p.Run("lesson", "ingest")
@@ -93,7 +99,7 @@ func TestAModelsPagesAreChecked(t *testing.T) {
 	} {
 		t.Run(why, func(t *testing.T) {
 			p := newTaught(t)
-			p.Model(replies...)
+			p.ingestModel(replies...)
 			report := p.Run("lesson", "ingest", "--json")
 			Contains(t, fmt.Sprint(report.Get("refused").Array()), why)
 			Equal(t, "created and unread", report.Get("[created.#,unread]").Raw, "[0,0]")
@@ -109,7 +115,7 @@ func TestAModelUpdatesAndResolvesAllButAPersonsWords(t *testing.T) {
 	} {
 		t.Run(writer, func(t *testing.T) {
 			p := newTaught(t)
-			model := p.Model(wantsGotcha, writesGotcha)
+			model := p.ingestModel(wantsGotcha, writesGotcha)
 			switch writer {
 			case "person":
 				p.Run("lesson", "add", centsRule, "Floats drift.")
@@ -140,7 +146,7 @@ func TestAFailedIngestLosesNothingAndRepeatsNothing(t *testing.T) {
 	} {
 		t.Run(says, func(t *testing.T) {
 			p := newTaught(t)
-			model := p.Model(failure, wantsGotcha, failure, writesGotcha, nothingToSay)
+			model := p.ingestModel(failure, wantsGotcha, failure, writesGotcha, nothingToSay)
 			for range 2 {
 				out, code := p.attempt("lesson", "ingest")
 				Equal(t, "it failed with "+out, code != 0 && strings.Contains(out, says), true)
@@ -158,7 +164,7 @@ func TestPagesThatWerePaidForAreSavedOnce(t *testing.T) {
 	other := p.Session("other", time.Hour, cheapTask)
 	p.ingestFree()
 	obstacle := p.Write(filepath.Join(stateDir, "lessons", project.Hash(p.Project), "gotchas"), "a file in the folder's place")
-	model := p.Model(wantsGotcha, writesGotcha)
+	model := p.ingestModel(wantsGotcha, writesGotcha)
 	out, code := p.attempt("lesson", "ingest")
 	Equal(t, out, code, 1)
 	p.Must(os.Remove(obstacle))
@@ -180,7 +186,7 @@ func TestTheCostCapStopsBetweenBatches(t *testing.T) {
 		fmt.Fprintf(&script, "> Build part %d. %s\n< %s\n", i, strings.Repeat("word ", 200), strings.Repeat("reply ", 200))
 	}
 	p.Session("long", time.Hour, script.String())
-	model := p.Model(slices.Repeat([]Reply{nothingToSay}, 9)...)
+	model := p.ingestModel(slices.Repeat([]Reply{nothingToSay}, 9)...)
 	out, _ := p.attempt("lesson", "ingest", "--max-cost=0.015", "--model=sonnet")
 	Contains(t, out, "$0.01", "for the next run")
 	Equal(t, "calls", len(model.Calls()), 1)
@@ -199,7 +205,7 @@ func TestTheCostCapStopsBetweenBatches(t *testing.T) {
 
 func TestAutoIngestIsOffUntilSetAndKeepsToItsCap(t *testing.T) {
 	p := newTaught(t)
-	model := p.Model(wantsGotcha, writesGotcha, nothingToSay, nothingToSay)
+	model := p.ingestModel(wantsGotcha, writesGotcha, nothingToSay, nothingToSay)
 	fire := func(events ...string) int {
 		for _, event := range events {
 			p.Must(p.hook(event))
@@ -224,7 +230,7 @@ func TestAFailedAutoIngestIsToldUntilOneSucceeds(t *testing.T) {
 	p := newTaught(t)
 	p.Write(".claude/settings.json", `{"env": {"CLAUDE_CODE_USE_VERTEX": "1", "ANTHROPIC_MODEL": "pinned"}}`)
 	noLogin := Result(`"subtype": "success", "is_error": true, "result": "Not logged in · Please run /login"`)
-	model := p.Model(noLogin, nothingToSay, nothingToSay, nothingToSay)
+	model := p.ingestModel(noLogin, nothingToSay, nothingToSay, nothingToSay)
 	p.Run("config", "set", "auto_ingest", "true")
 	p.Must(p.hook("SessionEnd"))
 	Equal(t, "the model", model.Calls()[0].Flag("--model"), "pinned")

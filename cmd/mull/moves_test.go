@@ -144,7 +144,7 @@ func TestAMovedProjectKeepsAllThatIsFiledUnderItsPath(t *testing.T) {
 	p := stockedShop(t, "shop", "begin shop shop")
 	p.Run("config", "set", "include", "~/shop")
 	for _, name := range []string{"first", "second", "third"} {
-		p.Session(name, 3*time.Hour, corrected)
+		p.Session(name, 3*time.Hour, oneRepeat)
 	}
 	p.Run("history", "index")
 	p.Run("seed", "delete", p.Run("seed", "list").Get(`#(title!="Rounding is odd").id`).Str)

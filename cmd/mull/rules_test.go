@@ -35,5 +35,5 @@ func TestTheUpdaterBringsNewRulesToOldHistory(t *testing.T) {
 	Equal(t, "log", p.Read(stateDir+"/activity/hook.log"), "")
 	Equal(t, "corrections, with or without a transcript", p.signals("correction").Get("#").Int(), 4)
 	Equal(t, "the declared outcome", p.sessions(`#(outcome=="pass")#.id`), `["`+scripted.IDFor("a")+`"]`)
-	Contains(t, p.Run("seed", "list").Get("0.rationale").Str, "4 times in 4 sessions")
+	Contains(t, p.Run("seed", "list").Get("0.rationale").Str, "in 4 sessions")
 }

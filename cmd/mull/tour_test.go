@@ -116,11 +116,14 @@ func (t tour) joining() {
 }
 
 func (t tour) lessons() {
+	readsAll := Answer(`{"repeats": [{"text": "Keep money in cents.", "kind": "rule", "messages": [1, 2], "lasting": true, "reversed_by": 3},
+		{"text": "Invented.", "kind": "rule", "messages": [999]}]}`)
 	t.do("init", "--yes")
 	t.Must(os.Remove(t.Path("bin/claude")))
-	t.Model(wantsGotcha, writesGotcha, proposes(addRule(tunedRule, floatsQuote), addRule("- Unfounded.")), proposes(testsEdit),
+	t.Model(readsAll, wantsGotcha, writesGotcha, proposes(addRule(tunedRule, floatsQuote), addRule("- Unfounded.")), proposes(testsEdit),
 		proposes(tune.Edit{Type: "merge", MergeSources: []string{"- Run the tests.", "- Keep commits small."}, NewText: "- Test small commits."}))
 	t.do("lesson", "ingest")
+	t.do("history", "repeats")
 	ids := map[string]string{}
 	for name, rule := range map[string]string{"MAIL": "Never call the mail API in tests", "LOG": "Log the order's id", "TAX": "Tax is per country", "OLD": "Deploy on Fridays"} {
 		ids[name] = t.do("lesson", "add", rule, "Rule: 必ず守る.", "--tag", "shop", "--path", "src/gone.ts", "--source", "commit HEAD", "--source", taught).Get("lesson.id").Str

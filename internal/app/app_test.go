@@ -24,8 +24,9 @@ import (
 func TestMain(m *testing.M) { os.Exit(RunIsolated(m)) }
 
 const (
-	corrected = "> Add rounding to the cart\n< Done, with floats.\n> No, don't use floats for money\n"
-	failing   = "> Ship the orders page\n$ api get /orders\n! api: Not Found (HTTP 404)\n"
+	// Each opens with a request that is too short to be a repeat itself.
+	corrected = "> Rounding, please\n< Done, with floats.\n> No, don't use floats for money\n"
+	failing   = "> Orders, please\n$ api get /orders\n! api: Not Found (HTTP 404)\n"
 )
 
 // shop is a project with an App on a clock that the test moves.
@@ -167,7 +168,7 @@ func TestATurnShowsThatARuleIsNotSticking(t *testing.T) {
 
 func TestATurnFillsAPlaceThatTheUserHasFreed(t *testing.T) {
 	s := newShop(t)
-	script := "> Add a total\n"
+	script := "> Totals, please\n"
 	for _, words := range []string{"don't use floats for money", "use pnpm instead of npm", "never edit generated files", "don't push to main"} {
 		script += "< Done.\n> No, " + words + "\n"
 	}
@@ -230,13 +231,13 @@ func TestNewRulesRedoOnlyTheSuggestionsThatNobodyTouched(t *testing.T) {
 	}
 	s.Must(s.CatchUp(t.Context()))
 	s.applyNewRules()
-	const title = "Recurring correction: No, don't use floats for money"
+	const title = "Don't use floats for money"
 	today := s.suggested()[title]
 	_, err := s.Seeds.Purge(func(seeds.Seed) bool { return true })
 	s.Must(err)
 
 	noCorrection := []seeds.Source{{Session: scripted.IDFor("a"), Line: 1}}
-	reworded := s.suggestAsOldRulesDid(seeds.Content{Title: "Floats, in old words", Kind: today.Kind}, today.Sources())
+	reworded := s.suggestAsOldRulesDid(seeds.Content{Title: "Recurring correction: Floats", Kind: today.Kind}, today.Sources())
 	s.suggestAsOldRulesDid(seeds.Content{Title: "Noise"}, noCorrection)
 	edited := s.suggestAsOldRulesDid(seeds.Content{Title: "More noise"}, noCorrection)
 	_, err = s.Seeds.Edit(s.SeedScope(false), edited.ID, seeds.Content{Title: "My own words"})
@@ -246,11 +247,11 @@ func TestNewRulesRedoOnlyTheSuggestionsThatNobodyTouched(t *testing.T) {
 	titles := func() string { return strings.Join(slices.Sorted(maps.Keys(s.suggested())), "; ") }
 	_, err = s.ApplyNewRules(t.Context())
 	s.Must(err)
-	Equal(t, "under the same rules", titles(), "Floats, in old words; My own words; Noise")
+	Equal(t, "under the same rules", titles(), "My own words; Noise; Recurring correction: Floats")
 
 	s.pretendOldRules()
 	_, err = s.ApplyNewRules(t.Context())
 	s.Must(err)
-	Equal(t, "under new rules", titles(), "My own words; "+title)
+	Equal(t, "under new rules", titles(), title+"; My own words")
 	Equal(t, "the reworded one's id", s.suggested()[title].ID, reworded.ID)
 }

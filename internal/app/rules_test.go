@@ -27,7 +27,7 @@ import (
 	"mull/seeds"
 )
 
-const cured = "> Add the report\n$ go test ./...\n! Error: relation \"orders\" does not exist\n" +
+const cured = "> Reports, please\n$ go test ./...\n! Error: relation \"orders\" does not exist\n" +
 	"$ make migrate\n$ go test ./...\n"
 
 // plant changes the index behind mull's back, to make it what other rules would have written.
@@ -221,7 +221,7 @@ func TestInterruptedNewRulesStillFinish(t *testing.T) {
 		s.turn(session, corrected)
 	}
 	Equal(t, "lessons", len(s.Lessons.Scan().Lessons), 0)
-	Equal(t, "suggestions", s.titles(), "Recurring correction: No, don't use floats for money")
+	Equal(t, "suggestions", s.titles(), "Don't use floats for money")
 }
 
 func TestNewRulesWithdrawNoSuggestionThatTheyHaveNotRefuted(t *testing.T) {
@@ -267,9 +267,7 @@ func TestTurnsEndLikeAWholeLookEvenIfOneFails(t *testing.T) {
 			s := newShop(t)
 			s.turn("a", script)
 			s.turn("b", opening)
-			if script == failing {
-				s.turn("c", script)
-			}
+			s.turn("c", script)
 			// No seed can be written while a folder is in the place of the store's lock.
 			lock := filepath.Join(s.App.Dirs.Store, ".seeds.lock")
 			s.Must(os.RemoveAll(lock))

@@ -60,8 +60,9 @@ func TestFormatReadsTheSameInAnySpelling(t *testing.T) {
 			if err != nil {
 				t.Fatalf("%q: %v", saved, err)
 			}
-			s := f.Sections[0]
-			Equal(t, saved, fmt.Sprintln(len(f.Sections), f.MaxLines, s.Folder, s.MaxBullets, s.RecencyDays, s.EntryFields), "1 40 rules 3 14 [a b]\n")
+			Equal(t, "the first section", f.Sections[0].Folder, ConventionsFolder)
+			s := f.Sections[1]
+			Equal(t, saved, fmt.Sprintln(len(f.Sections), f.MaxLines, s.Folder, s.MaxBullets, s.RecencyDays, s.EntryFields), "2 40 rules 3 14 [a b]\n")
 		}
 	}
 }

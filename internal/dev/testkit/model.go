@@ -62,7 +62,8 @@ func (c ModelCall) Flag(name string) string {
 func (h *Home) Model(replies ...Reply) *Model {
 	h.T.Helper()
 	h.Must(os.MkdirAll(h.Path("model"), 0o700))
-	h.Script("bin/claude", `n=1
+	h.Script("bin/claude", `[ ! -f "$HOME/model/aside" ] || . "$HOME/model/aside"
+n=1
 until mkdir "$HOME/model/call-$n" 2>/dev/null; do n=$((n + 1)); [ $n -lt 1000 ] || exit 1; done
 call="$HOME/model/call-$n"
 printf '%s\0' "$@" > "$call/args"; pwd > "$call/dir"; env > "$call/env"; cat > "$call/input"
@@ -82,6 +83,12 @@ func (m *Model) Then(replies ...Reply) {
 		m.queued++
 		m.home.Write(fmt.Sprint("model/reply-", m.queued), string(reply)+"\n")
 	}
+}
+
+// Aside gives one reply to every call whose answer must have this field. Those calls are not recorded, and use up no reply.
+func (m *Model) Aside(field string, reply Reply) *Model {
+	m.home.Write("model/aside", fmt.Sprintf("case \"$*\" in *'%q:'*)\ncat >/dev/null\n%s\nexit\nesac\n", field, reply))
+	return m
 }
 
 // Calls returns those so far, in order.

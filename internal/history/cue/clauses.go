@@ -139,13 +139,14 @@ func Whole(s string) Clause {
 	return c
 }
 
-// WithoutFillers takes words such as "ok", "also" and "please" off the start of a clause.
+// WithoutFillers takes words such as "ok", "also" and "please" off the start of a clause, and a "no," that only answers.
 func WithoutFillers(clause string) string {
 	fillers := english.book("filler")
 	for {
 		first, rest, _ := strings.Cut(clause, " ")
 		word := strings.TrimRight(fold(first), ",")
-		if rest == "" || fillers[word] == nil && word != "yes" {
+		isAnswer := word == "yes" || fold(first) == "no,"
+		if rest == "" || fillers[word] == nil && !isAnswer {
 			return clause
 		}
 		clause = rest

@@ -12,12 +12,13 @@ var languages = map[string]*language{"en": english, "es": spanish, "de": german,
 // A slip in a language file would otherwise only make a cue silent.
 func TestLanguageFilesAreWellFormed(t *testing.T) {
 	plain := []string{"sets", "common", "stop", "generic", "everyday", "spelling", "filler"}
+	wordLists := []string{"assent", "condition", "copula", "content", "delivery", "negation"}
 	weighted := append([]string{"correction", "denial", "inquiry", "onward", "status", "addition", "rule", "acknowledgement"}, classes...)
 	for name, l := range languages {
 		for _, section := range strings.Split(l.file, "[")[1:] {
 			header, _, _ := strings.Cut(section, "]")
 			kind, weight, _ := strings.Cut(header, " ")
-			if _, err := strconv.Atoi(weight); !slices.Contains(plain, header) && (err != nil || !slices.Contains(weighted, kind)) {
+			if _, err := strconv.Atoi(weight); !slices.Contains(slices.Concat(plain, wordLists), header) && (err != nil || !slices.Contains(weighted, kind)) {
 				t.Errorf("%s: bad section [%s]", name, header)
 			}
 		}

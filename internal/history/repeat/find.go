@@ -124,7 +124,7 @@ func lastingClauses(clauses []cue.Clause) (found []cue.Clause) {
 			continue
 		}
 		judged = clause.Sentence
-		if !clause.IsQuestion() && cue.StatesRule(clause.Sentence) {
+		if !clause.IsQuestion() && cue.StatesRule(cue.WithoutFillers(clause.Sentence)) {
 			found = append(found, clause)
 		}
 	}

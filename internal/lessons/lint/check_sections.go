@@ -62,8 +62,9 @@ func (l *linter) checkSections(open []lessons.Lesson) {
 				current++
 			}
 		}
-		// To have no open work is no fault, and nobody asked for the sections of a project with no format.yaml.
-		if len(active) == 0 && l.HasFormat && !section.Plays(lessons.OpenWork) {
+		// To have no open work or rules is no fault, and nobody asked for the sections of a project with no format.yaml.
+		mayBeEmpty := section.Plays(lessons.OpenWork) || section.IsConventions()
+		if len(active) == 0 && l.HasFormat && !mayBeEmpty {
 			l.reportSection("empty-section", section, "has no active lesson")
 		}
 		if current > section.MaxBullets && section.MaxBullets > 0 {

@@ -110,7 +110,8 @@ func TestASectionIsResizedForWhatItKeepsOut(t *testing.T) {
 			active = append(active, lessons.Lesson{Origin: lessons.ByAgent, LastSeen: lessons.DateOf(today.AddDate(0, 0, -age))})
 		}
 		draft := formatDraft{format: format}
-		draft.resize(format.Sections[0], active, today)
+		gotchas, _ := format.Section("gotchas")
+		draft.resize(gotchas, active, today)
 		Equal(t, name, draft.format.Source, c.want)
 	}
 }
