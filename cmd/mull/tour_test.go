@@ -8,6 +8,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"mull/internal/dev/testkit"
 	"mull/internal/files/jsondoc"
 	"mull/internal/host/claude/scripted"
 	"mull/internal/instructions/tune"
@@ -116,7 +117,7 @@ func (t tour) joining() {
 }
 
 func (t tour) lessons() {
-	readsAll := Answer(`{"repeats": [{"text": "Keep money in cents.", "kind": "rule", "messages": [1, 2], "lasting": true, "reversed_by": 3},
+	readsAll := testkit.Answer(`{"repeats": [{"text": "Keep money in cents.", "kind": "rule", "messages": [1, 2], "lasting": true, "reversed_by": 3},
 		{"text": "Invented.", "kind": "rule", "messages": [999]}]}`)
 	t.do("init", "--yes")
 	t.Must(os.Remove(t.Path("bin/claude")))

@@ -227,19 +227,19 @@ func (s shop) pretendOldRules() {
 func TestNewRulesRedoOnlyTheSuggestionsThatNobodyTouched(t *testing.T) {
 	s := newShop(t)
 	for _, session := range []string{"a", "b", "c"} {
-		s.say(session, corrected)
+		s.say(session, failing)
 	}
 	s.Must(s.CatchUp(t.Context()))
 	s.applyNewRules()
-	const title = "Don't use floats for money"
+	title := s.titles()
 	today := s.suggested()[title]
 	_, err := s.Seeds.Purge(func(seeds.Seed) bool { return true })
 	s.Must(err)
 
-	noCorrection := []seeds.Source{{Session: scripted.IDFor("a"), Line: 1}}
-	reworded := s.suggestAsOldRulesDid(seeds.Content{Title: "Recurring correction: Floats", Kind: today.Kind}, today.Sources())
-	s.suggestAsOldRulesDid(seeds.Content{Title: "Noise"}, noCorrection)
-	edited := s.suggestAsOldRulesDid(seeds.Content{Title: "More noise"}, noCorrection)
+	noError := []seeds.Source{{Session: scripted.IDFor("a"), Line: 1}}
+	reworded := s.suggestAsOldRulesDid(seeds.Content{Title: "In old words", Kind: today.Kind}, today.Sources())
+	s.suggestAsOldRulesDid(seeds.Content{Title: "Noise"}, noError)
+	edited := s.suggestAsOldRulesDid(seeds.Content{Title: "More noise"}, noError)
 	_, err = s.Seeds.Edit(s.SeedScope(false), edited.ID, seeds.Content{Title: "My own words"})
 	s.Must(err)
 	s.Must(os.Chtimes(edited.Path, time.Time{}, time.UnixMilli(edited.Since).Add(time.Minute)))
@@ -247,11 +247,11 @@ func TestNewRulesRedoOnlyTheSuggestionsThatNobodyTouched(t *testing.T) {
 	titles := func() string { return strings.Join(slices.Sorted(maps.Keys(s.suggested())), "; ") }
 	_, err = s.ApplyNewRules(t.Context())
 	s.Must(err)
-	Equal(t, "under the same rules", titles(), "My own words; Noise; Recurring correction: Floats")
+	Equal(t, "under the same rules", titles(), "In old words; My own words; Noise")
 
 	s.pretendOldRules()
 	_, err = s.ApplyNewRules(t.Context())
 	s.Must(err)
-	Equal(t, "under new rules", titles(), title+"; My own words")
+	Equal(t, "under new rules", titles(), strings.Join(slices.Sorted(slices.Values([]string{title, "My own words"})), "; "))
 	Equal(t, "the reworded one's id", s.suggested()[title].ID, reworded.ID)
 }

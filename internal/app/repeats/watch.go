@@ -3,6 +3,7 @@ package repeats
 import (
 	"context"
 	"fmt"
+	"os"
 	"slices"
 
 	"mull/internal/files/cache"
@@ -88,6 +89,9 @@ func (f Finder) Latest(ctx context.Context, afterTurn bool) ([]Item, error) {
 	_ = watchAt(f.Paths.RepeatsWatch(f.Project.Identity)).Save(survey.Watch)
 	return survey.Items, nil
 }
+
+// LookAgain has the next turn make a survey, for a caller that could not act on the last one.
+func (f Finder) LookAgain() { _ = os.Remove(f.Paths.RepeatsWatch(f.Project.Identity)) }
 
 // Hears reports whether a prompt may say one of the repeats again. It is quick, and SaidAgain has the last word.
 func (w Watch) Hears(prompt string) bool {

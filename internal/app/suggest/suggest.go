@@ -68,6 +68,9 @@ func (s Suggester) AfterChanges(ctx context.Context, changes history.Changes) (w
 		written = append(written, leading...)
 		return err
 	})
+	if err != nil {
+		s.Repeats.LookAgain()
+	}
 	return written, err
 }
 
