@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -65,7 +66,9 @@ func (c *cli) listLessonsCommand() *cobra.Command {
 			for _, lesson := range listing.Lessons {
 				hasStatus := status == "" || strings.EqualFold(status, string(lesson.Status))
 				inSection := section == "" || lessons.FolderOf(lesson.Section) == wanted.Folder
-				if hasStatus && inSection {
+				// A lesson that holds everywhere is in every project's listing.
+				isListed := lesson.Everywhere && slices.ContainsFunc(listed, func(l listedLesson) bool { return l.Path == lesson.Path })
+				if hasStatus && inSection && !isListed {
 					listed = append(listed, listedLesson{Lesson: lesson, Project: each.Project.Identity})
 				}
 			}

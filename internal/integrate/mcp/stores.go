@@ -117,6 +117,13 @@ func (c call) addLesson(ctx context.Context, args lessonArgs) (string, error) {
 	page.Paths = args.Paths
 
 	c.tool.CatchUpToCall(ctx)
+	if args.Said != "" {
+		capture, err := c.app.AddSaid(ctx, args.Said, app.NewLesson{Page: page})
+		if err != nil {
+			return "", err
+		}
+		return fmt.Sprintf("The user's own words are kept, as lesson %s. Yours wait for their review.", capture.Lesson.ShortID()), nil
+	}
 	capture, err := c.app.AddLesson(ctx, app.NewLesson{Page: page, Claims: &claims})
 	if err != nil || capture.Lesson == nil {
 		return capture.Report(), err

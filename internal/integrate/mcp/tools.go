@@ -95,6 +95,7 @@ type lessonArgs struct {
 	Cost    []string `json:"cost,omitempty" jsonschema:"what learning it took much of: time, files, calls, research, clarification"`
 	Paths   []string `json:"paths,omitempty" jsonschema:"files that it concerns"`
 	Section string   `json:"section,omitempty" jsonschema:"gotchas (the default), decisions, pitfalls or open-work"`
+	Said    string   `json:"said,omitempty" jsonschema:"if the user stated it as a lasting rule: their whole sentence, exactly"`
 	where
 }
 

@@ -1,0 +1,84 @@
+package repeat
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+)
+
+// inSessions puts each text in a session of its own, the last one newest.
+func inSessions(texts ...string) (messages []Message) {
+	for i, words := range slices.Backward(texts) {
+		messages = append(messages, Message{Session: fmt.Sprint("s", i), Line: 1, Time: time.Unix(int64(i), 0), Quote: words})
+	}
+	return messages
+}
+
+// established has a line for each repeat: its kind, its sessions and its text.
+func established(messages []Message) string {
+	var lines []string
+	for _, r := range Read(messages).Find() {
+		if r.IsEstablished() {
+			lines = append(lines, fmt.Sprint(r.Kind, " ", r.Sessions, " ", r.Text))
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+func thrice(words string) []string { return []string{words, words, words} }
+
+func TestWhatIsARepeat(t *testing.T) {
+	for name, c := range map[string]struct {
+		typed []string
+		want  string
+	}{
+		"inside approvals and questions": {
+			[]string{"yes, in a feature branch", "Sounds fine. Could you use a feature branch?", "rename the module, on a feature branch"},
+			"rule 3 On a feature branch",
+		},
+		"in Chinese": {[]string{"好的，记得更新变更日志", "修复登录错误。记得更新变更日志", "记得更新变更日志吧"}, "rule 3 记得更新变更日志吧"},
+		"in Russian": {thrice("Да, обнови журнал изменений"), "rule 3 Обнови журнал изменений"},
+		"steps that go together": {
+			thrice("Rebase on main. Run the linter. Update the changelog."),
+			"routine 3 Rebase on main. Run the linter. Update the changelog",
+		},
+		"stated once as lasting": {[]string{"Fix the typo. From now on, reply in French."}, "rule 1 From now on, reply in French"},
+
+		"in two sessions":       {[]string{"update the changelog", "update the changelog"}, ""},
+		"one plain refusal":     {[]string{"No, don't touch the lockfile"}, ""},
+		"a question":            {[]string{"Should we always use tabs?"}, ""},
+		"go-aheads":             {slices.Concat(thrice("yes, go ahead"), thrice("looks good, continue"), thrice("commit and push")), ""},
+		"a description":         {thrice("the build is slow"), ""},
+		"opposites":             {[]string{"mock the database", "don't mock the database", "mock the database"}, ""},
+		"only a verb in common": {[]string{"update the docs", "update the lockfile", "update the banner"}, ""},
+		"pasted output":         {thrice("```\nconnection refused by remote database\n```"), ""},
+	} {
+		if got := established(inSessions(c.typed...)); got != c.want {
+			t.Errorf("%s: got %q, want %q", name, got, c.want)
+		}
+	}
+}
+
+func TestOneSessionCountsOnce(t *testing.T) {
+	messages := inSessions(thrice("update the changelog")...)
+	for i := range messages {
+		messages[i].Session = "one"
+		messages[i].Line = i + 1
+	}
+	if got := established(messages); got != "" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestTheMostSessionsComeFirstAndEachQuoteIsItsSentence(t *testing.T) {
+	typed := slices.Concat(thrice("update the changelog"), thrice("run the linter"), []string{"Rename the cart. Then run the linter, please."})
+	found := Read(inSessions(typed...)).Find()
+	if len(found) != 2 || found[0].Sessions != 4 || found[1].Text != "Update the changelog" {
+		t.Fatalf("got %+v", found)
+	}
+	if got := found[0].Messages[0].Quote; got != "Then run the linter, please." {
+		t.Errorf("the newest quote is %q", got)
+	}
+}
