@@ -50,10 +50,10 @@ func TestWhatIsSaidInThreeSessionsNeedNotBeSaidAgain(t *testing.T) {
 		}
 		return call("Agent", "description", "Look", "prompt", errand, "subagent_type", "general-purpose")
 	}
-	r.startClaude()
+	r.startClaude("--permission-mode", "manual")
 	r.say("add a footer")
 	var bySubagent string
-	Eventually(t, func() string { return "no subagent has started" }, func() bool {
+	Eventually(t, func() string { return "no subagent has started:\n" + r.Wait() }, func() bool {
 		r.api.mu.Lock()
 		defer r.api.mu.Unlock()
 		at := slices.IndexFunc(r.api.main, func(request string) bool { return !strings.Contains(request, "add a footer") })
