@@ -12,7 +12,7 @@ import (
 	"mull/internal/text"
 )
 
-// statsTab is one scrolling page, on which the arrows move through the relapses.
+// statsTab is one scrolling page, on which the arrows move through the kept rules.
 type statsTab struct {
 	scroller
 	m *model
@@ -20,8 +20,9 @@ type statsTab struct {
 	period int
 	report *stats.Report
 	rules  []relapse.Rule
-	// selected is an index into rules, whose rows start at the page's line firstRow.
-	selected, firstRow int
+	// selected is an index into rules, and rows has the page's line for each of them.
+	selected int
+	rows     []int
 }
 
 // statsPeriods are in days, with 0 for all time.
@@ -86,7 +87,7 @@ func (s *statsTab) cyclePeriod() tea.Cmd {
 func (s *statsTab) input(msg tea.Msg) tea.Cmd {
 	switch msg := msg.(type) {
 	case tea.MouseClickMsg:
-		if clicked := msg.Y - s.screenRow(0); s.inView(clicked) {
+		if clicked := slices.Index(s.rows, msg.Y+s.YOffset()); s.inView(clicked) {
 			s.selected = clicked
 			return nil
 		}
@@ -103,21 +104,22 @@ func (s *statsTab) input(msg tea.Msg) tea.Cmd {
 }
 
 func (s *statsTab) moveSelection(step int) {
+	distance := s.rows[s.selected+step] - s.rows[s.selected]
 	s.selected += step
 	if !s.inView(s.selected) {
-		s.scroll(step)
+		s.scroll(distance)
 	}
 }
 
-func (s *statsTab) hasRule(i int) bool { return i >= 0 && i < len(s.rules) }
-
-// screenRow returns the row of the body on which a rule is drawn.
-func (s *statsTab) screenRow(rule int) int { return s.firstRow + rule - s.YOffset() }
+func (s *statsTab) hasRule(i int) bool { return i >= 0 && i < min(len(s.rules), len(s.rows)) }
 
 // inView leaves out the last row, which may say that there is more below.
 func (s *statsTab) inView(rule int) bool {
-	row := s.screenRow(rule)
-	return s.hasRule(rule) && row >= 0 && row < s.Height()-1
+	if !s.hasRule(rule) {
+		return false
+	}
+	row := s.rows[rule] - s.YOffset()
+	return row >= 0 && row < s.Height()-1
 }
 
 func (s *statsTab) arrange(body size) tea.Cmd {
@@ -130,13 +132,15 @@ func (s *statsTab) arrange(body size) tea.Cmd {
 }
 
 func (s *statsTab) layOut(report stats.Report, sheet stats.Sheet) {
-	lines := slices.Concat(sheet.Chart(report), []string{""}, sheet.RelapseHeading(report))
-	s.firstRow = len(lines)
+	lines := slices.Concat(sheet.RepeatsChart(report), []string{""}, sheet.RelapseHeading(report))
+	s.rows = nil
 	for i, rule := range s.rules {
 		edge, _ := s.m.theme.marker(i == s.selected)
+		s.rows = append(s.rows, len(lines))
 		lines = append(lines, sheet.RelapseRow(rule, edge))
+		lines = append(lines, sheet.RelapseDetails(rule)...)
 	}
-	s.SetContentLines(slices.Concat(lines, []string{""}, sheet.Totals(report)))
+	s.SetContentLines(slices.Concat(lines, []string{""}, sheet.Rest(report)))
 }
 
 func (s *statsTab) sheet(width int) stats.Sheet {

@@ -19,7 +19,7 @@ func (c *cli) statsCommand() *cobra.Command {
 	var badges string
 	cmd := &cobra.Command{
 		Use:   "stats",
-		Short: "Show corrections over time, relapses, and what mull costs",
+		Short: "Show how often you repeat yourself, and what mull costs",
 		Args:  cobra.NoArgs,
 	}
 	cmd.Flags().UintVar(&days, "days", 0, "cover the last `N` days (default: all)")
@@ -54,7 +54,7 @@ func (c *cli) statsCommand() *cobra.Command {
 func (w workspace) printStats(report stats.Report, suggested int) {
 	sheet := w.statsSheet()
 	blank := []string{""}
-	lines := slices.Concat(sheet.Chart(report), blank, relapseLines(sheet, report), blank, sheet.Totals(report))
+	lines := slices.Concat(sheet.RepeatsChart(report), blank, relapseLines(sheet, report), blank, sheet.Rest(report))
 	fmt.Println(strings.Join(lines, "\n"))
 	if suggested > 0 {
 		printText("\nSuggested " + text.Count(suggested, "seed") + `, which "mull" shows.`)
@@ -83,15 +83,7 @@ func relapseLines(sheet stats.Sheet, report stats.Report) []string {
 	rules := report.Tracked()
 	for _, rule := range rules[:min(len(rules), mostRules)] {
 		lines = append(lines, sheet.RelapseRow(rule, " "))
-		var ids []string
-		for _, id := range rule.Since.Sessions {
-			ids = append(ids, text.Line(text.ShortID(id)))
-		}
-		if len(ids) > 0 {
-			lines = append(lines, sheet.Dim("   came back in "+text.Some(ids, 4)))
-		} else if rule.NotSticking && rule.Since.Count == 0 {
-			lines = append(lines, sheet.Dim(fmt.Sprintf("   edited %d times", rule.Edits)))
-		}
+		lines = append(lines, sheet.RelapseDetails(rule)...)
 	}
 	if len(rules) > mostRules {
 		lines = append(lines, fmt.Sprintf(" and %d more; --json has all", len(rules)-mostRules))

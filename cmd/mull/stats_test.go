@@ -23,7 +23,7 @@ func (p past) relapses(flags ...string) string {
 
 func TestStatsOfAnEmptyHome(t *testing.T) {
 	p := newPast(t)
-	p.says(0, "stats --badges out", "There are no sessions", "Once there is a lesson", "Wrote 8 badges")
+	p.says(0, "stats --badges out", "There are no sessions", "Once there is a lesson", "Wrote 9 badges")
 	Contains(t, p.Read("shop/out/corrections.json"), "no data")
 	Equal(t, "figures", p.Run("stats", "--json", "--all").Get("[sessions,corrections.periods,corrections.trend.direction,relapses]").Raw, `[0,[],"unknown",[]]`)
 	p.says(2, "stats --days -1")
@@ -74,13 +74,13 @@ func TestATunedRuleRelapsesAndBecomesASeed(t *testing.T) {
 	p.Session("other", -time.Minute, "> Add a page\n< Done.\n> No, use pnpm instead of npm")
 	Equal(t, "after another correction", p.relapses(), `[["rule",2,3,0,1,false]]`)
 	again := p.Session("again", -time.Minute, "> Add the tax\n< Done.\n> No, I said don't use floats for money")
-	p.says(0, "stats", "whole cents. (not sticking)", "2 of 3     1 of 2", "came back in "+again.ID[:8], "Suggested 1 seed")
+	p.says(0, "stats", "whole cents. (not sticking)", "2 of 3       1 of 2", "said again in "+again.ID[:8], "I said don't use floats", "Suggested 1 seed")
 	Lacks(t, p.says(0, "stats"), "Suggested")
 	Contains(t, p.Run("seed", "list").Get("#.[title,rationale]").Raw, "Not sticking: Keep amounts", "a test, a lint rule or a hook", again.ID[:8])
 
 	term := OpenTerminal(t, p.Command(binary), 80, 24)
 	term.Wait("Not sticking")
-	term.Press(Tab+Tab+Tab, "Corrections per session", "not sticking", "enter sessions")
+	term.Press(Tab+Tab+Tab, "Repeats per session", "not sticking", "said again in", "enter sessions")
 	Lacks(t, term.Press(Enter, "relapsed", "Add the tax"), "Add a page", "Add rounding")
 
 	p.Run("tune", "undo")
@@ -112,4 +112,22 @@ func TestLessonsRelapseByCorrectionAndByError(t *testing.T) {
 	Equal(t, "a correction", p.relapses("--all"), `[["lesson",2,5,1,1,true],["lesson",3,5,0,1,false]]`)
 	p.Session("g", -time.Minute, failing)
 	Equal(t, "an error", p.relapses(), `[["lesson",3,5,1,2,true],["lesson",2,5,1,2,true]]`)
+}
+
+func TestStatsLeadWithWhatWasSaidAgain(t *testing.T) {
+	p := newPast(t)
+	for i, task := range []string{"Add a banner", "Round the tax", "Rename the cart"} {
+		p.Session(task, time.Duration(5-i)*time.Hour, "> "+task+"\n< Shall I start?\n> Yes, in a feature branch")
+	}
+	out := p.says(0, "stats", "2 in 3 sessions", "2 times In a feature branch")
+	Equal(t, "the first line", strings.HasPrefix(out, "Repeats per session"), true)
+
+	p.Run("lesson", "add", "--section", "conventions", "Work in a feature branch")
+	p.Run("lesson", "add", "--section", "conventions", "Answer in French", "The banner, the tax and the cart are for France.")
+	p.says(0, "stats", "Answer in French")
+	p.Session("later", -time.Minute, "> Move the footer. Use a feature branch.\n< Done.\n> No, the tax banner for France")
+	report := p.Run("stats", "--json")
+	Equal(t, "repeats", report.Get("[repeats.total,repeats.per_session]").Raw, "[3,0.75]")
+	Equal(t, "rules", p.relapses(), `[["lesson",3,3,1,1,true],["lesson",0,3,0,1,false]]`)
+	Equal(t, "the quote", report.Get("relapses.0.since.quotes.#.[kind,quote]|@ugly").Raw, `[["said","Use a feature branch."]]`)
 }

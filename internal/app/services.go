@@ -69,7 +69,7 @@ func (a *App) Suggest() suggest.Suggester {
 		Seeds:    a.Seeds,
 		History:  a.History,
 		Lessons:  a.Lessons,
-		Relapses: relapse.Tracker{Project: a.Project, Paths: a.Dirs.Paths(), History: a.History},
+		Relapses: relapse.Tracker{Project: a.Project, Paths: a.Dirs.Paths(), History: a.History, Repeats: a.Repeats()},
 		Repeats:  a.Repeats(),
 		Clock:    a.Clock,
 	}

@@ -4,115 +4,108 @@ import (
 	"slices"
 	"strings"
 
+	"mull/internal/app/repeats"
 	"mull/internal/history"
-	"mull/internal/history/shell"
+	"mull/internal/history/cue"
+	"mull/internal/history/repeat"
 	"mull/internal/instructions/tunelog"
-	"mull/internal/lessons"
 	"mull/internal/project"
 )
 
 // subject is what a rule is about.
 type subject struct {
-	wording lessons.Wording
-	// text is all that the rule says, in lower case.
-	text    string
-	sources []tunelog.Source
+	mentions mentions
+	sources  []tunelog.Source
+	// isUsersWord is set for a rule that the user wrote or kept. Any other lesson may be a mere fact,
+	// which a request can touch on without saying it, and it cites the task in which it was learned.
+	isUsersWord bool
 	// key is set for a lesson that mull made from an error or a revert. Such a lesson is not matched by its words.
 	key string
 	// lintRules are those of the lesson on lint.
 	lintRules []string
 }
 
-// occurrence is a signal, ready to be compared.
-type occurrence struct {
-	history.Signal
-	// lessonKey is the key of the lesson that mull would make from this error or revert.
-	lessonKey string
-	lintRule  string
-	// terms are those of a correction.
-	terms []string
+// cites reports whether a place is among the rule's sources, which name a session by its id's start or its hash.
+func (s subject) cites(place repeat.Place) bool {
+	return slices.ContainsFunc(s.sources, func(source tunelog.Source) bool {
+		if source.Line != place.Line {
+			return false
+		}
+		return strings.HasPrefix(place.Session, source.Session) || project.Hash(place.Session) == source.Session
+	})
+}
+
+// Signs are what history adds to a rule's own text: the user's words for it, and the keys of the failures that it cites.
+type Signs struct {
+	Wordings repeat.Wordings
+	Failures []string
 }
 
 // record is the past that rules are judged against.
 type record struct {
-	occurrences []occurrence
-	sessions    []history.Session
+	said     repeats.Record
+	failures []failure
+	sessions []history.Session
+	// isCorrection has the places of the messages that are.
+	isCorrection map[repeat.Place]bool
 }
 
-func newRecord(signals []history.Signal, sessions []history.Session) record {
-	r := record{sessions: sessions}
-	for _, signal := range signals {
-		o := occurrence{Signal: signal}
-		switch {
-		case signal.Kind == history.Correction:
-			o.terms = lessons.Terms(signal.Text)
-		case signal.Kind == history.Error && signal.Signature != "":
-			o.lessonKey = lessons.KeyOf(lessons.ErrorKey, signal.Signature)
-			o.lintRule, _ = shell.LintRule(signal.Signature)
-		case signal.Kind == history.Revert && signal.Commit != "":
-			o.lessonKey = lessons.KeyOf(lessons.RevertKey, signal.Undone)
-		default:
-			continue
+// judged returns a rule with its two periods, and whether it sticks.
+func (r record) judged(rule Rule) Rule {
+	rule.Signs.Failures = rule.subject.citedAmong(r.failures)
+	var quotes []Quote
+	for _, f := range r.failures {
+		if rule.isAbout(f) {
+			quotes = append(quotes, f.Quote)
 		}
-		r.occurrences = append(r.occurrences, o)
 	}
-	return r
-}
+	isAboutFailure := len(quotes) > 0 || rule.subject.key != ""
+	if rule.Standing || !isAboutFailure {
+		said := r.saying(rule)
+		rule.Signs.Wordings = said.Wordings
+		for _, m := range said.Messages {
+			quotes = append(quotes, Quote{Message: m, Kind: Said})
+		}
+	}
+	slices.SortStableFunc(quotes, func(a, b Quote) int { return b.Time.Compare(a.Time) })
 
-// Concerned returns, for each of a few new signals, the rules that are about it.
-// cited has the Cited of all the rules, from an earlier Find, so that history need not be read.
-func Concerned(rules []Rule, cited, signals []history.Signal) map[int64][]Rule {
-	past := newRecord(cited, nil)
-	fresh := newRecord(signals, nil)
-	bySignal := map[int64][]Rule{}
-	for _, rule := range rules {
-		sources := past.citedBy(rule)
-		for _, o := range fresh.occurrences {
-			if rule.subject.isAbout(o, sources) {
-				bySignal[o.Key] = append(bySignal[o.Key], rule)
-			}
-		}
-	}
-	return bySignal
-}
-
-func (r record) citedBy(rule Rule) []occurrence {
-	var cited []occurrence
-	for _, o := range r.occurrences {
-		if rule.subject.cites(o) {
-			cited = append(cited, o)
-		}
-	}
-	return cited
-}
-
-// judge fills in a rule's two periods, and whether it sticks.
-func (r record) judge(rule *Rule) {
-	cited := r.citedBy(*rule)
-	for _, o := range cited {
-		rule.Cited = append(rule.Cited, o.Signal)
-	}
-	rule.Before = Period{Sessions: []string{}}
-	rule.Since = Period{Sessions: []string{}}
-	for _, o := range r.occurrences {
-		if !rule.subject.isAbout(o, cited) {
-			continue
-		}
-		if o.Time.After(rule.Written) {
-			rule.Since.add(o.Signal)
+	rule.Before = Period{Sessions: []string{}, Quotes: []Quote{}}
+	rule.Since = Period{Sessions: []string{}, Quotes: []Quote{}}
+	for _, q := range quotes {
+		if q.Time.After(rule.Written) {
+			rule.Since.add(q)
 		} else {
-			rule.Before.add(o.Signal)
+			rule.Before.add(q)
 		}
 	}
-	r.countSessions(rule)
+	r.countSessions(&rule)
 	rule.NotSticking = rule.Since.Count > 0 || rule.Edits >= restlessEdits
+	return rule
 }
 
-func (p *Period) add(signal history.Signal) {
+func (r record) saying(rule Rule) repeat.Repeat {
+	kept := repeats.KeptRule{Text: rule.Text}
+	if rule.Kind == LessonKind {
+		kept.Lesson = rule.ID
+	}
+	if !rule.subject.isUsersWord {
+		said := r.said.Saying(kept)
+		said.Messages = slices.DeleteFunc(said.Messages, func(m repeat.Message) bool { return !r.isCorrection[m.Place()] })
+		return said
+	}
+	for _, m := range r.said.Typed.Messages() {
+		if rule.subject.cites(m.Place()) {
+			kept.Cited = append(kept.Cited, m.Place())
+		}
+	}
+	return r.said.Saying(kept)
+}
+
+func (p *Period) add(q Quote) {
 	p.Count++
-	p.Signals = append(p.Signals, signal)
-	if signal.Session != "" && !slices.Contains(p.Sessions, signal.Session) {
-		p.Sessions = append(p.Sessions, signal.Session)
+	p.Quotes = append(p.Quotes, q)
+	if q.Session != "" && !slices.Contains(p.Sessions, q.Session) {
+		p.Sessions = append(p.Sessions, q.Session)
 	}
 }
 
@@ -135,50 +128,23 @@ func (r *Rule) cameUpIn(session string) bool {
 	return slices.Contains(r.Before.Sessions, session) || slices.Contains(r.Since.Sessions, session)
 }
 
-// cites reports whether the signal is among the rule's sources, which name a session by its id's start or its hash.
-func (s subject) cites(o occurrence) bool {
-	return slices.ContainsFunc(s.sources, func(source tunelog.Source) bool {
-		if source.Line != o.Line {
-			return false
-		}
-		return strings.HasPrefix(o.Session, source.Session) || project.Hash(o.Session) == source.Session
-	})
+// News is what a turn has brought, ready to be compared with rules.
+type News struct {
+	clauses  []cue.Clause
+	failures []failure
 }
 
-// isAbout reports whether a signal is what the rule is about: the same as one that it cites, or said in its words.
-func (s subject) isAbout(o occurrence, cited []occurrence) bool {
-	if o.Kind == history.Correction {
-		return s.isAboutCorrection(o, cited)
+// NewsOf takes a few new messages and signals.
+func NewsOf(messages []history.Message, signals []history.Signal) News {
+	news := News{failures: failuresOf(signals)}
+	for _, m := range messages {
+		news.clauses = append(news.clauses, cue.Clauses(m.Typed)...)
 	}
-	return s.isAboutFailure(o, cited)
+	return news
 }
 
-func (s subject) isAboutCorrection(o occurrence, cited []occurrence) bool {
-	if s.key == "" && s.wording.Covers(o.terms) {
-		return true
-	}
-	return slices.ContainsFunc(cited, func(source occurrence) bool {
-		return source.Key == o.Key || history.Alike(source.terms, o.terms)
-	})
-}
-
-// isAboutFailure is for an error or a revert.
-func (s subject) isAboutFailure(o occurrence, cited []occurrence) bool {
-	if o.lessonKey == s.key {
-		return true
-	}
-	if o.lintRule != "" && slices.Contains(s.lintRules, o.lintRule) {
-		return true
-	}
-	if slices.ContainsFunc(cited, func(source occurrence) bool { return source.lessonKey == o.lessonKey }) {
-		return true
-	}
-	return s.key == "" && o.Kind == history.Error && s.quotes(o)
-}
-
-// quotes reports whether the rule has the error's message in it. A short one could be there by chance.
-func (s subject) quotes(failure occurrence) bool {
-	const shortest = 20
-	message := strings.TrimPrefix(strings.ToLower(failure.Message()), "error: ")
-	return len(message) >= shortest && strings.Contains(s.text, message)
+// MayConcern reports whether a rule has come up. It must have the Signs of an earlier Find, so that history need not be read.
+func (n News) MayConcern(rule Rule) bool {
+	_, isSaid := rule.Signs.Wordings.Among(n.clauses)
+	return isSaid || slices.ContainsFunc(n.failures, rule.isAbout)
 }

@@ -1,6 +1,7 @@
-// Package relapse asks of each lesson, and each rule that tune wrote, whether its correction or error has come back.
+// Package relapse asks of each lesson, and each rule that tune wrote, whether the user has had to say it again,
+// or its error has come back.
 //
-// Tracker.Find gathers the rules (rules.go) and judges each against the project's signals (judge.go).
+// Tracker.Find gathers the rules (rules.go) and judges each (judge.go) by the user's messages and the errors (failures.go).
 package relapse
 
 import (
@@ -10,10 +11,13 @@ import (
 	"slices"
 	"time"
 
+	"mull/internal/app/repeats"
 	"mull/internal/history"
+	"mull/internal/history/repeat"
 	"mull/internal/lessons"
 	"mull/internal/project"
 	"mull/internal/project/state"
+	"mull/internal/system/parallel"
 )
 
 // restlessEdits is the number of edits by tune at which a rule counts as not sticking.
@@ -41,26 +45,40 @@ type Rule struct {
 
 	// Key names the rule through all its edits.
 	Key string `json:"-"`
-	// Cited are the signals that it was written from.
-	Cited   []history.Signal `json:"-"`
+	// Standing is set for a convention or a tuned rule, which is worth showing even if it has never come up.
+	Standing bool `json:"-"`
+	// Signs are those by which it is known when it comes up again.
+	Signs   Signs `json:"-"`
 	subject subject
 }
 
 // Period is the time before or since a rule was written.
 type Period struct {
-	// Count is how often the rule's correction or error appeared, and Sessions are those that it appeared in.
+	// Count is how often the user said the rule or its error appeared, and Sessions are those that this was in.
 	Count    int      `json:"count"`
 	Sessions []string `json:"sessions"`
 	// OutOf is how many sessions there were.
-	OutOf   int              `json:"out_of"`
-	Signals []history.Signal `json:"-"`
+	OutOf int `json:"out_of"`
+	// Quotes are all that was counted, newest first.
+	Quotes []Quote `json:"quotes"`
 }
+
+// Quote is a message of the user's, an error or a revert. A revert is in no session.
+type Quote struct {
+	repeat.Message
+	// Kind is Said, or that of a signal.
+	Kind history.Kind `json:"kind"`
+}
+
+// Said is the kind of a quote that the user typed.
+const Said history.Kind = "said"
 
 // Tracker follows the rules of one project.
 type Tracker struct {
 	Project project.Project
 	Paths   state.Folder
 	History *history.Store
+	Repeats repeats.Finder
 }
 
 // Rules returns the project's rules without their records. It does not read history.
@@ -75,18 +93,25 @@ func (t Tracker) Find(ctx context.Context, listing lessons.Listing) ([]Rule, err
 	if len(rules) == 0 {
 		return nil, logErr
 	}
-	var past record
-	readErr := t.History.Read(ctx, func(ix *history.Index) error {
+	said, saidErr := t.Repeats.Record(ctx)
+	return rules, errors.Join(logErr, saidErr, t.Judge(ctx, rules, said))
+}
+
+// Judge is the second half of Find, for a caller that has read what the user typed.
+func (t Tracker) Judge(ctx context.Context, rules []Rule, said repeats.Record) error {
+	past := record{said: said, isCorrection: map[repeat.Place]bool{}}
+	err := t.History.Read(ctx, func(ix *history.Index) error {
 		scope := history.Scope{Project: t.Project.Identity}
-		signals := ix.Signals(scope, history.Correction, history.Error, history.Revert)
-		past = newRecord(signals, ix.Sessions(scope, time.Time{}))
+		past.failures = failuresOf(ix.Signals(scope, history.Error, history.Revert))
+		past.sessions = ix.Sessions(scope, time.Time{})
+		for _, s := range ix.Signals(scope, history.Correction) {
+			past.isCorrection[repeat.Place{Session: s.Session, Line: s.Line}] = true
+		}
 		return nil
 	})
-	for i := range rules {
-		past.judge(&rules[i])
-	}
+	copy(rules, parallel.Map(rules, past.judged))
 	slices.SortStableFunc(rules, Compare)
-	return rules, errors.Join(logErr, readErr)
+	return err
 }
 
 // Compare puts first the rules that do not stick, and then those with the most behind them.

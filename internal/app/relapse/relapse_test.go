@@ -9,6 +9,8 @@ import (
 
 	. "mull/internal/dev/testkit"
 	"mull/internal/history"
+	"mull/internal/history/repeat"
+	"mull/internal/history/shell"
 	"mull/internal/instructions/tunelog"
 	"mull/internal/lessons"
 	"mull/internal/project"
@@ -19,12 +21,29 @@ var written = time.Date(2025, time.March, 12, 12, 0, 0, 0, time.UTC)
 
 func hour(n int) time.Time { return written.Add(time.Duration(n) * time.Hour) }
 
+func typed(words string) history.Signal { return history.Signal{Kind: Said, Text: words} }
+
 func correction(words string) history.Signal {
 	return history.Signal{Kind: history.Correction, Text: words}
 }
 
-func failure(message string) history.Signal {
-	return history.Signal{Kind: history.Error, Text: message, Signature: message}
+func failed(message string) history.Signal {
+	return history.Signal{Kind: history.Error, Text: message, Signature: shell.Signature(message)}
+}
+
+// recordOf takes what happened, oldest first.
+func recordOf(events []history.Signal, sessions []history.Session) record {
+	r := record{failures: failuresOf(events), sessions: sessions, isCorrection: map[repeat.Place]bool{}}
+	var messages []repeat.Message
+	for _, e := range slices.Backward(events) {
+		m := repeat.Message{Session: e.Session, Line: e.Line, Time: e.Time, Quote: e.Text}
+		if e.Kind == Said || e.Kind == history.Correction {
+			messages = append(messages, m)
+			r.isCorrection[m.Place()] = e.Kind == history.Correction
+		}
+	}
+	r.said.Typed = repeat.Read(messages)
+	return r
 }
 
 func revert(subject string) history.Signal {
@@ -40,6 +59,9 @@ func TestWhatCountsAsARelapse(t *testing.T) {
 	)
 	citing := lessons.Lesson{Title: "Be careful"}
 	citing.Sources = []lessons.Source{{Kind: lessons.Session, Ref: "earlier", Line: 7}}
+	wordy := lessons.Lesson{Title: "Never squash a merge", Summary: "Keep each commit of the feature branch, so that the review can be found."}
+	agents := lessons.Lesson{Title: "The cart total is in cents", Origin: lessons.ByAgent, Sources: citing.Sources}
+	pathspec := lessons.Lesson{Title: "Look first", Summary: "Else: pathspec 'a.md' did not match any files"}
 	keyed := func(title, key string, tags ...string) lessons.Lesson {
 		lesson := lessons.Lesson{Title: title}
 		lesson.Key = key
@@ -52,28 +74,41 @@ func TestWhatCountsAsARelapse(t *testing.T) {
 		source, later history.Signal
 		want          bool
 	}{
-		"a correction in its words":      {lesson: lessons.Lesson{Title: floats}, later: correction("No, I said don't use floats for money"), want: true},
-		"another correction":             {lesson: lessons.Lesson{Title: floats}, later: correction("No, use pnpm instead of npm")},
-		"a correction like a cited one":  {citing, correction("No, never use floats for money"), correction("never use floats for money, please"), true},
-		"one unlike the cited one":       {citing, correction("No, never use floats for money"), correction("No, use pnpm instead of npm"), false},
-		"a cited error":                  {citing, failure(tidy), failure(tidy), true},
-		"another error than the cited":   {citing, failure(tidy), failure("undefined: total"), false},
-		"an error that it quotes":        {lesson: lessons.Lesson{Title: "On " + tidy + ", do so"}, later: failure("Error: " + tidy), want: true},
-		"a short error in its words":     {lesson: lessons.Lesson{Title: "A file not found is fine"}, later: failure("not found")},
-		"the error that it was made of":  {lesson: keyed("Tidy", lessons.KeyOf(lessons.ErrorKey, tidy)), later: failure(tidy), want: true},
-		"the revert that it was made of": {lesson: keyed("No", lessons.KeyOf(lessons.RevertKey, "Cache totals")), later: revert("Cache totals"), want: true},
-		"another revert":                 {lesson: keyed("No", lessons.KeyOf(lessons.RevertKey, "Cache totals")), later: revert("Add tax")},
-		"the words of mull's own lesson": {lesson: keyed(floats, lessons.KeyOf(lessons.ErrorKey, tidy)), later: correction(floats)},
-		"a lint rule that it lists":      {lesson: keyed("Lint", lessons.LintKey, "errcheck"), later: failure(lint), want: true},
-		"another lint rule":              {lesson: keyed("Lint", lessons.LintKey, "unused"), later: failure(lint)},
-		"an error with no signature":     {lesson: lessons.Lesson{Title: floats}, later: history.Signal{Kind: history.Error, Text: floats}},
+		"a correction in its words":        {lesson: lessons.Lesson{Title: floats}, later: correction("No, I said don't use floats for money"), want: true},
+		"said calmly, in passing":          {lesson: lessons.Lesson{Title: "Work in a feature branch"}, later: typed("Yes, in a feature branch. Thanks!"), want: true},
+		"one statement of two":             {lesson: lessons.Lesson{Title: "Never commit straight to the trunk of this repository: open a draft pull request"}, later: typed("Open a draft, please"), want: true},
+		"the opposite":                     {lesson: lessons.Lesson{Title: floats}, later: typed("Use floats for money")},
+		"only the words of its reason":     {lesson: wordy, later: correction("No, review the feature branch")},
+		"a request on an agent's topic":    {lesson: agents, later: typed("Show the cart total")},
+		"a correction on that topic":       {lesson: agents, later: correction("No, the cart total is in cents"), want: true},
+		"another clause of a cited one":    {citing, typed("Be careful with it. Then add a banner to the shop."), typed("Add a banner to the shop"), false},
+		"its error, with another name":     {lesson: pathspec, later: failed("fatal: pathspec 'docs/b.md' did not match any files"), want: true},
+		"an error of the same tool":        {lesson: pathspec, later: failed("fatal: pathspec 'docs/b.md' is in submodule 'docs'")},
+		"a part of an error, quoted":       {lesson: lessons.Lesson{Title: `On "lockfile is out of date", install`}, later: failed("× The lockfile is out of date with package.json"), want: true},
+		"an error about another module":    {lesson: lessons.Lesson{Title: "On No module named yaml, use uv"}, later: failed("ModuleNotFoundError: No module named 'toml'")},
+		"an error about that module":       {lesson: lessons.Lesson{Title: "On No module named yaml, use uv"}, later: failed("ModuleNotFoundError: No module named 'yaml'"), want: true},
+		"an error in a file that it names": {lesson: lessons.Lesson{Title: "Keep `internal/cart/total.go` short"}, later: failed("internal/cart/total.go:3: undefined: tax")},
+		"another correction":               {lesson: lessons.Lesson{Title: floats}, later: correction("No, use pnpm instead of npm")},
+		"a correction like a cited one":    {citing, correction("No, never use floats for money"), correction("never use floats for money, please"), true},
+		"one unlike the cited one":         {citing, correction("No, never use floats for money"), correction("No, use pnpm instead of npm"), false},
+		"a cited error":                    {citing, failed(tidy), failed(tidy), true},
+		"another error than the cited":     {citing, failed(tidy), failed("undefined: total"), false},
+		"an error that it quotes":          {lesson: lessons.Lesson{Title: "On " + tidy + ", do so"}, later: failed("Error: " + tidy), want: true},
+		"a short error in its words":       {lesson: lessons.Lesson{Title: "A file not found is fine"}, later: failed("not found")},
+		"the error that it was made of":    {lesson: keyed("Tidy", lessons.KeyOf(lessons.ErrorKey, shell.Signature(tidy))), later: failed(tidy), want: true},
+		"the revert that it was made of":   {lesson: keyed("No", lessons.KeyOf(lessons.RevertKey, "Cache totals")), later: revert("Cache totals"), want: true},
+		"another revert":                   {lesson: keyed("No", lessons.KeyOf(lessons.RevertKey, "Cache totals")), later: revert("Add tax")},
+		"the words of mull's own lesson":   {lesson: keyed(floats, lessons.KeyOf(lessons.ErrorKey, tidy)), later: correction(floats)},
+		"a lint rule that it lists":        {lesson: keyed("Lint", lessons.LintKey, "errcheck"), later: failed(lint), want: true},
+		"another lint rule":                {lesson: keyed("Lint", lessons.LintKey, "unused"), later: failed(lint)},
+		"an error with no signature":       {lesson: lessons.Lesson{Title: floats}, later: history.Signal{Kind: history.Error, Text: floats}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			c.source.Key, c.source.Session, c.source.Line, c.source.Time = 1, "earlier-one", 7, hour(-1)
 			c.later.Key, c.later.Session, c.later.Time = 2, "later-one", hour(1)
-			rule := Rule{Written: written, subject: subjectOfLesson(c.lesson)}
-			newRecord([]history.Signal{c.source, c.later}, nil).judge(&rule)
+			rule := Rule{Text: c.lesson.Title, Written: written, subject: subjectOfLesson(c.lesson)}
+			rule = recordOf([]history.Signal{c.source, c.later}, nil).judged(rule)
 			Equal(t, "not sticking", rule.NotSticking, c.want)
 			Equal(t, "its source counts before", rule.Before.Count == 1, c.source.Kind != "")
 		})
@@ -112,11 +147,11 @@ func TestPeriods(t *testing.T) {
 				id := fmt.Sprint(i)
 				sessions = append(sessions, history.Session{ID: id, Started: hour(s.start), Ended: hour(s.start + 2), Messages: s.messages})
 				for _, at := range s.corrections {
-					signals = append(signals, history.Signal{Kind: history.Correction, Text: words, Session: id, Time: hour(at)})
+					signals = append(signals, history.Signal{Kind: history.Correction, Text: words, Session: id, Line: len(signals), Time: hour(at)})
 				}
 			}
-			rule := Rule{Written: written, Edits: c.edits, subject: subjectOfTuned(words, nil)}
-			newRecord(signals, sessions).judge(&rule)
+			rule := Rule{Text: words, Written: written, Edits: c.edits, subject: subjectOfTuned(words, nil)}
+			rule = recordOf(signals, sessions).judged(rule)
 			describe := func(p Period) string { return fmt.Sprintf("%d in %d of %d", p.Count, len(p.Sessions), p.OutOf) }
 			Equal(t, "periods", describe(rule.Before)+", "+describe(rule.Since), c.want)
 			Equal(t, "not sticking", rule.NotSticking, c.notSticking)

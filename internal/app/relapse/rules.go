@@ -20,23 +20,25 @@ func (t Tracker) lessonRules(listing lessons.Listing) []Rule {
 			continue
 		}
 		rules = append(rules, Rule{
-			Kind:    LessonKind,
-			ID:      lesson.ID,
-			Key:     lesson.ID,
-			Text:    lesson.Title,
-			Project: t.Project.Identity,
-			Written: lesson.InForceFrom(),
-			subject: subjectOfLesson(lesson),
+			Kind:     LessonKind,
+			ID:       lesson.ID,
+			Key:      lesson.ID,
+			Text:     lesson.Title,
+			Project:  t.Project.Identity,
+			Written:  lesson.InForceFrom(),
+			Standing: lesson.IsRule(),
+			subject:  subjectOfLesson(lesson),
 		})
 	}
 	return rules
 }
 
 func subjectOfLesson(lesson lessons.Lesson) subject {
+	byPerson := lesson.Origin == "" || lesson.Origin == lessons.ByPerson
 	s := subject{
-		wording: lessons.WordingOf(lesson),
-		text:    strings.ToLower(lesson.Title + " " + lesson.Gist()),
-		key:     lesson.Key,
+		mentions:    mentionsIn(lesson.Title + "\n" + lesson.Gist()),
+		key:         lesson.Key,
+		isUsersWord: byPerson || lesson.IsRule(),
 	}
 	for _, source := range lesson.Sources {
 		if source.Kind == lessons.Session {
@@ -68,25 +70,22 @@ func (t Tracker) tunedRules() ([]Rule, error) {
 			continue
 		}
 		rules = append(rules, Rule{
-			Kind:    TunedKind,
-			ID:      filepath.Base(tuned.Target),
-			Key:     project.Hash(tuned.Target + tuned.First),
-			Text:    words,
-			Project: t.Project.Identity,
-			Written: tuned.Written,
-			Edits:   tuned.Edits,
-			subject: subjectOfTuned(words, tuned.Sources),
+			Kind:     TunedKind,
+			ID:       filepath.Base(tuned.Target),
+			Key:      project.Hash(tuned.Target + tuned.First),
+			Text:     words,
+			Project:  t.Project.Identity,
+			Written:  tuned.Written,
+			Edits:    tuned.Edits,
+			Standing: true,
+			subject:  subjectOfTuned(words, tuned.Sources),
 		})
 	}
 	return rules, err
 }
 
 func subjectOfTuned(words string, sources []tunelog.Source) subject {
-	return subject{
-		wording: lessons.WordingOf(lessons.Lesson{Title: words}),
-		text:    strings.ToLower(words),
-		sources: sources,
-	}
+	return subject{mentions: mentionsIn(words), sources: sources, isUsersWord: true}
 }
 
 // readAsOneLine returns an instruction file without its line breaks, so that a rule is found however it is wrapped.

@@ -130,7 +130,6 @@ func (f Finder) Standing(items []Item) []Item {
 }
 
 // isCitedBy knows a lesson that the user has reworded by the messages that it was made from.
-// One message is too little, since it may hold several rules.
 func (i Item) isCitedBy(l lessons.Lesson) bool {
 	var cited repeat.Repeat
 	for _, source := range l.Sources {
@@ -138,5 +137,10 @@ func (i Item) isCitedBy(l lessons.Lesson) bool {
 			cited.Messages = append(cited.Messages, repeat.Message{Session: source.Ref, Line: source.Line})
 		}
 	}
+	return i.hasMostOf(cited)
+}
+
+// hasMostOf is false for one message, since that may hold several rules.
+func (i Item) hasMostOf(cited repeat.Repeat) bool {
 	return len(cited.Messages) > 1 && 2*i.Shared(cited) > len(cited.Messages)
 }

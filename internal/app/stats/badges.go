@@ -46,7 +46,8 @@ func (r Report) WriteBadges(dir string) (int, error) {
 
 func (r Report) badges() map[string]badge {
 	return map[string]badge{
-		"corrections":  r.correctionsBadge(),
+		"repeats":      r.rateBadge("repeats per session", r.Repeats.PerSession, r.Repeats.Trend.Direction),
+		"corrections":  r.rateBadge("corrections per session", r.Corrections.PerSession, r.Corrections.Trend.Direction),
 		"relapses":     r.relapsesBadge(),
 		"sessions":     newBadge("sessions", fmt.Sprint(r.Sessions), neutral),
 		"tokens":       newBadge("tokens", text.Amount(r.Tokens.Total), neutral),
@@ -57,19 +58,18 @@ func (r Report) badges() map[string]badge {
 	}
 }
 
-func (r Report) correctionsBadge() badge {
-	const label = "corrections per session"
+func (r Report) rateBadge(label string, rate float64, direction string) badge {
 	if r.Sessions == 0 {
 		return newBadge(label, "no data", missing)
 	}
 	color := neutral
-	switch r.Corrections.Trend.Direction {
+	switch direction {
 	case down:
 		color = good
 	case up:
 		color = bad
 	}
-	return newBadge(label, fmt.Sprintf("%.2f", r.Corrections.PerSession), color)
+	return newBadge(label, fmt.Sprintf("%.2f", rate), color)
 }
 
 func (r Report) relapsesBadge() badge {

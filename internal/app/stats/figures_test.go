@@ -11,6 +11,7 @@ import (
 	"mull/internal/app/relapse"
 	. "mull/internal/dev/testkit"
 	"mull/internal/history"
+	"mull/internal/history/repeat"
 	"mull/internal/project"
 	"mull/internal/recall/journal"
 )
@@ -47,8 +48,43 @@ func TestTrends(t *testing.T) {
 		Equal(t, c.pattern+" per session", trend.Direction, c.perSession)
 		Equal(t, c.pattern+" per message", trend.PerMessage, c.perMessage)
 		Equal(t, c.pattern+" badge", r.badges()["corrections"].Color, c.color)
-		Contains(t, trend.describe(), c.words)
+		Contains(t, describeTrend(convertedTrend(trend, func(p CorrectionPeriod) Period { return p.Period }), "corrections"), c.words)
 	}
+}
+
+func TestWhichRepeatsCount(t *testing.T) {
+	t.Parallel()
+	sessions := daily(strings.Repeat(".", 24))
+	for i := range sessions {
+		sessions[i].ID = fmt.Sprint(i)
+	}
+	saidIn := func(line int, days ...int) (r repeat.Repeat) {
+		for _, day := range days {
+			r.Add(repeat.Message{Session: sessions[day].ID, Line: line, Time: sessions[day].Started})
+		}
+		return r
+	}
+
+	said := newSayings()
+	said.addRepeat(saidIn(1, 0, 1, 2))
+	said.addRepeat(saidIn(1, 1, 2, 3))
+	said.addRepeat(saidIn(2, 5))
+	Equal(t, "a message counts once, and a first saying never", said.in(sessions).Total, 3)
+	Equal(t, "in later sessions only", fmt.Sprint(said.in(sessions[3:]).Total, len(said.in(sessions[3:]).Commonest)), "1 1")
+
+	steady := newSayings()
+	for day := range 12 {
+		steady.addRepeat(saidIn(1, day, day+12))
+	}
+	Equal(t, "first sayings make no rise", steady.in(sessions).Trend.Direction, flat)
+
+	halfRead := newSayings()
+	halfRead.addRepeat(saidIn(1, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11))
+	Equal(t, "a fall", halfRead.in(sessions).Trend.Direction, down)
+	for _, session := range sessions[12:] {
+		halfRead.unread[session.ID] = true
+	}
+	Equal(t, "what the model has not read makes no fall", halfRead.in(sessions).Trend.Direction, unknown)
 }
 
 func TestPeriods(t *testing.T) {
@@ -141,10 +177,10 @@ func TestRelapseRows(t *testing.T) {
 	t.Parallel()
 	once := relapse.Period{Count: 2, Sessions: []string{"a"}, OutOf: 3}
 	for want, rule := range map[string]relapse.Rule{
-		" Use cents                                 1 of 3          -": {Text: "Use cents", Before: once},
-		" AGENTS.md: Use cents                      1 of 3     0 of 4": {Kind: relapse.TunedKind, ID: "AGENTS.md", Text: "Use cents", Before: once, Since: relapse.Period{OutOf: 4}},
-		" Do not cache                           2 reverts          -": {Text: "Do not cache", Before: relapse.Period{Count: 2}},
-		" Keep amounts in wh… (not sticking)             -     1 of 3": {Text: "Keep amounts in whole cents", Since: once, NotSticking: true},
+		" Use cents                               1 of 3            -": {Text: "Use cents", Before: once},
+		" AGENTS.md: Use cents                    1 of 3       0 of 4": {Kind: relapse.TunedKind, ID: "AGENTS.md", Text: "Use cents", Before: once, Since: relapse.Period{OutOf: 4}},
+		" Do not cache                         2 reverts            -": {Text: "Do not cache", Before: relapse.Period{Count: 2}},
+		" Keep amounts in wh… (not sticking)           -       1 of 3": {Text: "Keep amounts in whole cents", Since: once, NotSticking: true},
 	} {
 		Equal(t, "row", plainSheet(60).RelapseRow(rule, " "), want)
 	}
@@ -153,11 +189,13 @@ func TestRelapseRows(t *testing.T) {
 func TestNoLineIsWiderThanTheSheet(t *testing.T) {
 	t.Parallel()
 	rule := relapse.Rule{Text: strings.Repeat("日本円 🌱 ", 20), NotSticking: true}
+	rule.Since.Quotes = []relapse.Quote{{Message: repeat.Message{Session: "s", Quote: rule.Text}}}
 	r := Report{Relapses: []relapse.Rule{rule}, Files: []File{{Path: strings.Repeat("long/", 30)}}}
 	r.countSessions(daily("XXXXXXXXXXxxxxxxxxxx"))
+	r.Repeats = Repeats{Total: 1, Unit: byDay, Periods: []RepeatPeriod{{}}, Commonest: []Repeated{{Text: rule.Text}}, Unread: 1}
 	for width := 1; width <= 120; width++ {
 		sheet := plainSheet(width)
-		for _, lines := range [][]string{sheet.Chart(r), sheet.RelapseHeading(r), {sheet.RelapseRow(rule, " ")}, sheet.Totals(r)} {
+		for _, lines := range [][]string{sheet.RepeatsChart(r), sheet.RelapseDetails(rule), sheet.RelapseHeading(r), {sheet.RelapseRow(rule, " ")}, sheet.Rest(r)} {
 			for _, line := range lines {
 				if ansi.StringWidth(line) > width {
 					t.Errorf("%q is wider than %d", line, width)

@@ -13,6 +13,7 @@ import (
 	"unicode/utf8"
 
 	"mull/internal/app/relapse"
+	"mull/internal/app/repeats"
 	"mull/internal/files/safefile"
 	"mull/internal/history"
 	"mull/internal/host"
@@ -37,6 +38,7 @@ type Report struct {
 	Days        int         `json:"days"`
 	Sessions    int         `json:"sessions"`
 	Messages    int         `json:"messages"`
+	Repeats     Repeats     `json:"repeats"`
 	Corrections Corrections `json:"corrections"`
 
 	Relapses []relapse.Rule `json:"relapses"`
@@ -121,18 +123,20 @@ func (m Meter) Measure(ctx context.Context, projects []*lessons.Store, all bool,
 		r.Tasks = ix.Outcomes(scope, since)
 		return nil
 	})
+	sessions = slices.DeleteFunc(sessions, func(s history.Session) bool { return !relapse.Counts(s) })
 	r.countSessions(sessions)
 
+	said := newSayings()
 	var rulesErr, recallErr, seedsErr error
 	for _, store := range projects {
 		listing := store.Scan()
 		r.Lessons.add(listing)
-		tracker := relapse.Tracker{Project: store.Project, Paths: m.Dirs.Paths(), History: m.History}
-		rules, err := tracker.Find(ctx, listing)
+		rules, err := m.judgeRules(ctx, store, listing, said)
 		r.Relapses = append(r.Relapses, rules...)
 		rulesErr = errors.Join(rulesErr, err)
 	}
 	slices.SortStableFunc(r.Relapses, relapse.Compare)
+	r.Repeats = said.in(sessions)
 
 	r.Recall, recallErr = m.MeasureRecall(ctx, scope, since)
 	r.Seeds, seedsErr = m.countSeeds(all, since)
@@ -141,8 +145,21 @@ func (m Meter) Measure(ctx context.Context, projects []*lessons.Store, all bool,
 	return r, errors.Join(historyErr, rulesErr, recallErr, seedsErr)
 }
 
+// judgeRules returns a project's rules with their records, and adds what the user has repeated there to the sayings.
+func (m Meter) judgeRules(
+	ctx context.Context, store *lessons.Store, listing lessons.Listing, said *sayings,
+) ([]relapse.Rule, error) {
+	paths := m.Dirs.Paths()
+	finder := repeats.Finder{Project: store.Project, Paths: paths, History: m.History, Lessons: store, Clock: m.Clock}
+	tracker := relapse.Tracker{Project: store.Project, Paths: paths, History: m.History, Repeats: finder}
+	rules, logErr := tracker.Rules(listing)
+	record, recordErr := finder.Record(ctx)
+	judgeErr := tracker.Judge(ctx, rules, record)
+	said.add(record, rules)
+	return rules, errors.Join(logErr, recordErr, judgeErr)
+}
+
 func (r *Report) countSessions(sessions []history.Session) {
-	sessions = slices.DeleteFunc(sessions, func(s history.Session) bool { return !relapse.Counts(s) })
 	var tokens transcript.Tokens
 	for _, s := range sessions {
 		r.Messages += s.Messages

@@ -21,9 +21,9 @@ type lastLook struct {
 	// Waiting are the ids of the suggestions that waited afterwards, and Rules the keys of the project's rules.
 	Waiting []string
 	Rules   []string
-	// Cited are the signals that those rules were written from.
-	Cited []history.Signal
-	// Judged are the keys of the signals that turns have brought, so that each is a reason only once.
+	// Signs has those of each of the rules, by its key.
+	Signs map[string]relapse.Signs
+	// Judged are the keys of the messages and signals that turns have brought, so that each is a reason only once.
 	Judged []int64
 }
 
@@ -31,15 +31,16 @@ type lastLook struct {
 const mostRemembered = 2000
 
 func (s Suggester) noteFile() cache.File[lastLook] {
-	format := fmt.Sprint("last look 2, rules ", history.RulesVersion)
+	format := fmt.Sprint("last look 3, rules ", history.RulesVersion)
 	return cache.File[lastLook]{Path: s.Paths.LastLook(s.Project.Identity), Format: format}
 }
 
 // noteLook keeps what a look found. A note that cannot be saved is no error.
 func (s Suggester) noteLook(found survey, waiting []seeds.Seed, judged []int64) {
 	note := lastLook{Waiting: sortedIDs(waiting), Rules: sortedKeys(found.rules), Judged: judged}
+	note.Signs = map[string]relapse.Signs{}
 	for _, rule := range found.rules {
-		note.Cited = append(note.Cited, rule.Cited...)
+		note.Signs[rule.Key] = rule.Signs
 	}
 	_ = s.noteFile().Save(note)
 }
@@ -72,7 +73,7 @@ func (s Suggester) worthALook(
 	if placeIsFreed || commitIsReverted {
 		return true, nil
 	}
-	if !changes.Kinds[history.Error] && !changes.Kinds[history.Correction] {
+	if len(changes.Sessions) == 0 {
 		return false, nil
 	}
 	rules, _ := s.Relapses.Rules(s.Lessons.Scan())
@@ -109,34 +110,40 @@ type turnCheck struct {
 }
 
 func (t *turnCheck) anyMatters(ix *history.Index, rules []relapse.Rule, sessions []string) bool {
-	signals := t.takeUnjudged(ix, sessions)
-	concerned := relapse.Concerned(rules, t.note.Cited, signals)
-	isUnoffered := func(rule relapse.Rule) bool { return !slices.Contains(t.offered, ruleMark(rule)) }
-	for _, signal := range signals {
-		itsRules := concerned[signal.Key]
-		if slices.ContainsFunc(itsRules, isUnoffered) {
-			return true
-		}
-		if signal.Kind == history.Error && t.errorRecurs(ix, signal) {
+	messages, signals := t.takeUnjudged(ix, sessions)
+	news := relapse.NewsOf(messages, signals)
+	for _, rule := range rules {
+		rule.Signs = t.note.Signs[rule.Key]
+		if !slices.Contains(t.offered, ruleMark(rule)) && news.MayConcern(rule) {
 			return true
 		}
 	}
-	return false
+	return slices.ContainsFunc(signals, func(signal history.Signal) bool { return t.errorRecurs(ix, signal) })
 }
 
-// takeUnjudged returns the sessions' errors and corrections that no turn has brought before.
-func (t *turnCheck) takeUnjudged(ix *history.Index, sessions []string) []history.Signal {
-	var signals []history.Signal
+// takeUnjudged returns the sessions' messages and errors that no turn has brought before. A message is known by its time.
+func (t *turnCheck) takeUnjudged(ix *history.Index, sessions []string) (messages []history.Message, signals []history.Signal) {
+	take := func(key int64) bool {
+		isNew := !slices.Contains(t.note.Judged, key)
+		if isNew {
+			t.note.Judged = append(t.note.Judged, key)
+		}
+		return isNew
+	}
 	for _, session := range sessions {
-		for _, signal := range ix.SignalsOf(session, history.Error, history.Correction) {
-			if !slices.Contains(t.note.Judged, signal.Key) {
+		for _, m := range ix.Messages(session) {
+			if take(m.Time.UnixMilli()) {
+				messages = append(messages, m)
+			}
+		}
+		for _, signal := range ix.SignalsOf(session, history.Error) {
+			if take(signal.Key) {
 				signals = append(signals, signal)
-				t.note.Judged = append(t.note.Judged, signal.Key)
 			}
 		}
 	}
 	t.note.Judged = t.note.Judged[max(0, len(t.note.Judged)-mostRemembered):]
-	return signals
+	return messages, signals
 }
 
 // errorRecurs reports whether the error has just reached enough recent sessions, and has not been suggested.

@@ -118,10 +118,10 @@ func describeRelapse(rule relapse.Rule) candidate {
 			text.Count(since.Count, "time"), len(since.Sessions), text.Count(since.OutOf, "session"))
 	}
 	words := prose(strings.TrimSuffix(rule.Text, "."))
-	relapses := fromSessions(rule.Since.Signals)
+	relapses := fromSessions(rule.Since)
 	return candidate{
 		// The rule may hold the words of earlier sessions, so forgetting any of those must remove the seed too.
-		sources: sourcesOf(slices.Concat(relapses, fromSessions(rule.Before.Signals))),
+		sources: sourcesOf(slices.Concat(relapses, fromSessions(rule.Before))),
 		content: seeds.Content{
 			Title: "Not sticking: " + oneLine(rule.Text, titleLength),
 			Kind:  "process",
@@ -134,7 +134,12 @@ func describeRelapse(rule relapse.Rule) candidate {
 	}
 }
 
-// fromSessions leaves out the signals that come from git.
-func fromSessions(signals []history.Signal) []history.Signal {
-	return slices.DeleteFunc(slices.Clone(signals), func(s history.Signal) bool { return s.Session == "" })
+// fromSessions returns a period's quotes as signals, without those that come from git.
+func fromSessions(period relapse.Period) (signals []history.Signal) {
+	for _, q := range period.Quotes {
+		if q.Session != "" {
+			signals = append(signals, history.Signal{Kind: q.Kind, Session: q.Session, UUID: q.UUID, Line: q.Line, Text: q.Quote})
+		}
+	}
+	return signals
 }
