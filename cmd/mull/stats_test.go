@@ -74,7 +74,7 @@ func TestATunedRuleRelapsesAndBecomesASeed(t *testing.T) {
 	p.Session("other", -time.Minute, "> Add a page\n< Done.\n> No, use pnpm instead of npm")
 	Equal(t, "after another correction", p.relapses(), `[["rule",2,3,0,1,false]]`)
 	again := p.Session("again", -time.Minute, "> Add the tax\n< Done.\n> No, I said don't use floats for money")
-	p.says(0, "stats", "whole cents. (not sticking)", "2 of 3       1 of 2", "said again in "+again.ID[:8], "I said don't use floats", "Suggested 1 seed")
+	p.says(0, "stats", "whole cents. (not sticking)", "2 of 3       1 of 2", "said again in "+again.ID[:8], "I said don't use floats", "Suggested")
 	Lacks(t, p.says(0, "stats"), "Suggested")
 	Contains(t, p.Run("seed", "list").Get("#.[title,rationale]").Raw, "Not sticking: Keep amounts", "a test, a lint rule or a hook", again.ID[:8])
 
@@ -130,4 +130,23 @@ func TestStatsLeadWithWhatWasSaidAgain(t *testing.T) {
 	Equal(t, "repeats", report.Get("[repeats.total,repeats.per_session]").Raw, "[3,0.75]")
 	Equal(t, "rules", p.relapses(), `[["lesson",3,3,1,1,true],["lesson",0,3,0,1,false]]`)
 	Equal(t, "the quote", report.Get("relapses.0.since.quotes.#.[kind,quote]|@ugly").Raw, `[["said","Use a feature branch."]]`)
+}
+
+func TestAModelsReadingSaysWhichMessagesSayARule(t *testing.T) {
+	p := newPast(t)
+	p.Session("a", 3*time.Hour, "> Leave the trunk alone")
+	p.Run("lesson", "add", "--section", "conventions", "Work in a feature branch")
+	p.Session("b", -time.Minute, "> Not on the trunk, please")
+	p.Session("c", -2*time.Minute, "> Which feature branch is this?")
+	since := func() string { return p.Run("stats", "--json").Get("relapses.0.since.quotes.#.quote|@ugly").Raw }
+	Equal(t, "by words", since(), `["Which feature branch is this?"]`)
+
+	found := map[string]any{"text": "Always work in a feature branch", "kind": "rule", "messages": []int{1, 2}}
+	p.Model(Reply{Output: map[string]any{"repeats": []any{found}}})
+	p.says(0, "lesson ingest --repeats")
+	Equal(t, "as the model read them", since(), `["Not on the trunk, please"]`)
+
+	p.Session("d", -3*time.Minute, "> Use a feature branch")
+	Equal(t, "with one that it has not read", since(), `["Use a feature branch","Not on the trunk, please"]`)
+	p.says(0, "stats", "2 in 4 sessions", "The model has not read 1 session")
 }

@@ -37,7 +37,7 @@ func (s Sheet) RepeatsChart(r Report) []string {
 		lines = append(lines, s.cut(times+text.Line(common.Text), s.Width))
 	}
 	if found.Total > 0 {
-		const meaning = `Messages that said again what an earlier session had. "mull history repeats" quotes them.`
+		const meaning = `Each was said in an earlier session too; "mull history repeats" quotes them.`
 		lines = append(lines, s.paragraph(s.Dim, meaning)...)
 	}
 	if found.Unread > 0 {
@@ -119,7 +119,7 @@ func (s Sheet) chartRow(p Period, unit string, fullRate float64) string {
 		return row + style(s.bar(share, s.Width-labelWidth))
 	}
 	room := min(longestBar, s.Width-labelWidth-noteWidth)
-	note := fmt.Sprintf(" %13s, %2.0f%% of messages", text.Count(p.Sessions, "session"), 100*p.PerMessage)
+	note := fmt.Sprintf(" %13s, %3.0f%% of messages", text.Count(p.Sessions, "session"), 100*p.PerMessage)
 	return row + pad(style(s.bar(share, room)), room) + s.Dim(note)
 }
 

@@ -37,7 +37,7 @@ func pad(line string, width int) string {
 func (s Sheet) paragraph(style func(...string) string, words string) []string {
 	lines := wrap(words, s.Width)
 	for i, line := range lines {
-		lines[i] = style(line)
+		lines[i] = style(s.cut(strings.TrimRight(line, " "), s.Width))
 	}
 	return lines
 }

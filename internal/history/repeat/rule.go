@@ -19,7 +19,8 @@ func (t Typed) WordingsCited(rule string, cited []Place) (found Wordings) {
 			continue
 		}
 		best := slices.MaxFunc(clauses, func(a, b cue.Clause) int { return shared(a) - shared(b) })
-		if len(clauses) == 1 || shared(best) >= fewestShared {
+		isAllItSays := len(clauses) == 1 && len(cue.Sentences(t.messages[t.numbers[place][0]].Quote)) == 1
+		if isAllItSays || shared(best) >= fewestShared {
 			found = append(found, wordingOf(best))
 		}
 	}
