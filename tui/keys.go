@@ -71,7 +71,7 @@ var defaultBindings = []binding{
 	{actEnhance, "ctrl+r", "Have the agent enhance the draft"},
 	{actPark, "ctrl+s", "Park the draft as a seed"},
 	{actNew, "ctrl+t", "Write a new seed or lesson; in History, make one of the session"},
-	{actEdit, "ctrl+e", "Edit the seed or lesson; in the review, the plan"},
+	{actEdit, "ctrl+e", "Edit the seed or lesson; in the review, the plan; in tune, the proposed text"},
 	{actArchive, "ctrl+a", "Archive or unarchive; in Lessons, resolve"},
 	{actDelete, "ctrl+d", "Delete the seed or lesson; in the review, dismiss the plan; in History, forget the session"},
 	{actUndo, "ctrl+z", "Undo"},

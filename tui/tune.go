@@ -8,6 +8,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"mull/editor"
 	"mull/internal/instructions/tune"
 	"mull/internal/text"
 )
@@ -15,14 +16,14 @@ import (
 const tuneHeading = "Tune"
 
 func (m *model) tuneCommand() command {
-	return command{actTune, "tune", "Tune the instruction file from your corrections", m.offerTuning}
+	return command{actTune, "tune", "Tune the instruction file from what you keep saying", m.offerTuning}
 }
 
 // offerTuning says what tuning would cost, and calls no model until the user chooses it.
 func (m *model) offerTuning() tea.Cmd {
 	return doWithResult(m, m.app.UsualTuneTarget, func(target tune.Target) tea.Cmd {
 		const about = "%s reads %s of evidence, for up to %s. " +
-			"You then take or leave each edit; in git, the file is committed."
+			"You then take, edit or leave each edit; in git, the file is committed."
 		return m.pick(tuneHeading, "", []choice{{
 			title: "Propose edits to " + targetName(target),
 			about: fmt.Sprintf(about, target.Model, target.Lookback(), text.Dollars(target.MaxCostUSD)),
@@ -84,11 +85,30 @@ func (t *tuning) commands() []command {
 	commands := []command{
 		{actAccept, "take", "Take this edit", on(true, t.answer)},
 		{actDelete, "leave", "Leave this edit", on(false, t.answer)},
+		{actEdit, "edit", "Change this edit's text in your editor", t.reword},
 	}
-	if t.at > 0 {
+	if t.proposal.Edits[t.at].IsReworded() {
+		commands = append(commands, command{actUndo, "undo", "Put back the text that was proposed", t.restore})
+	} else if t.at > 0 {
 		commands = append(commands, command{actUndo, "previous", "Go back one edit", on(t.at-1, t.showEdit)})
 	}
 	return append(commands, command{actBack, "change nothing", "Change nothing", t.keepForLater}, t.m.menuCommand())
+}
+
+// reword may change the proposal from the editor's command, since nothing is drawn while that has the terminal.
+func (t *tuning) reword() tea.Cmd {
+	a := t.m.app
+	proposal := t.proposal
+	at := t.at
+	revise := func(command editor.Command) error { return a.ReviseTuning(command, proposal, at) }
+	return t.m.doInEditor(proposal.Target, revise, on(at, t.showEdit))
+}
+
+func (t *tuning) restore() tea.Cmd {
+	if err := t.proposal.Restore(t.at); err != nil {
+		return t.m.fail(err)
+	}
+	return tea.Batch(t.showEdit(t.at), t.m.say("Your text is among the drafts in "+t.m.keys.label(actMenu)))
 }
 
 func (t *tuning) giveUp() tea.Cmd {

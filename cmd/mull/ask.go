@@ -19,7 +19,15 @@ func ask(question string) bool { return confirmed(question+" [Y/n] ", "", "y", "
 func askDefaultNo(question string) bool { return confirmed(question+" [y/N] ", "y", "yes") }
 
 func confirmed(prompt string, agreeing ...string) bool {
+	return slices.Contains(agreeing, answerTo(prompt))
+}
+
+// answerTo returns what the user types, in lower case. The end of input is "no".
+func answerTo(prompt string) string {
 	fmt.Fprint(os.Stderr, prompt)
 	answer, err := bufio.NewReader(os.Stdin).ReadString('\n')
-	return err == nil && slices.Contains(agreeing, strings.ToLower(strings.TrimSpace(answer)))
+	if err != nil {
+		return "no"
+	}
+	return strings.ToLower(strings.TrimSpace(answer))
 }

@@ -141,8 +141,7 @@ func TestAModelsReadingSaysWhichMessagesSayARule(t *testing.T) {
 	since := func() string { return p.Run("stats", "--json").Get("relapses.0.since.quotes.#.quote|@ugly").Raw }
 	Equal(t, "by words", since(), `["Which feature branch is this?"]`)
 
-	found := map[string]any{"text": "Always work in a feature branch", "kind": "rule", "messages": []int{1, 2}}
-	p.Model(Reply{Output: map[string]any{"repeats": []any{found}}})
+	p.Model(Answer(`{"repeats": [{"text": "Always work in a feature branch", "kind": "rule", "messages": [1, 2]}]}`))
 	p.says(0, "lesson ingest --repeats")
 	Equal(t, "as the model read them", since(), `["Not on the trunk, please"]`)
 

@@ -6,9 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"strings"
 
-	"github.com/charmbracelet/x/ansi"
 	"github.com/spf13/cobra"
 
 	"mull/internal/app"
@@ -28,10 +26,10 @@ func (c *cli) tuneCommand() *cobra.Command {
 	var f tuneFlags
 	cmd := &cobra.Command{
 		Use:   "tune [FILE]",
-		Short: "Improve an instruction file from your corrections",
+		Short: "Improve an instruction file from what you keep saying",
 		Args:  cobra.MaximumNArgs(1),
-		Long: `Have a model compare recent evidence with a Markdown file and propose small edits. You take or
-leave each. With no FILE it is the saved target, else the project's instruction file.`,
+		Long: `Have a model compare recent evidence with a Markdown file and propose small edits. You take, edit
+or leave each. With no FILE it is the saved target, else the project's instruction file.`,
 		Example: `  mull tune
   mull tune MEMORY.md --goal memory --days 7
   mull tune --json > edits.json; mull tune --edits edits.json --yes`,
@@ -156,34 +154,6 @@ func (c *cli) proposeWithModel(
 		err = hint.Add(fmt.Errorf("nothing was changed: %w", err), "%s", next)
 	}
 	return target, proposal, err
-}
-
-// review shows each edit, and returns those that the user takes.
-func review(w workspace, p *tune.Proposal, t tune.Target, takeAll bool) (taken []tune.Edit) {
-	if p.Model != "" && p.Batches == 0 {
-		period := t.WithDefaults(w.Config).Lookback()
-		printWrapped("", "There is no evidence from "+period+", so no model was asked. --days looks further back.")
-	} else if p.Model != "" {
-		printWrapped("", p.Overview())
-	}
-	for _, skipped := range p.Skipped {
-		printWrapped("Skipped ", skipped.Edit.Describe()+": "+skipped.Reason)
-	}
-	for i, edit := range p.Edits {
-		heading := fmt.Sprintf("Edit %d of %d: %s", i+1, len(p.Edits), edit.Heading())
-		fmt.Println("\n" + styled(ansi.Style{}.Bold(), heading))
-		if edit.Reason != "" {
-			printWrapped("", edit.Reason)
-		}
-		printDiff(p.Document.Diff(edit))
-		for _, q := range edit.Evidence {
-			printWrapped("  > ", strings.TrimSuffix(q.Quote+" ("+q.Where()+")", " ()"))
-		}
-		if takeAll || askDefaultNo("Take it?") {
-			taken = append(taken, edit)
-		}
-	}
-	return taken
 }
 
 func (c *cli) reportTuning(w workspace, p *tune.Proposal, applied tune.Applied) {

@@ -145,8 +145,9 @@ func TestABadReplyChangesNothingAndSaysWhy(t *testing.T) {
 
 func TestANewRuleNeedsItsEvidence(t *testing.T) {
 	p := newTunable(t)
-	const once = "never push to main"
+	const once = "push that to the staging remote"
 	p.fork(p.Session("c", time.Hour, "> Ship it, and mind the gap\n< Pushed to the main branch.\n> No, "+once), "fork", "> Add a footer")
+	p.Session("d", time.Hour, "> Paint the footer blue. From now on, always squash the migrations.")
 	model := p.Model()
 	for _, c := range []struct {
 		goal    string
@@ -156,6 +157,9 @@ func TestANewRuleNeedsItsEvidence(t *testing.T) {
 		{"behaviour", addRule("- A.", floatsQuote), ""},
 		{"behaviour", addRule("- A.", "Don’t use  floats for money.", "made up entirely"), ""},
 		{"behaviour", addRule("- A.", once, once, "mind the gap"), "two sessions"},
+		{"behaviour", addRule("- A.", "always squash the migrations"), ""},
+		{"behaviour", addRule("- A.", "footer blue. From now on, always squash the migrations"), ""},
+		{"behaviour", addRule("- A.", "Paint the footer blue"), "not stated as lasting"},
 		{"behaviour", addRule("- A.", "Done, with floats."), "quotes nothing"},
 		{"behaviour", addRule("- A.", "use"), "quotes nothing"},
 		{"behaviour", testsEdit, ""},
@@ -297,4 +301,56 @@ func TestTheLessonsTabReviewsATuning(t *testing.T) {
 	p.rulesAre(agentsRules)
 	backups, _ := filepath.Glob(p.Path(stateDir + "/kept/tune/backups/*"))
 	Equal(t, "backups", len(backups), 1)
+}
+
+func TestRepeatsLeadTheEvidence(t *testing.T) {
+	p := newTunable(t)
+	for i, task := range []string{"Paint the footer", "Drop the coupons", "Rename the basket", "Sort the orders"} {
+		p.Session(task, time.Duration(1+20*i)*24*time.Hour, "> "+task+"\n< Shall I start?\n> Yes, in a feature branch")
+	}
+	model := p.Model(proposes(addRule("- Work in a feature branch.", "in a feature branch")))
+	p.says(0, "tune --yes", "read 1 repeat and 2 corrections", "Made 1 edit")
+	input := model.Calls()[0].Input
+	const saying = "repeat 1, said in 4 sessions]\nuser: Yes, in a feature branch"
+	Equal(t, "sayings within the days", strings.Count(input, saying), 2)
+	Equal(t, "repeats come first", strings.LastIndex(input, saying) < strings.Index(input, floatsQuote), true)
+	Equal(t, "what stats follows", p.Run("stats", "--json").Get("relapses.0.before.count").Int(), 4)
+}
+
+// rewordsBadlyThenWell is an editor that first writes what the file has already, and then adds to that.
+const rewordsBadlyThenWell = `if grep -q small "$1"; then echo '- And in cents.' >> "$1"; else echo '- Keep commits small.' > "$1"; fi`
+
+func TestAProposalIsEditedInTheCommandsReview(t *testing.T) {
+	p := newTunable(t)
+	useEditor(p.Home, rewordsBadlyThenWell)
+	p.Model(proposes(addRule(tunedRule, floatsQuote)))
+	term := OpenTerminal(t, p.Command(binary, "tune"), 120, 120)
+	term.Wait("e: edit it")
+	term.Press("e\r", "cannot be used: the file already says that", "your edit is kept in")
+	term.Press("e\r", "in your words", "+- And in cents.", "u: undo")
+	p.rulesAre(agentsRules)
+	term.Press("y\r", "Made 1 edit")
+	term.Send("\r")
+	term.Exit(0)
+	p.rulesAre("# Rules\n\n- Run the tests.\n- Keep commits small.\n- And in cents.\n- Keep commits small.\n")
+	p.says(0, "tune undo")
+	p.rulesAre(agentsRules)
+}
+
+func TestAProposalIsEditedInTheBrowser(t *testing.T) {
+	p := newTunable(t)
+	useEditor(p.Home, `echo '- Count in cents.' > "$1"`)
+	p.Model(proposes(addRule(tunedRule, floatsQuote)))
+	term := OpenTerminal(t, p.Command(binary), 80, 24)
+	term.Wait("Lessons")
+	term.Press(Tab+Ctrl('u'), "Propose edits to AGENTS.md")
+	term.Press(Enter, "edit 1 of 1", "+ "+tunedRule)
+	term.Press(Ctrl('e'), "in your words", "+ - Count in cents.")
+	term.Press(Ctrl('z'), "+ "+tunedRule, "among the drafts")
+	Contains(t, p.Everything(stateDir), "- Count in cents.")
+	term.Press(Ctrl('e'), "in your words")
+	term.Press(Enter, "Made 1 edit in AGENTS.md")
+	p.rulesAre(strings.Replace(withCents, tunedRule, "- Count in cents.", 1))
+	term.Press(Ctrl('z'), "AGENTS.md is as it was")
+	p.rulesAre(agentsRules)
 }

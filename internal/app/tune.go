@@ -3,8 +3,11 @@ package app
 import (
 	"context"
 	"errors"
+	"fmt"
 
+	"mull/editor"
 	"mull/internal/history"
+	"mull/internal/history/repeat"
 	"mull/internal/host"
 	"mull/internal/instructions/tune"
 	"mull/internal/project/config"
@@ -64,11 +67,43 @@ func (a *App) ProposeTuning(ctx context.Context, request TuneRequest) (*tune.Pro
 func (a *App) propose(ctx context.Context, request tune.Request) (*tune.Proposal, error) {
 	tuner := a.Tune()
 	tuner.Denied = a.Host.PolicyAt(a.place()).Denied
+	var repeatsErr error
+	request.Repeats, repeatsErr = a.standingRepeats(ctx, request.Scope.All)
 	proposal, err := tuner.Propose(ctx, request)
-	if unused := a.UnusedSettings(); unused != nil && proposal != nil {
-		proposal.Problems = append(proposal.Problems, unused)
+	for _, problem := range []error{repeatsErr, a.UnusedSettings()} {
+		if problem != nil && proposal != nil {
+			proposal.Problems = append(proposal.Problems, problem)
+		}
 	}
 	return proposal, err
+}
+
+// standingRepeats returns those of the project or of all, but for any that the user has taken back.
+func (a *App) standingRepeats(ctx context.Context, all bool) (standing []repeat.Repeat, err error) {
+	projects, err := a.Each(ctx, all)
+	for _, each := range projects {
+		record, recordErr := each.Repeats().Record(ctx)
+		err = errors.Join(err, recordErr)
+		for _, item := range record.Established() {
+			if item.ReversedBy == nil {
+				standing = append(standing, item.Repeat)
+			}
+		}
+	}
+	return standing, err
+}
+
+// ReviseTuning opens the text of one of a proposal's edits in the user's editor, and puts theirs in its place.
+// That is kept among the drafts too, since they may yet leave the edit, or the review.
+func (a *App) ReviseTuning(command editor.Command, proposal *tune.Proposal, at int) error {
+	_, err := command.Revise(a.Drafts(), "edit", proposal.Edits[at].Wording(), func(written []byte) error {
+		if err := proposal.Reword(at, written); err != nil {
+			return fmt.Errorf("your text cannot be used: %w", err)
+		}
+		_, err := a.Drafts().Rescue(string(written))
+		return err
+	})
+	return err
 }
 
 // KeepUnapplied saves edits that were paid for and could not be applied. It returns the cause, with how to apply them.

@@ -33,6 +33,9 @@ type Edit struct {
 	Evidence     Quotes   `json:"evidence,omitempty"`
 
 	splices []splice
+	// proposed is the edit as it came, once the user has reworded it. refused is a wording of theirs that failed a check.
+	proposed *Edit
+	refused  string
 }
 
 // Quote is a piece of evidence. mull fills in where it found it.
@@ -42,14 +45,19 @@ type Quote struct {
 	Line    int    `json:"line,omitempty"`
 	// Source is the label of a file, command or URL.
 	Source string `json:"source,omitempty"`
+	// Lasting is set if the words state a rule as holding for later work.
+	Lasting bool `json:"lasting,omitempty"`
 }
 
 // Where names the quote's place, for people.
 func (q Quote) Where() string {
-	if q.Session != "" {
-		return "session " + text.ShortID(q.Session)
+	switch {
+	case q.Session == "":
+		return q.Source
+	case q.Lasting:
+		return "session " + text.ShortID(q.Session) + ", stated as lasting"
 	}
-	return q.Source
+	return "session " + text.ShortID(q.Session)
 }
 
 // Quotes may be written as one or a list, each a text or an object.
@@ -106,9 +114,12 @@ func (e Edit) Describe() string {
 
 // Heading is the edit's type and place.
 func (e Edit) Heading() string {
-	section := text.Line(strings.TrimLeft(e.Section, "# "))
-	if section == "" {
-		return e.Type
+	heading := e.Type
+	if section := text.Line(strings.TrimLeft(e.Section, "# ")); section != "" {
+		heading += " in " + section
 	}
-	return e.Type + " in " + section
+	if e.IsReworded() {
+		heading += ", in your words"
+	}
+	return heading
 }

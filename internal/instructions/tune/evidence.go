@@ -5,8 +5,6 @@ import (
 	"context"
 	"slices"
 	"strings"
-
-	"mull/internal/history"
 )
 
 // exhibit is a piece of evidence, redacted.
@@ -15,14 +13,16 @@ type exhibit struct {
 	place Quote
 	// words are what may be quoted from it, and shown is what the model sees.
 	words, shown string
+	// isLasting is set if the words say a rule that the user has stated as lasting.
+	isLasting bool
 }
 
 // evidence is all that was gathered for one target.
 type evidence struct {
 	// exhibits are split into batches, and context is shown with each.
-	exhibits, context []exhibit
-	corrections       int
-	problems          []error
+	exhibits, context    []exhibit
+	repeats, corrections int
+	problems             []error
 }
 
 // quotable returns the exhibits that can support an edit. Context is no evidence of how an agent behaved.
@@ -41,14 +41,15 @@ func (e evidence) sessions() int {
 	return sessionsIn(places)
 }
 
-func (tuner Tuner) gather(ctx context.Context, scope history.Scope, t Target) (e evidence, err error) {
+func (tuner Tuner) gather(ctx context.Context, r Request) (e evidence, err error) {
+	t := r.Target
 	now := tuner.Clock.Now()
 	sources := t.Transcripts
 	if command := t.TranscriptSource; command.Type == "command" {
 		command.MaxBytes = cmp.Or(command.MaxBytes, max(t.MaxSessionBytes, 4*t.MaxHistoryBytes))
 		sources = append([]Source{command}, sources...)
 	} else {
-		e, err = tuner.fromHistory(ctx, scope, t, now)
+		e, err = tuner.fromHistory(ctx, r, now)
 	}
 	read := func(source Source) []exhibit {
 		reader := sourceReader{Source: source, target: t.Path, home: tuner.Dirs.Home, days: t.LookbackDays, now: now}

@@ -29,18 +29,20 @@ type historyReader struct {
 	corrected map[Quote]bool
 }
 
-// fromHistory takes the corrections first, and then the other messages.
-func (tuner Tuner) fromHistory(ctx context.Context, scope history.Scope, t Target, now time.Time) (evidence, error) {
+// fromHistory takes the repeats first, then the corrections, and then the other messages.
+func (tuner Tuner) fromHistory(ctx context.Context, r Request, now time.Time) (evidence, error) {
+	t := r.Target
 	var reader historyReader
 	err := tuner.History.Read(ctx, func(ix *history.Index) error {
 		reader = historyReader{
 			ix:        ix,
 			library:   tuner.History.Transcripts(),
-			scope:     scope,
+			scope:     r.Scope,
 			since:     now.Add(-time.Duration(t.LookbackDays * 24 * float64(time.Hour))),
 			room:      t.MaxHistoryBytes,
 			corrected: map[Quote]bool{},
 		}
+		reader.takeRepeats(r.Repeats)
 		reader.takeCorrections()
 		reader.takeMessages(t.Goal != behaviour)
 		return nil

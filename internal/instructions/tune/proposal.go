@@ -19,8 +19,9 @@ type Proposal struct {
 	Summary string    `json:"summary,omitempty"`
 	Edits   []Edit    `json:"edits"`
 	Skipped []Skipped `json:"skipped"`
-	// Sessions and Corrections are mull's counts of what the model was given, in so many Batches.
+	// Sessions, Repeats and Corrections are mull's counts of what the model was given, in so many Batches.
 	Sessions    int     `json:"sessions"`
+	Repeats     int     `json:"repeats"`
 	Corrections int     `json:"corrections"`
 	Batches     int     `json:"batches"`
 	CostUSD     float64 `json:"cost_usd"`
@@ -40,6 +41,9 @@ type Skipped struct {
 // Overview says what the model was given, what that cost, and what it made of it.
 func (p *Proposal) Overview() string {
 	read := text.Count(p.Corrections, "correction") + " in " + text.Count(p.Sessions, "session")
+	if p.Repeats > 0 {
+		read = text.Count(p.Repeats, "repeat") + " and " + read
+	}
 	return strings.TrimSpace(fmt.Sprintf("%s read %s, for %s. %s", p.Model, read, text.Dollars(p.CostUSD), p.Summary))
 }
 

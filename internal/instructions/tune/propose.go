@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"mull/internal/history"
+	"mull/internal/history/repeat"
 	"mull/internal/host/budget"
 	"mull/internal/project/config"
 	"mull/internal/text/hint"
@@ -18,6 +19,8 @@ import (
 type Request struct {
 	Target Target
 	Scope  history.Scope
+	// Repeats are those of the scope, the best first.
+	Repeats []repeat.Repeat
 	// Unattended counts the cost against the daily cap.
 	Unattended bool
 	// Step is told of each batch, before it is sent.
@@ -36,10 +39,11 @@ func (tuner Tuner) Propose(ctx context.Context, r Request) (*Proposal, error) {
 	if err != nil {
 		return nil, err
 	}
-	found, err := tuner.gather(ctx, r.Scope, t)
+	found, err := tuner.gather(ctx, r)
 	p.Goal = t.Goal
 	p.Model = t.Model
 	p.Problems = found.problems
+	p.Repeats = found.repeats
 	p.Corrections = found.corrections
 	if err != nil || len(found.quotable(t.Goal)) == 0 {
 		return p, err

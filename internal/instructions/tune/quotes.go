@@ -2,6 +2,7 @@ package tune
 
 import (
 	"errors"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -13,9 +14,11 @@ import (
 // and says why the edit is skipped if they are too few.
 func (e evidence) support(edit *Edit, goal string) error {
 	edit.Evidence = locate(edit.Evidence, e.quotable(goal))
-	if masked := redact.Text(edit.NewText); masked != edit.NewText {
-		edit.NewText = masked
-		return errors.New("its new text seems to hold a secret")
+	for i, q := range edit.Evidence {
+		edit.Evidence[i].Lasting = slices.ContainsFunc(e.exhibits, q.saysLasting)
+	}
+	if err := maskSecrets(edit); err != nil {
+		return err
 	}
 	if !edit.addsRule() {
 		return nil
@@ -24,10 +27,29 @@ func (e evidence) support(edit *Edit, goal string) error {
 	if sessions == 0 {
 		return errors.New("it quotes nothing that is in the evidence")
 	}
-	if sessions == 1 && goal == behaviour {
-		return errors.New("a new rule needs evidence from two sessions, and its quotes are from one")
+	isLasting := slices.ContainsFunc(edit.Evidence, func(q Quote) bool { return q.Lasting })
+	if sessions == 1 && goal == behaviour && !isLasting {
+		return errors.New("a new rule needs evidence from two sessions, and its quotes are from one and not stated as lasting")
 	}
 	return nil
+}
+
+// maskSecrets fails if it had to, since a skipped edit is shown too.
+func maskSecrets(edit *Edit) error {
+	if masked := redact.Text(edit.NewText); masked != edit.NewText {
+		edit.NewText = masked
+		return errors.New("its new text seems to hold a secret")
+	}
+	return nil
+}
+
+// saysLasting reports whether the quote is of a lasting sentence, and not only of the message that has one.
+func (q Quote) saysLasting(x exhibit) bool {
+	if !x.isLasting || q.Session != x.place.Session || q.Line != x.place.Line {
+		return false
+	}
+	quoted := withoutEndMarks(gist(q.Quote))
+	return x.holds(quoted) || strings.Contains(quoted, withoutEndMarks(gist(x.words)))
 }
 
 // sessionsIn counts the sessions and other sources that the quotes come from.
