@@ -53,7 +53,10 @@ func TestWhatIsARepeat(t *testing.T) {
 		"a description":         {thrice("the build is slow"), ""},
 		"opposites":             {[]string{"mock the database", "don't mock the database", "mock the database"}, ""},
 		"only a verb in common": {[]string{"update the docs", "update the lockfile", "update the banner"}, ""},
-		"pasted output":         {thrice("```\nconnection refused by remote database\n```"), ""},
+		"only a topic in common": {
+			[]string{"make the login page blue", "translate the login page", "profile the login page"}, "",
+		},
+		"pasted output": {thrice("```\nconnection refused by remote database\n```"), ""},
 	} {
 		if got := established(inSessions(c.typed...)); got != c.want {
 			t.Errorf("%s: got %q, want %q", name, got, c.want)

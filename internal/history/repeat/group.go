@@ -82,7 +82,8 @@ type group struct {
 	members []*phrase
 	// strength counts the sessions, each for less the less its best clause is like the lead.
 	strength float64
-	sessions int
+	// closeSessions counts those that have it in nearly the lead's words.
+	closeSessions int
 }
 
 // groupOf gathers the phrases that no other group has taken.
@@ -100,9 +101,9 @@ func (b phrasebook) groupOf(lead *phrase) group {
 		}
 	}
 	for _, likeness := range best {
-		if likeness > 0 {
-			g.sessions++
-			g.strength += likeness * likeness
+		g.strength += likeness * likeness
+		if likeness >= closeLikeness {
+			g.closeSessions++
 		}
 	}
 	return g
@@ -139,12 +140,13 @@ func (b phrasebook) leads() []group {
 		g.members = nil
 		return g
 	})
-	groups = slices.DeleteFunc(groups, group.isOneSession)
+	groups = slices.DeleteFunc(groups, group.isLoose)
 	slices.SortStableFunc(groups, strongestFirst)
 	return groups
 }
 
-func (g group) isOneSession() bool { return g.sessions < 2 }
+// isLoose reports whether no second session has nearly the lead's words. Such clauses share a topic, and no request.
+func (g group) isLoose() bool { return g.closeSessions < 2 }
 
 func strongestFirst(a, b group) int { return cmp.Compare(b.strength, a.strength) }
 
@@ -159,7 +161,7 @@ func (t Typed) recurring() (repeats []Repeat) {
 			continue
 		}
 		g := book.groupOf(lead)
-		if g.isOneSession() {
+		if g.isLoose() {
 			continue
 		}
 		// A group only gets weaker as others take its members, so only the first need be measured again.

@@ -2,7 +2,7 @@
 //
 // Messages are cut into clauses. Two clauses are alike if they share half of their content words,
 // and at least two, of which one names a subject. A repeat is the clauses that are like one of them,
-// in three sessions, or a sentence that is worded as lasting. Start at Find.
+// in three sessions, of which two have nearly the same words; or a sentence that is worded as lasting. Start at Find.
 package repeat
 
 import (
@@ -111,10 +111,11 @@ type Wording struct {
 
 func wordingOf(c cue.Clause) Wording { return Wording{Terms: c.Terms, Polarity: c.Polarity} }
 
-// These say what it takes for two wordings to be alike.
+// These say what it takes for two wordings to be alike, and to be nearly the same.
 const (
 	fewestShared  = 2
 	leastLikeness = 0.5
+	closeLikeness = 0.8
 )
 
 // likeness is from a half to 1 for two wordings that are alike, and else 0.
