@@ -54,6 +54,9 @@ func notesOn(item repeats.Item) string {
 	} else if item.WrittenIn != "" {
 		notes = append(notes, "written in "+item.WrittenIn+", and said anyway")
 	}
+	if item.PassedOver {
+		notes = append(notes, "the model saw no rule in this")
+	}
 	if item.OtherProjects > 0 {
 		notes = append(notes, "also in "+text.Count(item.OtherProjects, "other project"))
 	}

@@ -28,7 +28,7 @@ type Item struct {
 	repeat.Repeat
 	Project string `json:"project"`
 	FoundBy string `json:"found_by"`
-	// KeptAs is the id of the active lesson that says it.
+	// KeptAs is the id of the user's active lesson that says it.
 	KeptAs string `json:"kept_as,omitempty"`
 	// WrittenIn is the instruction file or lesson that has it already, and ReversedBy a later message that takes it back.
 	WrittenIn  string          `json:"written_in,omitempty"`
@@ -36,7 +36,7 @@ type Item struct {
 	// OtherProjects counts those in which it is repeated too.
 	OtherProjects int `json:"other_projects"`
 	// PassedOver is set if a model has read most of its messages, and saw no rule in them.
-	PassedOver bool `json:"-"`
+	PassedOver bool `json:"passed_over,omitempty"`
 }
 
 // WantsKeeping reports whether the user should be asked to keep it.
@@ -111,7 +111,8 @@ func (r reading) joinedWith(typed repeat.Typed) []Item {
 // Standing returns the items with what changes apart from history: the lessons, and the other projects.
 func (f Finder) Standing(items []Item) []Item {
 	items = slices.Clone(items)
-	active := f.Lessons.Scan().Matching(func(l lessons.Lesson) bool { return l.Status == lessons.Active })
+	// A machine's lesson may age out, and so keeps nothing.
+	active := f.Lessons.Scan().Matching(func(l lessons.Lesson) bool { return l.Status == lessons.Active && l.Vouched() })
 	titles := make([]repeat.Wordings, len(active))
 	for i, l := range active {
 		titles[i] = repeat.WordingsOf(l.Title)
