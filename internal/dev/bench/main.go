@@ -37,6 +37,7 @@ var sections = []section{
 	{"recall", benchRecall},
 	{"replay", benchReplay},
 	{"corrections", benchCorrections},
+	{"repeats", benchRepeats},
 	{"stats", benchStats},
 }
 
