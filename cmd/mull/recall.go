@@ -135,8 +135,8 @@ func (c *cli) mute(ctx context.Context, current *app.App, id string, mute bool) 
 	projects, err := current.Each(ctx, c.all)
 	what := ""
 	for _, each := range projects {
-		recaller, memory := recallerOf(ctx, each)
-		named, muteErr := recaller.Mute(memory, id, mute)
+		recaller, _ := recallerOf(ctx, each)
+		named, muteErr := recaller.Mute(ctx, id, mute)
 		if muteErr == nil {
 			what = named
 		}

@@ -115,14 +115,37 @@ func TestWhichPromptsRecallATask(t *testing.T) {
 	Equal(t, "failures", s.Read(stateDir+"/activity/hook.log"), "")
 }
 
-func TestASessionsFilesCountOnlyForARelatedPrompt(t *testing.T) {
+func TestWorkingOnTheSameFilesIsNoReasonToRecall(t *testing.T) {
 	s := withCouponTask(t)
 	s.Session(s.name, time.Hour, strings.Repeat("> Let the pricing module handle gift cards and their expiry dates too\nread src/pricing.ts\nedit src/pricing.ts\n", 3))
 	s.Run("history", "index")
-	for _, prompt := range []string{unrelated, "What is the capital of Australia?", "Update the README with install instructions for the docker image", "commit this and open a PR"} {
+	for _, prompt := range []string{unrelated, "now the gift cards should apply after the discount", "commit this and open a PR"} {
 		Equal(t, prompt, s.prompt(prompt), told{})
 	}
-	Contains(t, s.prompt("now the gift cards should apply after the discount").model, couponPrompt)
+	Contains(t, s.prompt("gift cards should apply after the discount in pricing.ts").model, couponPrompt)
+}
+
+func TestTaskWhySaysWhyEachThingWasGiven(t *testing.T) {
+	s := withCouponTask(t)
+	s.Run("lesson", "add", "Round the coupon discount once")
+	s.Write("shop/.mull/lessons/gotchas/pure.md", "---\npaths: [src/pricing.ts]\n---\n# Never log here\n")
+	why := func(prompt string) string {
+		s.other(prompt).prompt(prompt)
+		return s.printed("task", "why")
+	}
+	Contains(t, why("fix the rounding of coupon discounts at checkout"),
+		`"Round the coupon discount once", shares 3 keywords with your request.`,
+		`"`+couponPrompt+`", is much like your request: they share 4 keywords.`)
+	Contains(t, why("support gift cards in pricing.ts"),
+		`"Never log here", is about a file that your request names.`,
+		`"`+couponPrompt+`", edited src/pricing.ts, which your request names.`)
+	Equal(t, "reasons in JSON", s.Run("task", "why", "--json").Get("reasons.#").Int(), 2)
+	Lacks(t, s.Everything(stateDir+"/activity"), "pricing", "coupon")
+
+	s.Run("history", "forget", "--yes", scripted.IDFor("coupon"))
+	Contains(t, s.printed("task", "why"), "edited 1 file, which your request names.")
+	Contains(t, why("yes, for the coupon discount at checkout too"), "No past task: the request does not stand alone.")
+	Contains(t, why(unrelated), "No past task: none is plainly like the request")
 }
 
 func TestOnlyLessonsThatBearOnThePromptAreRecalled(t *testing.T) {

@@ -77,9 +77,9 @@ func TestAMutedFixStaysMutedUnderAnotherSignature(t *testing.T) {
 		return nil
 	}))
 	s.plant("UPDATE signals SET signature = 'worse'")
-	memory, err := s.Recall().Refresh(t.Context())
+	_, err := s.Recall().Refresh(t.Context())
 	s.Must(err)
-	_, err = s.Recall().Mute(memory, idUnder("worse"), true)
+	_, err = s.Recall().Mute(t.Context(), idUnder("worse"), true)
 	s.Must(err)
 
 	s.upgrade()

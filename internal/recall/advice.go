@@ -51,39 +51,29 @@ var mostPoints = Parts{Relevance: 40, Evidence: 30, Lead: 15, Freshness: 15}
 // mostSimilar is how many tasks advice rests on.
 const mostSimilar = 8
 
-// advise takes the matches best first.
-func (s *search) advise(matches []match, settings config.Config) Advice {
-	advice := Advice{Class: cue.Class(s.prompt), Threshold: threshold}
-	if len(matches) > 0 {
-		advice.Match = roundScore(matches[0].score)
+// advise takes the similar tasks best first.
+func advise(q Query, found findings, similar []Task, settings config.Config) Advice {
+	advice := Advice{
+		Class:     cue.Class(q.Prompt),
+		Novel:     found.novel,
+		Match:     roundScore(found.closest),
+		Threshold: alike,
+		Similar:   len(similar),
+		Budget:    budgetFor(similar, found.novel, settings),
 	}
-
-	var similar []pastTask
-	var detailed []Task
-	for _, m := range matches {
-		isSimilar := m.score >= threshold/2 || s.likeness[m.task] >= 2*unlike
-		if !isSimilar || len(similar) == mostSimilar {
-			continue
-		}
-		if task, ok := s.taskAsKnown(m.task); ok {
-			similar = append(similar, s.tasks[m.task])
-			detailed = append(detailed, task)
-		}
-	}
-	advice.Similar = len(similar)
-	advice.Novel = len(similar) == 0 && s.isNovel(advice.Match)
-	advice.Budget = budgetFor(similar, advice.Novel, settings)
-	advice.weighStrategies(detailed)
+	advice.weighStrategies(similar)
 	if len(similar) == 0 {
 		return advice
 	}
 
-	const clearLead, freshFor = 0.2, 30 * 24 * time.Hour
+	const clearLead, month = 0.2, 30 * 24 * time.Hour
+	// Freshness falls by half for every month since the best task ended.
+	freshness := math.Exp2(-float64(q.Now.Sub(similar[0].ended)) / float64(month))
 	parts := Parts{
 		Relevance: points(mostPoints.Relevance, advice.Match),
 		Evidence:  points(mostPoints.Evidence, float64(advice.Verified)/mostSimilar),
 		Lead:      points(mostPoints.Lead, (advice.Strategy.Success-advice.NextBest.Success)/clearLead),
-		Freshness: points(mostPoints.Freshness, s.freshness(&similar[0], freshFor)),
+		Freshness: points(mostPoints.Freshness, freshness),
 	}
 	advice.Parts = parts
 	advice.Score = parts.Relevance + parts.Evidence + parts.Lead + parts.Freshness

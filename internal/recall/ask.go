@@ -15,8 +15,8 @@ import (
 
 // Query is a prompt, as a session would send it.
 type Query struct {
-	Prompt, Session, Branch string
-	Now                     time.Time
+	Prompt, Session string
+	Now             time.Time
 	// Replay is set if Now is in the past. The branch is then the session's, and nothing counts as given already.
 	Replay bool
 }
@@ -31,6 +31,8 @@ type Answer struct {
 	Silent string `json:"silent,omitempty"`
 	// Advice is nil for a prompt that starts no task.
 	*Advice
+
+	grounds []grounds
 }
 
 // silence returns an answer with nothing in it, whose lists are empty rather than null in JSON.
@@ -75,17 +77,15 @@ func (s Recaller) Ask(ctx context.Context, m *Memory, q Query) Answer {
 // answer takes a query whose prompt is a request. The memory is loaded while the lessons are being read.
 func (s Recaller) answer(ctx context.Context, loadMemory func() *Memory, q Query) Answer {
 	waitForLessons := parallel.Start(func() activeLessons { return activeIn(s.Lessons.Scan()) })
-	replaysSession := q.Replay && q.Session != ""
-	if q.Branch == "" && !replaysSession {
-		q.Branch = s.Lessons.Checkout(ctx, nil).Branch
-	}
-	found := newSearch(loadMemory(), q)
+	past := &view{Memory: loadMemory(), session: q.Session, now: q.Now.UnixMilli()}
+	past.muted, _ = s.Muted() // "mull recall" reports a damaged list.
 	if q.Replay {
-		found.declaredLater = s.History.DeclaredAfter(q.Now)
+		past.declaredLater = s.History.DeclaredAfter(q.Now)
 	}
-	muted, _ := s.Muted() // "mull recall" reports a damaged list.
-	matches := found.bestMatches(muted)
-	advice := found.advise(matches, s.Config)
+	asked := readRequest(q.Prompt)
+	found := past.find(asked)
+	advice := advise(q, found, past.describe(found.similar), s.Config)
+	branch := s.branchOf(ctx, q, past)
 	active := waitForLessons()
 
 	mode := s.mode()
@@ -97,19 +97,26 @@ func (s Recaller) answer(ctx context.Context, loadMemory func() *Memory, q Query
 
 	wasGiven := s.givenTo(q.Session).Contents()
 	isNew := func(id string) bool { return q.Replay || !wasGiven(id) }
-	relevant := found.relevantLessons(active, func(lesson lessons.Lesson) bool {
+	relevant := active.bearingOn(asked, past, func(lesson lessons.Lesson) bool {
 		inForce := !q.Replay || lesson.InForceFrom().Before(q.Now)
-		onBranch := lesson.Branch == "" || lesson.Branch == found.branch
-		return inForce && onBranch && isNew(lesson.ID) && !slices.Contains(muted, mutedKey(lesson))
+		onBranch := lesson.Branch == "" || lesson.Branch == branch
+		return inForce && onBranch && isNew(lesson.ID) && !slices.Contains(past.muted, mutedKey(lesson))
 	})
 	var said reply
 	answer := Answer{Tasks: []Task{}, Advice: &advice}
 	answer.Lessons = said.addLessons(ctx, s.Lessons, active.format, relevant)
-	if mode == config.RecallAll && len(found.words) > 1 {
-		for _, task := range found.tasksToTell(matches) {
+	for _, lesson := range answer.Lessons {
+		answer.grounds = append(answer.grounds, groundsForLesson(&lesson, asked))
+	}
+	if mode == config.RecallAll {
+		for _, task := range past.describe(found.toTell()) {
 			if isNew(task.ID) && said.add(task.line(q.Now)) {
 				answer.Tasks = append(answer.Tasks, task)
+				answer.grounds = append(answer.grounds, task.grounds)
 			}
+		}
+		if len(found.recalled) == 0 {
+			answer.grounds = append(answer.grounds, grounds{Cause: found.whyNone})
 		}
 	}
 	answer.Text = said.text
@@ -118,4 +125,12 @@ func (s Recaller) answer(ctx context.Context, loadMemory func() *Memory, q Query
 		answer.Silent = "nothing bears on it closely enough"
 	}
 	return answer
+}
+
+// branchOf returns the branch that a query is asked on.
+func (s Recaller) branchOf(ctx context.Context, q Query, past *view) string {
+	if q.Replay && q.Session != "" {
+		return past.branch()
+	}
+	return s.Lessons.Checkout(ctx, nil).Branch
 }

@@ -20,14 +20,6 @@ func titlesOf(answer Answer) string {
 	return strings.Join(titles, "; ")
 }
 
-func filesOf(answer Answer) string {
-	var files []string
-	for _, task := range answer.Tasks {
-		files = append(files, task.Files...)
-	}
-	return strings.Join(files, " ")
-}
-
 func TestWhichLessonsBearOnAPrompt(t *testing.T) {
 	t.Parallel()
 	s := newShop(t)
@@ -47,29 +39,6 @@ func TestWhichLessonsBearOnAPrompt(t *testing.T) {
 	} {
 		testkit.Equal(t, c.name, titlesOf(s.ask("new", c.prompt)), c.want)
 	}
-}
-
-func TestWhichPastTasksAreRecalled(t *testing.T) {
-	t.Parallel()
-	s := newShop(t)
-	s.past("coupon", 48*time.Hour, couponTask)
-	s.past("invoice", 24*time.Hour, "> Show the VAT on each invoice line\nedit src/invoice.ts")
-	s.past("question", 12*time.Hour, "> Explain how the session cookies are signed here\nread src/session.ts")
-	s.past("later", -time.Hour, "> Migrate the product search from postgres to meilisearch\nedit src/search.ts")
-	s.update()
-	for _, c := range []struct{ name, session, prompt, want string }{
-		{"the same prompt", "new", couponPrompt, "src/pricing.ts"},
-		{"other words", "new", "fix the rounding of coupon discounts at checkout", "src/pricing.ts"},
-		{"a file's name", "new", "add a discount column in src/invoice.ts", "src/invoice.ts"},
-		{"another subject", "new", unrelated, ""},
-		{"the session's own task", "coupon", couponPrompt, ""},
-		{"a task with no edits", "new", "Explain how the session cookies are signed here", ""},
-		{"a task yet to come", "new", "Migrate the product search from postgres to meilisearch", ""},
-	} {
-		testkit.Equal(t, c.name, filesOf(s.ask(c.session, c.prompt)), c.want)
-	}
-	told := s.ask("new", couponPrompt).Text
-	testkit.Contains(t, told, "- Past task, ", "test-first, editing src/pricing.ts. Outcome: passed `npm test`.")
 }
 
 func TestWhyRecallIsSilent(t *testing.T) {
@@ -137,17 +106,17 @@ func TestMuting(t *testing.T) {
 		{first.Lessons[0].ID, `the lesson "Round the coupon discount once"`, "Round the coupon"},
 		{fix.ID, "the fix " + fix.ID, "this error was fixed"},
 	} {
-		what, err := s.recaller.Mute(s.memory(), c.id, true)
+		what, err := s.recaller.Mute(t.Context(), c.id, true)
 		s.Must(err)
 		testkit.Equal(t, "what is muted", what, c.what)
 		testkit.Lacks(t, told(), c.line)
-		_, err = s.recaller.Mute(s.memory(), c.id, false)
+		_, err = s.recaller.Mute(t.Context(), c.id, false)
 		s.Must(err)
 		testkit.Contains(t, told(), c.line)
 	}
-	_, err := s.recaller.Mute(s.memory(), "nothing", true)
+	_, err := s.recaller.Mute(t.Context(), "nothing", true)
 	testkit.Contains(t, fmt.Sprint(err), "no task, fix or lesson")
-	_, err = s.recaller.Mute(s.memory(), fix.ID, false)
+	_, err = s.recaller.Mute(t.Context(), fix.ID, false)
 	testkit.Contains(t, fmt.Sprint(err), "is not muted")
 }
 

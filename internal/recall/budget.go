@@ -23,12 +23,12 @@ var leastBudget = Amount{Calls: 30, Minutes: 20, Tokens: 30_000}
 
 // budgetFor allows twice the median of the similar tasks, and half as much again for a novel one.
 // The settings may cap each part.
-func budgetFor(similar []pastTask, novel bool, settings config.Config) Amount {
+func budgetFor(similar []Task, novel bool, settings config.Config) Amount {
 	var calls, minutes, tokens []int
 	for _, task := range similar {
-		calls = append(calls, task.calls())
-		minutes = append(minutes, int((task.ended-task.started)/time.Minute.Milliseconds()))
-		tokens = append(tokens, task.tokens())
+		calls = append(calls, task.took.Calls)
+		minutes = append(minutes, task.took.Minutes)
+		tokens = append(tokens, task.took.Tokens)
 	}
 	allow := func(taken []int, least int, capSetting string) int {
 		budget := max(least, 2*median(taken))

@@ -100,19 +100,18 @@ func TestWhatBreaksALoop(t *testing.T) {
 
 func TestBudgetsComeFromSimilarTasks(t *testing.T) {
 	t.Parallel()
-	took := func(calls ...int) []pastTask {
-		var record sessionRecord
+	took := func(calls ...int) (tasks []Task) {
 		for _, count := range calls {
 			minutes := int64(count) * time.Minute.Milliseconds()
-			record.Tasks = append(record.Tasks, taskRecord{Calls: count, Tokens: 1000 * count, Ended: minutes})
+			tasks = append(tasks, taskRecord{Calls: count, Tokens: 1000 * count, Ended: minutes}.task(""))
 		}
-		return newMemory(&taskTable{}, recentPart{Sessions: []sessionRecord{record}}, nil).tasks
+		return tasks
 	}
 	usual := newShop(t).recaller.Config
 	capped := usual.With(config.BudgetCalls, "12")
 	for _, c := range []struct {
 		name     string
-		similar  []pastTask
+		similar  []Task
 		novel    bool
 		settings config.Config
 		want     Amount

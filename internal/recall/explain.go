@@ -25,6 +25,7 @@ type Why struct {
 	Tasks    []string `json:"tasks"`
 	Tokens   int      `json:"tokens"`
 	Withheld bool     `json:"withheld"`
+	Reasons  []Reason `json:"reasons"`
 	Advice
 
 	entry journal.Entry
@@ -44,8 +45,8 @@ func (s Recaller) Explain(ctx context.Context, which Which) (Why, error) {
 		entries = s.latestEntries(which.Session, trace.Session)
 	}
 	for _, entry := range slices.Backward(entries) {
-		advice := adviceIn(entry)
-		if advice == nil {
+		logged := adviceIn(entry)
+		if logged.Advice == nil {
 			continue
 		}
 		why := Why{
@@ -54,7 +55,8 @@ func (s Recaller) Explain(ctx context.Context, which Which) (Why, error) {
 			Tasks:    append([]string{}, entry.Tasks...),
 			Tokens:   entry.Tokens,
 			Withheld: entry.Withheld,
-			Advice:   *advice,
+			Reasons:  s.reasonsFrom(ctx, logged.Grounds),
+			Advice:   *logged.Advice,
 			entry:    entry,
 			age:      s.Clock.Since(entry.Time),
 		}
@@ -86,6 +88,9 @@ func (w Why) Rows() [][2]string {
 		{"Task", fmt.Sprintf("%s (%s, %s)", prompt, w.Class, text.Ago(w.age))},
 		{"Recalled", w.entry.Describe()},
 	}
+	for _, reason := range w.Reasons {
+		rows = append(rows, [2]string{"Why", reason.Text})
+	}
 	return append(rows, w.Advice.Rows()...)
 }
 
@@ -99,7 +104,6 @@ func (a Advice) Rows() [][2]string {
 	budget := fmt.Sprintf("%d tool calls, %d minutes, %s output tokens",
 		a.Budget.Calls, a.Budget.Minutes, text.Amount(int64(a.Budget.Tokens)))
 	return [][2]string{
-		{"Match", fmt.Sprintf("%.2f for the closest task; %.2f is needed", a.Match, a.Threshold)},
 		{"Strategy", a.Strategy.describe()},
 		{"Next best", a.NextBest.describe()},
 		{"Evidence", a.describeEvidence()},

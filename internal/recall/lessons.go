@@ -3,7 +3,6 @@ package recall
 import (
 	"cmp"
 	"math"
-	"path"
 	"slices"
 	"strings"
 
@@ -46,21 +45,14 @@ func subject(lesson *lessons.Lesson) string {
 	return lesson.Title
 }
 
-// relevantLessons returns the wanted lessons that bear on the prompt, best first.
+// bearingOn returns the wanted lessons that bear on a request, best first.
 // Age does not count here, since the prompt has asked.
-func (s *search) relevantLessons(active activeLessons, wanted func(lessons.Lesson) bool) []lessons.Lesson {
-	sessionFiles := map[string]bool{}
-	for i, evidence := range s.evidence {
-		if evidence.edited+evidence.read > 0 {
-			sessionFiles[s.files[i]] = true
-		}
-	}
-	needed := relevanceNeeded(len(s.words))
-
+func (active activeLessons) bearingOn(r request, past *view, wanted func(lessons.Lesson) bool) []lessons.Lesson {
+	needed := relevanceNeeded(len(r.keywords))
 	var found []lessons.Lesson
 	scores := map[string]float64{}
 	for _, candidate := range active.all {
-		score := s.relevance(candidate, sessionFiles)
+		score := candidate.relevance(r, past)
 		if score < needed || !wanted(*candidate.Lesson) {
 			continue
 		}
@@ -81,27 +73,22 @@ func relevanceNeeded(promptWords int) float64 {
 }
 
 // relevance is about the share of the lesson's title that the prompt has.
-// sessionFiles are those that the asking session has read or edited.
-func (s *search) relevance(lesson activeLesson, sessionFiles map[string]bool) float64 {
+func (lesson activeLesson) relevance(r request, past *view) float64 {
 	const shortTitle, longTitle, sessionFileBonus = 3, 6, 0.2
-	tags := strings.Join(lesson.Tags, " ")
-	inTitle := s.countShared(lesson.titleWords)
-	inTags := s.countShared(specificWords(tags))
-	namesItsFile := slices.ContainsFunc(lesson.Paths, func(file string) bool {
-		return s.fileNames[strings.ToLower(path.Base(file))]
-	})
+	inTitle := r.countShared(lesson.titleWords)
+	inTags := r.countShared(specificWords(strings.Join(lesson.Tags, " ")))
+	namesItsFile := slices.ContainsFunc(lesson.Paths, r.hasNameOf)
 	if inTitle+inTags == 0 && !namesItsFile {
 		return 0
 	}
 
-	inAll := s.countShared(specificWords(subject(lesson.Lesson) + " " + lesson.Gist() + " " + tags))
+	inAll := r.countShared(allWordsOf(lesson.Lesson))
 	shared := float64(inTitle) + 0.5*float64(min(2, inAll-inTitle)) + 0.5*float64(min(1, inTags))
 	score := shared / float64(max(1, min(len(lesson.titleWords), longTitle)))
-	worksOnItsFile := slices.ContainsFunc(lesson.Paths, func(file string) bool { return sessionFiles[file] })
 	switch {
 	case namesItsFile:
 		return 1 + score
-	case worksOnItsFile && inTitle > 0:
+	case inTitle > 0 && slices.ContainsFunc(lesson.Paths, past.hasWorkedOn):
 		return score + sessionFileBonus
 	case inAll >= 2 || inTags > 0:
 		return score
@@ -109,7 +96,7 @@ func (s *search) relevance(lesson activeLesson, sessionFiles map[string]bool) fl
 
 	// One shared word is chance, unless it is an unusual one in a short title.
 	sharesUnusualWord := slices.ContainsFunc(lesson.titleWords, func(word string) bool {
-		return s.hasWord(word) && !cue.IsEveryday(word)
+		return slices.Contains(r.keywords, word) && !cue.IsEveryday(word)
 	})
 	if len(lesson.titleWords) <= shortTitle && sharesUnusualWord {
 		return max(score, leastRelevance)
@@ -121,13 +108,6 @@ func specificWords(phrase string) []string {
 	return slices.DeleteFunc(cue.Keywords(phrase), cue.IsGeneric)
 }
 
-// countShared counts the words that the prompt has too.
-func (s *search) countShared(keywords []string) int {
-	count := 0
-	for _, word := range keywords {
-		if s.hasWord(word) {
-			count++
-		}
-	}
-	return count
+func allWordsOf(lesson *lessons.Lesson) []string {
+	return specificWords(subject(lesson) + " " + lesson.Gist() + " " + strings.Join(lesson.Tags, " "))
 }

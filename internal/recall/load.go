@@ -34,14 +34,14 @@ func (s Recaller) loadMemory(ctx context.Context) (m *Memory, ok bool) {
 	if !ok {
 		return &Memory{}, false
 	}
-	detailsOf := func(session string) []taskDetail {
+	detailsOf := func(session string) []taskRecord {
 		return s.loadDetails(ctx, recent, session)
 	}
 	return newMemory(tasks, recent, detailsOf), true
 }
 
 // loadDetails returns those of a settled session's tasks, or none if they cannot be read.
-func (s Recaller) loadDetails(ctx context.Context, recent recentPart, session string) []taskDetail {
+func (s Recaller) loadDetails(ctx context.Context, recent recentPart, session string) []taskRecord {
 	details, ok := s.detailShards(recent).get(session)
 	if ok {
 		return details

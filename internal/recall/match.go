@@ -2,119 +2,161 @@ package recall
 
 import (
 	"cmp"
-	"math"
+	"maps"
 	"slices"
-	"time"
 
-	"mull/internal/text"
+	"mull/internal/text/words"
 )
 
+// This is the whole rule for past tasks. Both requests must stand alone, and the earlier one must have led to
+// edits in another session. It is then recalled if either of these holds:
+//
+//   - It is plainly like the new request, and all such tasks edited some file in common.
+//     If they did not, the words are a formula, such as "fix the review comments", and say nothing of the work.
+//   - It edited a file that the new request names, and few other tasks did.
 const (
-	// threshold is the score at which a task is recalled, in any project.
-	threshold = 0.44
-	// alike is the likeness of text that is enough by itself, and unlike the one below which a task is novel.
-	alike, unlike = 0.55, 0.2
-	// halfLife is the age at which a task counts half as recent work.
-	halfLife = 72 * time.Hour
-	// mostMatches is how many of the best tasks are looked at.
-	mostMatches = 64
+	// fewestWords is how many words of subject a request needs to stand alone, and two must share to be alike.
+	fewestWords = 3
+	// alike is the likeness of two requests that are plainly alike: about the share of words that they have in common.
+	alike = 0.6
+	// mostEditors is how many tasks may have edited a file, for its name to single them out.
+	mostEditors = 5
 )
 
-// match is a candidate's place in the memory, with its score.
+// match is a past task, compared with a request.
 type match struct {
-	task  int
-	score float64
+	task pastTask
+	// shared counts the words of subject that both requests have, and likeness is their cosine.
+	shared   int
+	likeness float64
+	// named has the files that it is recalled for.
+	named []string
 }
 
-// bestFirst puts the later task first where two score the same.
-func bestFirst(a, b match) int {
-	return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(b.task, a.task))
+// score is at least alike for any task that is recalled.
+func (m match) score() float64 {
+	if len(m.named) > 0 {
+		return max(alike, m.likeness)
+	}
+	return m.likeness
 }
 
-// bestMatches returns the best candidates in order. Muted ones neither advise nor take another's place.
-func (s *search) bestMatches(muted []string) []match {
-	most := mostMatches + len(muted)
-	editLikelihood := s.editLikelihood()
-	var best []match
-	for i := range s.tasks {
-		score, ok := s.score(i, editLikelihood)
-		if !ok {
+func likestFirst(a, b match) int {
+	return cmp.Or(cmp.Compare(b.likeness, a.likeness), latestFirst(a.task, b.task))
+}
+
+func mostNamedFirst(a, b match) int {
+	return cmp.Or(cmp.Compare(len(b.named), len(a.named)), latestFirst(a.task, b.task))
+}
+
+// findings are what a project's past has on a request.
+type findings struct {
+	// recalled are the tasks that meet the rule, best first. If there are none, whyNone is the reason.
+	recalled []match
+	whyNone  cause
+	// similar are the tasks that advice may rest on: the recalled ones, and then those that come near.
+	similar []match
+	// closest is the highest score of any task that could be recalled.
+	closest float64
+	// novel is set if the project has a past, and nothing in it is like the request.
+	novel bool
+}
+
+// toTell returns only the best two, so that a session is not given ever worse ones as it goes on.
+func (f findings) toTell() []match { return f.recalled[:min(len(f.recalled), 2)] }
+
+// find applies the rule.
+func (v *view) find(r request) findings {
+	// Only advice goes by these: a task that is similar counts toward it, and one that is unlike all others is novel.
+	const similar, unlike, fewestTasks = 0.4, 0.2, 5
+	if !r.standsAlone {
+		return findings{whyNone: leansOnContext}
+	}
+
+	var found findings
+	var near, withName []match
+	earlier, isFamiliar := 0, false
+	for task, shared := range v.sharing(r.subject) {
+		if task.ended() >= v.now {
 			continue
 		}
-		// Only the best are kept, since sorting all would take most of a large project's search.
-		found := match{task: i, score: score}
-		if len(best) == most && bestFirst(found, best[most-1]) > 0 {
+		m := match{task: task, shared: shared, likeness: words.Likeness(shared, len(r.subject), task.wordCount())}
+		hasName := len(r.paths) > 0 && task.editedDirectly(r.hasNameOf)
+		earlier++
+		isFamiliar = isFamiliar || hasName || m.likeness >= unlike
+		mayMatter := hasName || m.likeness >= similar || m.likeness > found.closest
+		if !mayMatter || !v.mayRecall(task) {
 			continue
 		}
-		at, _ := slices.BinarySearchFunc(best, found, bestFirst)
-		best = slices.Insert(best, at, found)
-		best = best[:min(len(best), most)]
-	}
-	if len(muted) > 0 {
-		best = slices.DeleteFunc(best, func(m match) bool { return slices.Contains(muted, s.taskID(m.task)) })
-	}
-	return best[:min(len(best), mostMatches)]
-}
-
-// score says how well a task matches, and whether it does at all.
-func (s *search) score(i int, editLikelihood float64) (float64, bool) {
-	const faintest = 0.025
-	task := &s.tasks[i]
-	if !s.isCandidate(task) {
-		return 0, false
-	}
-	likeness := s.likeness[i]
-	score := editLikelihood * s.chanceOfFiles(task.edited()[:task.direct()])
-	if score < faintest && likeness < unlike {
-		return 0, false
-	}
-	// Among tasks with the same files, one that is like the prompt, recent and small comes first.
-	bonus := 1 + 0.1*likeness + 0.02*s.freshness(task, halfLife)
-	sizePenalty := math.Pow(float64(max(1, task.direct())), 0.02)
-	score *= bonus / sizePenalty
-	if likeness >= alike && s.rareWords[i] >= 2 {
-		score = max(score, threshold*likeness/alike)
-	}
-	return score, true
-}
-
-// chanceOfFiles sums the chances of the three likeliest files, each counting half as much as the one before.
-func (s *search) chanceOfFiles(files []int32) float64 {
-	var first, second, third float64
-	for _, file := range files {
-		switch chance := s.chances[file]; {
-		case chance > first:
-			first, second, third = chance, first, second
-		case chance > second:
-			second, third = chance, second
-		case chance > third:
-			third = chance
+		found.closest = max(found.closest, m.likeness)
+		if m.likeness >= similar {
+			near = append(near, m)
+		}
+		if hasName {
+			withName = append(withName, m)
 		}
 	}
-	return first + second/2 + third/4
-}
+	found.novel = earlier >= fewestTasks && !isFamiliar
 
-var housekeeping = text.Pattern(`(?i)\b(?:commit|push|pr|pull request|rebase|merge|branch)\b`)
-
-// editLikelihood discounts a prompt that is unlikely to lead to work on the project's files.
-func (s *search) editLikelihood() float64 {
-	const shortPrompt, mostlyNew, discounted = 160, 0.6, 0.4
-	isHousekeeping := len(s.prompt) < shortPrompt && housekeeping().MatchString(s.prompt)
-	isOffTopic := s.newShare >= mostlyNew && !s.namesKnownFile
-	if isHousekeeping || isOffTopic {
-		return discounted
+	slices.SortFunc(near, likestFirst)
+	found.recalled, found.whyNone = plainlyAlike(near)
+	found.recalled = appendOthers(found.recalled, editorsOfNamedFiles(r, withName))
+	found.similar = appendOthers(slices.Clone(found.recalled), near)
+	for _, m := range found.recalled {
+		found.closest = max(found.closest, m.score())
 	}
-	return 1
+	return found
 }
 
-// isNovel reports whether the project has a past, and nothing in it is like the prompt.
-func (s *search) isNovel(bestScore float64) bool {
-	const fewestTasks = 5
-	if s.earlierTasks < fewestTasks || s.namesKnownFile {
-		return false
+// plainlyAlike is the first half of the rule. With no tasks, it returns the reason.
+func plainlyAlike(near []match) ([]match, cause) {
+	like := slices.DeleteFunc(slices.Clone(near), func(m match) bool {
+		return m.likeness < alike || m.shared < fewestWords
+	})
+	if len(like) == 0 {
+		return nil, nothingAlike
 	}
-	return bestScore < threshold && slices.Max(s.likeness) < unlike
+	inCommon := like[0].task.files()
+	for _, other := range like[1:] {
+		edited := other.task.files()
+		inCommon = slices.DeleteFunc(inCommon, func(file string) bool { return !slices.Contains(edited, file) })
+	}
+	if len(inCommon) == 0 {
+		return nil, aFormula
+	}
+	return like, ""
 }
 
-// roundScore keeps three decimals.
-func roundScore(score float64) float64 { return math.Round(1000*score) / 1000 }
+// editorsOfNamedFiles is the second half of the rule.
+func editorsOfNamedFiles(r request, matches []match) []match {
+	editors := map[string]int{}
+	for _, m := range matches {
+		for _, file := range m.task.directFiles() {
+			if r.hasNameOf(file) {
+				editors[file]++
+			}
+		}
+	}
+	named := r.named(slices.Sorted(maps.Keys(editors)))
+	named = slices.DeleteFunc(named, func(file string) bool { return editors[file] > mostEditors })
+
+	var found []match
+	for _, m := range matches {
+		m.named = slices.DeleteFunc(m.task.directFiles(), func(file string) bool { return !slices.Contains(named, file) })
+		if len(m.named) > 0 {
+			found = append(found, m)
+		}
+	}
+	slices.SortFunc(found, mostNamedFirst)
+	return found
+}
+
+// appendOthers adds the tasks that the list does not have yet, and cuts it to as many as advice rests on.
+func appendOthers(list, more []match) []match {
+	for _, m := range more[:min(len(more), mostSimilar)] {
+		if !slices.ContainsFunc(list, func(listed match) bool { return listed.task == m.task }) {
+			list = append(list, m)
+		}
+	}
+	return list[:min(len(list), mostSimilar)]
+}

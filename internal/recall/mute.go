@@ -1,6 +1,7 @@
 package recall
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strconv"
@@ -19,8 +20,8 @@ func (s Recaller) Muted() (ids []string, err error) {
 }
 
 // Mute stops a task, fix or lesson from being recalled, or lets it be again, and says which it is.
-func (s Recaller) Mute(m *Memory, id string, mute bool) (what string, err error) {
-	key, what, found := s.lookUp(m, id)
+func (s Recaller) Mute(ctx context.Context, id string, mute bool) (what string, err error) {
+	key, what, found := s.lookUp(ctx, id)
 	var ids []string
 	err = s.Lessons.Decisions().Change(decisions.Muted, &ids, func() error {
 		switch {
@@ -43,12 +44,9 @@ func (s Recaller) Mute(m *Memory, id string, mute bool) (what string, err error)
 func mutedKey(lesson lessons.Lesson) string { return project.Hash(lesson.ID) }
 
 // lookUp returns an id as the muted list has it, with a few words on the task, fix or lesson that it names.
-func (s Recaller) lookUp(m *Memory, id string) (key, what string, found bool) {
-	for i := range m.tasks {
-		if len(m.tasks[i].edited()) > 0 && m.taskID(i) == id {
-			task, _ := m.task(i)
-			return id, "the task " + strconv.Quote(task.Prompt), true
-		}
+func (s Recaller) lookUp(ctx context.Context, id string) (key, what string, found bool) {
+	if task, ok := s.taskWithID(ctx, id); ok {
+		return id, "the task " + strconv.Quote(shortPrompt(task)), true
 	}
 	if s.hasFix(id) {
 		return id, "the fix " + id, true

@@ -2,14 +2,11 @@ package recall
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"strings"
 	"time"
-	"unicode/utf8"
 
 	"mull/internal/history"
-	"mull/internal/history/cue"
 	"mull/internal/text"
 )
 
@@ -20,13 +17,13 @@ type sessionRecord struct {
 	ForkedFrom string
 	// Gone marks the empty record of a session that the project no longer has. It hides the settled one.
 	Gone bool
-	// Tasks are in the order of their starts, and Details in the same.
-	Tasks   []taskRecord
-	Details []taskDetail
-	Fixes   []Fix
+	// Tasks are in the order of their starts. Subjects has the words of each, or none if it does not stand alone.
+	Tasks    []taskRecord
+	Subjects [][]string
+	Fixes    []Fix
 }
 
-// taskRecord is what a prompt is compared with.
+// taskRecord is what is kept of one task.
 type taskRecord struct {
 	// Started and Ended are Unix milliseconds.
 	Started, Ended int64
@@ -35,14 +32,8 @@ type taskRecord struct {
 	Edited, Read   []string
 	// Direct counts the first edited files, which the prompt itself led to. The rest followed a go-ahead.
 	Direct int
-	// Words are the sorted keywords of the prompt and of the edited files' names.
-	// There are none if the prompt says too little to be compared.
-	Words []string
-}
 
-// taskDetail is what is told of a task once it has been chosen.
-// It is empty for a task that edited nothing, since that is never recalled.
-type taskDetail struct {
+	// The rest is empty for a task that edited nothing, since that is never recalled.
 	UUID, Prompt      string
 	Outcome           history.Outcome
 	Verdict, Strategy string
@@ -56,6 +47,7 @@ func readSession(ix *history.Index, session history.Session) sessionRecord {
 	tasks := ix.TasksOf(session.ID)
 
 	corrections := make([]history.Signal, len(tasks))
+	isCorrectionAt := map[int64]bool{}
 	for _, signal := range ix.SignalsOf(session.ID, history.Correction, history.Fix) {
 		if signal.Kind == history.Fix {
 			if fix, ok := fixIn(signal); ok {
@@ -64,12 +56,18 @@ func readSession(ix *history.Index, session history.Session) sessionRecord {
 		} else if at, ok := taskAt(tasks, signal.Time); ok {
 			// The signals come newest first, so each task ends up with its first correction.
 			corrections[at] = signal
+			isCorrectionAt[signal.Time.UnixMilli()] = true
 		}
 	}
 
 	for i, task := range tasks {
-		record.Tasks = append(record.Tasks, newTaskRecord(task))
-		record.Details = append(record.Details, newTaskDetail(task, corrections[i]))
+		record.Tasks = append(record.Tasks, newTaskRecord(task, corrections[i]))
+		var subject []string
+		// A correction is told with the task that it corrects, and not again as a task of its own.
+		if !isCorrectionAt[task.Started.UnixMilli()] {
+			subject = subjectOf(task)
+		}
+		record.Subjects = append(record.Subjects, subject)
 	}
 	ix.EachReadOf(session.ID, func(_, file string, when time.Time) {
 		at, ok := taskAt(tasks, when)
@@ -88,25 +86,19 @@ func taskAt(tasks []history.Task, moment time.Time) (int, bool) {
 	return next - 1, next > 0
 }
 
-// newTaskDetail takes the zero Signal for a task that was not corrected.
-func newTaskDetail(task history.Task, correction history.Signal) taskDetail {
-	const promptLength, correctionLength = 140, 160
-	if len(task.Files) == 0 {
-		return taskDetail{}
+// subjectOf returns no words for a slash command, or for a request that does not stand alone.
+func subjectOf(task history.Task) []string {
+	asked := readRequest(task.Prompt)
+	if !asked.standsAlone || strings.HasPrefix(task.Prompt, "/") {
+		return nil
 	}
-	return taskDetail{
-		UUID:        task.UUID,
-		Prompt:      text.Clip(history.Headline(task.Prompt), promptLength),
-		Outcome:     task.Outcome,
-		Verdict:     task.Verdict(),
-		Strategy:    task.Strategy,
-		Correction:  text.Clip(history.Headline(correction.Text), correctionLength),
-		CorrectedAt: correction.Time,
-	}
+	return asked.subject
 }
 
-func newTaskRecord(task history.Task) taskRecord {
-	return taskRecord{
+// newTaskRecord takes the zero Signal for a task that was not corrected.
+func newTaskRecord(task history.Task, correction history.Signal) taskRecord {
+	const correctionLength = 160
+	record := taskRecord{
 		Started: task.Started.UnixMilli(),
 		Ended:   task.Ended.UnixMilli(),
 		Branch:  task.Branch,
@@ -114,36 +106,41 @@ func newTaskRecord(task history.Task) taskRecord {
 		Tokens:  int(task.OutputTokens),
 		Edited:  task.Files,
 		Direct:  task.Direct,
-		Words:   wordsOfTask(task),
 	}
+	if len(task.Files) == 0 {
+		return record
+	}
+	record.UUID = task.UUID
+	record.Prompt = shortPrompt(task)
+	record.Outcome = task.Outcome
+	record.Verdict = task.Verdict()
+	record.Strategy = task.Strategy
+	record.Correction = text.Clip(history.Headline(correction.Text), correctionLength)
+	record.CorrectedAt = correction.Time
+	return record
 }
 
-func wordsOfTask(task history.Task) []string {
-	if !saysEnough(task.Prompt) || strings.HasPrefix(task.Prompt, "/") {
-		return nil
-	}
-	keywords := cue.Keywords(task.Prompt)
-	for _, file := range task.Files {
-		keywords = append(keywords, wordsOfFile(file)...)
-	}
-	slices.Sort(keywords)
-	return slices.Compact(keywords)
+func shortPrompt(task history.Task) string {
+	const length = 140
+	return text.Clip(history.Headline(task.Prompt), length)
 }
 
-// saysEnough reports whether a prompt can be compared with others.
-func saysEnough(prompt string) bool {
-	const fewestWords, fewestUnspacedBytes = 5, 18
-	if len(strings.Fields(prompt)) >= fewestWords {
-		return true
+// task returns the record as it is recalled, but for its files, whose order depends on the request.
+func (r taskRecord) task(session string) Task {
+	started, ended := time.UnixMilli(r.Started).UTC(), time.UnixMilli(r.Ended)
+	return Task{
+		ID:          history.TaskID(session, started),
+		Session:     session,
+		UUID:        r.UUID,
+		Time:        started,
+		Prompt:      r.Prompt,
+		Outcome:     r.Outcome,
+		Verdict:     r.Verdict,
+		Strategy:    r.Strategy,
+		Calls:       r.Calls,
+		Correction:  r.Correction,
+		CorrectedAt: r.CorrectedAt,
+		ended:       ended,
+		took:        Amount{Calls: r.Calls, Minutes: int(ended.Sub(started).Minutes()), Tokens: r.Tokens},
 	}
-	// Chinese and Japanese have no spaces, and take three bytes a character.
-	isUnspaced := len(prompt) > 2*utf8.RuneCountInString(prompt)
-	return isUnspaced && len(prompt) >= fewestUnspacedBytes
-}
-
-// wordsOfFile returns the keywords of a file's name.
-func wordsOfFile(file string) []string {
-	name := path.Base(file)
-	stem := strings.TrimSuffix(name, path.Ext(name))
-	return cue.Keywords(strings.ReplaceAll(stem, "_", " "))
 }

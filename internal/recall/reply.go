@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 	"time"
 
 	"mull/internal/lessons"
@@ -52,43 +51,6 @@ func (r *reply) addLessons(
 		}
 	}
 	return told
-}
-
-// tasksToTell looks only at the best two matches, so that a session is not given ever worse ones as it goes on.
-func (s *search) tasksToTell(matches []match) []Task {
-	const most = 2
-	var tasks []Task
-	var followUps []int
-	for _, m := range matches[:min(len(matches), most)] {
-		if m.score < threshold {
-			break
-		}
-		task, ok := s.taskAsKnown(m.task)
-		if !ok {
-			break
-		}
-		task.Score = roundScore(m.score)
-		task.Files = s.paths(s.likeliestFirst(s.tasks[m.task].edited()))
-		tasks = append(tasks, task)
-		if next, ok := s.followUp(m.task, task); ok {
-			followUps = append(followUps, next)
-		}
-	}
-
-	// A correction is told with the task that it corrects, and not again as a task of its own.
-	var told []Task
-	for i, task := range tasks {
-		if !slices.Contains(followUps, matches[i].task) {
-			told = append(told, task)
-		}
-	}
-	return told
-}
-
-func (s *search) likeliestFirst(files []int32) []int32 {
-	return slices.SortedStableFunc(slices.Values(files), func(a, b int32) int {
-		return cmp.Compare(s.chances[b], s.chances[a])
-	})
 }
 
 // line tells an agent of the task.

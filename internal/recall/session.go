@@ -70,7 +70,8 @@ func (s Session) Prompted(ctx context.Context, prompt host.Prompt) (Answer, Rema
 }
 
 func promptEntry(answer Answer) journal.Entry {
-	entry := journal.Entry{Kind: journal.Prompt, Advice: jsondoc.Marshal(answer.Advice)}
+	logged := loggedAdvice{Advice: answer.Advice, Grounds: answer.grounds}
+	entry := journal.Entry{Kind: journal.Prompt, Advice: jsondoc.Marshal(logged)}
 	for _, lesson := range answer.Lessons {
 		entry.Lessons = append(entry.Lessons, lesson.ShortID())
 	}

@@ -22,7 +22,7 @@ import (
 // old recent part with a newer settled one, which loses no session.
 
 // memoryVersion must be raised whenever what the files hold, or how words are cut, changes.
-const memoryVersion = 4
+const memoryVersion = 6
 
 // recentPart is the part of the memory that each update rewrites.
 type recentPart struct {
@@ -70,8 +70,8 @@ func (s Recaller) tasksFile() cache.File[*taskTable] {
 }
 
 // detailShards has the details of each settled session's tasks.
-func (s Recaller) detailShards(recent recentPart) shards[taskDetail] {
-	return shards[taskDetail]{files: s.Paths.RecallDetails(s.Project.Identity), count: recent.DetailShards}
+func (s Recaller) detailShards(recent recentPart) shards[taskRecord] {
+	return shards[taskRecord]{files: s.Paths.RecallDetails(s.Project.Identity), count: recent.DetailShards}
 }
 
 // fixShards has the settled fixes of each signature.
@@ -160,26 +160,26 @@ type wholeMemory struct {
 	recent recentPart
 	tasks  *taskTable
 	// details are by session, and fixes by signature.
-	details map[string][]taskDetail
+	details map[string][]taskRecord
 	fixes   map[string][]Fix
 }
 
 func (w wholeMemory) memory() *Memory {
-	return newMemory(w.tasks, w.recent, func(session string) []taskDetail { return w.details[session] })
+	return newMemory(w.tasks, w.recent, func(session string) []taskRecord { return w.details[session] })
 }
 
 func (s Recaller) build(ctx context.Context) (whole wholeMemory, err error) {
 	err = s.History.Read(ctx, func(ix *history.Index) error {
 		whole = wholeMemory{
 			recent:  recentPart{Revision: ix.Revision(s.scope()), Bounds: ix.Bounds()},
-			details: map[string][]taskDetail{},
+			details: map[string][]taskRecord{},
 			fixes:   map[string][]Fix{},
 		}
-		tasks := newTableBuilder(&taskTable{})
+		tasks := newTableBuilder()
 		for _, session := range ix.Sessions(s.scope(), time.Time{}) {
 			record := readSession(ix, session)
 			tasks.add(record)
-			whole.details[record.ID] = record.Details
+			whole.details[record.ID] = record.Tasks
 			for _, fix := range record.Fixes {
 				whole.fixes[fix.Signature] = append(whole.fixes[fix.Signature], fix)
 			}

@@ -64,9 +64,18 @@ func (s Recaller) traceOf(task history.Task, story history.Story, steps []histor
 		trace.Recall = append(trace.Recall, entriesByTask(s.Paths, story)[at]...)
 	}
 	if len(trace.Recall) > 0 {
-		trace.Advice = adviceIn(trace.Recall[0])
+		trace.Advice = adviceIn(trace.Recall[0]).Advice
 	}
 	return trace
+}
+
+// taskWithID takes a whole id. If ok is false, the index has no such task or cannot be read.
+func (s Recaller) taskWithID(ctx context.Context, id string) (task history.Task, ok bool) {
+	err := s.History.Read(ctx, func(ix *history.Index) (err error) {
+		task, err = findTask(ix, s.scope(), Which{Task: id})
+		return err
+	})
+	return task, err == nil && task.ID == id
 }
 
 func findTask(ix *history.Index, scope history.Scope, which Which) (history.Task, error) {
@@ -112,11 +121,17 @@ func entriesByTask(paths state.Folder, story history.Story) [][]journal.Entry {
 	return journal.Assign(ofSession(story.ID), history.Starts(story.Tasks))
 }
 
-// adviceIn returns that of a prompt's entry, and nil for any other.
-func adviceIn(entry journal.Entry) *Advice {
-	var advice *Advice
-	_ = json.Unmarshal(entry.Advice, &advice)
-	return advice
+// loggedAdvice is what the journal has of a prompt, beside the ids of what was given.
+type loggedAdvice struct {
+	*Advice
+	Grounds []grounds `json:"grounds,omitempty"`
+}
+
+// adviceIn returns that of a prompt's entry. For any other, its Advice is nil.
+func adviceIn(entry journal.Entry) loggedAdvice {
+	var logged loggedAdvice
+	_ = json.Unmarshal(entry.Advice, &logged)
+	return logged
 }
 
 // Beats tells a session's story with what recall did in it.
@@ -142,7 +157,7 @@ func Beats(paths state.Folder, story history.Story) []history.Beat {
 func beatOf(entry journal.Entry, task history.Task) (history.Beat, bool) {
 	label := entry.Label()
 	beat := history.Beat{Time: entry.Time, Kind: history.Kind(label), Label: label, Text: entry.Describe()}
-	advice := adviceIn(entry)
+	advice := adviceIn(entry).Advice
 	if advice == nil {
 		return beat, true
 	}
