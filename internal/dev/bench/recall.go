@@ -115,15 +115,16 @@ func (p past) index() error {
 	return err
 }
 
-// timePrompts sends prompts from all over the history again, each in its own session.
+// timePrompts sends prompts from all over the history again, each in a session from half the history away.
 func (p past) timePrompts(table io.Writer, target string) error {
 	// A session is told nothing twice, so what an earlier row told it must be forgotten.
 	if err := os.RemoveAll(stateIn(p.home).Sessions()); err != nil {
 		return err
 	}
 	spoke, err := p.timeRow(table, "UserPromptSubmit", target, func(run int) jsondoc.Doc {
-		task := p.tasks[run*len(p.tasks)/promptRuns]
-		return newPayload("UserPromptSubmit", task.session, p.root).Set("prompt", task.prompt)
+		at := run * len(p.tasks) / promptRuns
+		faraway := p.tasks[(at+len(p.tasks)/2)%len(p.tasks)]
+		return newPayload("UserPromptSubmit", faraway.session, p.root).Set("prompt", p.tasks[at].prompt)
 	})
 	if err == nil && spoke == 0 {
 		return fmt.Errorf("the hook recalled nothing from %s, and would look quick", p.name)
