@@ -75,7 +75,7 @@ var defaultBindings = []binding{
 	{actArchive, "ctrl+a", "Archive or unarchive; in Lessons, resolve"},
 	{actDelete, "ctrl+d", "Delete the seed or lesson; in the review, dismiss the plan; in History, forget the session"},
 	{actUndo, "ctrl+z", "Undo"},
-	{actLearn, "ctrl+l", "Keep the seed or the plan as a lesson; in Lessons, promote"},
+	{actLearn, "ctrl+l", "Keep the seed or the plan as a lesson; in Lessons, accept or promote"},
 	{actFindRepeats, "f2", "While it is offered, have a model find what you keep repeating"},
 	{actDecline, "f3", "Decline that offer"},
 	{actShare, "ctrl+x", "Share the lesson"},

@@ -39,9 +39,13 @@ func (t *lessonsTab) lessonCommands(l lessons.Lesson) []command {
 	commands := []command{{actInsert, t.m.deliveryVerb(), "Insert the lesson", on(l, t.m.insertLesson)}}
 	const promoteTitle = "Promote the lesson: make it active, for good"
 	promote := change("Promoted", app.PromoteLesson)
-	if l.Status != lessons.Active {
+	switch {
+	case l.AwaitsReview():
+		accept := change("Accepted", app.PromoteLesson)
+		commands = append(commands, command{actLearn, "accept", "Accept the lesson: give it to sessions from now on", accept})
+	case l.Status != lessons.Active:
 		commands = append(commands, command{actLearn, "promote", promoteTitle, promote})
-	} else if !l.Vouched() {
+	case !l.Vouched():
 		commands = append(commands, command{actLearn, "keep for good", promoteTitle, promote})
 	}
 	if l.Where() != "shared" {

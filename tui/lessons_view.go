@@ -12,16 +12,14 @@ import (
 )
 
 func (t *lessonsTab) heading() string {
-	active := 0
-	for _, l := range t.listing.Lessons {
-		if l.Status == lessons.Active {
-			active++
-		}
+	heading := "Lessons"
+	if active := t.listing.Matching(func(l lessons.Lesson) bool { return l.Status == lessons.Active }); len(active) > 0 {
+		heading += fmt.Sprint(" ", len(active))
 	}
-	if active == 0 {
-		return "Lessons"
+	if waiting := t.listing.Matching(lessons.Lesson.AwaitsReview); len(waiting) > 0 {
+		heading += fmt.Sprintf(" (%d to review)", len(waiting))
 	}
-	return fmt.Sprint("Lessons ", active)
+	return heading
 }
 
 func (t *lessonsTab) label() string { return t.position(len(t.passing), lessonFilters[t.filter].label) }
@@ -89,9 +87,12 @@ func (t *lessonsTab) marks(l lessons.Lesson) []string {
 		marks = append(marks, th.warning.Render(th.warn))
 	}
 	section, _ := t.listing.Format.Of(l)
-	if l.Status != lessons.Active {
-		marks = append(marks, th.dim.Render(string(l.Status)))
-	} else if section.Stale(l, t.m.now()) {
+	switch {
+	case l.AwaitsReview():
+		marks = append(marks, th.accent.Render(l.Standing()))
+	case l.Status != lessons.Active:
+		marks = append(marks, th.dim.Render(l.Standing()))
+	case section.Stale(l, t.m.now()):
 		marks = append(marks, th.dim.Render("aged"))
 	}
 	if l.Shared {

@@ -9,6 +9,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/tidwall/gjson"
+
 	. "mull/internal/dev/testkit"
 	"mull/internal/files/jsondoc"
 	"mull/internal/files/safefile"
@@ -67,6 +69,7 @@ func TestAModelFillsACustomSection(t *testing.T) {
 	model := p.ingestModel(triaged("create", "money-rules", "", taught), wrote(centsPage(taught).Set("fields", fields).Set("paths", []string{"src/cart.ts", "invented.ts"})))
 	out, _ := p.attempt("lesson", "ingest")
 	Contains(t, out, centsRule, "for $0.02")
+	p.Run("lesson", "promote", p.learned("0.id"))
 	Contains(t, p.briefed("startup"), "## Money Rules", "Floats drift. Unit: Cents. Edge case: Refunds", taught[:len(taught)-2])
 	Equal(t, "lesson", p.learned("#.[origin,shared,paths]"), `[["model",false,["src/cart.ts"]]]`)
 	Equal(t, "recorded calls", strings.Count(p.Everything(stateDir+"/activity/costs"), `"purpose":"ingest"`), 3)
@@ -107,10 +110,20 @@ func TestAModelsPagesAreChecked(t *testing.T) {
 	}
 }
 
+// sorted orders the items of a JSON list, since lessons of one title are listed by their random ids.
+func sorted(list string) string {
+	var items []string
+	for _, item := range gjson.Parse(list).Array() {
+		items = append(items, item.Raw)
+	}
+	slices.Sort(items)
+	return "[" + strings.Join(items, ",") + "]"
+}
+
 func TestAModelUpdatesAndResolvesAllButAPersonsWords(t *testing.T) {
 	t.Parallel()
 	for writer, want := range map[string]string{
-		"model": `["Floats drift, even in tax.","resolved"]`, "agent": `["Floats drift, even in tax.","resolved"]`,
+		"model": `["Floats drift, even in tax.","resolved"]`, "agent": `["Floats drift, even in tax.","resolved"],["Floats drift.","resolved"]`,
 		"model, then edited": `["Floats drift.","resolved"]`, "person": `["Floats drift.","active"]`,
 	} {
 		t.Run(writer, func(t *testing.T) {
@@ -130,7 +143,7 @@ func TestAModelUpdatesAndResolvesAllButAPersonsWords(t *testing.T) {
 			p.Run("lesson", "ingest")
 			p.Session("next", time.Hour, cheapTask+"> Drop the cart\n< Dropped.")
 			p.Run("lesson", "ingest")
-			Equal(t, "lessons", p.learned("#.[summary,status]"), "["+want+"]")
+			Equal(t, "lessons", sorted(p.learned("#.[summary,status]")), "["+want+"]")
 			last := model.Calls()[4].Input
 			Contains(t, last, id, "Drop the cart")
 			Lacks(t, last, "Fix the label", "Find the drift")
@@ -217,7 +230,7 @@ func TestAutoIngestIsOffUntilSetAndKeepsToItsCap(t *testing.T) {
 	p.Run("config", "set", "auto_ingest_daily_cost_usd", "0.03")
 	Equal(t, "calls after a turn", fire("Stop"), 0)
 	Equal(t, "calls between sessions", fire("SessionEnd", "SessionStart"), 2)
-	Contains(t, p.briefed("startup"), centsRule)
+	Equal(t, "the lesson", p.learned("#.[title,status]"), `[["`+centsRule+`","temporary"]]`)
 	for _, name := range []string{"within the cap", "beyond it"} {
 		p.Session(name, time.Hour, cheapTask)
 		Equal(t, "calls", fire("SessionEnd"), 3)

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 
@@ -83,10 +84,20 @@ func (c *cli) listLessonsCommand() *cobra.Command {
 
 func (w workspace) printLessons(listed []listedLesson) {
 	rows := [][]string{{"ID", "SECTION", "STATUS", "WHERE", "TITLE"}}
+	var shown []lessons.Lesson
 	for _, l := range listed {
-		rows = append(rows, []string{l.ShortID(), l.Section, string(l.Status), l.Where(), w.inProject(l.Project, l.Title)})
+		rows = append(rows, []string{l.ShortID(), l.Section, l.Standing(), l.Where(), w.inProject(l.Project, l.Title)})
+		shown = append(shown, l.Lesson)
 	}
 	printTable(rows)
+	hintAtReview(shown)
+}
+
+// hintAtReview says how to accept a lesson, if one of these waits for that.
+func hintAtReview(shown []lessons.Lesson) {
+	if slices.ContainsFunc(shown, lessons.Lesson.AwaitsReview) {
+		fmt.Fprintln(os.Stderr, `No session is given a lesson to review until you accept it: "mull lesson promote ID".`)
+	}
 }
 
 func (c *cli) showLesson(w workspace, args []string) error {

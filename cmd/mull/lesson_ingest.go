@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -121,7 +122,7 @@ func (w workspace) printIngest(r *ingest.Report, withModel, finished bool) {
 	var rows [][]string
 	addRows := func(change string, changed []lessons.Lesson) {
 		for _, l := range changed {
-			rows = append(rows, []string{change, l.ShortID(), l.Section, string(l.Status), l.Title})
+			rows = append(rows, []string{change, l.ShortID(), l.Section, l.Standing(), l.Title})
 		}
 	}
 	addRows("new", r.Created)
@@ -130,6 +131,7 @@ func (w workspace) printIngest(r *ingest.Report, withModel, finished bool) {
 	addRows("shared", r.Shared)
 	if len(rows) > 0 {
 		printTable(rows)
+		hintAtReview(slices.Concat(r.Created, r.Updated))
 	} else if finished {
 		fmt.Println("No new lessons.")
 	}

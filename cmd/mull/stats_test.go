@@ -149,3 +149,11 @@ func TestAModelsReadingSaysWhichMessagesSayARule(t *testing.T) {
 	Equal(t, "with one that it has not read", since(), `["Use a feature branch","Not on the trunk, please"]`)
 	p.says(0, "stats", "2 in 4 sessions", "The model has not read 1 session")
 }
+
+func TestWhatIsSaidWhileALessonWaitsIsNoRelapse(t *testing.T) {
+	p := newPast(t)
+	p.Write("shop/.mull/lessons/conventions/floats.md", "---\nstatus: temporary\norigin: model\ncreated: 2020-01-02\n---\n# Don't use floats for money\n")
+	p.Session("while it waits", time.Hour, corrected)
+	p.Run("lesson", "promote", "floats")
+	Equal(t, "once it is accepted", p.relapses(), `[["lesson",1,1,0,0,false]]`)
+}

@@ -46,8 +46,11 @@ func (w workspace) printStatus(s *app.Status) {
 	line("Project", w.describeProject(s)...)
 	line("Seeds", fmt.Sprintf("%d active, %d suggested, %s waiting",
 		s.Seeds.Active, s.Seeds.Suggested, text.Count(s.Seeds.Plans, "plan")))
-	line("Lessons", fmt.Sprintf("%d active, %d temporary, %d shared",
-		s.Lessons.Active, s.Lessons.Temporary, s.Lessons.Shared))
+	counts := fmt.Sprintf("%d active, %d temporary, %d shared", s.Lessons.Active, s.Lessons.Temporary, s.Lessons.Shared)
+	if s.Lessons.ToReview > 0 {
+		counts += fmt.Sprintf("; %d to review", s.Lessons.ToReview)
+	}
+	line("Lessons", counts)
 
 	sessions := text.Count(s.Sessions, "session")
 	if s.SourcesLost > 0 {

@@ -92,7 +92,7 @@ func (a *App) ingestWithModels(ctx context.Context, request IngestRequest, done 
 		defer func() { request.RepeatsAsker.SpentUSD = request.Asker.SpentUSD }()
 	}
 	request.Asker.MoveTo(a.IngestAsker())
-	return a.Ingest().WithModel(ctx, request.Asker, done.Report, request.Step)
+	return a.Ingest().WithModel(ctx, request.Asker, repeats.DescribeFiles(a.instructionFiles()), done.Report, request.Step)
 }
 
 // IngestsUnattended reports whether the user has allowed a model to read the project's history unasked.
@@ -114,7 +114,7 @@ func (a *App) IngestUnattended(ctx context.Context) error {
 	a.Listener.Warn(a.UnusedSettings())
 	err := a.readRepeatsUnattended(ctx)
 	if err == nil || errors.Is(err, host.ErrOverBudget) {
-		err = a.Ingest().WithModel(ctx, asker, ingest.NewReport(), func(int, int) {})
+		err = a.Ingest().WithModel(ctx, asker, repeats.DescribeFiles(a.instructionFiles()), ingest.NewReport(), func(int, int) {})
 	}
 	for _, expected := range []error{host.ErrOverBudget, budget.ErrDaySpent, ingest.ErrBusy} {
 		if errors.Is(err, expected) {

@@ -11,19 +11,20 @@ import (
 )
 
 // instructionFiles returns those that the project's agent is given, for a model to see what is written down already.
-// A link in the repository is not followed out of it, nor to a secret.
+// A link in the repository is not followed out of it, nor to a secret or a file that the agent is denied.
 func (a *App) instructionFiles() (files []repeats.InstructionFile) {
 	root := a.Project.Root
 	var paths []string
 	for _, name := range project.InstructionFiles {
 		paths = append(paths, filepath.Join(root, name))
 	}
+	denied := a.Host.PolicyAt(a.place()).Denied
 	var seen []string
 	for _, path := range append(paths, a.Host.InstructionFiles(root)...) {
 		target := project.RealPath(path)
 		name, inProject := project.Rebase(path, root, ".")
 		leadsOutside := inProject && !project.Within(root, target)
-		if leadsOutside || project.IsSecret(target) || slices.Contains(seen, target) {
+		if leadsOutside || project.IsSecret(target) || denied.CoversFile(root, path) || slices.Contains(seen, target) {
 			continue
 		}
 		seen = append(seen, target)

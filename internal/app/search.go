@@ -50,8 +50,8 @@ func (a *App) mirrorLessons(ctx context.Context, scope history.Scope) error {
 
 func lessonDocument(page lessons.Page) history.Document {
 	title := page.Title
-	if title != "" && !page.Open() {
-		title += " (" + string(page.Status) + ")"
+	if title != "" && (!page.Open() || page.AwaitsReview()) {
+		title += " (" + page.Standing() + ")"
 	}
 	parts := slices.Concat([]string{page.Prose()}, page.Tags, page.Paths)
 	return history.Document{Title: title, Text: strings.Join(parts, "\n"), Time: page.Evidenced().Time()}

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 
 	"mull/expand"
+	"mull/internal/lessons"
 	"mull/internal/project"
 	"mull/internal/project/config"
 	"mull/internal/text/hint"
@@ -101,10 +102,12 @@ type News struct {
 	Seeds      int
 	Plans      int
 	FailedRuns int
+	// ToReview are the lessons that a model has written.
+	ToReview int
 }
 
 // News returns what a session that starts should be told of.
-func (a *App) News(session string) News {
+func (a *App) News(session string, listing lessons.Listing) News {
 	scope := a.Seeds.Scope(a.Project, session)
 	newSeeds, plans, err := a.Seeds.Unseen(scope)
 	a.Listener.Warn(err)
@@ -116,6 +119,12 @@ func (a *App) News(session string) News {
 		seed, err := a.Seeds.Get(id)
 		if err == nil && scope.Contains(&seed.Entry) {
 			news.FailedRuns++
+		}
+	}
+	waiting := listing.Matching(func(l lessons.Lesson) bool { return l.AwaitsReview() && l.Origin == lessons.ByModel })
+	for _, lesson := range waiting {
+		if lesson.WrittenAt.After(a.Seeds.LastSeen(scope)) {
+			news.ToReview++
 		}
 	}
 	return news

@@ -32,7 +32,9 @@ type seedCounts struct {
 type lessonCounts struct {
 	Active    int `json:"active"`
 	Temporary int `json:"temporary"`
-	Shared    int `json:"shared"`
+	// ToReview are among the temporary.
+	ToReview int `json:"to_review"`
+	Shared   int `json:"shared"`
 }
 
 type recallStatus struct {
@@ -91,6 +93,9 @@ func (c *lessonCounts) add(all []lessons.Lesson) {
 			c.Active++
 		case lessons.Temporary:
 			c.Temporary++
+		}
+		if lesson.AwaitsReview() {
+			c.ToReview++
 		}
 		if lesson.Shared && lesson.Open() {
 			c.Shared++

@@ -8,12 +8,21 @@ import (
 	"mull/internal/text/hint"
 )
 
-// Promote makes a lesson active, on a person's word. An agent's wording of a quote then takes the quote's place.
+// Promote makes a lesson active, on a person's word.
+// A model's rewording of a lesson, or an agent's wording of a quote, then takes the other's place.
 func (c *Change) Promote(id string) (Lesson, error) {
+	replaces := ""
 	promoted, err := c.Update(id, func(p *Page) {
+		if p.Status == Temporary {
+			p.AcceptedAt = c.moment()
+		}
 		p.Status = Active
 		p.vouchFor(c.today)
+		replaces, p.Replaces = p.Replaces, ""
 	})
+	if old, found := c.Linked(replaces); err == nil && replaces != "" && found && old.Open() && !old.Shared {
+		promoted, err = c.Merge(promoted.ID, old.ID)
+	}
 	for _, link := range promoted.Related {
 		quote, found := c.Linked(link)
 		if err == nil && found && quote.Origin == ByQuote && promoted.Origin == ByAgent && promoted.IsRule() {

@@ -41,11 +41,11 @@ func (c *Change) Duplicate(l Lesson) (Lesson, bool) {
 	return Lesson{}, false
 }
 
-// canTakeIn keeps a rule from being lost in a lesson that reaches less far,
+// canTakeIn keeps a rule from being lost in a lesson that reaches less far, an active lesson in one that waits,
 // and a person's word from vouching for a text that they have not read.
 func (l Lesson) canTakeIn(other Lesson) bool {
 	reachesAsFar := (l.IsRule() || !other.IsRule()) && (l.Everywhere || !other.Everywhere)
-	return reachesAsFar && (!l.AwaitsReview() || !other.Vouched())
+	return reachesAsFar && (!l.AwaitsReview() || !other.Vouched() && other.Status != Active)
 }
 
 func (c *Change) wordingOf(l Lesson) Wording {
@@ -132,11 +132,15 @@ func (c *Change) Create(p Page) (Lesson, error) {
 	p.takePlaceOf(Lesson{ID: c.freeID(section.Folder, p.Title), Section: section.Folder, Everywhere: p.Everywhere})
 	if p.Created == "" {
 		p.Created = c.today
-		// The moment is rounded up, so that nothing from before the lesson seems to come after it.
-		p.WrittenAt = c.store.clock.Now().UTC().Truncate(time.Second).Add(time.Second)
+		p.WrittenAt = c.moment()
 	}
 	p.Updated = cmp.Or(p.Updated, c.today)
 	return c.save(p)
+}
+
+// moment is now, rounded up, so that nothing from before a lesson seems to come after it.
+func (c *Change) moment() time.Time {
+	return c.store.clock.Now().UTC().Truncate(time.Second).Add(time.Second)
 }
 
 // freeID returns an id that no lesson has. Its random end lets two branches add the same title and still merge.

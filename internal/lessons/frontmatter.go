@@ -43,6 +43,7 @@ func (l *Lesson) readFront(front yamldoc.Node) error {
 	l.Origin = Origin(strings.ToLower(front.Get("origin").Text))
 	l.Branch = front.Get("branch").Text
 	l.Key = front.Get("key").Text
+	l.Replaces = front.Get("replaces").Text
 	l.Revises = front.Get("revises").Text
 	l.Tags = front.Get("tags").List()
 	l.Paths = front.Get("paths").List()
@@ -56,6 +57,7 @@ var dateSpellings = strings.NewReplacer("T", " ", "/", "-", ".", "-")
 func (l *Lesson) readDates(front yamldoc.Node) error {
 	// The moment is known only if one of the two fields has a time of day.
 	l.WrittenAt, _ = time.Parse(time.RFC3339, cmp.Or(front.Get("written_at").Text, front.Get("created").Text))
+	l.AcceptedAt, _ = time.Parse(time.RFC3339, front.Get("accepted_at").Text)
 	dates := []struct {
 		name string
 		into *Date
@@ -108,26 +110,31 @@ func listField(name string, values []string) frontField {
 	return frontField{name: name, yaml: yamldoc.List(name, values)}
 }
 
+func momentField(name string, moment time.Time) frontField {
+	if moment.IsZero() {
+		return textField(name, "")
+	}
+	return textField(name, moment.UTC().Format(time.RFC3339))
+}
+
 // frontFields returns the frontmatter's fields as they are written, in order.
 func (l Lesson) frontFields() []frontField {
 	var sources []string
 	for _, source := range l.Sources {
 		sources = append(sources, source.String())
 	}
-	writtenAt := ""
-	if !l.WrittenAt.IsZero() {
-		writtenAt = l.WrittenAt.UTC().Format(time.RFC3339)
-	}
 	return []frontField{
 		textField("status", string(l.Status)),
 		textField("origin", string(l.Origin)),
 		textField("created", string(l.Created)),
 		textField("updated", string(l.Updated)),
-		textField("written_at", writtenAt),
+		momentField("written_at", l.WrittenAt),
+		momentField("accepted_at", l.AcceptedAt),
 		textField("last_seen", string(l.LastSeen)),
 		textField("promoted", string(l.Promoted)),
 		textField("branch", l.Branch),
 		textField("key", l.Key),
+		textField("replaces", l.Replaces),
 		textField("revises", l.Revises),
 		listField("tags", l.Tags),
 		listField("paths", l.Paths),

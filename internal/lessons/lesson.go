@@ -80,6 +80,8 @@ type Lesson struct {
 	Updated Date `json:"updated,omitempty"`
 	// WrittenAt is the moment within the day Created, if that is known.
 	WrittenAt time.Time `json:"written_at,omitzero"`
+	// AcceptedAt is when a person put it in force, if it was not from the start.
+	AcceptedAt time.Time `json:"accepted_at,omitzero"`
 	// LastSeen is the date of the newest evidence, and Promoted when a person vouched for it.
 	LastSeen Date `json:"last_seen,omitempty"`
 	Promoted Date `json:"promoted,omitempty"`
@@ -92,6 +94,8 @@ type Lesson struct {
 	Branch string `json:"branch,omitempty"`
 	// Key names the revert, error or work that history made it from.
 	Key string `json:"key,omitempty"`
+	// Replaces is the id of the lesson that a model has reworded in this one. That holds until this is accepted.
+	Replaces string `json:"replaces,omitempty"`
 
 	Section string `json:"section"`
 	Shared  bool   `json:"shared"`
@@ -148,6 +152,9 @@ func (l Lesson) Facts() []string {
 	if l.AwaitsReview() {
 		facts = append(facts, "waits for your review")
 	}
+	if l.Replaces != "" {
+		facts = append(facts, "would replace "+l.Replaces)
+	}
 	if l.Promoted != "" {
 		facts = append(facts, "promoted")
 	}
@@ -174,11 +181,22 @@ func (l Lesson) AwaitsReview() bool {
 	return l.Status == Temporary && !l.Vouched() && (l.IsRule() || l.Origin == ByModel)
 }
 
+// Standing is the status, for a list that people read.
+func (l Lesson) Standing() string {
+	if l.AwaitsReview() {
+		return "to review"
+	}
+	return string(l.Status)
+}
+
 // Evidenced is the date that recency counts from.
 func (l Lesson) Evidenced() Date { return cmp.Or(l.LastSeen, l.Updated, l.Created) }
 
-// InForceFrom is when the lesson was written or, if only the day is known, the end of that day.
+// InForceFrom is when the lesson was accepted, or else written. If only the day is known, it is the end of that day.
 func (l Lesson) InForceFrom() time.Time {
+	if !l.AcceptedAt.IsZero() {
+		return l.AcceptedAt
+	}
 	if DateOf(l.WrittenAt) == l.Created {
 		return l.WrittenAt
 	}

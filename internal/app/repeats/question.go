@@ -44,7 +44,7 @@ func sizeOf(messages []repeat.Message) Size {
 
 // Estimate returns about what one reading of it costs.
 func (s Size) Estimate(price host.Price, files []InstructionFile) float64 {
-	bytes := len(instructions) + len(describeFiles(files)) + min(s.Bytes, messagesRoom)
+	bytes := len(instructions) + len(DescribeFiles(files)) + min(s.Bytes, messagesRoom)
 	return price.Of(bytes/bytesPerToken, answerTokens/2)
 }
 
@@ -84,7 +84,8 @@ func fitting(unread []repeat.Message, room int) (taken []repeat.Message) {
 // InstructionFile is one that the agent is given in every session. Name is as the user would know it.
 type InstructionFile struct{ Name, Text string }
 
-func describeFiles(files []InstructionFile) string {
+// DescribeFiles is the part of a request that shows them, masked and cut to size.
+func DescribeFiles(files []InstructionFile) string {
 	var out strings.Builder
 	out.WriteString("# Instruction files\n")
 	for _, file := range files {

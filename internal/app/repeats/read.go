@@ -54,7 +54,7 @@ func (f Finder) Read(ctx context.Context, request Request, report *Report) error
 	// What rests on hidden history is not sent, and so stays as it is.
 	known, hidden := before.split(typed)
 	listing := f.Lessons.Scan()
-	background := strings.Join([]string{describeFiles(request.Files), describeLessons(listing), describeKnown(known)}, "\n")
+	background := strings.Join([]string{DescribeFiles(request.Files), describeLessons(listing), describeKnown(known)}, "\n")
 	asker := request.Asker
 	sent := fitting(unread, roomWithin(asker.BudgetUSD-asker.SpentUSD, request.Price, len(instructions)+len(background)))
 	if len(sent) == 0 {

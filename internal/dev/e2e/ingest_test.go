@@ -82,6 +82,7 @@ func TestAModelIngestFillsACustomSection(t *testing.T) {
 	Contains(t, string(out), "the cost cap is reached")
 	report := r.Run("lesson", "ingest", "--max-cost", "0.0002", "--json")
 	Equal(t, "it has a cost", report.Get("cost_usd").Num > 0, true)
+	r.Run("lesson", "promote", report.Get("created.0.id").Str)
 	Contains(t, r.Run("context", "--json").Get("text").Str, "## Money Rules", "Keep money in whole cents", "Unit: Cents.", session)
 	for _, request := range r.api.asked {
 		Contains(t, request, "How amounts are handled", "I gave up on floats", "haiku")

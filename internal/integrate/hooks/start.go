@@ -38,7 +38,7 @@ func (h *hook) startSession(a *app.App, event host.HookEvent) host.HookReply {
 		return reply
 	}
 	reply.ToUser = lines(
-		describeNews(a.News(event.Session), len(listing.Problems)),
+		describeNews(a.News(event.Session, listing), len(listing.Problems)),
 		keptRules(a, event),
 		describeFailure(a.TakeIngestFailure()),
 	)
@@ -85,6 +85,9 @@ func describeNews(news app.News, unreadableLessons int) string {
 	}
 	if news.Plans > 0 {
 		parts = append(parts, text.Count(news.Plans, "plan")+" ready")
+	}
+	if news.ToReview > 0 {
+		parts = append(parts, text.Count(news.ToReview, "lesson")+" to review")
 	}
 	if news.FailedRuns > 0 {
 		parts = append(parts, text.Count(news.FailedRuns, "background run")+" failed")

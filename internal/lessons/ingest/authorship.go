@@ -31,11 +31,8 @@ func noteWritten(store *lessons.Store, l lessons.Lesson) {
 	_ = store.Decisions().Write(decisions.Written, texts)
 }
 
-// replaceable reports whether a lesson's text is still the one that history, an agent or a model wrote here.
-func replaceable(store *lessons.Store, l lessons.Lesson) bool {
-	if l.Vouched() {
-		return false
-	}
+// hasMachinesText reports whether a lesson's text is still the one that history, an agent or a model wrote here.
+func hasMachinesText(store *lessons.Store, l lessons.Lesson) bool {
 	known, _ := readRecords(store)
 	current := hashOfText(store, l)
 	return current == writtenTexts(store)[project.Hash(l.ID)] || current == known[l.Key].Text

@@ -41,17 +41,19 @@ type modelRun struct {
 	progress
 	asker  *budget.Asker
 	report *Report
+	// instructionFiles is that part of the triage's request.
+	instructionFiles string
 }
 
 // ErrBusy means that another run is reading the same project.
 var ErrBusy = errors.New("another ingest of this project is running")
 
 // WithModel has a model read what is new, in batches, until all is read or the budget is spent.
-// step is told of each batch.
+// instructionFiles shows it what is written down already, and step is told of each batch.
 func (in Ingester) WithModel(
-	ctx context.Context, asker *budget.Asker, report *Report, step func(done, total int),
+	ctx context.Context, asker *budget.Asker, instructionFiles string, report *Report, step func(done, total int),
 ) error {
-	run := &modelRun{Ingester: in, asker: asker, report: report}
+	run := &modelRun{Ingester: in, asker: asker, report: report, instructionFiles: instructionFiles}
 	spentBefore := asker.SpentUSD
 	err := in.Alone(ctx, func() error {
 		if err := run.resume(ctx); err != nil {
@@ -197,7 +199,7 @@ func (r *modelRun) triage(ctx context.Context, listing lessons.Listing, b batch)
 		r.Choices = r.admit(r.Choices, listing, b.exhibits)
 		return nil
 	}
-	choices, err := askForPages[choice](ctx, r.asker, triageQuestion(listing, b.exhibits))
+	choices, err := askForPages[choice](ctx, r.asker, triageQuestion(listing, r.instructionFiles, b.exhibits))
 	if err != nil {
 		return err
 	}

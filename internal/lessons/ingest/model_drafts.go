@@ -89,19 +89,13 @@ func draftOf(w writtenPage, choices []choice, format lessons.Format, exhibits []
 	claims, _ := Claims{Reuse: w.Reuse, Cost: w.Cost}.Normalised()
 	verdict := judge(claims, tasks)
 	citesRevert := slices.ContainsFunc(evidence, func(e exhibit) bool { return e.isRevert })
-	recurred := len(page.Sessions()) >= fewestSessions
 	switch {
 	case section.Plays(lessons.OpenWork):
 		// Open work is no rule, and so has nothing to reuse.
-		page.Status = lessons.Active
 		if len(tasks) > 0 {
 			page.Branch = namedBranch(tasks[0].Branch)
 		}
-	case citesRevert, verdict.passed() && recurred:
-		page.Status = lessons.Active
-	case verdict.passed():
-		page.Status = verdict.Status
-	case c.Action == create:
+	case c.Action == create && !citesRevert && !verdict.passed():
 		return draft{}, errors.New(verdict.Reason)
 	}
 	return draft{Action: c.Action, Section: section.Folder, Lesson: c.Lesson, Text: page.Text()}, nil

@@ -22,6 +22,9 @@ const (
 // mostFilesShown is how many files an exhibit names.
 const mostFilesShown = 8
 
+// mostTurnsBefore is how many of the turns before a cited task the writer is shown.
+const mostTurnsBefore = 2
+
 // exhibit is a piece of evidence that can be cited.
 type exhibit struct {
 	source lessons.Source
@@ -31,6 +34,8 @@ type exhibit struct {
 	// task is set for an exhibit from a session, and isRevert for a commit that takes another back.
 	task     *history.Task
 	isRevert bool
+	// turnsBefore are those that led up to a task. Without them, "no, the other way" can be read as anything.
+	turnsBefore []exhibit
 }
 
 func oldestFirst(a, b exhibit) int { return a.time.Compare(b.time) }
@@ -77,7 +82,11 @@ func sessionExhibits(story history.Story, replies []transcript.Said, after, unti
 		signals := slices.Clone(story.Signals)
 		signals = slices.DeleteFunc(signals, func(s history.Signal) bool { return outside(s.Time) })
 		said := slices.DeleteFunc(slices.Clone(replies), func(r transcript.Said) bool { return outside(r.Time) })
-		exhibits = append(exhibits, taskExhibit(task, signals, said))
+		e := taskExhibit(task, signals, said)
+		for before := max(0, i-mostTurnsBefore); before < i; before++ {
+			e.turnsBefore = append(e.turnsBefore, turnExhibit(tasks[before], replies, tasks[before+1].Started))
+		}
+		exhibits = append(exhibits, e)
 	}
 	for _, c := range story.Checkpoints {
 		if c.Summary.Intent != "" && c.Time.UnixMilli() > after {
@@ -128,6 +137,19 @@ func taskExhibit(task history.Task, signals []history.Signal, replies []transcri
 	}
 	if len(replies) > 0 {
 		e.add("agent, at the end", replies[len(replies)-1].Text, replyLength)
+	}
+	return e
+}
+
+// turnExhibit has only a task's request, and the agent's last words before the next one began.
+func turnExhibit(task history.Task, replies []transcript.Said, next time.Time) exhibit {
+	e := exhibit{source: lessons.Source{Kind: lessons.Session, Ref: task.Session, Line: task.Line}}
+	e.add("earlier, user", task.Typed(), signalLength)
+	for _, reply := range slices.Backward(replies) {
+		if reply.Time.Before(next) && !reply.Time.Before(task.Started) {
+			e.add("earlier, agent", reply.Text, replyLength)
+			break
+		}
 	}
 	return e
 }

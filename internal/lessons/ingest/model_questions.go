@@ -3,6 +3,7 @@ package ingest
 import (
 	_ "embed"
 	"fmt"
+	"slices"
 	"strings"
 
 	"mull/internal/host"
@@ -89,8 +90,28 @@ func describeEvidence(exhibits []exhibit) string {
 	return out.String()
 }
 
+// withTurnsBefore starts each exhibit with the turns that led up to it, but for those that are shown anyway.
+func withTurnsBefore(exhibits []exhibit) []exhibit {
+	isShown := map[lessons.Source]bool{}
+	for _, e := range exhibits {
+		isShown[e.source] = true
+	}
+	exhibits = slices.Clone(exhibits)
+	for i, e := range exhibits {
+		lead := ""
+		for _, turn := range e.turnsBefore {
+			if !isShown[turn.source] {
+				lead += turn.text
+			}
+			isShown[turn.source] = true
+		}
+		exhibits[i].text = lead + e.text
+	}
+	return exhibits
+}
+
 // triageQuestion asks which pages to change. Its answer is a list of choice.
-func triageQuestion(listing lessons.Listing, exhibits []exhibit) host.Question {
+func triageQuestion(listing lessons.Listing, instructionFiles string, exhibits []exhibit) host.Question {
 	page := host.Object(map[string]host.Schema{
 		"action":    host.String("What to do", create, update, resolve),
 		"section":   host.String("Where a new lesson goes", listing.Format.Folders()...),
@@ -98,7 +119,7 @@ func triageQuestion(listing lessons.Listing, exhibits []exhibit) host.Question {
 		"topic":     host.String("What the page should say, in a line"),
 		"citations": citationsSchema(),
 	}, "section", "lesson")
-	parts := []string{describeSections(listing.Format), describeLessons(listing), describeEvidence(exhibits)}
+	parts := []string{describeSections(listing.Format), instructionFiles, describeLessons(listing), describeEvidence(exhibits)}
 	return host.Question{Instructions: triageInstructions, Input: strings.Join(parts, "\n"), Schema: pagesSchema(page)}
 }
 
@@ -118,7 +139,7 @@ func writeQuestion(listing lessons.Listing, choices []choice, exhibits []exhibit
 		"reuse":     host.Array(host.String("A reuse check that holds", ReuseChecks...)),
 		"cost":      host.Array(host.String("How it was costly to learn", CostChecks...)),
 	}, "fields", "paths", "cost")
-	parts := []string{describeSections(listing.Format), describeChoices(listing, choices), describeEvidence(exhibits)}
+	parts := []string{describeSections(listing.Format), describeChoices(listing, choices), describeEvidence(withTurnsBefore(exhibits))}
 	return host.Question{Instructions: writeInstructions, Input: strings.Join(parts, "\n"), Schema: pagesSchema(page)}
 }
 

@@ -47,6 +47,8 @@ func (r *modelRun) save(ctx context.Context, c *lessons.Change, d draft) error {
 		return nil
 	}
 	page.Section = d.Section
+	// An earlier version of mull may have left a draft that is active.
+	page.Status = lessons.Temporary
 	if d.Action == create {
 		return r.create(c, page)
 	}
@@ -71,6 +73,10 @@ func (r *modelRun) create(c *lessons.Change, page lessons.Page) error {
 		r.report.note(existing, added.Lesson)
 		return nil
 	}
+	return r.createApart(c, page)
+}
+
+func (r *modelRun) createApart(c *lessons.Change, page lessons.Page) error {
 	created, err := c.Create(page)
 	if err != nil {
 		return err
@@ -80,14 +86,16 @@ func (r *modelRun) create(c *lessons.Change, page lessons.Page) error {
 	return nil
 }
 
-// update gives a lesson the page's evidence and, unless its words are a person's, the page's text.
+// update gives a lesson the page's evidence. Unless its words are a person's or the team's, the page's text
+// then waits for review: in the lesson itself if that waits too, and otherwise beside it.
 func (r *modelRun) update(c *lessons.Change, existing lessons.Lesson, page lessons.Page) error {
 	added, err := c.Reinforce(existing, page)
 	if err != nil {
 		return err
 	}
 	updated := added.Lesson
-	if replaceable(r.Lessons, updated) {
+	mayReword := !updated.Shared && hasMachinesText(r.Lessons, updated) && hashOfText(r.Lessons, updated) != hashOfBody(page.Body)
+	if mayReword && updated.AwaitsReview() {
 		updated, err = c.Update(existing.ID, func(p *lessons.Page) { p.Body = page.Body })
 		if err != nil {
 			return err
@@ -95,7 +103,29 @@ func (r *modelRun) update(c *lessons.Change, existing lessons.Lesson, page lesso
 		noteWritten(r.Lessons, updated)
 	}
 	r.report.note(existing, updated)
-	return nil
+	if !mayReword || updated.AwaitsReview() {
+		return nil
+	}
+	return r.offerInPlaceOf(c, updated, page)
+}
+
+// offerInPlaceOf keeps one rewording of a lesson waiting, however many the model writes.
+func (r *modelRun) offerInPlaceOf(c *lessons.Change, existing lessons.Lesson, page lessons.Page) error {
+	if waiting, exists := rewordingOf(c, existing); exists {
+		return r.update(c, waiting, page)
+	}
+	page.Replaces = existing.ID
+	page.Branch = existing.Branch
+	page.Everywhere = existing.Everywhere
+	return r.createApart(c, page)
+}
+
+func rewordingOf(c *lessons.Change, existing lessons.Lesson) (lessons.Lesson, bool) {
+	waiting := c.Matching(func(l lessons.Lesson) bool { return l.Replaces == existing.ID && l.AwaitsReview() })
+	if len(waiting) == 0 {
+		return lessons.Lesson{}, false
+	}
+	return waiting[0], true
 }
 
 func (r *modelRun) resolve(c *lessons.Change, existing lessons.Lesson, page lessons.Page) error {
@@ -112,6 +142,9 @@ func (r *modelRun) resolve(c *lessons.Change, existing lessons.Lesson, page less
 		return err
 	}
 	r.report.note(existing, resolved)
+	if waiting, exists := rewordingOf(c, existing); exists {
+		return r.resolve(c, waiting, page)
+	}
 	return nil
 }
 

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"mull/internal/files/safefile"
 	"mull/internal/history"
@@ -110,6 +111,8 @@ func markAsAgents(page *lessons.Page) {
 	page.Origin = lessons.ByAgent
 	page.Promoted = ""
 	page.Key = ""
+	page.Replaces = ""
+	page.AcceptedAt = time.Time{}
 	page.LastSeen = ""
 	page.Created = ""
 	page.Updated = ""

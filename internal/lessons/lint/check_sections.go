@@ -17,6 +17,9 @@ func (l *linter) checkDuplicates(open []lessons.Lesson) {
 			continue
 		}
 		kept, twin := open[at], lesson
+		if kept.Replaces == twin.ID || twin.Replaces == kept.ID {
+			continue
+		}
 		if twin.Shared && !kept.Shared {
 			// The team's lesson is the one to keep.
 			kept, twin = twin, kept
