@@ -153,5 +153,16 @@ func WithoutFillers(clause string) string {
 	}
 }
 
+var courtesy = text.Pattern(`(?i)^(?:let['’]?s|(?:can|could|would|will) (?:you|we)|i want you to) `)
+
+// AsInstruction words a request as a rule would be: "ok, could you run it?" becomes "run it".
+func AsInstruction(clause string) string {
+	clause = WithoutFillers(clause)
+	if opening := courtesy().FindString(clause); opening != "" {
+		return strings.TrimRight(WithoutFillers(clause[len(opening):]), "?")
+	}
+	return clause
+}
+
 // IsQuestion reports whether the clause's sentence ends in a question mark.
 func (c Clause) IsQuestion() bool { return endsWithAny(c.Sentence, "?？") }

@@ -168,6 +168,6 @@ func (t Typed) stepsOf(routine Repeat) string {
 
 // titleOf words a clause as a line of its own.
 func titleOf(clause string) string {
-	clause = strings.TrimRight(cue.WithoutFillers(text.Line(clause)), ".。 ")
+	clause = strings.TrimRight(cue.AsInstruction(text.Line(clause)), ".。 ")
 	return text.Capitalised(text.Clip(clause, quoteLength))
 }

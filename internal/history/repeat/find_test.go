@@ -38,8 +38,9 @@ func TestWhatIsARepeat(t *testing.T) {
 			[]string{"yes, in a feature branch", "Sounds fine. Could you use a feature branch?", "rename the module, on a feature branch"},
 			"rule 3 On a feature branch",
 		},
-		"in Chinese": {[]string{"好的，记得更新变更日志", "修复登录错误。记得更新变更日志", "记得更新变更日志吧"}, "rule 3 记得更新变更日志吧"},
-		"in Russian": {thrice("Да, обнови журнал изменений"), "rule 3 Обнови журнал изменений"},
+		"asked politely": {thrice("ok, could you please run the linter?"), "rule 3 Run the linter"},
+		"in Chinese":     {[]string{"好的，记得更新变更日志", "修复登录错误。记得更新变更日志", "记得更新变更日志吧"}, "rule 3 记得更新变更日志吧"},
+		"in Russian":     {thrice("Да, обнови журнал изменений"), "rule 3 Обнови журнал изменений"},
 		"steps that go together": {
 			thrice("Rebase on main. Run the linter. Update the changelog."),
 			"routine 3 Rebase on main. Run the linter. Update the changelog",
