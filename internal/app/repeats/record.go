@@ -89,7 +89,7 @@ func (r Record) Saying(rule KeptRule) repeat.Repeat {
 }
 
 // repeatKeptBy tries the surest test first, since one message may say several repeats.
-// Likeness is enough only for a model's finding: what is like a clause that is like the rule may be anything.
+// Likeness is not enough for a routine that was found by its words, whose messages may have only its other steps.
 func (r Record) repeatKeptBy(rule KeptRule, cited repeat.Repeat) (Item, bool) {
 	own := repeat.WordingsOf(rule.Text)
 	isLike := func(i Item) bool { return own.Meets(repeat.WordingsOf(i.Text)) }
@@ -98,7 +98,7 @@ func (r Record) repeatKeptBy(rule KeptRule, cited repeat.Repeat) (Item, bool) {
 		func(i Item) bool { return i.FoundBy == ByModel && isNamed(i) },
 		func(i Item) bool { return i.hasMostOf(cited) && isLike(i) },
 		func(i Item) bool { return i.hasMostOf(cited) },
-		func(i Item) bool { return i.FoundBy == ByModel && isLike(i) },
+		func(i Item) bool { return (i.FoundBy == ByModel || i.Kind == repeat.Rule) && isLike(i) },
 	} {
 		if at := slices.IndexFunc(r.Items, isIt); at >= 0 {
 			return r.Items[at], true
