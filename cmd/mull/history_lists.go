@@ -138,7 +138,7 @@ func (c *cli) signalsCommand() *cobra.Command {
 		}
 		var signals []history.Signal
 		err = w.ReadHistory(ctx, c.all, func(ix *history.Index, scope history.Scope) error {
-			signals = ix.Signals(scope, kinds...)
+			signals = history.WithCures(ix.Signals(scope, kinds...))
 			return nil
 		})
 		if err != nil {

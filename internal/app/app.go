@@ -30,6 +30,8 @@ type App struct {
 	Actor Actor
 	// Listener is told of progress, and of problems that do not stop the work.
 	Listener Listener
+	// EndedSessions are those whose end the host has just reported.
+	EndedSessions []string
 
 	// Callers may read the stores, but change them only through the App's methods, which "make lint" checks.
 	Seeds   *seeds.Store

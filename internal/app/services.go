@@ -38,6 +38,8 @@ func (a *App) Ingest() ingest.Ingester {
 		History: a.History,
 		Lessons: a.Lessons,
 		Clock:   a.Clock,
+
+		EndedSessions: a.EndedSessions,
 	}
 }
 

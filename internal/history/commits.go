@@ -222,8 +222,10 @@ var (
 		WHERE kind = 'revert' AND project = :project AND (
 			text = :subject OR detail ->> 'undone' = :subject OR (:id != '' AND instr(detail ->> 'commit', :id) = 1)
 		)` + returningSignal)
+	// A squash merge adds the number of its pull request to a subject.
 	selectCommitBySubject = newQuery[string](`
-		SELECT id FROM commits WHERE project = :project AND subject = :subject AND key != :key AND time <= :time
+		SELECT id FROM commits WHERE project = :project AND key != :key AND time <= :time
+			AND (subject = :subject OR instr(subject, :subject || ' (#') = 1)
 		ORDER BY time DESC LIMIT 1`)
 )
 
@@ -233,25 +235,40 @@ func (ix *Index) markRestored(project string, revert git.Revert) {
 	setRestored.each(ix, restored, ix.noteSignal)
 }
 
+// revertSignal takes the name of what was undone from that commit, or from a quotation of it. A revert's own words
+// may well name what it brings back, as "Revert hooks to use go run" does.
 func (ix *Index) revertSignal(c commitRow, revert git.Revert) Signal {
-	reverted := revert.ID
-	if reverted == "" {
+	about := Detail{Commit: c.ID, Reverts: revert.ID, Files: c.Files}
+	if about.Reverts == "" {
 		earlier := commitRow{Project: c.Project, Subject: revert.Subject, Key: c.Key, Time: c.Time}
-		reverted = selectCommitBySubject.one(ix, earlier)
+		about.Reverts = selectCommitBySubject.one(ix, earlier)
 	}
-	reason := strings.TrimSpace(revertLine().ReplaceAllString(c.Body, ""))
-	return Signal{
-		Kind: Revert, Key: c.Key, Project: c.Project, Time: timeOf(c.Time), Text: c.Subject,
-		Detail: Detail{
-			Commit: c.ID, Reverts: reverted, Undone: cmp.Or(keep(revert.Subject, errorLength), c.Subject),
-			Files: c.Files, Reason: text.Clip(reason, replyLength),
-		},
+	switch {
+	case revert.Quotes:
+		about.Undone = keep(revert.Subject, errorLength)
+	case about.Reverts != "":
+		about.Undone = ix.Subject(about.Reverts)
 	}
+	about.Reason = text.Clip(strings.TrimSpace(revertLine().ReplaceAllString(c.Body, "")), replyLength)
+	return Signal{Kind: Revert, Key: c.Key, Project: c.Project, Time: timeOf(c.Time), Text: c.Subject, Detail: about}
+}
+
+// UndoesAChange reports whether a revert can teach anything: the commit that it took back is known, and was no chore.
+func (s Signal) UndoesAChange() bool {
+	return s.Reverts != "" && s.Undone != "" && !chore().MatchString(s.Undone) && !partly().MatchString(s.Text)
 }
 
 var (
-	trailer    = text.Pattern(`(?mi)^(?:[a-z-]+-by|entire-[a-z-]+|change-id): .*\n?`)
-	revertLine = text.Pattern(`This reverts commit [0-9a-f]+(?:, reversing\s+changes made to [0-9a-f]+)?\.?`)
+	trailer = text.Pattern(`(?mi)^(?:[a-z-]+-by|entire-[a-z-]+|change-id): .*\n?`)
+	// revertLine is what git and the forges write into a revert's message, which is no reason.
+	revertLine = text.Pattern(`This reverts commit [0-9a-f]+(?:, reversing\s+changes made to [0-9a-f]+)?\.?|` +
+		`(?m:^(?:Reverts \S*#\d+|This reverts merge request !\d+|(?:\* )?Revert ".*|Refs: .*|\(cherry picked .*|🤖 .*)$)`)
+	chore = text.Pattern(`(?i)^(?:\[[^\]]*\] *)?(?:` +
+		`(?:chore|release|style)\b[(!:]|\w+\((?:deps|deps-dev|release)\)|` +
+		`(?:bump|wip|fixup|squash|merge (?:branch|remote|pull)|version packages|prepare (?:for )?(?:the )?(?:next|release))\b|` +
+		`(?:release|publish|version|prepare)(?: \S+)? v?\d|release$|v?\d+\.\d+\S*(?: \(#\d+\))?$|` +
+		`update (?:the )?(?:changelog|version|lock ?file|dependenc))|\[(?:skip ci|ci skip)\]`)
+	partly = text.Pattern(`(?i)\b(?:partial(?:ly)?|partly) revert|\brevert\S* (?:parts? of|some of)\b`)
 )
 
 // withoutTrailers keeps people's names and addresses out of the index.

@@ -2,6 +2,7 @@ package history
 
 import (
 	"slices"
+	"strings"
 
 	"mull/internal/history/shell"
 	"mull/internal/host/transcript"
@@ -114,6 +115,7 @@ func (ix *Index) advance(session int64, c course) course {
 				closeTask(c.Current)
 			}
 			c.Current = &taskInProgress{At: row.position}
+			c.Current.Checks.Inherited = slices.Clone(c.Checks.Inherited)
 		}
 		c.follow(row)
 	})
@@ -169,23 +171,69 @@ type verification struct {
 	Edited bool
 	// Failing are the checks that failed after the last edit. Doubtful failed before it, and have not run since.
 	Failing, Doubtful []shell.Check
+	// Inherited are the checks that fail whatever the agent did, until they pass.
+	Inherited []shell.Check
 	// LastPassed and LastFailed are the last commands that did so, after the last edit.
 	LastPassed, LastFailed string
+	// Committed is set if there has been a commit since the last edit.
+	Committed bool
 }
 
 func (v *verification) follow(call courseRow) {
 	if len(call.Edited) > 0 {
-		*v = verification{Edited: true, Doubtful: append(v.Doubtful, v.Failing...)}
+		*v = verification{Edited: true, Doubtful: append(v.Doubtful, v.Failing...), Inherited: v.Inherited}
+	}
+	if call.Command != "" && len(v.Failing) > 0 && shell.Parse(call.Command).Tidies() {
+		v.doubt(func(check shell.Check) bool { return check.Kind == shell.Lint })
 	}
 	if len(call.Passed) > 0 {
 		v.LastPassed = call.Command
+		v.Inherited = uncovered(v.Inherited, call.Passed)
 		v.Failing = uncovered(v.Failing, call.Passed)
 		v.Doubtful = slices.DeleteFunc(v.Doubtful, func(old shell.Check) bool { return liftsDoubt(call.Passed, old) })
 	}
 	if len(call.Failed) > 0 {
-		v.LastFailed = call.Command
-		v.Failing = append(uncovered(v.Failing, call.Failed), call.Failed...)
+		v.followFailure(call)
+	} else if call.commits() {
+		// Whoever commits has accepted the work, whatever a check said.
+		v.Committed = true
+		v.doubt(func(shell.Check) bool { return true })
 	}
+}
+
+func (v *verification) followFailure(call courseRow) {
+	for _, check := range call.Failed {
+		if (check.Inherited || !v.Edited) && !v.isInherited(check) {
+			v.Inherited = append(v.Inherited, check)
+		}
+	}
+	if !Covered(call.Failed, v.Inherited) {
+		v.LastFailed = call.Command
+	}
+	v.Failing = append(uncovered(v.Failing, call.Failed), call.Failed...)
+	v.doubt(v.isInherited)
+}
+
+// isInherited also holds for a wider check, which must fail if a part of it does.
+func (v *verification) isInherited(check shell.Check) bool {
+	return slices.ContainsFunc(v.Inherited, func(old shell.Check) bool { return check.Covers(old) || old.Covers(check) })
+}
+
+// doubt stops holding some of the failing checks against the work. They still keep it from passing.
+func (v *verification) doubt(applies func(shell.Check) bool) {
+	var failing []shell.Check
+	for _, check := range v.Failing {
+		if applies(check) {
+			v.Doubtful = append(uncovered(v.Doubtful, []shell.Check{check}), check)
+		} else {
+			failing = append(failing, check)
+		}
+	}
+	v.Failing = failing
+}
+
+func (row courseRow) commits() bool {
+	return strings.Contains(row.Command, "commit") && shell.Parse(row.Command).Commits()
 }
 
 // liftsDoubt accepts any check of the same kind.
@@ -195,6 +243,11 @@ func liftsDoubt(passed []shell.Check, doubtful shell.Check) bool {
 		provesBuild := check.Kind == shell.Test && doubtful.Kind == shell.Build
 		return check.Kind == doubtful.Kind || provesBuild
 	})
+}
+
+// onlyLintFails reports whether the edits have passed some check, and fail none but linters.
+func (v *verification) onlyLintFails() bool {
+	return v.LastPassed != "" && !slices.ContainsFunc(v.Failing, func(c shell.Check) bool { return c.Kind != shell.Lint })
 }
 
 // outcome also returns the command that decided it.

@@ -29,6 +29,8 @@ type taskInProgress struct {
 	InBurst bool
 	// Continued is set once the person has had to give a go-ahead.
 	Continued bool
+	// Planned is set if the agent has worked on its plan or its list of things to do, and passed no check since.
+	Planned bool
 }
 
 func (t *taskInProgress) follow(row courseRow) {
@@ -53,6 +55,8 @@ func (t *taskInProgress) followCall(call courseRow) {
 		t.Research++
 	case string(transcript.Ask):
 		t.Questions++
+	case string(transcript.Plan):
+		t.Planned = true
 	}
 
 	t.Files = appendNew(t.Files, mostFiles, call.Edited...)
@@ -70,6 +74,7 @@ func (t *taskInProgress) followCall(call courseRow) {
 	}
 	if len(call.Passed) > 0 && len(call.Failed) == 0 {
 		t.InBurst = false
+		t.Planned = false
 	}
 }
 

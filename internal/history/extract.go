@@ -84,6 +84,8 @@ type progress struct {
 	// Uncommitted are the files that the agent has edited since its last commit.
 	Uncommitted []string `json:"uncommitted,omitempty"`
 	InTask      bool     `json:"in_task,omitempty"`
+	// Harmless has the alarmKey of each line that sounds like an error, but was printed by a check that passed.
+	Harmless []int64 `json:"harmless,omitempty"`
 }
 
 // extractor turns one transcript's events into the facts that are kept of them.

@@ -30,8 +30,10 @@ type batch struct {
 	// fixReplies and fixedBy amend earlier signals: a fix gains the agent's words, and an error its fix.
 	fixReplies map[int64]string
 	fixedBy    map[int64]int64
-	name       string
-	todos      []transcript.Todo
+	// falseAlarms are errors whose line a passing run has since printed too.
+	falseAlarms []signalRow
+	name        string
+	todos       []transcript.Todo
 }
 
 // reader is a transcript in a file or in git.

@@ -3,6 +3,7 @@ package history
 import (
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"mull/internal/history/shell"
@@ -16,6 +17,8 @@ const (
 	callFailed = "failed"
 )
 
+const commitCommand = "git commit"
+
 // call is a tool call that has ended. It is given its place as it is saved.
 type call struct {
 	rowPlace
@@ -26,7 +29,7 @@ type call struct {
 	// Path is the file that it read.
 	Path   string
 	Edited list[string]
-	// Command is kept only if it has checks.
+	// Command is kept only if it has checks or tidies the code. Of any other commit, it is commitCommand.
 	Command        string
 	Passed, Failed list[shell.Check]
 }
@@ -129,7 +132,11 @@ func (e *extractor) followEdit(c *call, paths []string) {
 func (e *extractor) followCommand(c *call, pending *pendingCall, event transcript.Event) {
 	command := pending.parse()
 	if event.Output != nil {
+		event.Output = sync.OnceValue(event.Output)
 		*command = command.Revealed(event.Output, e.failingChecks())
+	}
+	if len(e.Harmless) > 0 {
+		command.Harmless = func(line string) bool { return slices.Contains(e.Harmless, alarmKey(line)) }
 	}
 	verdict := judge(command, event)
 	c.Category = command.Category
@@ -140,16 +147,21 @@ func (e *extractor) followCommand(c *call, pending *pendingCall, event transcrip
 	}
 	if verdict.Failure {
 		c.Status = callFailed
+		e.markInherited(c.Failed, command, event)
+	} else if len(verdict.Passed) > 0 {
+		e.noteHarmless(event)
 	}
 	// A line that edits and then checks has edited, however the check went.
 	if !event.Failed || len(verdict.Failed) > 0 {
 		e.followEdit(c, pending.Paths)
 		e.followDiscard(event, pending.Discards)
 	}
-	if !event.Failed && strings.Contains(pending.Command, "git commit") {
+	if !event.Failed && command.Commits() {
 		e.Uncommitted = nil
+		c.Command = commitCommand
 	}
-	if !verdict.Failure && len(command.Checks) == 0 && len(e.Failing) == 0 {
+	isKept := len(command.Checks) > 0 || c.Command == "" && !event.Failed && command.Tidies()
+	if !verdict.Failure && !isKept && len(e.Failing) == 0 {
 		return // Nothing will keep the command, so it need not be redacted.
 	}
 
@@ -157,13 +169,28 @@ func (e *extractor) followCommand(c *call, pending *pendingCall, event transcrip
 		event: event, command: command, line: e.Place.command(pending.Command),
 		succeeded: !event.Failed && !verdict.Failure, passed: c.Passed, failed: c.Failed,
 	}
-	if len(command.Checks) > 0 {
+	if isKept {
 		c.Command = run.line
 	}
 	e.settleFailures(run)
 	if verdict.Failure {
 		e.followFailure(run, verdict.Diagnostic)
 	}
+}
+
+// markInherited marks the checks that failed with the edits stashed, and the linters that blame only other files.
+func (e *extractor) markInherited(failed []shell.Check, command *shell.Command, event transcript.Event) {
+	stashed := command.ChecksStashed()
+	for i, check := range failed {
+		failed[i].Inherited = stashed || check.Kind == shell.Lint && shell.BlamesOnlyOthers(outputOf(event), e.Uncommitted)
+	}
+}
+
+func outputOf(result transcript.Event) string {
+	if result.Output == nil {
+		return ""
+	}
+	return result.Output()
 }
 
 // maskChecks masks what narrows a check but is missing from its redacted command line. Taken from there, the
@@ -195,8 +222,8 @@ func (e *extractor) failingChecks() (checks []shell.Check) {
 // judge decodes the output only if the verdict depends on it.
 func judge(command *shell.Command, result transcript.Event) shell.Verdict {
 	output := ""
-	if result.Output != nil && (result.Failed || result.HiddenFailure || command.NeedsOutput()) {
-		output = result.Output()
+	if result.Failed || result.HiddenFailure || command.NeedsOutput() {
+		output = outputOf(result)
 	}
 	return command.Judge(output, result.Failed, result.HiddenFailure)
 }

@@ -14,6 +14,7 @@ import (
 const (
 	mostFixFiles    = 20
 	mostFixCommands = 8
+	adviceLength    = 500
 	// failedSuffix ends the text of an error that had no diagnostic, and so has no signature.
 	failedSuffix = " failed"
 )
@@ -39,12 +40,17 @@ type failure struct {
 	Errors    []int64   `json:"errors"`
 	Since     time.Time `json:"since"`
 	Turns     int       `json:"turns,omitempty"`
+	// Alarm is the alarmKey of the first error, and Advice what its output told to do.
+	Alarm  int64  `json:"alarm,omitempty"`
+	Advice string `json:"advice,omitempty"`
 
 	Files     []string `json:"files,omitempty"`
 	Commands  []string `json:"commands,omitempty"`
 	Delegated bool     `json:"delegated,omitempty"`
 	// Stale is set once another command has run, after which a variant of this one is no retry.
 	Stale bool `json:"stale,omitempty"`
+	// insteadOf is set as the failure ends; see Detail.
+	insteadOf string
 }
 
 func (f *failure) hasChanges() bool { return len(f.Files)+len(f.Commands) > 0 || f.Delegated }
@@ -85,6 +91,12 @@ func (e *extractor) followFailure(run commandRun, diagnostic string) {
 	key := e.addSignal(run.event, Signal{
 		Kind: Error, Text: words, Signature: signature, Detail: Detail{Command: run.line},
 	})
+	describe := func(f *failure) {
+		f.Text = words
+		f.Signature = signature
+		f.Alarm = alarmKey(diagnostic)
+		f.Advice = keep(shell.Advice(outputOf(run.event)), adviceLength)
+	}
 
 	for _, f := range e.Failing {
 		failsAgain := Covered(run.failed, f.Checks) || (!isCheck && f.Line == run.line)
@@ -93,15 +105,12 @@ func (e *extractor) followFailure(run commandRun, diagnostic string) {
 		}
 		f.Errors = appendNew(f.Errors, mostErrors, key)
 		if f.Signature == "" {
-			f.Text = words
-			f.Signature = signature
+			describe(f)
 		}
 		return
 	}
-	f := &failure{
-		Checks: run.failed, Line: run.line, Text: words, Signature: signature,
-		Errors: []int64{key}, Since: run.event.Time,
-	}
+	f := &failure{Checks: run.failed, Line: run.line, Errors: []int64{key}, Since: run.event.Time}
+	describe(f)
 	if !isCheck {
 		f.Program = keep(run.command.Program, commandLength)
 	}
@@ -114,6 +123,9 @@ func (e *extractor) settleFailures(run commandRun) {
 	var open, fixed []*failure
 	for _, f := range e.Failing {
 		isOver := f.follow(run)
+		if isOver {
+			e.dropFalseAlarm(f)
+		}
 		switch {
 		case !isOver:
 			open = append(open, f)
@@ -128,7 +140,10 @@ func (e *extractor) settleFailures(run commandRun) {
 	oldest := fixed[0] // It has seen every change that the later ones have.
 	key := e.addSignal(run.event, Signal{
 		Kind: Fix, Text: oldest.Text, Signature: oldest.Signature,
-		Detail: Detail{Command: run.line, Files: oldest.Files, Commands: oldest.Commands, Since: oldest.Since},
+		Detail: Detail{
+			Command: run.line, Files: oldest.Files, Commands: oldest.Commands, Since: oldest.Since,
+			InsteadOf: oldest.insteadOf, Delegated: oldest.Delegated, Advised: oldest.wasAdvised(),
+		},
 	})
 	e.Unexplained = appendNew(e.Unexplained, mostUnexplained, key)
 	for _, f := range fixed {
@@ -141,13 +156,19 @@ func (e *extractor) settleFailures(run commandRun) {
 // follow takes a later command, which may be a change towards a fix, or show that the failure is over.
 func (f *failure) follow(run commandRun) (isOver bool) {
 	command := run.command
+	if command.ChecksStashed() {
+		return false // It shows how other code fares.
+	}
+	if f.isPutRightBy(run) {
+		return true
+	}
 	// The same command now works, or a variant of it that was tried straight away.
 	sameWorks := run.succeeded && len(f.Checks) == 0 && f.Line == run.line
 	isVariant := !sameWorks && !f.Stale && f.Program != "" && f.Program == command.Program && command.Changes
 	variantWorks := run.succeeded && isVariant
 	f.Stale = true
 
-	isChange := variantWorks || (command.Changes && !sameWorks && !command.OnlyRecords())
+	isChange := variantWorks || (!sameWorks && len(command.Remedies()) > 0)
 	tookEffect := run.succeeded || len(command.Checks) > 0
 	if isChange && tookEffect {
 		f.Commands = appendNew(f.Commands, mostFixCommands, run.line)
@@ -163,11 +184,32 @@ func (f *failure) follow(run commandRun) (isOver bool) {
 		onlyProvesEdits := line == run.line && len(f.Files) > 0
 		return line == f.Line || onlyProvesEdits
 	})
-	// With nothing else changed, starting the check in another way may be the fix.
-	if !f.hasChanges() && !sameWorks && !shell.IsRoutine(f.Text) && shell.StartsOtherwise(run.line, f.Line) {
-		f.Commands = []string{run.line}
-	}
 	return true
+}
+
+// isPutRightBy reports whether, with nothing else changed, the failed command has worked when started otherwise.
+// If so, it makes that the fix.
+func (f *failure) isPutRightBy(run commandRun) bool {
+	passes := run.succeeded && (len(f.Checks) == 0 || len(run.passed) > 0)
+	if !passes || f.hasChanges() || run.line == f.Line || shell.IsRoutine(f.Text) {
+		return false
+	}
+	wrong, right, ok := shell.Parse(run.line).PutsRight(shell.Parse(f.Line))
+	if ok {
+		f.insteadOf = wrong
+		f.Commands = []string{right}
+	}
+	return ok
+}
+
+// wasAdvised reports whether the failure's own output told of what was then run.
+func (f *failure) wasAdvised() bool {
+	if f.insteadOf != "" {
+		return shell.IsAdvised(f.Commands[0], f.insteadOf, f.Advice)
+	}
+	return slices.ContainsFunc(remediesIn(f.Commands), func(remedy shell.Remedy) bool {
+		return shell.IsAdvised(remedy.Line, f.Line, f.Advice)
+	})
 }
 
 // ageFailures gives a failing check a few turns, since the next prompt is often "fix it".

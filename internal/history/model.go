@@ -80,6 +80,9 @@ type Task struct {
 // Typed returns the part of the prompt that the person typed, which may be none.
 func (t Task) Typed() string { return wording{Author: t.Author, Text: t.Prompt, Part: t.Part}.own() }
 
+// IsFromTemplate reports whether other sessions have the prompt nearly word for word, as those of a pipeline do.
+func (t Task) IsFromTemplate() bool { return t.Author == byTemplate }
+
 // Kind is a kind of signal.
 type Kind string
 
@@ -113,6 +116,8 @@ type Signal struct {
 	Reply      string `json:"reply,omitempty"`
 	SourceLost bool   `json:"source_lost,omitempty"`
 	Detail
+	// Cure is what mull tells an agent that meets a fix's error. Only WithCures sets it.
+	Cure string `json:"cure,omitempty"`
 	// Key names the signal for good, also in a rebuilt index. FixedBy is the Key of an error's fix.
 	Key     int64 `json:"-"`
 	FixedBy int64 `json:"-"`
@@ -129,12 +134,17 @@ type Detail struct {
 	Files    []string  `json:"files,omitempty"`
 	Commands []string  `json:"commands,omitempty"`
 	Since    time.Time `json:"since,omitzero"`
+	// InsteadOf is the step that failed, if the fix's one command is that step put right.
+	InsteadOf string `json:"instead_of,omitempty"`
+	// Delegated is set if a subagent worked towards the fix, and Advised if the error's output told what to do.
+	Delegated bool `json:"delegated,omitempty"`
+	Advised   bool `json:"advised,omitempty"`
 	// Request is the task that unfinished work was for.
 	Request string `json:"request,omitempty"`
 	// Rule is set for a correction that states a preference for future work.
 	Rule bool `json:"rule,omitempty"`
 	// Commit is a revert, and Reverts the commit that it takes back. Undone is the subject
-	// of that commit, and Reason is what the revert's message adds.
+	// of that commit, if it is known, and Reason is what the revert's message adds.
 	Undone  string `json:"undone,omitempty"`
 	Commit  string `json:"commit,omitempty"`
 	Reverts string `json:"reverts,omitempty"`

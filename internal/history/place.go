@@ -79,7 +79,9 @@ func (p place) shorten(s string) string {
 	if len(p.Root) <= 1 {
 		return s
 	}
-	s = strings.ReplaceAll(s, "cd "+p.Root+" && ", "")
+	for _, separator := range []string{" && ", "; ", "\n"} {
+		s = strings.ReplaceAll(s, "cd "+p.Root+separator, "")
+	}
 	return strings.ReplaceAll(s, p.Root+"/", "")
 }
 

@@ -131,6 +131,7 @@ func (ix *Index) maskSignals(signals []signalRow) {
 	for _, s := range signals {
 		about := &s.Detail.value
 		details := append(eachOf(about.Commands), &about.Command, &about.Request, &about.Undone, &about.Reason)
+		details = append(details, &about.InsteadOf)
 		if !ix.maskAgain(append(details, &s.Text, &s.Reply)...) {
 			continue
 		}
@@ -183,7 +184,7 @@ func (ix *Index) maskProgress(scope Scope) {
 		}
 		changed := ix.maskAgain(textsOf(saved.Todos)...)
 		for _, f := range saved.Failing {
-			if ix.maskAgain(append(eachOf(f.Commands), &f.Line, &f.Text)...) {
+			if ix.maskAgain(append(eachOf(f.Commands), &f.Line, &f.Text, &f.Advice)...) {
 				maskChecks(f.Line, f.Checks)
 				f.Signature = signatureOfMasked(f.Signature, f.Text)
 				changed = true

@@ -68,6 +68,10 @@ func (u *update) save(b batch) {
 	for failure, fix := range b.fixedBy {
 		u.amendSignal(linkErrorToFix, signalRow{Key: failure, Fix: fix})
 	}
+	for _, failure := range b.falseAlarms {
+		u.note(session.Project, changedSignature, failure.Signature)
+		u.amendSignal(dropDiagnostic, failure)
+	}
 }
 
 // afterAllRows is the place of a change that adds no row to a session.

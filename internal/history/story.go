@@ -92,6 +92,9 @@ func (s Signal) Changes() string {
 func (s Signal) Summary() string {
 	switch s.Kind {
 	case Fix:
+		if s.Cure != "" {
+			return text.Clip(s.Text, 100) + " => known fix: " + s.Cure
+		}
 		return text.Clip(s.Text, 100) + " => " + s.Changes()
 	case HotFile:
 		return fmt.Sprintf("%s, edited in %d sessions", s.Text, s.Sessions)

@@ -3,6 +3,7 @@ package history
 import (
 	"cmp"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
@@ -154,15 +155,17 @@ func (ix *Index) findUnfinished(session sessionRow, whole course, summary Summar
 	todos := ix.openTodos(session)
 	atTheEnd := params{"session": session.Key, "since": whole.Last.Time}
 	switch {
-	case outcome == Failed:
+	case outcome == Failed && !whole.Checks.onlyLintFails():
 		task = cmp.Or(whole.LastEditing, task)
 		s.Text = "Still failing: " + check
 		s.Command = check
 	case len(summary.OpenItems) > 0:
 		s.Text = "Left open: " + strings.Join(summary.OpenItems, "; ")
-	case len(todos) > 0:
+	case whole.Checks.Committed:
+		return s
+	case len(todos) > 0 && task.Planned: // Agents often leave a list behind as they go on to other things.
 		s.Text = "Left to do: " + strings.Join(todos, "; ")
-	case len(task.Files) > 0 && selectWasInterrupted.one(ix, atTheEnd):
+	case outcome != Passed && slices.ContainsFunc(task.Files, isCode) && selectWasInterrupted.one(ix, atTheEnd):
 		s.Text = "Interrupted after editing " + strings.Join(task.Files, ", ")
 	default:
 		return s
@@ -175,6 +178,11 @@ func (ix *Index) findUnfinished(session sessionRow, whole course, summary Summar
 	s.Request = Headline(request.Text)
 	s.Files = firstOf(task.Files, mostFixFiles)
 	return s
+}
+
+// isCode tells a file that a half-made edit can break from a document.
+func isCode(file string) bool {
+	return !slices.Contains([]string{".md", ".mdx", ".txt", ".rst"}, path.Ext(file))
 }
 
 func (ix *Index) openTodos(session sessionRow) (texts []string) {

@@ -106,17 +106,18 @@ func (s Session) AfterCall(ctx context.Context, call host.ToolCall, subagent str
 	return all, err
 }
 
-// knownFix tells what made the same error go away in another session, once.
+// knownFix tells the cure that other sessions have shown for the same error, once.
 func (s Session) knownFix(ctx context.Context, diagnostic string) (Remark, error) {
-	fix, known := s.latestFix(ctx, diagnostic, s.ID)
-	if !known {
+	proof := s.cureOf(ctx, diagnostic, s.ID)
+	if len(proof) == 0 {
 		return Remark{}, nil
 	}
 	muted, mutedErr := s.Muted()
 	wasGiven := s.givenTo(s.ID).Contents()
-	if slices.Contains(muted, fix.ID) || wasGiven(fix.ID) {
+	if slices.ContainsFunc(proof, func(fix Fix) bool { return slices.Contains(muted, fix.ID) || wasGiven(fix.ID) }) {
 		return Remark{}, mutedErr
 	}
+	fix := proof[0]
 	line := fix.line(s.Clock.Now())
 	remark := Remark{
 		ToModel: line,

@@ -15,20 +15,14 @@ import (
 	"mull/internal/text"
 )
 
-// Fix is what made an error go away before.
+// Fix is what was done before an error went away. It is told only if it is the error's cure.
 type Fix struct {
 	// ID is the same for fixes of one error that did the same, so that muting one does not hide a newer cure.
-	ID        string    `json:"id"`
-	Session   string    `json:"session"`
-	Time      time.Time `json:"time"`
-	Signature string    `json:"-"`
-	// Error is the whole diagnostic, and Check the command that then passed.
-	Error    string   `json:"error"`
-	Check    string   `json:"check"`
-	Files    []string `json:"files,omitempty"`
-	Commands []string `json:"commands,omitempty"`
-	// Words are the agent's explanation.
-	Words string `json:"words,omitempty"`
+	ID        string
+	Signature string
+	history.Attempt
+	// Words are the agent's explanation, if that speaks of what was done.
+	Words string
 }
 
 // fixIn returns a signal's fix, unless it has no error to be found by or no change to tell of.
@@ -36,23 +30,24 @@ func fixIn(signal history.Signal) (Fix, bool) {
 	if signal.Signature == "" || len(signal.Files)+len(signal.Commands) == 0 {
 		return Fix{}, false
 	}
-	fix := Fix{
-		Session:   signal.Session,
-		Time:      signal.Time,
-		Signature: signal.Signature,
-		Error:     signal.Text,
-		Check:     shell.Essence(signal.Command),
-		Files:     signal.Files,
-		Words:     cue.Explanation(signal.Reply),
+	fix := Fix{ID: fixID(signal), Signature: signal.Signature, Attempt: history.AttemptOf(signal)}
+	words := cue.Explanation(signal.Reply)
+	isMentioned := func(done string) bool { return strings.Contains(words, done) }
+	if fix.Tellable && slices.ContainsFunc(slices.Concat(fix.Commands, fix.Files), isMentioned) {
+		fix.Words = words
 	}
-	for _, command := range signal.Commands {
-		fix.Commands = append(fix.Commands, shell.Essence(command))
-	}
-	// Muted ids are saved, so this must not change. MoveMuted follows a change of the signal,
-	// but cannot follow one of shell.Essence, since it can then no longer work out the old id.
-	sortedFiles := slices.Sorted(slices.Values(fix.Files))
-	fix.ID = project.Hash(fmt.Sprint(signal.Signature, sortedFiles, fix.Commands))[:8]
 	return fix, true
+}
+
+// fixID must not change, since muted ids are saved. MoveMuted follows a change of the signal,
+// but cannot follow one of shell.Essence, since it can then no longer work out the old id.
+func fixID(signal history.Signal) string {
+	var commands []string
+	for _, command := range signal.Commands {
+		commands = append(commands, shell.Essence(command))
+	}
+	sortedFiles := slices.Sorted(slices.Values(signal.Files))
+	return project.Hash(fmt.Sprint(signal.Signature, sortedFiles, commands))[:8]
 }
 
 // joinFixes returns the fixes of one error, newest first, given its settled ones.
@@ -72,61 +67,35 @@ func joinFixes(settled []Fix, recent recentPart, signature string) []Fix {
 	return fixes
 }
 
-// latestFix returns the last fix of an error in another session than the given one.
-func (s Recaller) latestFix(ctx context.Context, diagnostic, session string) (Fix, bool) {
-	const mostLookedAt = 12
+// cureOf returns the fixes, from other sessions than the given one, that show an error's cure. The first is the cure.
+func (s Recaller) cureOf(ctx context.Context, diagnostic, session string) (proof []Fix) {
 	message, signature := history.ErrorOf(s.Project.Root, diagnostic)
 	if signature == "" {
-		return Fix{}, false
+		return nil
 	}
-	fixes := s.loadFixes(ctx, signature)
-	if len(fixes) == 0 {
-		return Fix{}, false
+	fixes := slices.DeleteFunc(s.loadFixes(ctx, signature), func(fix Fix) bool { return fix.Session == session })
+	attempts := make([]history.Attempt, len(fixes))
+	for i, fix := range fixes {
+		attempts[i] = fix.Attempt
 	}
-	// An everyday slip or a lint finding is cured where it stands,
-	// so its fix is of use only for the very same message about the same file.
-	_, isLint := shell.LintRule(signature)
-	needsSameMessage := isLint || shell.IsRoutine(message)
-	for _, fix := range fixes[:min(len(fixes), mostLookedAt)] {
-		if fix.Session == session {
-			continue
-		}
-		if !needsSameMessage || withoutLineNumbers(fix.Error) == withoutLineNumbers(message) {
-			return fix, true
-		}
+	for _, at := range history.CureAmong(attempts, history.Signal{Text: message, Signature: signature}) {
+		proof = append(proof, fixes[at])
 	}
-	return Fix{}, false
+	return proof
 }
-
-var lineNumbers = text.Pattern(`(?::\d+){1,2}|\(\d+,\d+\)`)
-
-func withoutLineNumbers(message string) string { return lineNumbers().ReplaceAllString(message, "") }
 
 // line tells an agent of the fix.
 func (f Fix) line(now time.Time) string {
-	const mostCommands = 3
-	var steps []string
-	for _, command := range f.Commands[:min(len(f.Commands), mostCommands)] {
-		steps = append(steps, "running "+quoteCommand(command))
+	const longestCheck = 160
+	line := fmt.Sprintf("mull (advisory): this error was fixed here %s by %s", text.Ago(now.Sub(f.Time)), f.Attempt)
+	if f.InsteadOf == "" {
+		line += "; then " + text.Code(text.Clip(text.Line(f.Check), longestCheck)) + " passed"
 	}
-	if len(f.Files) > 0 {
-		steps = append(steps, "editing "+listFiles(f.Files))
-	}
-	outcome := "; then " + quoteCommand(f.Check) + " passed."
-	if len(f.Files) == 0 && slices.Equal(f.Commands, []string{f.Check}) {
-		outcome = " instead."
-	}
-	line := fmt.Sprintf("mull (advisory): this error was fixed here %s by %s%s",
-		text.Ago(now.Sub(f.Time)), strings.Join(steps, " and "), outcome)
+	line += "."
 	if f.Words != "" {
 		line += ` The agent said: "` + f.Words + `"`
 	}
 	return text.Line(fmt.Sprintf("%s (session %s, fix %s)", line, text.ShortID(f.Session), f.ID))
-}
-
-func quoteCommand(command string) string {
-	const longest = 160
-	return text.Code(text.Clip(text.Line(command), longest))
 }
 
 func listFiles(files []string) string {

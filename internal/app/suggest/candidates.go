@@ -88,31 +88,31 @@ func inTurn(kinds ...[]candidate) (candidates []candidate) {
 	return candidates
 }
 
+// recurringErrors leaves out those about which it is not plain what to do.
 func recurringErrors(failures, fixes []history.Signal) []candidate {
-	failures = slices.DeleteFunc(failures, func(s history.Signal) bool { return shell.IsRoutine(s.Text) })
-	patterns := history.RecurringErrors(failures, fewestSessions)
+	fixesOf := history.FixesBySignature(fixes)
 	var lint []history.Pattern
-	for _, p := range patterns {
-		if isLint(p) {
-			lint = append(lint, p)
-		}
-	}
-
 	var candidates []candidate
-	if len(lint) > 1 {
-		c := describeLintRules(lint)
-		for _, p := range lint {
+	for _, p := range history.RecurringErrors(failures, fewestSessions) {
+		itsFixes := fixesOf[p.Lead.Signature]
+		if isLint(p) {
+			if len(history.LintEdits(p, itsFixes)) > 0 {
+				lint = append(lint, p)
+			}
+		} else if remedy, found := remedyFor(p, itsFixes); found {
+			c := describeError(p, remedy)
 			c.markError(p)
+			candidates = append(candidates, c)
 		}
-		candidates = append(candidates, c)
-		patterns = slices.DeleteFunc(patterns, isLint)
 	}
-	for _, p := range patterns {
-		c := describeError(p, fixes)
+	if len(lint) == 0 {
+		return candidates
+	}
+	c := describeLintRules(lint)
+	for _, p := range lint {
 		c.markError(p)
-		candidates = append(candidates, c)
 	}
-	return candidates
+	return append([]candidate{c}, candidates...)
 }
 
 func isLint(p history.Pattern) bool {
@@ -120,11 +120,11 @@ func isLint(p history.Pattern) bool {
 	return ok
 }
 
-// reverts leaves out edits that an agent discarded, which is everyday work, and changes that have been put back.
+// reverts leaves out changes that have been put back.
 func reverts(signals []history.Signal) []candidate {
 	var candidates []candidate
 	for _, s := range signals {
-		if s.Commit == "" || s.Restored {
+		if !s.UndoesAChange() || s.Restored {
 			continue
 		}
 		c := describeRevert(s)

@@ -8,7 +8,6 @@ import (
 	"mull/internal/app/relapse"
 	"mull/internal/files/cache"
 	"mull/internal/history"
-	"mull/internal/history/shell"
 	"mull/seeds"
 )
 
@@ -111,17 +110,26 @@ type turnCheck struct {
 
 func (t *turnCheck) anyMatters(ix *history.Index, rules []relapse.Rule, sessions []string) bool {
 	messages, signals := t.takeUnjudged(ix, sessions)
-	news := relapse.NewsOf(messages, signals)
+	isFix := func(s history.Signal) bool { return s.Kind == history.Fix }
+	news := relapse.NewsOf(messages, slices.DeleteFunc(slices.Clone(signals), isFix))
 	for _, rule := range rules {
 		rule.Signs = t.note.Signs[rule.Key]
 		if !slices.Contains(t.offered, ruleMark(rule)) && news.MayConcern(rule) {
 			return true
 		}
 	}
-	return slices.ContainsFunc(signals, func(signal history.Signal) bool { return t.errorRecurs(ix, signal) })
+	looked := map[string]bool{}
+	for _, signal := range signals {
+		if !looked[signal.Signature] && t.errorRecurs(ix, signal) {
+			return true
+		}
+		looked[signal.Signature] = true
+	}
+	return false
 }
 
-// takeUnjudged returns the sessions' messages and errors that no turn has brought before. A message is known by its time.
+// takeUnjudged returns the sessions' messages, errors and fixes that no turn has brought before.
+// A message is known by its time.
 func (t *turnCheck) takeUnjudged(ix *history.Index, sessions []string) (messages []history.Message, signals []history.Signal) {
 	take := func(key int64) bool {
 		isNew := !slices.Contains(t.note.Judged, key)
@@ -136,7 +144,7 @@ func (t *turnCheck) takeUnjudged(ix *history.Index, sessions []string) (messages
 				messages = append(messages, m)
 			}
 		}
-		for _, signal := range ix.SignalsOf(session, history.Error) {
+		for _, signal := range ix.SignalsOf(session, history.Error, history.Fix) {
 			if take(signal.Key) {
 				signals = append(signals, signal)
 			}
@@ -146,19 +154,14 @@ func (t *turnCheck) takeUnjudged(ix *history.Index, sessions []string) (messages
 	return messages, signals
 }
 
-// errorRecurs reports whether the error has just reached enough recent sessions, and has not been suggested.
+// errorRecurs reports whether the error of a signal could be suggested, and has not been.
 func (t *turnCheck) errorRecurs(ix *history.Index, signal history.Signal) bool {
-	if signal.Signature == "" || shell.IsRoutine(signal.Text) || slices.Contains(t.offered, signatureMark(signal)) {
+	if signal.Signature == "" || slices.Contains(t.offered, signatureMark(signal)) {
 		return false
 	}
-	sessions := map[string]bool{}
-	for _, other := range ix.SignalsWithSignature(t.scope, history.Error, signal.Signature) {
-		if other.Session == signal.Session && other.Time.Before(signal.Time) {
-			return false // The session has been counted before.
-		}
-		if signal.Time.Sub(other.Time) <= recent {
-			sessions[other.Session] = true
-		}
+	recently := func(kind history.Kind) []history.Signal {
+		signals := ix.SignalsWithSignature(t.scope, kind, signal.Signature)
+		return slices.DeleteFunc(signals, func(other history.Signal) bool { return signal.Time.Sub(other.Time) > recent })
 	}
-	return len(sessions) >= fewestSessions
+	return len(recurringErrors(recently(history.Error), recently(history.Fix))) > 0
 }

@@ -13,37 +13,20 @@ import (
 	"mull/seeds"
 )
 
-func describeError(p history.Pattern, fixes []history.Signal) candidate {
-	sources := sourcesOf(p.Signals)
-	fixed := ""
-	if fix, found := lastFix(p, fixes); found {
-		fixed = "The last fix: " + oneLine(fix.Changes(), quoteLength) + " " + citation(fix) + "."
-		sources = append(sources, sourceOf(fix))
-	}
+func describeError(p history.Pattern, r remedy) candidate {
 	return candidate{
-		sources: sources,
+		sources: sourcesOf(slices.Concat(p.Signals, r.fixes)),
 		content: seeds.Content{
-			Title: "Recurring error: " + oneLine(p.Lead.Message(), titleLength),
+			Title: oneLine(r.title, titleLength),
 			Kind:  "engineering",
 			Rationale: paragraphs(
 				"The agent ran into this error "+howOften(p)+": "+code(p.Lead.Text),
-				"Artifact: remove the cause, or add one line to the project's instruction file "+
-					"so that the agent gets it right the first time.",
+				r.known,
+				"Artifact: "+r.artifact+".",
 				quotes(p.Signals, attempt),
-				fixed,
 			),
 		},
 	}
-}
-
-func lastFix(p history.Pattern, fixes []history.Signal) (history.Signal, bool) {
-	for _, failure := range p.Signals {
-		at := slices.IndexFunc(fixes, func(fix history.Signal) bool { return fix.Key == failure.FixedBy })
-		if at >= 0 {
-			return fixes[at], true
-		}
-	}
-	return history.Signal{}, false
 }
 
 func said(s history.Signal) string { return prose(s.Text) }
@@ -68,7 +51,7 @@ func describeLintRules(patterns []history.Pattern) candidate {
 	return candidate{
 		sources: sources,
 		content: seeds.Content{
-			Title: oneLine("Recurring lint errors: "+text.Some(rules, 3), titleLength),
+			Title: oneLine("Teach the agent the lint rules that it keeps breaking: "+text.Some(rules, 3), titleLength),
 			Kind:  "engineering",
 			Rationale: paragraphs(
 				"The agent wrote code that failed the same lint rules "+howOften(together)+".",
@@ -81,16 +64,14 @@ func describeLintRules(patterns []history.Pattern) candidate {
 }
 
 func describeRevert(s history.Signal) candidate {
-	sources := []seeds.Source{{Commit: s.Commit}}
-	what := "a change"
-	if s.Reverts != "" {
-		what = "commit " + text.ShortID(s.Reverts)
-		sources = append(sources, seeds.Source{Commit: s.Reverts})
-	}
-	reason := "Its message gives no reason."
+	reason := ""
+	artifact := "a note on why it was taken back, if later sessions should not try it again"
 	if s.Reason != "" {
 		reason = "The reason given: " + prose(s.Reason)
+		artifact = "a test that fails on the reverted approach, so that no later session tries it again"
 	}
+	what := "commit " + text.ShortID(s.Reverts)
+	sources := []seeds.Source{{Commit: s.Commit}, {Commit: s.Reverts}}
 	return candidate{
 		sources: sources,
 		content: seeds.Content{
@@ -100,8 +81,7 @@ func describeRevert(s history.Signal) candidate {
 			Rationale: paragraphs(
 				fmt.Sprintf("Commit %s took back %s on %s: %s", text.ShortID(s.Commit), what, day(s.Time), prose(s.Text)),
 				reason,
-				"Artifact: a test that fails on the reverted approach, or a note on why it does not work, "+
-					"so that no later session tries it again.",
+				"Artifact: "+artifact+".",
 			),
 		},
 	}

@@ -23,6 +23,8 @@ type Check struct {
 	Runner string `json:"runner"`
 	// Only narrows it, by paths and by filters such as "-run X". Empty means everything.
 	Only []string `json:"only,omitempty"`
+	// Inherited marks a failure that is shown to have been there before the agent's edits.
+	Inherited bool `json:"inherited,omitempty"`
 }
 
 func appendCheck(checks []Check, c Check) []Check {

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -52,7 +53,7 @@ func (o *output) firstDiagnostic(signs []sign, how certainty) (diagnostic, bool)
 	for at, l := range o.lines {
 		for i := range signs {
 			s := &signs[i]
-			if !s.fits(l.text) || isCode(o.lines, at) {
+			if !s.fits(l.text) || isCode(o.lines, at) || o.isHarmless(at) {
 				continue
 			}
 			if s.explain != nil {
@@ -65,6 +66,35 @@ func (o *output) firstDiagnostic(signs []sign, how certainty) (diagnostic, bool)
 		}
 	}
 	return diagnostic{}, false
+}
+
+func (o *output) isHarmless(at int) bool {
+	return o.harmless != nil && o.harmless(tidy(continued(o.lines, at)))
+}
+
+// Alarms returns the lines of a passing run's output that would have been taken for the error of a failing one.
+func Alarms(printed string) (alarms []string) {
+	const most, mostGuessed = 20, 100
+	o := readOutput(printed)
+	var signs []sign
+	for _, class := range signClasses {
+		signs = append(signs, o.possible(class.signs())...)
+	}
+	for at, l := range o.lines {
+		isAlarm := fitsAny(signs, l.text) || at < mostGuessed && soundsLikeError(l.text)
+		if isAlarm && len(alarms) < most && !isBoilerplate(l.text) {
+			alarms = append(alarms, tidy(continued(o.lines, at)))
+		}
+	}
+	return alarms
+}
+
+var sourceFile = text.Pattern(`[\w.-]+\.[a-z]{1,6}(?::\d|\(\d+,)`)
+
+// BlamesOnlyOthers reports whether an output points at lines of source files, and mentions none of the given ones.
+func BlamesOnlyOthers(printed string, files []string) bool {
+	isMentioned := func(file string) bool { return strings.Contains(printed, path.Base(file)) }
+	return len(files) > 0 && !slices.ContainsFunc(files, isMentioned) && sourceFile().MatchString(printed)
 }
 
 // ranGoTests reports whether Go tests ran. Their failures have a fixed form,
@@ -97,7 +127,7 @@ func (r *run) guess() string {
 		if !soundsLikeError(l.text) || isBoilerplate(l.text) || fitsAny(failureSummaries(), l.text) {
 			continue
 		}
-		if tallyOf(l.text) == unknown && !mayBeData(l.text) && !isCode(r.lines, at) {
+		if tallyOf(l.text) == unknown && !mayBeData(l.text) && !isCode(r.lines, at) && !r.isHarmless(at) {
 			return continued(r.lines, at)
 		}
 	}

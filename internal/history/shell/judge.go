@@ -43,6 +43,7 @@ type run struct {
 // Judge tells how a run went. hiddenFailure says that the harness itself saw a pipe hide a failure.
 func (c Command) Judge(output string, exitFailed, hiddenFailure bool) Verdict {
 	r := run{output: readOutput(output), steps: c.steps, outcomes: make([]outcome, len(c.steps))}
+	r.harmless = c.Harmless
 	if r.aborted {
 		return Verdict{}
 	}

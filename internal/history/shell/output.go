@@ -22,6 +22,8 @@ type output struct {
 	exit int
 	// aborted is set if the command was refused, interrupted or left running.
 	aborted bool
+	// harmless is Command.Harmless.
+	harmless func(line string) bool
 }
 
 type line struct {

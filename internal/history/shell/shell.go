@@ -4,7 +4,6 @@ package shell
 
 import (
 	"slices"
-	"strings"
 
 	"mull/internal/text"
 )
@@ -23,6 +22,8 @@ type Command struct {
 	Changes bool
 	// Program is the main program with its subcommand: "git push", "./deploy.sh".
 	Program string
+	// Harmless, if set, tells Judge which lines passing runs print too. None of those is the error.
+	Harmless func(line string) bool
 
 	steps []step
 }
@@ -57,28 +58,10 @@ func commandOf(steps []step) Command {
 	return command
 }
 
-// OnlyRecords reports whether all that the line changes is git's record of the work, which cures nothing.
-func (c Command) OnlyRecords() bool {
-	return !slices.ContainsFunc(c.steps, func(s step) bool {
-		return s.changes() && !slices.Contains([]string{"git add", "git commit", "git push", "git stash"}, s.program())
-	})
-}
-
 var decoration = text.Pattern(`^(?:cd \S+ && )+| +2>(?:&1|/dev/null)| +\| +(?:head|tail|grep|tee|cat)\b.*$`)
 
 // Essence is a command line without its change of folder, and without what only trims its output.
 func Essence(line string) string { return decoration().ReplaceAllString(line, "") }
-
-var timeLimit = text.Pattern(`^(?:time |timeout \S+ )+`)
-
-// StartsOtherwise reports whether two lines that run one check start it differently,
-// as "uv run pytest" and "pytest" do.
-func StartsOtherwise(line, other string) bool {
-	start := func(line string) string {
-		return first(strings.Fields(timeLimit().ReplaceAllString(Essence(line), "")))
-	}
-	return start(line) != start(other) && len(Parse(line).Checks) == 1 && len(Parse(other).Checks) == 1
-}
 
 // NeedsOutput reports whether Judge must see the output of a run that exited 0,
 // because a pipe, "|| true", "; echo", an unlisted runner or the like can hide a check's failure.

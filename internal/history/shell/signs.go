@@ -10,7 +10,7 @@ var failedTests = table(func() []sign {
 	return []sign{
 		when(Test, "^--- FAIL: ", "").then(goAssertion),
 		when(Test, "^E  ", "").then(pytestAssertion),
-		when(Test, "^● ", `^● (?:[^CV]|C[^o]|Co[^n]|Con[^s]|Cons[^o]|V[^a])`).then(nextMessage),
+		when(Test, "^● ", `^● (?:[^CV (]|C[^o]|Co[^n]|Con[^s]|Cons[^o]|V[^a])`).then(nextMessage),
 		when(Test, "^FAIL ", `^FAIL +\S.* (?:>|\[) `).then(nextMessage),
 		when(Test, "^FAIL: |^ERROR: test", `^\w+: \w+ \(`).then(exceptionBelow),
 		when(Test, "^1) ", `^1\) (?:\[.*›|test |\S+::)`).then(nextMessage),
@@ -135,6 +135,7 @@ var boilerplate = table(func() []sign {
 		when("", "^Error: |^ERROR: |^ERROR ", `^\w+:? +(?:Command failed|command finished|Process completed with exit|exit status \d+$|run failed)`),
 		when("", "^[ERROR] ", `^\[ERROR\] +(?:COMPILATION ERROR|Tests run|Failures:|Errors:|->|To see|Re-run|For more)`),
 		when("", "^warning|^Warning|^WARN|^npm warn|^npm WARN|^hint:|^note:|^info |^at |^=== |^--- PASS|^--- SKIP|^PASS|^ok |^✓|^✔|^$ |^> |^# |^Traceback |^FAILURE: Build|^ERR_PNPM_RECURSIVE|^Command failed", ""),
+		when("", "Some errors were emitted|so auto mode cannot determine", ""),
 		when("", "INFO|DEBUG|WARN|level=info|level=warn|: warning: |: note: ", `\b(?:INFO|DEBUG|WARN)\b|level=|: (?:warning|note): `),
 	}
 })

@@ -18,6 +18,8 @@ const (
 type step struct {
 	wiring
 	words []string
+	// typed is its text, with its wrappers and without its redirections. It is "" if the line did not parse.
+	typed string
 	dir   string
 	// input is its here-document.
 	input string
@@ -58,6 +60,7 @@ type splitter struct {
 // shellState is what a nested shell has of its own.
 type shellState struct {
 	nesting           int
+	source            string
 	dir               string
 	pipefail, errexit bool
 }
@@ -71,7 +74,9 @@ func split(line string) []step {
 func (s *splitter) script(source string, at wiring) {
 	parser := syntax.NewParser()
 	file, err := parser.Parse(strings.NewReader(source), "")
+	s.source = source
 	if err != nil {
+		s.source = ""
 		file, err = parser.Parse(strings.NewReader(requote(source)), "")
 	}
 	if err == nil {
@@ -106,7 +111,7 @@ func (s *splitter) stmt(stmt *syntax.Stmt, at wiring) {
 	input := redirect(stmt.Redirs, &at)
 	switch cmd := stmt.Cmd.(type) {
 	case nil:
-		s.call([]string{":"}, "", at)
+		s.call(step{wiring: at, words: []string{":"}})
 	case *syntax.CallExpr:
 		s.callExpr(cmd, input, at)
 	case *syntax.BinaryCmd:
@@ -133,9 +138,9 @@ func (s *splitter) stmt(stmt *syntax.Stmt, at wiring) {
 		s.list(cmd.Cond, s.detach(at))
 		s.list(cmd.Do, s.detach(at))
 	case *syntax.TestClause:
-		s.call([]string{"test"}, "", at)
+		s.call(step{wiring: at, words: []string{"test"}})
 	case *syntax.DeclClause:
-		s.call([]string{cmd.Variant.Value}, "", at)
+		s.call(step{wiring: at, words: []string{cmd.Variant.Value}})
 	}
 }
 
@@ -200,7 +205,7 @@ func endsInFailure(stmt *syntax.Stmt) bool {
 
 func (s *splitter) callExpr(call *syntax.CallExpr, input string, at wiring) {
 	if len(call.Args) > 0 {
-		s.call(spellAll(call.Args), input, at)
+		s.call(step{wiring: at, words: spellAll(call.Args), typed: s.textOf(call), input: input})
 		return
 	}
 	// The line only assigns, as in "out=$(go test)", and what it captures is not printed.
@@ -214,9 +219,18 @@ func (s *splitter) callExpr(call *syntax.CallExpr, input string, at wiring) {
 	}
 }
 
-func (s *splitter) call(words []string, input string, at wiring) {
-	words, scope := unwrap(words)
-	current := step{wiring: at, words: words, dir: s.dir, input: input}
+func (s *splitter) textOf(node syntax.Node) string {
+	start, end := int(node.Pos().Offset()), int(node.End().Offset())
+	if start > end || end > len(s.source) {
+		return ""
+	}
+	return s.source[start:end]
+}
+
+func (s *splitter) call(current step) {
+	words, scope := unwrap(current.words)
+	current.words = words
+	current.dir = s.dir
 	switch name := current.name(); {
 	case name == "":
 		return
@@ -227,8 +241,8 @@ func (s *splitter) call(words []string, input string, at wiring) {
 	case name == "set":
 		s.setOptions(words[1:])
 	case shells.has(name) && s.nesting < maxNesting:
-		if script := inlineScript(words, input); script != "" {
-			s.nestedShell(script, words[1:], at)
+		if script := inlineScript(words, current.input); script != "" {
+			s.nestedShell(script, words[1:], current.wiring)
 			return
 		}
 	}

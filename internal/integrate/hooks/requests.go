@@ -23,6 +23,8 @@ type request struct {
 	Project string `json:"project"`
 	// Transcript is the one that a turn has added to. If it is "", every source is looked at.
 	Transcript string `json:"transcript,omitempty"`
+	// Ended is the session that has ended, if that is the occasion.
+	Ended string `json:"ended,omitempty"`
 }
 
 // leave puts the request where the next updater finds it.
@@ -77,6 +79,7 @@ type update struct {
 	// transcripts are those that turns have added to. They do not matter if everything is set.
 	transcripts []string
 	everything  bool
+	ended       []string
 }
 
 // merge makes one update of all the requests for each project.
@@ -87,6 +90,9 @@ func merge(requests []request) []update {
 		if at < 0 {
 			at = len(updates)
 			updates = append(updates, update{dirs: r.Dirs, project: r.Project})
+		}
+		if r.Ended != "" {
+			updates[at].ended = append(updates[at].ended, r.Ended)
 		}
 		if r.Transcript == "" {
 			updates[at].everything = true

@@ -28,6 +28,9 @@ func (h *hook) enqueue(a *app.App, event host.HookEvent, as role) error {
 	if event.Moment == host.Stopped {
 		r.Transcript = event.Transcript
 	}
+	if event.Moment == host.SessionEnded {
+		r.Ended = event.Session
+	}
 	if err := r.leave(paths); err != nil {
 		return err
 	}
@@ -55,6 +58,7 @@ func (h *hook) serveRequests(ctx context.Context) error {
 			continue
 		}
 		defer a.Close()
+		a.EndedSessions = u.ended
 		apps = append(apps, a)
 		if u.everything {
 			h.log.Warn(a.CatchUp(ctx))

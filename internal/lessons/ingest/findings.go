@@ -22,6 +22,8 @@ type finding struct {
 	page lessons.Page
 	// signals are the reverts or errors that it is about, whether it cites them or not.
 	signals []history.Signal
+	// work is the unfinished work that it is about.
+	work history.Signal
 }
 
 // findAll returns every finding that a project's history gives.

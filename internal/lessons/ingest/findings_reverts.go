@@ -15,8 +15,7 @@ func pitfalls(reverts []history.Signal) (findings []finding) {
 	var standing, restored []history.Signal
 	for _, revert := range reverts {
 		switch {
-		case revert.Commit == "":
-			// Of the edits that an agent discarded, history knows only the files.
+		case !revert.UndoesAChange():
 		case revert.Restored:
 			restored = append(restored, revert)
 		default:
@@ -38,27 +37,31 @@ func pitfalls(reverts []history.Signal) (findings []finding) {
 }
 
 func pitfall(revert history.Signal) finding {
-	const rule = "Rule: do not make this change again without first dealing with why it was reverted."
-	mistake := fmt.Sprintf("Mistake: %q was committed", clipped(revert.Undone))
-	if len(revert.Files) > 0 {
-		mistake += ", changing " + text.Some(revert.Files, 3)
-	}
-	consequence := "Consequence: it had to be reverted."
+	paragraphs := []string{committed(revert) + ", and then reverted."}
+	// With no reason given, nothing shows that the change was a mistake.
 	if revert.Reason != "" {
-		reason := text.Clip(text.Line(revert.Reason), 2*quoteLength)
-		consequence = fmt.Sprintf("Consequence: it was reverted: %q", reason)
+		paragraphs = []string{
+			"Mistake: " + committed(revert) + ".",
+			fmt.Sprintf("Consequence: it was reverted: %q", text.Clip(text.Line(revert.Reason), 2*quoteLength)),
+			"Rule: do not make this change again without first dealing with why it was reverted.",
+		}
 	}
 	key := lessons.KeyOf(lessons.RevertKey, revert.Undone)
 	title := "Tried and reverted: " + clipped(revert.Undone)
-	f := newFinding(lessons.Pitfalls, key, revert.Time, title, mistake+".", consequence, rule)
+	f := newFinding(lessons.Pitfalls, key, revert.Time, title, paragraphs...)
 	f.signals = []history.Signal{revert}
 	f.page.Paths = first(revert.Files, mostPaths)
-	f.page.Sources = []lessons.Source{{Kind: lessons.Commit, Ref: revert.Commit}}
-	if revert.Reverts != "" {
-		f.page.Sources = append(f.page.Sources, lessons.Source{Kind: lessons.Commit, Ref: revert.Reverts})
-	}
+	f.page.Sources = []lessons.Source{{Kind: lessons.Commit, Ref: revert.Commit}, {Kind: lessons.Commit, Ref: revert.Reverts}}
 	if revert.Restored {
 		f.page.Status = lessons.Resolved
 	}
 	return f
+}
+
+func committed(revert history.Signal) string {
+	fact := fmt.Sprintf("%q was committed", clipped(revert.Undone))
+	if len(revert.Files) > 0 {
+		fact += ", changing " + text.Some(revert.Files, 3)
+	}
+	return fact
 }

@@ -50,7 +50,7 @@ func (w workFinder) findings(works []history.Signal) (findings []finding) {
 	sessions := w.ix.Sessions(w.scope, works[len(works)-1].Time)
 	for _, work := range works {
 		at := slices.IndexFunc(sessions, func(s history.Session) bool { return s.ID == work.Session })
-		if at < 0 {
+		if at < 0 || w.isStepOfPipeline(work) {
 			continue
 		}
 		f := openWork(work, sessions[at])
@@ -62,11 +62,15 @@ func (w workFinder) findings(works []history.Signal) (findings []finding) {
 	return findings
 }
 
-// anyFinishes reports whether a session on the work's branch edited its files, and then passed its failing check.
+// isStepOfPipeline reports whether a script asked for the work. Such a step may well end on failing tests by design.
+func (w workFinder) isStepOfPipeline(work history.Signal) bool {
+	return slices.ContainsFunc(w.tasksOf(work.Session), func(task history.Task) bool {
+		return task.Line == work.Line && task.IsFromTemplate()
+	})
+}
+
+// anyFinishes reports whether a session on the work's branch has taken it up, and did not end failing.
 func (w workFinder) anyFinishes(sessions []history.Session, work history.Signal, branch string) bool {
-	if work.Command == "" {
-		return false
-	}
 	// The oldest come first, since work is mostly finished soon after it was left.
 	for _, session := range slices.Backward(sessions) {
 		if session.Branch != branch {
@@ -81,11 +85,9 @@ func (w workFinder) anyFinishes(sessions []history.Session, work history.Signal,
 	return false
 }
 
+// finishes asks for no proof, since what was said of the work is out of date once its files have changed.
 func finishes(task history.Task, work history.Signal) bool {
-	if task.Outcome != history.Passed || !takesUp(task, work) {
-		return false
-	}
-	return history.Covered(shell.Parse(work.Command).Checks, shell.Parse(task.Check).Checks)
+	return task.Outcome != history.Failed && takesUp(task, work)
 }
 
 // takesUp reports whether a task edited any of the work's files after the work was left.
@@ -98,9 +100,6 @@ func takesUp(task history.Task, work history.Signal) bool {
 
 // mayHaveTurned reports whether changes in other sessions may have finished the work, or undone its finish.
 func (w workFinder) mayHaveTurned(work history.Signal, wasFinished bool, changed []string) bool {
-	if work.Command == "" {
-		return false
-	}
 	var involved []history.Session
 	for _, id := range changed {
 		tasks := w.tasksOf(id)
@@ -125,7 +124,7 @@ func (w workFinder) mayHaveTurned(work history.Signal, wasFinished bool, changed
 func openWork(work history.Signal, session history.Session) finding {
 	state := strings.TrimSuffix(text.Clip(text.Line(work.Text), 2*quoteLength), ".")
 	if work.Command != "" {
-		state = "The session ended with " + codeSpan(shell.Essence(work.Command)) + " failing"
+		state = "The session ended with " + codeSpan(shell.Parse(work.Command).ChecksAsTyped()) + " failing"
 	}
 	if len(work.Files) > 0 && !strings.Contains(state, work.Files[0]) {
 		state += ", after edits to " + text.Some(work.Files, 3)
@@ -136,6 +135,7 @@ func openWork(work history.Signal, session history.Session) finding {
 	}
 	title := "Unfinished: " + clipped(session.Title)
 	f := newFinding(lessons.OpenWork, workKey(work.Session), work.Time, title, state+".", request)
+	f.work = work
 	f.page.Sources = []lessons.Source{cite(work)}
 	f.page.Paths = first(work.Files, mostPaths)
 	f.page.Branch = namedBranch(session.Branch)

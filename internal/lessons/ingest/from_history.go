@@ -44,7 +44,7 @@ func (in Ingester) FromChanges(ctx context.Context, changes history.Changes, rep
 		}
 		found.findings = slices.DeleteFunc(found.findings, func(f finding) bool {
 			_, hasSection := format.For(f.role)
-			return !hasSection || known.covers(f)
+			return !hasSection || known.covers(f) || in.mayBeUnderWay(f, known)
 		})
 		if len(found.findings) == 0 && len(found.endedWork) == 0 {
 			return nil
@@ -56,6 +56,15 @@ func (in Ingester) FromChanges(ctx context.Context, changes history.Changes, rep
 		saveErr := known.save(in.Lessons)
 		return cmp.Or(err, saveErr)
 	})
+}
+
+// mayBeUnderWay reports whether a finding is new work of a session that may still be running.
+func (in Ingester) mayBeUnderWay(f finding, known records) bool {
+	const quietTime = 15 * time.Minute
+	if _, isKnown := known[f.page.Key]; isKnown || f.work.Session == "" {
+		return false
+	}
+	return in.Clock.Since(f.work.Time).Abs() < quietTime && !slices.Contains(in.EndedSessions, f.work.Session)
 }
 
 func (in Ingester) survey(ix *history.Index, changes history.Changes, format lessons.Format, known records) survey {
@@ -134,7 +143,7 @@ func (in Ingester) RawBriefing(ctx context.Context, budget lessons.Budget, now t
 	})
 	for _, f := range findings {
 		section, ok := listing.Format.For(f.role)
-		if !ok {
+		if !ok || in.mayBeUnderWay(f, nil) {
 			continue
 		}
 		l := f.page.Lesson

@@ -21,6 +21,8 @@ type Ingester struct {
 	History *history.Store
 	Lessons *lessons.Store
 	Clock   clock.Clock
+	// EndedSessions have only just been active, but are known to be over.
+	EndedSessions []string
 }
 
 func (in Ingester) scope() history.Scope { return history.Scope{Project: in.Project.Identity} }

@@ -51,7 +51,7 @@ func (in Ingester) Rederive(ctx context.Context, report *Report) error {
 			}
 			var steps []revision
 			err := in.History.Read(ctx, func(ix *history.Index) error {
-				steps = r.plan(ix, in.scope())
+				steps = r.plan(ix)
 				return nil
 			})
 			if err != nil {
@@ -98,11 +98,7 @@ type revision struct {
 	finding *finding
 }
 
-func (r rederivation) plan(ix *history.Index, scope history.Scope) (steps []revision) {
-	fixed := map[string]bool{}
-	for _, signature := range ix.Signatures(scope, history.Fix) {
-		fixed[lessons.KeyOf(lessons.ErrorKey, signature)] = true
-	}
+func (r rederivation) plan(ix *history.Index) (steps []revision) {
 	taken := map[string]bool{}
 	for _, l := range r.change.Lessons {
 		f := r.findingFor(l.Key)
@@ -115,10 +111,6 @@ func (r rederivation) plan(ix *history.Index, scope history.Scope) (steps []revi
 				f = heirs[0]
 				taken[f.page.Key] = true
 			}
-		}
-		// An error that was fixed once may cite only that session, and the other one that it needs may have left.
-		if f == nil && fixed[l.Key] && len(l.Sessions()) < fewestSessions {
-			continue
 		}
 		steps = append(steps, revision{lesson: l, finding: f})
 	}

@@ -237,7 +237,7 @@ func (u *upgrade) rederiveUntilKilled(afterPages bool) {
 		_, err := u.Lessons.Unreviewed(func(c *lessons.Change) error {
 			r := rederivation{change: c, store: u.Lessons, known: known, findings: findings, report: NewReport()}
 			return u.History.Read(u.t.Context(), func(ix *history.Index) error {
-				steps := r.plan(ix, u.scope())
+				steps := r.plan(ix)
 				r.announce(steps)
 				must(u.t, known.save(u.Lessons))
 				if !afterPages {

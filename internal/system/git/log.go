@@ -122,6 +122,8 @@ var (
 type Revert struct {
 	// ID is empty if the message does not give it.
 	ID, Subject string
+	// Quotes is set if Subject was in quotes. Otherwise it is the revert's own words.
+	Quotes bool
 	// Restores is set if what it takes back was itself a revert.
 	Restores bool
 }
@@ -146,6 +148,7 @@ func (c Commit) Revert() (revert Revert, ok bool) {
 		return revert, id != "" || !strings.EqualFold(conventionalType, "feat")
 	}
 	revert.Subject = quoted[1]
+	revert.Quotes = true
 	undone, isRevert := Commit{Subject: revert.Subject}.Revert()
 	revert.Restores = isRevert && !undone.Restores
 	return revert, true
