@@ -41,6 +41,24 @@ func TestFrozenHomesOpenWhole(t *testing.T) {
 	}
 }
 
+// The first release made a lesson of any edit between a failure and a pass.
+func TestAWrongLessonOfAnOlderReleaseGoesUnlessItWasTouched(t *testing.T) {
+	t.Parallel()
+	for _, touched := range []bool{false, true} {
+		h := thaw(t, "../../testdata/frozen/1")
+		known := func() gjson.Result {
+			return answer(h, "lesson list --project "+frozenProject).Get(`#(title%"Known error*")`)
+		}
+		path := strings.Replace(known().Get("path").Str, "~", h.Dir, 1)
+		page := h.Read(path)
+		if touched {
+			h.Write(path, page+"\nMy own note.\n")
+		}
+		h.Run("history", "index", "--project", frozenProject)
+		Equal(t, "it is still there", known().Exists(), touched)
+	}
+}
+
 func TestAMigrationThatIsKilledLosesNothing(t *testing.T) {
 	t.Parallel()
 	const folder = "../../testdata/frozen/1"

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	. "mull/internal/dev/testkit"
+	"mull/internal/files/jsondoc"
 )
 
 const (
@@ -60,6 +61,44 @@ func TestARevertBecomesAPitfallFromGitAlone(t *testing.T) {
 	Equal(t, "reverted again", p.learned("#.status"), `["active"]`)
 }
 
+func TestAPitfallSaysOnlyWhatTheLogShows(t *testing.T) {
+	t.Parallel()
+	const subject, reason = "Call the binary in hooks", "It is not on everyone's PATH."
+	const fact = `"` + subject + `" was committed, changing hooks, and then reverted.`
+	for name, c := range map[string]struct{ undone, revert, want string }{
+		"its own words":           {subject, "Revert hooks to use go run", ""},
+		"its own words and an id": {subject, "Revert hooks to use go run\n\nThis reverts commit ID.", fact},
+		"an id that is unknown":   {subject, "Revert hooks to use go run\n\nThis reverts commit 0123456789.", ""},
+		"a forge's message":       {subject + " (#7)", `Revert "` + subject + `" (#8)` + "\n\nReverts dev/shop#7", "and then reverted."},
+		"a reason":                {subject, `Revert "` + subject + `"` + "\n\n" + reason, "Rule: do not"},
+		"a part":                  {subject, "Partially revert the hooks\n\nThis reverts commit ID.", ""},
+		"a release":               {"Release 2.0", `Revert "Release 2.0"` + "\n\n" + reason, ""},
+	} {
+		t.Run(name, func(t *testing.T) {
+			p := newPast(t)
+			p.Git("init")
+			id := p.commit("hooks", c.undone)
+			p.commit("hooks", strings.ReplaceAll(c.revert, "ID", id))
+			p.Run("history", "index")
+			briefing := p.Run("context", "--json").Get("text").Str
+			Contains(t, briefing, c.want)
+			Lacks(t, briefing, "go run")
+			Equal(t, "it says something", briefing != "", c.want != "")
+			Equal(t, "it forbids", strings.Contains(briefing, "Rule:"), name == "a reason")
+			Equal(t, "it is suggested", p.Run("seed", "list").Get("#").Int() == 1, c.want != "")
+		})
+	}
+}
+
+func TestASessionThatMayBeRunningLeavesNoOpenWork(t *testing.T) {
+	p := newPast(t)
+	session := p.Session("s", time.Minute, failingRun)
+	Equal(t, "while it may run", p.ingestFree(), "[0,0,0]")
+	_, err := p.Hook(string(jsondoc.Empty.Set("hook_event_name", "SessionEnd").Set("session_id", session.ID).Set("cwd", p.Project)))
+	p.Must(err)
+	Contains(t, p.briefed("startup"), "Unfinished: Add the zanzibar report")
+}
+
 func TestAnErrorFixedInTwoSessionsBecomesAGotcha(t *testing.T) {
 	p := newPast(t)
 	const gotchas = `#(section=="gotchas")#|#.[status,sources.#]`
@@ -67,7 +106,7 @@ func TestAnErrorFixedInTwoSessionsBecomesAGotcha(t *testing.T) {
 	Equal(t, "once", p.ingestFree(), "[0,0,0]")
 	p.Session("second", 2*time.Hour, failingRun)
 	p.ingestFree()
-	Equal(t, "fixed once", p.learned(gotchas), `[["temporary",2]]`)
+	Equal(t, "fixed once", p.learned(gotchas), `[]`)
 	p.Session("second", 2*time.Hour, curedRun)
 	p.ingestFree()
 	Equal(t, "fixed twice", p.learned(gotchas), `[["active",2]]`)

@@ -26,7 +26,7 @@ func TestMain(m *testing.M) { os.Exit(RunIsolated(m)) }
 const (
 	// Each opens with a request that is too short to be a repeat itself.
 	corrected = "> Rounding, please\n< Done, with floats.\n> No, don't use floats for money\n"
-	failing   = "> Orders, please\n$ api get /orders\n! api: Not Found (HTTP 404)\n"
+	failing   = "> Orders, please\n$ api get /orders\n! bash: api: command not found\n"
 )
 
 // shop is a project with an App on a clock that the test moves.

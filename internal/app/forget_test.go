@@ -93,7 +93,7 @@ func TestAForgettingThatIsKilledIsFinishedByTheNextUpdate(t *testing.T) {
 	for name, wantLeft := range map[string]int{"a session": 2, "the project": 1} {
 		t.Run(name, func(t *testing.T) {
 			s := newShop(t)
-			doomed := s.say("doomed", "> Add the zanzibar report\nedit a.go\ntodo Ask zanzibar\n> From now on, ask zanzibar first\n")
+			doomed := s.say("doomed", "> Add the zanzibar report\nedit a.go\n> From now on, ask zanzibar first\ntodo Ask zanzibar\n")
 			gone := s.say("gone", corrected)
 			s.Must(s.CatchUp(t.Context()))
 			s.Must(os.Remove(doomed))

@@ -115,7 +115,8 @@ func (ix *Index) advance(session int64, c course) course {
 				closeTask(c.Current)
 			}
 			c.Current = &taskInProgress{At: row.position}
-			c.Current.Checks.Inherited = slices.Clone(c.Checks.Inherited)
+			c.Checks.Debugging = row.Class == debugClass
+			c.Current.Checks = verification{Inherited: slices.Clone(c.Checks.Inherited), Debugging: c.Checks.Debugging}
 		}
 		c.follow(row)
 	})
@@ -166,6 +167,8 @@ func (c *course) close(task *taskInProgress, declared Outcome) {
 	}
 }
 
+const debugClass = "debug"
+
 // verification follows edits and checks to an outcome.
 type verification struct {
 	Edited bool
@@ -173,6 +176,8 @@ type verification struct {
 	Failing, Doubtful []shell.Check
 	// Inherited are the checks that fail whatever the agent did, until they pass.
 	Inherited []shell.Check
+	// Debugging is set while the request is to fix something. What fails before the first edit is then the job itself.
+	Debugging bool
 	// LastPassed and LastFailed are the last commands that did so, after the last edit.
 	LastPassed, LastFailed string
 	// Committed is set if there has been a commit since the last edit.
@@ -181,7 +186,8 @@ type verification struct {
 
 func (v *verification) follow(call courseRow) {
 	if len(call.Edited) > 0 {
-		*v = verification{Edited: true, Doubtful: append(v.Doubtful, v.Failing...), Inherited: v.Inherited}
+		doubtful := append(v.Doubtful, v.Failing...)
+		*v = verification{Edited: true, Doubtful: doubtful, Inherited: v.Inherited, Debugging: v.Debugging}
 	}
 	if call.Command != "" && len(v.Failing) > 0 && shell.Parse(call.Command).Tidies() {
 		v.doubt(func(check shell.Check) bool { return check.Kind == shell.Lint })
@@ -203,7 +209,8 @@ func (v *verification) follow(call courseRow) {
 
 func (v *verification) followFailure(call courseRow) {
 	for _, check := range call.Failed {
-		if (check.Inherited || !v.Edited) && !v.isInherited(check) {
+		wasThereBefore := check.Inherited || !v.Edited && !v.Debugging
+		if wasThereBefore && !v.isInherited(check) {
 			v.Inherited = append(v.Inherited, check)
 		}
 	}

@@ -32,10 +32,11 @@ const (
 func TestTasksAreMadeOfMessagesAndCalls(t *testing.T) {
 	t.Parallel()
 	for name, c := range map[string]struct{ script, want string }{
-		"a question":             {"> Explain the cart / read a.go", "build inspect-first unknown [] 1"},
-		"a check after the edit": {"> Fix the crash / edit a.go" + passingTest, "debug inspect-first pass [a.go] 2"},
-		"a failing check":        {"> Add tax / edit a.go" + failingTest, "build inspect-first fail [a.go] 2"},
-		"a check before it":      {"> Add tax" + passingTest + " / edit a.go", "build test-first unknown [a.go] 2"},
+		"a question":                {"> Explain the cart / read a.go", "build inspect-first unknown [] 1"},
+		"a check after the edit":    {"> Fix the crash / edit a.go" + passingTest, "debug inspect-first pass [a.go] 2"},
+		"a failing check":           {"> Add tax / edit a.go" + failingTest, "build inspect-first fail [a.go] 2"},
+		"a failure that is the job": {"> Fix the crash" + failingTest + " / edit a.go" + failingTest, "debug test-first fail [a.go] 3"},
+		"a check before it":         {"> Add tax" + passingTest + " / edit a.go", "build test-first unknown [a.go] 2"},
 		"a check of another kind": {
 			"> Add tax / edit a.go" + failingTest + " / edit b.go / $ golangci-lint run",
 			"build inspect-first unknown [a.go b.go] 4",

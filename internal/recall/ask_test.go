@@ -91,15 +91,16 @@ func TestMuting(t *testing.T) {
 	t.Parallel()
 	s := newShop(t)
 	s.past("coupon", time.Hour, couponTask)
+	s.past("tool", time.Hour, toolTask)
 	s.Write(".mull/lessons/gotchas/round.md", "# Round the coupon discount once\n")
 	s.update()
 	first := s.ask("new", couponPrompt)
-	fix, _ := s.recaller.latestFix(t.Context(), couponError, "")
+	fix := s.recaller.cureOf(t.Context(), toolError, "")[0]
 	sessions := 0
 	told := func() string {
 		sessions++
 		name := fmt.Sprint(sessions)
-		return s.prompt(name, couponPrompt).ToModel + s.call(name, failing("npm test", couponError)).ToModel
+		return s.prompt(name, couponPrompt).ToModel + s.call(name, failing("pytest", toolError)).ToModel
 	}
 	for _, c := range []struct{ id, what, line string }{
 		{first.Tasks[0].ID, `the task "` + couponPrompt + `"`, "Past task"},

@@ -39,17 +39,20 @@ func TestWhichErrorsBringAKnownFix(t *testing.T) {
 	cure := func(check, failure, change string) string {
 		return fmt.Sprintf("> Get the suite to pass\n$ %s\n! %s\n%s\n$ %[1]s\n| 3 passed", check, failure, change)
 	}
-	s.past("older", 72*time.Hour, cure("npm test", refused, "edit db.env"))
-	s.past("newer", 48*time.Hour, cure("npm test", refused, "$ docker compose up -d"))
+	s.past("older", 96*time.Hour, cure("npm test", refused, "$ cd db && docker compose up -d"))
+	s.past("newer", 72*time.Hour, cure("npm test", refused, "$ cd db && docker compose up -d 2>&1 | tail"))
+	s.past("once", 48*time.Hour, cure("npm test", refused, "edit db.env"))
 	s.past("slip", 24*time.Hour, cure("go build ./...", slip, "edit src/cart.go"))
+	s.past("slip again", 23*time.Hour, cure("go build ./...", slip, "edit src/cart.go"))
+	s.past("tool", time.Hour, toolTask)
 	s.update()
 	for _, c := range []struct{ name, session, failure, want string }{
-		{"the newest fix", "a", refused, "by running `docker compose up -d`; then `npm test` passed."},
+		{"what worked twice", "a", refused, "by running `cd db && docker compose up -d`; then `npm test` passed."},
 		{"the same fix again", "a", refused, ""},
 		{"another port", "b", strings.Replace(refused, "5432", "5433", 1), "docker compose up"},
-		{"not the session's own", "newer", refused, "by editing db.env"},
-		{"a slip on another line", "c", strings.Replace(slip, "12", "40", 1), "by editing src/cart.go"},
-		{"a slip in another file", "d", strings.Replace(slip, "cart", "tax", 1), ""},
+		{"not the session's own", "newer", refused, ""},
+		{"a slip", "c", slip, ""},
+		{"a command put right", "d", toolError, "by running `uv run pytest` instead of `pytest`."},
 		{"an unknown error", "e", "Error: no space left", ""},
 	} {
 		told := s.call(c.session, failing("make", c.failure)).ToModel

@@ -23,6 +23,9 @@ const (
 	couponError  = "TypeError: Cannot read properties of undefined (reading 'rate')"
 	couponTask   = "> " + couponPrompt + "\n$ npm test\n! " + couponError +
 		"\nedit src/pricing.ts\n$ npm test\n| 12 passed\n< The rate is now loaded first.\n"
+	// A command that is put right is a known fix at once.
+	toolError = "bash: pytest: command not found"
+	toolTask  = "> Run the suite\n$ pytest\n! " + toolError + "\n$ uv run pytest\n| 12 passed\n"
 	unrelated = "Write a haiku about the weather in Lisbon for the newsletter"
 )
 

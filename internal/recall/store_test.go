@@ -206,12 +206,12 @@ func TestOtherRulesRebuildTheMemory(t *testing.T) {
 func TestAFailedCallDoesNotReadTheTasks(t *testing.T) {
 	t.Parallel()
 	s := newShop(t)
-	s.past("coupon", time.Hour, couponTask)
+	s.past("coupon", time.Hour, toolTask)
 	s.update()
 	// Whoever read this file would find it damaged, and rebuild it.
 	tasks := s.recaller.tasksFile().Path
 	s.Must(os.Truncate(tasks, 0))
-	testkit.Contains(t, s.call("new", failing("npm test", couponError)).ToModel, "editing src/pricing.ts")
+	testkit.Contains(t, s.call("new", failing("pytest", toolError)).ToModel, "uv run pytest")
 	data, err := os.ReadFile(tasks)
 	s.Must(err)
 	testkit.Equal(t, "the tasks' size", len(data), 0)

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"mull/internal/history"
+	"mull/internal/history/shell"
 )
 
 // inSessions puts each text in a session of its own.
@@ -34,7 +35,7 @@ func TestAnyNumberOfKindsTakeTurns(t *testing.T) {
 }
 
 func TestAnErrorIsShownWithItsCommands(t *testing.T) {
-	const message = "api: Not Found (HTTP 404)"
+	const message = "api: command not found"
 	signals := inSessions(message, message, message)
 	for i := range signals {
 		signals[i].Command = fmt.Sprint("api get /orders/", i)
@@ -50,9 +51,35 @@ func TestAnErrorIsShownWithItsCommands(t *testing.T) {
 	}
 }
 
-func TestEverydaySlipsAreNotSuggested(t *testing.T) {
-	const slip = "cart.go:3:2: undefined: total"
-	if got := recurringErrors(inSessions(slip, slip, slip), nil); len(got) != 0 {
-		t.Errorf("got %+v", got)
+func TestAnErrorIsSuggestedOnlyWithSomethingToDo(t *testing.T) {
+	for _, c := range []struct{ command, message, ran, edited, want string }{
+		{"go build", "cart.go:3:2: undefined: total", "", "cart.go", ""},
+		{"api get /orders", "api: Not Found (HTTP 404)", "", "", ""},
+		{"npm test", "Error: the database is locked", "git stash", "", ""},
+		{"npm test", "Error: no price table", "npm run generate", "", "Make `npm test` work without first running `npm run generate`"},
+		{"psql shop", "zsh: command not found: psql", "", "", "Install `psql`, or tell the agent what to use instead"},
+		{"python3 a.py", "ModuleNotFoundError: No module named 'yaml'", "", "", "Tell the agent how to run Python so that it finds `yaml`"},
+		{"git status && gh pr diff 7 --stat", "unknown flag: --stat", "", "", "Tell the agent that `gh pr diff` has no `--stat`"},
+		{"make lint", "a.go:1:2: not checked (errcheck)", "", "a.go", "Teach the agent the lint rules that it keeps breaking: errcheck"},
+		{"make lint", "a.go:1:2: not checked (errcheck)", "", "", ""},
+	} {
+		failures := inSessions(c.message, c.message, c.message)
+		var fixes []history.Signal
+		for i := range failures {
+			failures[i].Command = c.command
+			failures[i].Signature = shell.Signature(c.message)
+			fix := failures[i]
+			fix.Kind = history.Fix
+			fix.Commands = []string{c.ran}
+			fix.Files = strings.Fields(c.edited)
+			fixes = append(fixes, fix)
+		}
+		var titles []string
+		for _, found := range recurringErrors(failures, fixes) {
+			titles = append(titles, found.content.Title)
+		}
+		if got := strings.Join(titles, "; "); got != c.want {
+			t.Errorf("%s: got %q, want %q", c.message, got, c.want)
+		}
 	}
 }

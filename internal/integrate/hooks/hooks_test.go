@@ -23,15 +23,15 @@ func TestAPanicBecomesAnError(t *testing.T) {
 func TestWaitingRequestsMerge(t *testing.T) {
 	own, other := config.Dirs{Store: "/own"}, config.Dirs{Store: "/other"}
 	got := merge([]request{
-		{own, "/shop", "a.jsonl"},
-		{own, "/blog", "b.jsonl"},
-		{own, "/shop", "c.jsonl"},
-		{other, "/shop", "d.jsonl"},
-		{own, "/blog", ""},
+		{own, "/shop", "a.jsonl", ""},
+		{own, "/blog", "b.jsonl", ""},
+		{own, "/shop", "c.jsonl", ""},
+		{other, "/shop", "d.jsonl", ""},
+		{own, "/blog", "", "b"},
 	})
 	want := []update{
 		{dirs: own, project: "/shop", transcripts: []string{"a.jsonl", "c.jsonl"}},
-		{dirs: own, project: "/blog", transcripts: []string{"b.jsonl"}, everything: true},
+		{dirs: own, project: "/blog", transcripts: []string{"b.jsonl"}, everything: true, ended: []string{"b"}},
 		{dirs: other, project: "/shop", transcripts: []string{"d.jsonl"}},
 	}
 	if !reflect.DeepEqual(got, want) {

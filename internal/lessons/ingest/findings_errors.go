@@ -109,7 +109,7 @@ func lintGotcha(patterns []history.Pattern, fixes []history.Signal) finding {
 
 // linterOf returns the name of the linter that passed most often.
 func linterOf(fixes []history.Signal) string {
-	linter := "the linter"
+	linter := shell.Parse(fixes[0].Command).Program
 	counts := map[string]int{}
 	for _, fix := range fixes {
 		for _, check := range shell.Parse(fix.Command).Checks {

@@ -21,25 +21,27 @@ func summarise(findings ...finding) string {
 }
 
 func revertOf(subject, commit string, restored bool) history.Signal {
-	return history.Signal{Time: start, Detail: history.Detail{Undone: subject, Commit: commit, Restored: restored}}
+	return history.Signal{Time: start, Detail: history.Detail{Undone: subject, Commit: commit, Reverts: "a1", Restored: restored}}
 }
 
 func TestPitfallsFromReverts(t *testing.T) {
 	t.Parallel()
 	explained := revertOf("Cache", "b2", false)
-	explained.Reverts = "a1"
+	unidentified := revertOf("Cache", "b2", false)
+	unidentified.Reverts = ""
 	explained.Reason = "It went stale."
 	explained.Files = []string{"cache.go"}
 	const rule = " Rule: do not make this change again without first dealing with why it was reverted. | "
-	const plain = ` | Tried and reverted: Cache | Mistake: "Cache" was committed. Consequence: it had to be reverted.` + rule
+	const plain = ` | Tried and reverted: Cache | "Cache" was committed, and then reverted. | `
 	for name, c := range map[string]struct {
 		reverts []history.Signal
 		want    string
 	}{
-		"a revert":          {[]history.Signal{revertOf("Cache", "b2", false)}, "active" + plain + "[commit b2]"},
-		"put back":          {[]history.Signal{revertOf("Cache", "b2", true)}, "resolved" + plain + "[commit b2]"},
+		"a revert":          {[]history.Signal{revertOf("Cache", "b2", false)}, "active" + plain + "[commit b2 commit a1]"},
+		"put back":          {[]history.Signal{revertOf("Cache", "b2", true)}, "resolved" + plain + "[commit b2 commit a1]"},
+		"an unknown commit": {[]history.Signal{unidentified}, ""},
 		"a discarded edit":  {[]history.Signal{revertOf("", "", false)}, ""},
-		"reverted again":    {[]history.Signal{revertOf("Cache", "b2", true), revertOf("Cache", "c3", false)}, "active" + plain + "[commit c3 commit b2]"},
+		"reverted again":    {[]history.Signal{revertOf("Cache", "b2", true), revertOf("Cache", "c3", false)}, "active" + plain + "[commit c3 commit a1 commit b2]"},
 		"with all it knows": {[]history.Signal{explained}, `active | Tried and reverted: Cache | Mistake: "Cache" was committed, changing cache.go. Consequence: it was reverted: "It went stale."` + rule + "[commit b2 commit a1]"},
 	} {
 		Equal(t, name, summarise(pitfalls(c.reverts)...), c.want)
@@ -55,6 +57,7 @@ func gotchasFrom(failures []failure) []finding {
 		s := history.Signal{Session: f.session, Line: 1, Time: start, Text: f.text, Signature: cmp.Or(f.signature, f.text)}
 		s.Command = "make check"
 		errs = append(errs, s)
+		s.Kind = history.Fix
 		s.Line = 2
 		s.Files = strings.Fields(f.edited)
 		if f.ran != "" {
@@ -76,22 +79,13 @@ func TestGotchasFromErrorsAndFixes(t *testing.T) {
 	}{
 		"one session": {[]failure{{session: "a", text: locked, ran: "make db"}, {session: "a", text: locked, ran: "make db"}}, ""},
 		"never fixed": {[]failure{{session: "a", text: locked}, {session: "b", text: locked}}, ""},
-		"fixed once": {
-			[]failure{{session: "a", text: locked}, {session: "b", text: locked, ran: "make db"}},
-			"temporary" + known + "It was fixed by running `make db`. | [session b:2 session a:1]",
-		},
+		"fixed once":  {[]failure{{session: "a", text: locked}, {session: "b", text: locked, ran: "make db"}}, ""},
 		"the same cure": {
-			[]failure{{session: "a", text: locked, ran: "make db", edited: "db.go"}, {session: "b", text: locked, ran: "make db", edited: "db.go x.go"}},
+			[]failure{{session: "a", text: locked, ran: "make db", edited: "db.go"}, {session: "b", text: locked, ran: "make db", edited: "db.go"}},
 			"active" + known + "It was fixed by running `make db` and editing db.go." + both,
 		},
-		"other commands": {
-			[]failure{{session: "a", text: locked, ran: "make db"}, {session: "b", text: locked, ran: "make reset"}},
-			"active" + known + "It was last fixed by running `make db`." + both,
-		},
-		"other files": {
-			[]failure{{session: "a", text: locked, edited: "a.go"}, {session: "b", text: locked, edited: "b.go"}},
-			"active" + known + "It was fixed in the code each time, last in a.go." + both,
-		},
+		"other commands":          {[]failure{{session: "a", text: locked, ran: "make db"}, {session: "b", text: locked, ran: "make reset"}}, ""},
+		"other files":             {[]failure{{session: "a", text: locked, edited: "a.go"}, {session: "b", text: locked, edited: "b.go"}}, ""},
 		"a slip with other cures": {[]failure{{session: "a", text: slip, edited: "a.go"}, {session: "b", text: slip, edited: "b.go"}}, ""},
 		"a slip with one cure": {
 			[]failure{{session: "a", text: slip, ran: "make gen"}, {session: "b", text: slip, ran: "make gen"}},
@@ -136,7 +130,7 @@ func TestWhatFinishesOpenWork(t *testing.T) {
 		"still failing":            {func(task *history.Task) { task.Outcome = history.Failed }, false},
 		"earlier":                  {func(task *history.Task) { task.Ended = start }, false},
 		"other files":              {func(task *history.Task) { task.Files = []string{"b.go"} }, false},
-		"another check":            {func(task *history.Task) { task.Check = "go vet ./..." }, false},
+		"no check":                 {func(task *history.Task) { task.Outcome = history.Unknown }, true},
 	} {
 		task := history.Task{Outcome: history.Passed, Ended: start.Add(time.Hour), Files: work.Files, Check: work.Command}
 		c.change(&task)

@@ -10,7 +10,6 @@ import (
 
 	. "mull/internal/dev/testkit"
 	"mull/internal/history"
-	"mull/internal/host/claude/scripted"
 	"mull/internal/lessons"
 	"mull/internal/project"
 	"mull/internal/project/state"
@@ -214,19 +213,6 @@ func TestALessonWhoseEvidenceHasLeftStays(t *testing.T) {
 		before := describe(t, u.Lessons)
 		u.changeRules(curedRun)
 		Equal(t, "report", u.rederive(), nothingDone)
-		Equal(t, "lessons", describe(t, u.Lessons), before)
-	})
-	t.Run("a session that it needs and does not cite", func(t *testing.T) {
-		t.Parallel()
-		u := &upgrade{t: t, dir: project.RealPath(t.TempDir())}
-		unfixed := "> Look\n$ go test ./...\n! Error: relation \"orders\" does not exist\n"
-		u.index("old", "wait 2h\n"+curedRun, unfixed)
-		u.ingest()
-		before := describe(t, u.Lessons)
-		Contains(t, before, "status: temporary")
-		Lacks(t, before, scripted.IDFor("1"))
-		u.changeRules("wait 2h\n" + curedRun)
-		u.rederive()
 		Equal(t, "lessons", describe(t, u.Lessons), before)
 	})
 }
