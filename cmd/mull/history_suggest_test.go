@@ -72,12 +72,12 @@ func TestSetupOffersToIndex(t *testing.T) {
 
 func TestOneErrorMakesOneSuggestionAndTheBestIsOnTop(t *testing.T) {
 	p := newPast(t)
-	const stale, absent = "$ go test ./...\n! go: updates to go.mod needed\n$ go mod tidy\n$ go test ./...\n| ok  \tshop\t0.1s\n", "$ gh pr view\n! gh: Not Found (HTTP 404)\n"
+	const stale, absent = "$ go test ./...\n! go: updates to go.mod needed\n$ go mod tidy\n$ go test ./...\n| ok  \tshop\t0.1s\n", "$ gh pr view\n! bash: gh: command not found\n"
 	for i := range 4 {
 		p.Session(fmt.Sprint(i), time.Hour, "> Totals, please\n"+stale+strings.Repeat(absent, min(i, 1)))
 	}
 	Equal(t, "at first", p.suggested(), 2)
-	Contains(t, p.Run("seed", "list").Get("0.title").Str, "go.mod")
+	Contains(t, p.Run("seed", "list").Get("0.title").Str, "go mod tidy")
 	p.Session("relapse", -time.Minute, "> Add a banner\n"+stale)
 	Equal(t, "after a relapse, while that seed waits", p.suggested(), 0)
 	p.Run("seed", "archive", p.Run("seed", "list").Get("0.id").Str)

@@ -254,7 +254,7 @@ func TestSecretsAreStoredNowhere(t *testing.T) {
 		across := strings.Repeat("so ", limit)[:limit-22] + " " + key
 		script += fmt.Sprintf("$ go test ./... %s\n! Error: %[1]s\nedit %s.go\n$ go test ./...\n< %[1]s\n> No, that's wrong %[1]s\n", across, key)
 	}
-	script += fmt.Sprintf("$ psql %s\n! psql: error: cannot connect to %[1]s\n< Using %s\n> No, don't use %[1]s\ntodo Rotate %[2]s\nedit a.go\nreject Not with %[2]s\n", address, key)
+	script += fmt.Sprintf("$ psql %s\n! psql: error: cannot connect to %[1]s\n$ PGSSLMODE=require psql %[1]s\n< Using %s\n> No, don't use %[1]s\ntodo Rotate %[2]s\nedit a.go\nreject Not with %[2]s\n", address, key)
 	for _, name := range []string{"a", "b", "c"} {
 		p.grow(p.file(p.Session(name, time.Hour, script)), strings.ReplaceAll(`{"type":"ai-title","aiTitle":"KEY"}
 {"type":"queue-operation","operation":"enqueue","content":"use KEY"}
@@ -262,6 +262,7 @@ func TestSecretsAreStoredNowhere(t *testing.T) {
 `, "KEY", key))
 	}
 	p.Git("init")
+	p.Git("commit", "--allow-empty", "-m", "Use "+key)
 	p.Git("commit", "--allow-empty", "-m", `Revert "Use `+key+`"`, "-m", "It leaked "+address)
 	p.Must(p.hook("Stop"))
 	Equal(t, "suggested", p.Run("seed", "list").Get("#").Int(), 3)

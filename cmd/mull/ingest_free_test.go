@@ -92,6 +92,7 @@ func TestAPitfallSaysOnlyWhatTheLogShows(t *testing.T) {
 
 func TestASessionThatMayBeRunningLeavesNoOpenWork(t *testing.T) {
 	p := newPast(t)
+	p.Git("init")
 	session := p.Session("s", time.Minute, failingRun)
 	Equal(t, "while it may run", p.ingestFree(), "[0,0,0]")
 	_, err := p.Hook(string(jsondoc.Empty.Set("hook_event_name", "SessionEnd").Set("session_id", session.ID).Set("cwd", p.Project)))
@@ -215,7 +216,7 @@ func TestForgettingTakesTheLessonsAlong(t *testing.T) {
 		Contains(t, p.startSession(id, "startup").Raw, "Ask zanzibar")
 	}
 
-	Equal(t, "forgot", p.Run("history", "forget", session, "--yes", "--json").Get("[lessons,kept_lessons]|@ugly").Raw, "[3,[]]")
+	Equal(t, "forgot", p.Run("history", "forget", session, "--yes", "--json").Get("[lessons,kept_lessons]|@ugly").Raw, "[2,[]]")
 	p.keepsNo("zanzib", session[:8])
 	Lacks(t, p.Everything("shop/.mull"), "zanzib")
 	p.ingestFree()

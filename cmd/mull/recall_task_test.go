@@ -50,10 +50,24 @@ func (s agentSession) ask(words string) told {
 	return s.prompt(words)
 }
 
-func TestAKnownErrorBringsItsFixOnce(t *testing.T) {
+// sameCure fixes the coupon task's error again, for a request that is unlike that task's.
+const sameCure = "> Get the suite green\n$ npm test\n! " + couponError +
+	"\nedit src/pricing.ts\n$ npm test\n| 12 passed\n< The rate is now loaded first, in src/pricing.ts.\n"
+
+func withKnownFix(t *testing.T) agentSession {
+	t.Helper()
 	s := withCouponTask(t)
+	s.Session("cure", 24*time.Hour, sameCure)
+	s.Run("history", "index")
+	return s
+}
+
+func TestAKnownErrorBringsItsFixOnce(t *testing.T) {
+	Equal(t, "what worked in one session", withCouponTask(t).fail("npm test", couponError), told{})
+	s := withKnownFix(t)
+	Equal(t, "listed", s.signals("fix").Get("#.cure").Raw, `["editing src/pricing.ts"]`)
 	reply := s.fail("npm test", couponError)
-	Contains(t, reply.model, "advisory", "editing src/pricing.ts", "`npm test` passed", "The rate is now loaded first.", scripted.IDFor("coupon")[:8])
+	Contains(t, reply.model, "advisory", "editing src/pricing.ts", "`npm test` passed", "The rate is now loaded first", scripted.IDFor("cure")[:8])
 	Contains(t, reply.user, "known fix", "tokens")
 	Equal(t, "again", s.fail("npm test -- pricing", couponError), told{})
 
@@ -69,11 +83,13 @@ func TestAKnownErrorBringsItsFixOnce(t *testing.T) {
 }
 
 func TestAMutedFixDoesNotHideANewerOne(t *testing.T) {
-	s := withCouponTask(t)
+	s := withKnownFix(t)
 	_, id, _ := strings.Cut(s.fail("npm test", couponError).user, "--mute ")
 	s.Run("recall", "--mute", id[:8])
 	Equal(t, "muted", s.other("b").fail("npm test", couponError), told{})
-	s.Session("newer", time.Hour, strings.Replace(couponTask, "pricing.ts", "rates.ts", 1))
+	for _, name := range []string{"newer", "newest"} {
+		s.Session(name, time.Hour, strings.ReplaceAll(sameCure, "pricing.ts", "rates.ts"))
+	}
 	s.Run("history", "index")
 	Contains(t, s.other("c").fail("npm test", couponError).model, "rates.ts")
 }
@@ -170,7 +186,7 @@ func (s agentSession) tellsStory(session string, parts ...string) {
 }
 
 func TestATaskIsExplainedTracedAndCounted(t *testing.T) {
-	s := withCouponTask(t)
+	s := withKnownFix(t)
 	Contains(t, s.printed("task", "why"), "no recommendation")
 	recalled := s.preview(couponPrompt).Get("tasks.0.id").Str
 	s.ask(couponPrompt)
@@ -217,7 +233,7 @@ func TestADeclaredOutcomeStands(t *testing.T) {
 }
 
 func TestTheHoldoutWithholdsAndIsReported(t *testing.T) {
-	s := withCouponTask(t)
+	s := withKnownFix(t)
 	for group, share := range []string{"0.9999999", "0.0000001"} {
 		s.Run("config", "set", "recall_holdout", share)
 		for i := range 5 {
@@ -240,6 +256,6 @@ func TestAnotherWayToStartACheckIsAFix(t *testing.T) {
 	s.Session("python", time.Hour, "> Run the suite\n$ pytest\n! "+missing+"\n$ PYTHONPATH=. pytest\n| 3 passed\n< All tests pass. Now let me look at the docs.\n"+
 		"$ npm test\n! "+refused+"\n$ timeout 60 npm test -- --verbose\n| 3 passed")
 	s.Run("history", "index")
-	Contains(t, s.fail("pytest", missing).model, "by running `PYTHONPATH=. pytest` instead. (session")
+	Contains(t, s.fail("pytest", missing).model, "by running `PYTHONPATH=. pytest` instead of `pytest`. (session")
 	Equal(t, "after a pass by luck", s.fail("npm test", refused).model, "")
 }

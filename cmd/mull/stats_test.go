@@ -101,7 +101,7 @@ func TestARuleThatIsEditedThreeTimesIsNotSticking(t *testing.T) {
 
 func TestLessonsRelapseByCorrectionAndByError(t *testing.T) {
 	p := newTunable(t)
-	const failing = "> Build it\n$ go build ./...\n! go: updates to go.mod needed; to update it: go mod tidy\n$ go mod tidy\n$ go build ./...\n< Done."
+	const failing = "> Build it\n$ go build ./...\n! go: updates to go.mod needed\n$ go mod tidy\n$ go build ./...\n< Done."
 	for _, name := range []string{"c", "d", "e"} {
 		p.Session(name, time.Hour, failing)
 	}

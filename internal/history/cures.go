@@ -10,6 +10,9 @@ import (
 	"mull/internal/text"
 )
 
+// mostAttempts bounds how many of an error's newest fixes are compared.
+const mostAttempts = 50
+
 // Attempt is what was done between an error and the pass after it. Most of that is no cure; see CureAmong.
 type Attempt struct {
 	Session string
@@ -40,6 +43,13 @@ func AttemptOf(fix Signal) Attempt {
 	a.addFiles(fix)
 	a.Tellable = a.Tellable && len(a.Commands)+len(a.Files) > 0
 	return a
+}
+
+func attemptsOf(fixes []Signal) (attempts []Attempt) {
+	for _, fix := range firstOf(fixes, mostAttempts) {
+		attempts = append(attempts, AttemptOf(fix))
+	}
+	return attempts
 }
 
 func remediesIn(lines []string) (remedies []shell.Remedy) {
@@ -73,7 +83,7 @@ func namesAPathOf(command, message string) bool {
 	})
 }
 
-// addFiles leaves out what the commands themselves wrote. That a slip, or an error in some file,
+// addFiles leaves out what the commands themselves wrote. That an error in some file
 // went away when that file was edited is no news.
 func (a *Attempt) addFiles(fix Signal) {
 	const mostFiles = 2
@@ -86,7 +96,7 @@ func (a *Attempt) addFiles(fix Signal) {
 			continue
 		}
 		a.Files = append(a.Files, file)
-		if isEveryday(fix) || strings.Contains(fix.Text, path.Base(file)) || len(a.Files) > mostFiles {
+		if strings.Contains(fix.Text, path.Base(file)) || len(a.Files) > mostFiles {
 			a.Tellable = false
 		}
 	}
@@ -110,8 +120,7 @@ func (a Attempt) isRepeatedBy(other Attempt) bool {
 // failed command put right, or else all that one session did, if another did it too. What worked in more sessions wins.
 // It returns the places of the attempts that show the cure, its own first, or nil if there is no cure.
 func CureAmong(attempts []Attempt, failure Signal) (proof []int) {
-	const mostLookedAt = 50
-	attempts = firstOf(attempts, mostLookedAt)
+	attempts = firstOf(attempts, mostAttempts)
 	message, needsSameMessage := failure.Message(), isEveryday(failure)
 	fits := func(a Attempt) bool { return !needsSameMessage || a.Message == message }
 	for i, a := range attempts {
@@ -139,10 +148,7 @@ type Cure struct {
 
 // CureOf finds the cure of an error among the fixes with its signature, which come newest first.
 func CureOf(failure Signal, fixes []Signal) (cure Cure, found bool) {
-	attempts := make([]Attempt, len(fixes))
-	for i, fix := range fixes {
-		attempts[i] = AttemptOf(fix)
-	}
+	attempts := attemptsOf(fixes)
 	proof := CureAmong(attempts, failure)
 	if len(proof) == 0 {
 		return cure, false
@@ -194,11 +200,8 @@ func WithCures(signals []Signal) []Signal {
 }
 
 func noteCures(cures map[int64]string, fixes []Signal) {
-	attempts := make([]Attempt, len(fixes))
-	for i, fix := range fixes {
-		attempts[i] = AttemptOf(fix)
-	}
-	for i, fix := range fixes {
+	attempts := attemptsOf(fixes)
+	for i, fix := range fixes[:len(attempts)] {
 		if !attempts[i].Tellable {
 			continue
 		}

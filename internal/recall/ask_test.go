@@ -76,7 +76,7 @@ func TestAdviceFollowsTheOutcomes(t *testing.T) {
 			t.Parallel()
 			s := newShop(t)
 			for i, outcome := range c.outcomes {
-				script := strings.Replace(couponTask, "| 12 passed", outcome, 1)
+				script := strings.NewReplacer("| 12 passed", outcome, "> The", "> Fix this bug. The").Replace(couponTask)
 				s.past(fmt.Sprint(i), time.Duration(i+1)*time.Hour, script)
 			}
 			s.update()

@@ -8,7 +8,7 @@ import (
 	. "mull/internal/dev/testkit"
 )
 
-func TestOneSessionsFixHelpsTheNext(t *testing.T) {
+func TestAFixThatWorkedTwiceHelpsTheNextSession(t *testing.T) {
 	r := newSetUpRig(t)
 	const first = "The coupon discount test fails at checkout, please fix the rounding"
 	r.Script("bin/npm", `grep -q cents src/rates.ts && echo "Tests: 1 passed, 1 total" && exit
@@ -30,11 +30,16 @@ echo "TypeError: Cannot read properties of undefined (reading 'couponRate')"; ec
 		return r.api.main
 	}
 	rates := r.Path("shop/src/rates.ts")
-	requests := session(first, bash("npm test"), func(string) step { return call("Read", "file_path", rates) },
-		func(string) step {
-			return call("Edit", "file_path", rates, "old_string", "euros", "new_string", "cents")
-		}, bash("npm test"))
-	Lacks(t, requests[len(requests)-1], "Recalled by mull", "this error was fixed")
+	read := func(string) step { return call("Read", "file_path", rates) }
+	edit := func(string) step {
+		return call("Edit", "file_path", rates, "old_string", "euros", "new_string", "cents")
+	}
+	var requests []string
+	// A cure is told only once it has worked in two sessions.
+	for _, prompt := range []string{first, "Get the suite green"} {
+		requests = session(prompt, bash("npm test"), read, edit, bash("npm test"))
+		Lacks(t, requests[len(requests)-1], "Recalled by mull", "this error was fixed")
+	}
 
 	for _, check := range []string{"npm test", "npm test 2>&1 | head -20"} {
 		requests = session("Rounding of the coupon discount is failing at checkout again", bash(check))
@@ -43,5 +48,5 @@ echo "TypeError: Cannot read properties of undefined (reading 'couponRate')"; ec
 		Contains(t, requests[1], "this error was fixed here", "by editing src/rates.ts")
 	}
 	Lacks(t, session("Write a haiku about the weather in Lisbon")[0], "Recalled by mull")
-	Equal(t, "counts", r.Run("status", "--json").Get("recall.[tasks,tasks_helped,known_fixes]").Raw, "[4,2,2]")
+	Equal(t, "counts", r.Run("status", "--json").Get("recall.[tasks,tasks_helped,known_fixes]").Raw, "[5,2,2]")
 }
