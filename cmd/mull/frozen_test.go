@@ -1,6 +1,8 @@
 package main
 
 import (
+	"database/sql"
+	"errors"
 	"flag"
 	"fmt"
 	"os"
@@ -41,21 +43,36 @@ func TestFrozenHomesOpenWhole(t *testing.T) {
 	}
 }
 
-// The first release made a lesson of any edit between a failure and a pass.
-func TestAWrongLessonOfAnOlderReleaseGoesUnlessItWasTouched(t *testing.T) {
+func TestAnOlderReleasesWrongLessonsGoUnlessTheyWereTouched(t *testing.T) {
 	t.Parallel()
+	const forbids, guess = "do not make this change again", "It was fixed by editing"
 	for _, touched := range []bool{false, true} {
 		h := thaw(t, "../../testdata/frozen/1")
-		known := func() gjson.Result {
-			return answer(h, "lesson list --project "+frozenProject).Get(`#(title%"Known error*")`)
+		// With these fixes, the edit that the release took for a cure is none.
+		index, err := sql.Open("sqlite", h.Path(indexFile))
+		h.Must(err)
+		_, err = index.ExecContext(t.Context(),
+			"UPDATE signals SET detail = json_set(detail, '$.files', json_array(key || '.ts')) WHERE kind = 'fix'")
+		h.Must(errors.Join(err, index.Close()))
+		pages := func() (paths []string) {
+			for _, path := range answer(h, "lesson list --project "+frozenProject).Get(`#(origin=="history")#.path`).Array() {
+				paths = append(paths, strings.Replace(path.Str, "~", h.Dir, 1))
+			}
+			return paths
 		}
-		path := strings.Replace(known().Get("path").Str, "~", h.Dir, 1)
-		page := h.Read(path)
-		if touched {
-			h.Write(path, page+"\nMy own note.\n")
+		for _, path := range pages() {
+			if touched {
+				h.Write(path, h.Read(path)+"\nMy own note.\n")
+			}
 		}
 		h.Run("history", "index", "--project", frozenProject)
-		Equal(t, "it is still there", known().Exists(), touched)
+		var all string
+		for _, path := range pages() {
+			all += h.Read(path)
+		}
+		Contains(t, all, "Tried and reverted")
+		Equal(t, "a revert with no reason forbids", strings.Contains(all, forbids), touched)
+		Equal(t, "the guess is there", strings.Contains(all, guess), touched)
 	}
 }
 

@@ -81,5 +81,5 @@ func TestOneErrorMakesOneSuggestionAndTheBestIsOnTop(t *testing.T) {
 	p.Session("relapse", -time.Minute, "> Add a banner\n"+stale)
 	Equal(t, "after a relapse, while that seed waits", p.suggested(), 0)
 	p.Run("seed", "archive", p.Run("seed", "list").Get("0.id").Str)
-	Equal(t, "once it is decided", p.suggested(), 1)
+	Equal(t, "once it is decided", p.suggested(), 0)
 }

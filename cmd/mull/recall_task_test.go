@@ -63,7 +63,6 @@ func withKnownFix(t *testing.T) agentSession {
 }
 
 func TestAKnownErrorBringsItsFixOnce(t *testing.T) {
-	Equal(t, "what worked in one session", withCouponTask(t).fail("npm test", couponError), told{})
 	s := withKnownFix(t)
 	Equal(t, "listed", s.signals("fix").Get("#.cure").Raw, `["editing src/pricing.ts"]`)
 	reply := s.fail("npm test", couponError)

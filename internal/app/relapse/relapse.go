@@ -9,6 +9,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 	"time"
 
 	"mull/internal/app/repeats"
@@ -51,6 +52,9 @@ type Rule struct {
 	Signs   Signs `json:"-"`
 	subject subject
 }
+
+// IsAboutAnError reports whether the rule is a lesson that history made of an error or of lint rules.
+func (r Rule) IsAboutAnError() bool { return strings.HasPrefix(r.subject.key, lessons.ErrorKey) }
 
 // Period is the time before or since a rule was written.
 type Period struct {

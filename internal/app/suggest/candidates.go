@@ -134,10 +134,11 @@ func reverts(signals []history.Signal) []candidate {
 	return candidates
 }
 
+// notSticking leaves errors to recurringErrors, which says what to do about them.
 func notSticking(rules []relapse.Rule) []candidate {
 	var candidates []candidate
 	for _, rule := range rules {
-		if rule.NotSticking {
+		if rule.NotSticking && !rule.IsAboutAnError() {
 			c := describeRelapse(rule)
 			c.marks = marks{ruleMark(rule)}
 			candidates = append(candidates, c)

@@ -114,7 +114,7 @@ func (t *turnCheck) anyMatters(ix *history.Index, rules []relapse.Rule, sessions
 	news := relapse.NewsOf(messages, slices.DeleteFunc(slices.Clone(signals), isFix))
 	for _, rule := range rules {
 		rule.Signs = t.note.Signs[rule.Key]
-		if !slices.Contains(t.offered, ruleMark(rule)) && news.MayConcern(rule) {
+		if !rule.IsAboutAnError() && !slices.Contains(t.offered, ruleMark(rule)) && news.MayConcern(rule) {
 			return true
 		}
 	}
