@@ -70,7 +70,7 @@ func TestForgettingAProjectOrEverything(t *testing.T) {
 			other.Session("other", time.Hour, corrected)
 			session := p.Session("private", time.Hour, private)
 			p.Git("init")
-			p.Git("commit", "--allow-empty", "-m", `Revert "Call zanzibar"`)
+			p.Git("commit", "--allow-empty", "-m", `Revert "Call zanzibar"`, "-m", "This reverts commit 0123456789.")
 			p.Run("history", "index")
 			p.Run("seed", "delete", p.Run("seed", "list").Get("0.id").Str)
 			p.Seed("My own")

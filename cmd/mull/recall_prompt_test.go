@@ -188,7 +188,7 @@ func TestRecallIsShortAndKeepsNoSecret(t *testing.T) {
 }
 
 func TestRecallWithoutASoundMemory(t *testing.T) {
-	s := withCouponTask(t)
+	s := withKnownFix(t)
 	files, _ := filepath.Glob(s.Path(stateDir + "/history/derived/recall-*"))
 	for _, file := range files {
 		sound := s.Read(file)
@@ -275,7 +275,7 @@ func TestAMutedTaskGivesUpItsPlace(t *testing.T) {
 }
 
 func TestRecallCanBeLimitedInOneProject(t *testing.T) {
-	s := withCouponTask(t)
+	s := withKnownFix(t)
 	s.Run("lesson", "add", "Round the coupon discount once")
 	s.Run("config", "set", "recall", "lessons", "--project", ".")
 	Contains(t, s.printed("config", "set", "recall", "all"), "this project has its own")

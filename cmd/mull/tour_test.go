@@ -130,6 +130,7 @@ func (t tour) lessons() {
 		ids[name] = t.do("lesson", "add", rule, "Rule: 必ず守る.", "--tag", "shop", "--path", "src/gone.ts", "--source", "commit HEAD", "--source", taught).Get("lesson.id").Str
 	}
 	t.do("lesson", "add", "Mock the clock", "--reuse", "general,recurs", "--related", ids["LOG"], "--source", taught)
+	t.do("lesson", "add", "Start the database first", "```\nmake db\n```") // A briefing only points to the code.
 	t.do("lesson", "add", "Say hello", "--reuse", "general")
 	for _, command := range []string{"promote $LOG", "share $MAIL $LOG", "merge $LOG $TAX", "resolve $TAX", "edit $OLD --file " + t.Write("page.md", "# Deploy on Mondays"), "delete $OLD", "show $LOG", "list", "lint", "lint --fix", "improve"} {
 		t.do(strings.Fields("lesson " + os.Expand(command, func(name string) string { return ids[name] }))...)

@@ -20,7 +20,8 @@ type Attempt struct {
 	// Message is the error without its place, and Check the command that passed.
 	Message, Check string
 	// Commands are single steps, each with its cd.
-	Commands, Files []string
+	Commands []string `json:"commands,omitempty"`
+	Files    []string `json:"files,omitempty"`
 	// InsteadOf is the step that failed, if the one command is that step put right.
 	InsteadOf string
 	// Tellable is set if all that was done is known, and could be advice that the error does not give itself.

@@ -22,7 +22,7 @@ type Fix struct {
 	Signature string
 	history.Attempt
 	// Words are the agent's explanation, if that speaks of what was done.
-	Words string
+	Words string `json:"words,omitempty"`
 }
 
 // fixIn returns a signal's fix, unless it has no error to be found by or no change to tell of.
