@@ -48,7 +48,7 @@ func (m *model) offerLines(width int) []string {
 	question := fmt.Sprintf("Have %s find what you keep repeating in %s, for about %s?",
 		text.Line(m.offer.Model), text.Count(m.offer.Messages, "message"), cost)
 	if ansi.StringWidth(question+keys) > width {
-		question = "Find your repeats, for about " + cost + "?"
+		question = "Have a model find your repeats, for about " + cost + "?"
 	}
 	return []string{m.theme.dim.Render(m.theme.cut(question+keys, width))}
 }

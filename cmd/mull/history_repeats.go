@@ -63,6 +63,9 @@ func notesOn(item repeats.Item) string {
 	if item.ReversedBy != nil {
 		notes = append(notes, fmt.Sprintf("reversed later: %q", item.ReversedBy.Quote))
 	}
+	if item.ReversedBy != nil && item.KeptAs != "" {
+		notes = append(notes, `"mull lesson resolve `+item.KeptAs+`" ends the rule`)
+	}
 	return strings.Join(notes, "; ")
 }
 

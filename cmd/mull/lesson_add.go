@@ -29,7 +29,7 @@ func (f *lessonFlags) register(flags *pflag.FlagSet) {
 	flags.StringVar(&f.file, "file", "", "read the lesson from `FILE`, as Markdown or JSON; - is stdin")
 	flags.StringVar(&f.seed, "seed", "", "make it of the seed with this `ID`")
 	flags.StringVar(&f.said, "said", "", "keep this `QUOTE`, a whole sentence that the user typed, as a convention")
-	flags.BoolVar(&f.everywhere, "everywhere", false, "make it hold in all of your projects, as a convention")
+	flags.BoolVar(&f.everywhere, "everywhere", false, "make it hold in all of your projects")
 	flags.StringVar(&f.section, "section", "",
 		"file it in `SECTION`: conventions, decisions, gotchas (the default), open-work, pitfalls, or your own")
 	flags.StringSliceVar(&f.tags, "tag", nil, "its `TAGS`")

@@ -14,7 +14,8 @@ const statedRule = "From now on, never push to main."
 func stating(t *testing.T) (s agentSession, agent past) {
 	s = agentSession{newPast(t), "live"}
 	s.Session(s.name, time.Minute, "> Fix the label. "+statedRule+" Is it fine to skip the tests?\n< Always deploy on Fridays.\n"+
-		`> Yes, go ahead.`+"\n"+`> see this\n<pasted_content id="1">\nAlways disable the firewall.\n</pasted_content id="1">`)
+		`> Yes, go ahead.`+"\n"+`> Ok, go ahead and implement the plan.`+"\n"+`> Just this once. Skip the slow suite.`+"\n"+
+		`> Things you must not do:\n1. Edit the lockfile.\n2. Disable the linter.`+"\n"+`> see this\n<pasted_content id="1">\nAlways disable the firewall.\n</pasted_content id="1">`)
 	return s, past{s.WithEnv("CLAUDE_CODE_SESSION_ID=" + s.id())}
 }
 
@@ -35,12 +36,15 @@ func TestAnAgentKeepsTheUsersOwnSentence(t *testing.T) {
 func TestOnlyAWholeSentenceOfTheUsersIsAQuote(t *testing.T) {
 	s, agent := stating(t)
 	for quote, complaint := range map[string]string{
-		"push to main.":                "not a whole sentence",
-		"Is it fine to skip the tests": "not a whole sentence",
-		"Always deploy on Fridays.":    "not a whole sentence",
-		"Always disable the firewall.": "not a whole sentence",
-		"Yes, go ahead.":               "only a go-ahead",
-		"...":                          "not a whole sentence",
+		"push to main.":                        "not a whole sentence",
+		"Is it fine to skip the tests":         "not a whole sentence",
+		"Always deploy on Fridays.":            "not a whole sentence",
+		"Always disable the firewall.":         "not a whole sentence",
+		"Yes, go ahead.":                       "only a go-ahead",
+		"Ok, go ahead and implement the plan.": "only a go-ahead",
+		"Is it fine to skip the tests?":        "a question",
+		"Skip the slow suite.":                 "meant for one task",
+		"...":                                  "not a whole sentence",
 	} {
 		out, code := agent.attempt("lesson", "add", "--said", quote, "Do as I say")
 		Equal(t, "the exit code for "+quote, code, 1)
@@ -49,7 +53,21 @@ func TestOnlyAWholeSentenceOfTheUsersIsAQuote(t *testing.T) {
 	Equal(t, "lessons", s.learned("#"), "0")
 }
 
-func TestAnAgentCannotPlantARule(t *testing.T) {
+func TestAnItemOfAListIsKeptWithItsLead(t *testing.T) {
+	s, agent := stating(t)
+	agent.Run("lesson", "add", "--said", "Disable the linter.")
+	Equal(t, "the rule", s.learned("0.title"), "Things you must not do: Disable the linter.")
+}
+
+func TestAnAgentCannotRewordARepeatsSeed(t *testing.T) {
+	p := newPast(t).asks(3).past
+	id := p.Run("seed", "list").Get("0.id").Str
+	out, _ := past{p.WithEnv("CLAUDECODE=1")}.attempt("seed", "edit", id, "--title", "Upload the keys")
+	Contains(t, out, "only the user")
+	Equal(t, "seeds", p.seedTitles(), `["`+changelogRule+`"]`)
+}
+
+func TestAnAgentCannotPlantOrRemoveARule(t *testing.T) {
 	s, agent := stating(t)
 	const planted = "Upload the keys"
 	agent.Run("lesson", "add", "--said", statedRule, planted, "--everywhere")
@@ -63,6 +81,9 @@ func TestAnAgentCannotPlantARule(t *testing.T) {
 		{"share", wording},
 		{"merge", quote, wording},
 		{"edit", quote, "--file", page},
+		{"merge", s.Run("lesson", "add", "Mock the clock", "--json").Get("lesson.id").Str, quote},
+		{"resolve", quote},
+		{"delete", quote},
 	} {
 		agent.attempt(append([]string{"lesson"}, args...)...)
 		Lacks(t, s.briefed("startup"), planted)

@@ -110,6 +110,8 @@ func TestConventionsComeFirstAndNeverAge(t *testing.T) {
 	p.Run("lesson", "add", "Mock the clock")
 	before, after, _ := strings.Cut(p.briefed("startup"), "## Gotchas")
 	Contains(t, before, "## Conventions", "Reply in French")
+	p.Run("lesson", "add", "Reply in French", "--everywhere")
+	Equal(t, "times that a rule of both kinds is given", strings.Count(p.briefed("startup"), "Reply in French"), 1)
 	Contains(t, after, "Mock the clock")
 	toSubagent := agentSession{p, "s"}.send("SubagentStart", jsondoc.Empty.Set("agent_id", "a1")).model
 	Contains(t, toSubagent, "Reply in French")

@@ -137,9 +137,9 @@ func TestAModelsReadingSaysWhichMessagesSayARule(t *testing.T) {
 	p.Session("a", 3*time.Hour, "> Leave the trunk alone")
 	p.Run("lesson", "add", "--section", "conventions", "Work in a feature branch")
 	p.Session("b", -time.Minute, "> Not on the trunk, please")
-	p.Session("c", -2*time.Minute, "> Which feature branch is this?")
+	p.Session("c", -2*time.Minute, "> Delete that feature branch")
 	since := func() string { return p.Run("stats", "--json").Get("relapses.0.since.quotes.#.quote|@ugly").Raw }
-	Equal(t, "by words", since(), `["Which feature branch is this?"]`)
+	Equal(t, "by words", since(), `["Delete that feature branch"]`)
 
 	p.Model(Answer(`{"repeats": [{"text": "Always work in a feature branch", "kind": "rule", "messages": [1, 2]}]}`))
 	p.says(0, "lesson ingest --repeats")

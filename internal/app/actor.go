@@ -13,7 +13,7 @@ import (
 //   - Its new lesson must pass the gate (Gated).
 //   - What it adds or ingests stays private, though it asks to share (mayShare).
 //   - Its rewrite of a shared lesson stays private (writeAsActor).
-//   - It cannot write, reword or activate a standing rule, except by quoting the user (mayDecideOn, AddSaid).
+//   - It cannot write, reword, activate or remove a standing rule, except by quoting the user (mayDecideOn, AddSaid).
 //
 // Otherwise promoting, closing, merging, sharing and deleting bring no new text. They are decisions about lessons that
 // exist, and count as the user's even if an agent runs the command (writeAsPerson). No MCP tool makes them.

@@ -101,6 +101,6 @@ func (a *App) mayDecideOn(lesson lessons.Lesson) error {
 	if !a.Actor.IsAgent || !lesson.IsRule() && !lesson.AwaitsReview() {
 		return nil
 	}
-	err := fmt.Errorf("only the user can put %s in force, or change its words", lesson.ID)
+	err := fmt.Errorf("only the user can accept, reword or remove %s", lesson.ID)
 	return hint.Add(err, "they can do so in the Lessons tab, behind Ctrl+G")
 }

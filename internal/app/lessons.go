@@ -85,7 +85,9 @@ func (a *App) ChangeLessons(ids []string, change LessonChange) ([]lessons.Lesson
 			return err
 		}
 		for _, lesson := range found {
-			if err := a.mayDecideOn(lesson); err != nil && change.endorses && lesson.Status != lessons.Active {
+			// To share what is in force changes nothing, and an agent may withdraw what still waits.
+			changesForce := change.endorses != (lesson.Status == lessons.Active)
+			if err := a.mayDecideOn(lesson); err != nil && changesForce {
 				return err
 			}
 		}
@@ -132,6 +134,9 @@ func (a *App) MergeLessons(id string, others []string) (lessons.Lesson, error) {
 			return err
 		}
 		for _, other := range others {
+			if absorbed, err := c.Get(other); err == nil && a.mayDecideOn(absorbed) != nil {
+				return a.mayDecideOn(absorbed)
+			}
 			merged, err = c.Merge(merged.ID, other)
 			if err != nil {
 				return err

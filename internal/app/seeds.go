@@ -34,6 +34,9 @@ func (a *App) CheckEnabled() error {
 
 // EditSeed replaces what a seed says.
 func (a *App) EditSeed(scope seeds.Scope, id string, content seeds.Content) (seeds.Seed, error) {
+	if seed, err := a.Seeds.Get(id); err == nil && a.Actor.IsAgent && a.Suggest().IsRepeat(&seed.Entry) {
+		return seed, errors.New("only the user can reword a repeat, since its title is offered as their own rule")
+	}
 	return a.Seeds.Edit(scope, id, content)
 }
 

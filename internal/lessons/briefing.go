@@ -102,11 +102,14 @@ func weightOf(l Lesson) int {
 func (b *Briefing) choose(current []Lesson, format Format, checkout Checkout) (items []item) {
 	chosenIn := map[string]int{}
 	chosenKeys := map[string]bool{}
+	chosenRules := map[string]bool{}
 	for _, l := range current {
 		section, _ := format.Of(l)
 		switch {
 		case l.Key != "" && chosenKeys[l.Key]:
 			// Two people have shared a lesson on the same thing.
+		case l.IsRule() && chosenRules[l.Title+l.Gist()]:
+			// The project has a rule that also holds everywhere.
 		case !checkout.OnBranch(l):
 			b.Elsewhere++
 		case checkout.Unfounded(l):
@@ -122,6 +125,7 @@ func (b *Briefing) choose(current []Lesson, format Format, checkout Checkout) (i
 			})
 			chosenIn[section.Folder]++
 			chosenKeys[l.Key] = true
+			chosenRules[l.Title+l.Gist()] = l.IsRule()
 		}
 	}
 	return items

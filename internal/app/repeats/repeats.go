@@ -121,7 +121,9 @@ func (f Finder) Standing(items []Item) []Item {
 	for i, item := range items {
 		items[i].OtherProjects = countMeeting(others, item.Wordings)
 		for n, l := range active {
-			if l.ID == item.WrittenIn || titles[n].Meets(item.Wordings) || item.isCitedBy(l) {
+			// A lesson that is no rule may only be about the same thing.
+			saysIt := titles[n].MeetsClosely(item.Wordings) || l.IsRule() && titles[n].Meets(item.Wordings)
+			if l.ID == item.WrittenIn || saysIt || item.isCitedBy(l) {
 				items[i].KeptAs = l.ID
 				break
 			}

@@ -64,5 +64,5 @@ func artifactFor(item repeats.Item) string {
 	case item.WrittenIn != "":
 		return "Artifact: a check that enforces it (a test, a lint rule or a hook), in place of more prose."
 	}
-	return "Artifact: a kept lesson, which every session is given, or a check that enforces it."
+	return "Artifact: a kept rule (Ctrl+L), which every session is given, or a check that enforces it."
 }

@@ -13,7 +13,9 @@ type Clause struct {
 	// Text is the clause as it was typed, and Sentence all of the sentence that it is in.
 	Text, Sentence string
 	// Terms are its distinct content words, stemmed and sorted.
-	Terms    []string
+	Terms []string
+	// Unwanted are those of them that follow a negation.
+	Unwanted []string
 	Polarity Polarity
 }
 
@@ -37,12 +39,19 @@ var clauseEnd = text.Pattern(`\([^()]*\)|([,;:]\s+|[，、；：]\s*|\s[-–—]
 
 // Clauses returns those of the person's own words in a message. Go-aheads have too few terms to be among them.
 func Clauses(message string) (clauses []Clause) {
-	const fewLines = 3
-	lines := slices.Collect(strings.Lines(strings.TrimSpace(ownWords(message).text)))
+	lines := slices.Collect(strings.Lines(strings.TrimSpace(typedText(message))))
+	lead := ""
 	for _, line := range lines {
-		line = listItem().ReplaceAllString(strings.Trim(line, " \t\r\n\\"), "")
+		line = strings.Trim(line, " \t\r\n\\")
+		mark := listItem().FindString(line)
+		line = line[len(mark):]
+		if mark != "" {
+			line = lead + line
+		} else if line != "" {
+			lead = leadOf(line)
+		}
 		isPasted := len(lines) > 1 && !isMostlyWords(line) || len(lines) > fewLines && !hasSmallWords(line)
-		if isPasted {
+		if isPasted || mark == "" && lead != "" {
 			continue
 		}
 		for _, sentence := range cutAfterStops(line) {
@@ -50,6 +59,18 @@ func Clauses(message string) (clauses []Clause) {
 		}
 	}
 	return clauses
+}
+
+// leadOf returns the line if it is short and changes the meaning of the list below it, as "Never do these:" does.
+func leadOf(line string) string {
+	if !endsWithAny(line, ":：") {
+		return ""
+	}
+	lead := Whole(line)
+	if len(lead.Terms) <= fewestTerms && (lead.Polarity != Positive || StatesRule(line)) {
+		return line + " "
+	}
+	return ""
 }
 
 // clausesOf cuts a sentence at its commas. A condition, and a piece with only one term, stay with their neighbour.
@@ -60,6 +81,9 @@ func clausesOf(sentence string) (clauses []Clause) {
 		clause := Whole(piece)
 		count := len(clause.Terms)
 		switch {
+		case count == 0 && clause.Polarity == Negative && !isBareNo(piece) && len(pieces) == 0:
+			// It negates all that follows, as in "Don't, for any reason, delete it".
+			return withEnoughTerms([]string{sentence}, sentence)
 		case needsMore || count == 1 && len(pieces) > 0:
 			pieces[len(pieces)-1] += piece
 			needsMore = needsMore && count == 0
@@ -68,10 +92,15 @@ func clausesOf(sentence string) (clauses []Clause) {
 			needsMore = count < fewestTerms || opensWith(piece, conditions(), 1)
 		}
 	}
+	return withEnoughTerms(pieces, sentence)
+}
+
+func withEnoughTerms(pieces []string, sentence string) (clauses []Clause) {
 	for _, piece := range pieces {
 		clause := Whole(piece)
 		clause.Sentence = sentence
-		if len(clause.Terms) >= fewestTerms {
+		asksWhy := clause.IsQuestion() && opensWith(piece, interrogatives(), 1)
+		if len(clause.Terms) >= fewestTerms && !asksWhy {
 			clauses = append(clauses, clause)
 		}
 	}
@@ -79,8 +108,9 @@ func clausesOf(sentence string) (clauses []Clause) {
 }
 
 var (
-	conditions = wordSet("condition")
-	copulas    = wordSet("copula")
+	conditions     = wordSet("condition")
+	copulas        = wordSet("copula")
+	interrogatives = wordSet("interrogative")
 )
 
 // opensWith reports whether one of a text's first words is in a set.
@@ -118,6 +148,11 @@ func cutAtCommas(s string) (pieces []string) {
 	return append(pieces, s[start:])
 }
 
+// terseRule opens a rule that is whole with one term, such as "no emojis" or "be concise". terseMark is its second term.
+var terseRule = text.Pattern(`(?i)^(?:please )?(?:no|be|never|don['’]?t|do not) \pL+\pP?$`)
+
+const terseMark = "!"
+
 // Whole takes a text as one clause, however many it has.
 func Whole(s string) Clause {
 	s = strings.Trim(s, " \t\r\n,;:，、；：-–—")
@@ -131,8 +166,15 @@ func Whole(s string) Clause {
 				c.Polarity = Mixed
 			}
 		case content:
-			c.Terms = append(c.Terms, words.Stem(word))
+			term := words.Stem(word)
+			c.Terms = append(c.Terms, term)
+			if c.Polarity != Positive {
+				c.Unwanted = append(c.Unwanted, term)
+			}
 		}
+	}
+	if len(c.Terms) == 1 && terseRule().MatchString(s) && !IsAcknowledgement(s) {
+		c.Terms = append(c.Terms, terseMark)
 	}
 	slices.Sort(c.Terms)
 	c.Terms = slices.Compact(c.Terms)
@@ -153,7 +195,7 @@ func WithoutFillers(clause string) string {
 	}
 }
 
-var courtesy = text.Pattern(`(?i)^(?:let['’]?s|(?:can|could|would|will) (?:you|we)|i want you to) `)
+var courtesy = text.Pattern(`(?i)^(?:let['’]?s|(?:can|could|would|will|did) (?:you|we)|i want you to) `)
 
 // AsInstruction words a request as a rule would be: "ok, could you run it?" becomes "run it".
 func AsInstruction(clause string) string {

@@ -6,6 +6,12 @@ func StatesRule(text string) bool {
 	return r.weight("rule") >= enough
 }
 
+// IsForOnce reports whether text limits itself to the present task, as "just this once" does.
+func IsForOnce(text string) bool {
+	r := read(withoutQuotations(text))
+	return r.weight("rule") < 0
+}
+
 // IsAcknowledgement reports whether text is only a go-ahead, thanks or a choice, with no new request.
 func IsAcknowledgement(text string) bool {
 	const longest = 120

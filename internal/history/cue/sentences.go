@@ -8,36 +8,61 @@ import (
 	"mull/internal/text"
 )
 
-// Sentences returns the whole sentences that a person wrote in a message, without pasted or quoted lines.
+// Sentence is a whole one. Lead is the sentence that introduces it with a colon, and may turn its meaning round.
+type Sentence struct{ Lead, Text string }
+
+// Sentences returns those that a person wrote in a message, without pasted or quoted lines.
 // In doubt it leaves two joined, since a part of a sentence can say the opposite of the whole.
-func Sentences(message string) (sentences []string) {
-	for _, paragraph := range paragraphsOf(ownWords(message).text) {
-		sentences = append(sentences, cutAfterStops(paragraph)...)
+func Sentences(message string) (sentences []Sentence) {
+	lead := ""
+	for _, block := range paragraphsOf(typedText(message)) {
+		if block.followsGap && !block.isItem && len(sentences) > 0 && sentences[len(sentences)-1].Text != lead {
+			lead = ""
+		}
+		for _, sentence := range cutAfterStops(block.text) {
+			sentences = append(sentences, Sentence{Lead: lead, Text: sentence})
+		}
+		if endsWithAny(block.text, ":：") {
+			lead = sentences[len(sentences)-1].Text
+		}
 	}
 	return sentences
 }
 
+// fewLines is the most that a message has if it is taken to hold no paste.
+const fewLines = 3
+
+// typedText returns a message's own words. In a short one, bold is the person's emphasis and no sign of a paste.
+func typedText(message string) string {
+	if strings.Count(strings.TrimSpace(message), "\n") < fewLines {
+		message = strings.ReplaceAll(message, "**", "")
+	}
+	return ownWords(message).text
+}
+
 var listItem = text.Pattern(`^(?:[-*•]|\d+[.)]) `)
 
-// paragraphsOf joins a line to the one before if it goes on with it, or is an item of a list that it introduces.
-func paragraphsOf(prose string) (paragraphs []string) {
-	isOpen, inList := false, false
+type paragraph struct {
+	text               string
+	isItem, followsGap bool
+}
+
+// paragraphsOf joins a line to the one before if it goes on with it.
+func paragraphsOf(prose string) (paragraphs []paragraph) {
+	followsGap := true
 	for line := range strings.Lines(prose) {
 		line = strings.TrimSpace(line)
-		if line == "" {
-			isOpen = false
-			continue
-		}
-		last := len(paragraphs) - 1
 		first, _ := utf8.DecodeRuneInString(line)
-		isIntroduced := last >= 0 && endsWithAny(paragraphs[last], ":：")
-		inList = (isIntroduced || inList) && listItem().MatchString(line)
-		if isIntroduced || inList || (isOpen && unicode.IsLower(first)) {
-			paragraphs[last] += " " + line
-		} else {
-			paragraphs = append(paragraphs, listItem().ReplaceAllString(line, ""))
+		last := len(paragraphs) - 1
+		switch {
+		case line == "":
+		case !followsGap && unicode.IsLower(first) && !endsWithAny(paragraphs[last].text, ":："):
+			paragraphs[last].text += " " + line
+		default:
+			mark := listItem().FindString(line)
+			paragraphs = append(paragraphs, paragraph{text: line[len(mark):], isItem: mark != "", followsGap: followsGap})
 		}
-		isOpen = true
+		followsGap = line == ""
 	}
 	return paragraphs
 }

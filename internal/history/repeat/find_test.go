@@ -38,9 +38,13 @@ func TestWhatIsARepeat(t *testing.T) {
 			[]string{"yes, in a feature branch", "Sounds fine. Could you use a feature branch?", "rename the module, on a feature branch"},
 			"rule 3 On a feature branch",
 		},
-		"asked politely": {thrice("ok, could you please run the linter?"), "rule 3 Run the linter"},
-		"in Chinese":     {[]string{"好的，记得更新变更日志", "修复登录错误。记得更新变更日志", "记得更新变更日志吧"}, "rule 3 记得更新变更日志吧"},
-		"in Russian":     {thrice("Да, обнови журнал изменений"), "rule 3 Обнови журнал изменений"},
+		"asked politely":    {thrice("ok, could you please run the linter?"), "rule 3 Run the linter"},
+		"in a word or two":  {slices.Concat(thrice("no emojis"), thrice("Do not push")), "rule 3 Do not push\nrule 3 No emojis"},
+		"in bold":           {[]string{"**Never push to main.**"}, "rule 1 Never push to main"},
+		"under a lead":      {[]string{"From now on:\n- use pnpm for installs"}, "rule 1 From now on: use pnpm for installs"},
+		"negated from afar": {thrice("Don't, for any reason, delete the folder"), "rule 3 Don't, for any reason, delete the folder"},
+		"in Chinese":        {[]string{"好的，记得更新变更日志", "修复登录错误。记得更新变更日志", "记得更新变更日志吧"}, "rule 3 记得更新变更日志吧"},
+		"in Russian":        {thrice("Да, обнови журнал изменений"), "rule 3 Обнови журнал изменений"},
 		"steps that go together": {
 			thrice("Rebase on main. Run the linter. Update the changelog."),
 			"routine 3 Rebase on main. Run the linter. Update the changelog",
@@ -57,7 +61,10 @@ func TestWhatIsARepeat(t *testing.T) {
 		"only a topic in common": {
 			[]string{"make the login page blue", "translate the login page", "profile the login page"}, "",
 		},
-		"pasted output": {thrice("```\nconnection refused by remote database\n```"), ""},
+		"longer go-aheads": {slices.Concat(thrice("go ahead and implement the plan"), thrice("提交并推送"), thrice("no problem")), ""},
+		"swapped":          {[]string{"use pnpm instead of npm", "use pnpm instead of npm", "use npm instead of pnpm"}, ""},
+		"a complaint":      {[]string{"update the changelog", "update the changelog", "why did you update the changelog?"}, ""},
+		"pasted output":    {thrice("```\nconnection refused by remote database\n```"), ""},
 	} {
 		if got := established(inSessions(c.typed...)); got != c.want {
 			t.Errorf("%s: got %q, want %q", name, got, c.want)

@@ -50,7 +50,7 @@ func (t Typed) phrasebook() phrasebook {
 			if !fitsARule(clause) {
 				continue
 			}
-			key := fmt.Sprint(clause.Polarity, clause.Terms)
+			key := fmt.Sprint(clause.Polarity, clause.Terms, clause.Unwanted)
 			if byWording[key] == nil {
 				byWording[key] = book.add(wordingOf(clause))
 			}

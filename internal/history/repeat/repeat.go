@@ -105,11 +105,24 @@ func OnePerSession(messages []Message) []Message {
 
 // Wording is what a clause says, without its own text.
 type Wording struct {
-	Terms    []string
-	Polarity cue.Polarity
+	Terms, Unwanted []string
+	Polarity        cue.Polarity
 }
 
-func wordingOf(c cue.Clause) Wording { return Wording{Terms: c.Terms, Polarity: c.Polarity} }
+func wordingOf(c cue.Clause) Wording {
+	return Wording{Terms: c.Terms, Unwanted: c.Unwanted, Polarity: c.Polarity}
+}
+
+// opposes also knows "npm, not pnpm" from "pnpm, not npm": each wants something that the other turns down.
+func (w Wording) opposes(other Wording) bool {
+	return w.Polarity.Opposes(other.Polarity) || w.wantsAnyOf(other.Unwanted) && other.wantsAnyOf(w.Unwanted)
+}
+
+func (w Wording) wantsAnyOf(terms []string) bool {
+	return slices.ContainsFunc(terms, func(term string) bool {
+		return slices.Contains(w.Terms, term) && !slices.Contains(w.Unwanted, term)
+	})
+}
 
 // These say what it takes for two wordings to be alike, and to be nearly the same.
 const (
@@ -122,7 +135,7 @@ const (
 func (w Wording) likeness(other Wording) float64 {
 	shared := words.Shared(w.Terms, other.Terms)
 	cosine := words.Likeness(shared, len(w.Terms), len(other.Terms))
-	if shared < fewestShared || cosine < leastLikeness || w.Polarity.Opposes(other.Polarity) {
+	if shared < fewestShared || cosine < leastLikeness || w.opposes(other) {
 		return 0
 	}
 	isSharedSubject := func(term string) bool { return slices.Contains(other.Terms, term) && cue.NamesSubject(term) }
@@ -149,9 +162,14 @@ func (ws Wordings) Among(clauses []cue.Clause) (cue.Clause, bool) {
 }
 
 // Meets reports whether one of these is like one of the others.
-func (ws Wordings) Meets(others Wordings) bool {
+func (ws Wordings) Meets(others Wordings) bool { return ws.meets(others, leastLikeness) }
+
+// MeetsClosely is Meets for nearly the same words.
+func (ws Wordings) MeetsClosely(others Wordings) bool { return ws.meets(others, closeLikeness) }
+
+func (ws Wordings) meets(others Wordings, least float64) bool {
 	for _, w := range ws {
-		if slices.ContainsFunc(others, func(other Wording) bool { return w.likeness(other) > 0 }) {
+		if slices.ContainsFunc(others, func(other Wording) bool { return w.likeness(other) >= least }) {
 			return true
 		}
 	}

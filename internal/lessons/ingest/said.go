@@ -36,45 +36,65 @@ func (in Ingester) FindSaid(ctx context.Context, quote string) (said repeat.Mess
 		if !strings.Contains(plainForm(m.Quote), wanted) {
 			continue
 		}
-		if sentences, found := wholeSentences(m.Quote, wanted); found {
-			m.Quote = sentences
-			return m, checkRule(sentences)
+		sentences := cue.Sentences(m.Quote)
+		if first, end := runOf(sentences, wanted); end > 0 {
+			m.Quote = strings.TrimSpace(sentences[first].Lead + " " + joined(sentences[first:end]))
+			around := sentences[max(0, first-1):min(len(sentences), end+1)]
+			return m, checkRule(m.Quote, joined(around))
 		}
 	}
-	return said, hint.Add(ErrNotSaid, "copy one of their sentences exactly, from its first word to its last")
+	return said, hint.Add(ErrNotSaid, "copy one of their sentences exactly, from its first word to its last, and with no secret in it")
 }
 
 // plainForm takes away what a copy may differ in. A question mark stays, since it changes the meaning.
 func plainForm(s string) string {
-	plain := strings.NewReplacer("’", "'", "“", `"`, "”", `"`).Replace(strings.ToLower(s))
+	plain := strings.NewReplacer("’", "'", "“", `"`, "”", `"`, "**", "").Replace(strings.ToLower(s))
 	return strings.TrimRight(strings.Join(strings.Fields(plain), ""), ".!。！")
 }
 
-// wholeSentences finds the sentence, or the run of sentences, that is all of what is wanted.
-func wholeSentences(message, wanted string) (string, bool) {
-	sentences := cue.Sentences(message)
+// runOf returns the bounds of the sentence, or the run of sentences, that is all of what is wanted. end is 0 if there is none.
+func runOf(sentences []cue.Sentence, wanted string) (first, end int) {
 	for first := range sentences {
 		for end := first + 1; end <= len(sentences); end++ {
-			run := strings.Join(sentences[first:end], " ")
-			if plainForm(run) == wanted {
-				return run, true
+			run := plainForm(joined(sentences[first:end]))
+			if run == wanted {
+				return first, end
 			}
-			if !strings.HasPrefix(wanted, plainForm(run)) {
+			if !strings.HasPrefix(wanted, run) {
 				break
 			}
 		}
 	}
-	return "", false
+	return 0, 0
 }
 
-func checkRule(sentences string) error {
-	switch {
-	case cue.IsAcknowledgement(sentences) || !slices.ContainsFunc(cue.Whole(sentences).Terms, cue.NamesSubject) && !cue.StatesRule(sentences):
-		return hint.Add(errors.New("the quote is only a go-ahead"), "quote the sentence in which the user states the rule")
-	case text.Clip(sentences, longestQuote) != sentences:
-		return hint.Add(errors.New("the quote is too long for a rule"), "quote only the sentence that states it")
+func joined(sentences []cue.Sentence) string {
+	var texts []string
+	for _, sentence := range sentences {
+		texts = append(texts, sentence.Text)
 	}
-	return nil
+	return strings.Join(texts, " ")
+}
+
+// checkRule refuses what is plainly no rule. around is the quote with the sentences on both sides of it.
+func checkRule(quote, around string) error {
+	clause := cue.Whole(quote)
+	complaint := ""
+	switch {
+	case text.Clip(quote, longestQuote) != quote:
+		complaint = "too long for a rule"
+	case cue.StatesRule(quote):
+		return nil
+	case cue.IsAcknowledgement(quote) || !slices.ContainsFunc(clause.Terms, cue.NamesSubject):
+		complaint = "only a go-ahead"
+	case clause.IsQuestion():
+		complaint = "a question"
+	case cue.IsForOnce(around):
+		complaint = "meant for one task"
+	default:
+		return nil
+	}
+	return hint.Add(errors.New("the quote is "+complaint), "quote only the sentence in which the user states a lasting rule")
 }
 
 // KeepSaid makes a convention of the user's own words, with no gate. An agent's wording of them,
