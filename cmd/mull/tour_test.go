@@ -123,7 +123,8 @@ func (t tour) lessons() {
 	t.Must(os.Remove(t.Path("bin/claude")))
 	t.Model(readsAll, wantsGotcha, writesGotcha, proposes(addRule(tunedRule, floatsQuote), addRule("- Unfounded.")), proposes(testsEdit),
 		proposes(tune.Edit{Type: "merge", MergeSources: []string{"- Run the tests.", "- Keep commits small."}, NewText: "- Test small commits."}))
-	t.do("lesson", "ingest")
+	written := t.do("lesson", "ingest").Get(`created.#(origin=="model").id`).Str
+	t.do("lesson", "promote", written)
 	t.do("history", "repeats")
 	ids := map[string]string{}
 	for name, rule := range map[string]string{"MAIL": "Never call the mail API in tests", "LOG": "Log the order's id", "TAX": "Tax is per country", "OLD": "Deploy on Fridays"} {

@@ -151,17 +151,6 @@ func alikeCorrections(terms [][]string) [][]int {
 	return groups
 }
 
-// Alike reports whether two corrections, given by their terms, are about the same thing.
-func Alike(a, b []string) bool {
-	var shared termCount
-	for _, term := range a {
-		if slices.Contains(b, term) {
-			shared = shared.with(term)
-		}
-	}
-	return areAlike(shared, countTerms(a), countTerms(b))
-}
-
 // termCount tells the terms that name a subject from those that fit any task.
 type termCount struct{ specific, generic int }
 
