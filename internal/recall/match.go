@@ -120,9 +120,9 @@ func plainlyAlike(near []match) ([]match, cause) {
 	for _, other := range like[1:] {
 		edited := other.task.files()
 		inCommon = slices.DeleteFunc(inCommon, func(file string) bool { return !slices.Contains(edited, file) })
-	}
-	if len(inCommon) == 0 {
-		return nil, aFormula
+		if len(inCommon) == 0 {
+			return nil, aFormula
+		}
 	}
 	return like, ""
 }

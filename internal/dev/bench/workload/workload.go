@@ -30,13 +30,14 @@ func Write(claudeDir, projectDir string, size int64) (Transcripts, error) {
 func WriteTasks(claudeDir, projectDir string, tasks int) error {
 	author := newAuthor()
 	author.dropOutput()
+	author.varyWording()
 	_, err := write(claudeDir, projectDir, author, func(Transcripts) float64 {
 		return float64(author.tasks) / float64(tasks)
 	})
 	return err
 }
 
-// WriteSessions is the same for a number of sessions, in which no two messages are worded alike.
+// WriteSessions is the same for a number of sessions.
 func WriteSessions(claudeDir, projectDir string, sessions int) error {
 	author := newAuthor()
 	author.dropOutput()
