@@ -28,7 +28,7 @@ func (c *cli) taskCommand() *cobra.Command {
 		"Record how a task turned out, whatever its checks showed", 1, c.declareOutcome)
 	outcome.ValidArgs = []string{"pass", "fail", "unknown"}
 	cmd.AddCommand(
-		c.taskVerb("why [TASK]", "Explain a task's recommendation", 0, c.explainTask),
+		c.taskVerb("why [TASK]", "Say why each thing was recalled for a task", 0, c.explainTask),
 		c.taskVerb("trace [TASK]", "Show a task's timeline, with what was recalled and the alerts", 0, c.traceTask),
 		outcome,
 	)

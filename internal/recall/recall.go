@@ -3,6 +3,7 @@
 //
 // Start at Recaller.Ask for a prompt, and at Session for what happens during a task. Both read a compact copy
 // of the project's history, so that a hook need not open the index. Recaller.Update keeps that copy up to date.
+// The rule for past tasks is in match.go.
 package recall
 
 import (
