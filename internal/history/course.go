@@ -186,7 +186,7 @@ type verification struct {
 
 func (v *verification) follow(call courseRow) {
 	if len(call.Edited) > 0 {
-		doubtful := append(v.Doubtful, v.Failing...)
+		doubtful := slices.Concat(v.Doubtful, v.Failing)
 		*v = verification{Edited: true, Doubtful: doubtful, Inherited: v.Inherited, Debugging: v.Debugging}
 	}
 	if call.Command != "" && len(v.Failing) > 0 && shell.Parse(call.Command).Tidies() {

@@ -31,9 +31,10 @@ type Attempt struct {
 // AttemptOf reads a fix.
 func AttemptOf(fix Signal) Attempt {
 	check := shell.Parse(fix.Command)
+	hasUnknownEdits := fix.Delegated && len(fix.Files) == 0
 	a := Attempt{
 		Session: fix.Session, Time: fix.Time, Message: fix.Message(), Check: check.Main(), InsteadOf: fix.InsteadOf,
-		Tellable: !fix.Advised && !(fix.Delegated && len(fix.Files) == 0),
+		Tellable: !fix.Advised && !hasUnknownEdits,
 	}
 	if fix.InsteadOf != "" {
 		a.Commands = fix.Commands

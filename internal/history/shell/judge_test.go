@@ -148,6 +148,13 @@ func FuzzJudge(f *testing.F) {
 		if len(got.Diagnostic) > maxDiagnostic || !utf8.ValidString(got.Diagnostic) || strings.ContainsAny(got.Diagnostic, "\x1b\n") {
 			t.Errorf("bad diagnostic %q", got.Diagnostic)
 		}
+		if _, right, ok := Parse(line).PutsRight(Parse(line)); ok {
+			t.Errorf("a line puts itself right, by %q", right)
+		}
+		Parse(line).PutsRight(Parse(output))
+		Parse(line).Remedies()
+		IsAdvised(line, "", Advice(output))
+		Alarms(output)
 		IsRoutine(output)
 		if signature := Signature(output); utf8.RuneCountInString(signature) > maxSignature {
 			t.Errorf("long signature %q", signature)
