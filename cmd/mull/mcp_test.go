@@ -66,7 +66,7 @@ func TestMCPToolsAreAPromise(t *testing.T) {
 		signatures = append(signatures, strings.ReplaceAll(tool.Name+schema.Get("required").Raw+schema.Get("properties.@keys").Raw, `"`, ""))
 		Contains(t, string(manual), "| `"+tool.Name+"` |")
 	}
-	Equal(t, "required and all arguments", strings.Join(signatures, " "), "add_lesson[rule,reuse][cost,paths,project,reuse,rule,section,why] check_progress[calls,project] "+
+	Equal(t, "required and all arguments", strings.Join(signatures, " "), "add_lesson[rule,reuse][cost,paths,project,reuse,rule,said,section,why] check_progress[calls,project] "+
 		"choose_path[strategy][project,strategy] explain[project,task] list_seeds[filter,project] recall[prompt][project,prompt] "+
 		"record_outcome[outcome][files,outcome,project] search[query][project,query] write_seed[title][anchors,project,rationale,title]")
 }

@@ -70,9 +70,7 @@ func capture(mull string) (string, error) {
 	if err := waitFor(ctx, terminal, "Lessons 4"); err != nil {
 		return "", err
 	}
-	const down = "\x1b[B"
-	terminal.Send(down)
-	if err := waitFor(ctx, terminal, "return round(net"); err != nil {
+	if err := waitFor(ctx, terminal, "You have asked for this"); err != nil {
 		return "", err
 	}
 	return strings.Join(terminal.Frame().Lines, "\n"), nil

@@ -84,8 +84,9 @@ func Quote(m Message, clause cue.Clause) Message {
 func (t Typed) Find() []Repeat {
 	repeats := joinSteps(t.recurring())
 	for i, r := range repeats {
-		if r.Kind == Routine {
+		if len(r.Wordings) > 1 {
 			repeats[i].Text = t.stepsOf(r)
+			repeats[i].Kind = kindOf(r.Wordings)
 		}
 	}
 	for _, stated := range t.lasting() {
@@ -137,7 +138,7 @@ func fitsARule(c cue.Clause) bool {
 	return len(c.Terms) <= mostTerms && slices.ContainsFunc(c.Terms, cue.NamesSubject)
 }
 
-// joinSteps makes one routine of the repeats that are nearly always said in the same messages.
+// joinSteps makes one of the repeats that are nearly always said in the same messages.
 func joinSteps(repeats []Repeat) (joined []Repeat) {
 	const nearlyAlways = 0.7
 	for _, next := range repeats {
@@ -149,10 +150,18 @@ func joinSteps(repeats []Repeat) (joined []Repeat) {
 			joined = append(joined, next)
 			continue
 		}
-		joined[at].Kind = Routine
 		joined[at].Wordings = append(joined[at].Wordings, next.Wordings...)
 	}
 	return joined
+}
+
+// kindOf counts no ban as a step, since a ban and what to do in its place are one rule.
+func kindOf(parts Wordings) Kind {
+	steps := slices.DeleteFunc(slices.Clone(parts), func(w Wording) bool { return w.Polarity == cue.Negative })
+	if len(steps) > 1 {
+		return Routine
+	}
+	return Rule
 }
 
 // stepsOf words a routine by the newest message that has it.

@@ -43,9 +43,6 @@ func Improve(
 	for _, section := range listing.Format.Sections {
 		draft.resize(section, activeIn(section, listing.Format, listing.Lessons), now)
 	}
-	if slices.ContainsFunc(uncovered, func(g Gap) bool { return g.Kind == history.Correction }) {
-		draft.addConventions()
-	}
 	diff := text.Diff(lessons.Folder+"/format.yaml", store.Format().Source, draft.format.Source)
 	return Advice{Uncovered: uncovered, Reasons: draft.reasons, Diff: diff}, err
 }

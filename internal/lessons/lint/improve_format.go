@@ -56,15 +56,3 @@ func (d *formatDraft) set(line int, value, reason string) {
 	d.format.Source = strings.Join(lines, "")
 	d.reasons = append(d.reasons, reason)
 }
-
-// addConventions adds a section for what the user keeps correcting, unless there is one.
-func (d *formatDraft) addConventions() {
-	if _, err := d.format.Section("conventions"); err == nil {
-		return
-	}
-	longer := d.format.WithSection("Conventions", "Preferences that the user has had to state more than once")
-	if longer != d.format.Source {
-		d.format.Source = longer
-		d.reasons = append(d.reasons, "Corrections recur, and no section asks for them.")
-	}
-}
