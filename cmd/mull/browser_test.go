@@ -246,7 +246,7 @@ func TestDemoWithoutClaudeTakesTheSeedAndSaysSo(t *testing.T) {
 	t.Parallel()
 	h := NewHome(t, binary)
 	term := OpenTerminal(t, h.Command(h.Mull, "demo"), 120, 40)
-	term.Wait("no claude", "Add a line to the changelog", "You have asked for this in 3 sessions")
+	term.Wait("no claude", "Add a line to the changelog", "in 3 sessions")
 	term.Press(Down+Down, "export function total")
 	term.Send(Enter)
 	Contains(t, term.Exit(0), "no claude on PATH", "before the sale starts on Friday,\n\nNote (from a seed): Money")

@@ -54,6 +54,9 @@ func notesOn(item repeats.Item) string {
 	} else if item.WrittenIn != "" {
 		notes = append(notes, "written in "+item.WrittenIn+", and said anyway")
 	}
+	if item.Loose {
+		notes = append(notes, "only loosely alike")
+	}
 	if item.PassedOver {
 		notes = append(notes, "the model saw no rule in this")
 	}

@@ -41,7 +41,7 @@ type Item struct {
 
 // WantsKeeping reports whether the user should be asked to keep it.
 func (i Item) WantsKeeping() bool {
-	return i.IsEstablished() && i.KeptAs == "" && i.ReversedBy == nil && !i.PassedOver
+	return i.IsEstablished() && !i.Loose && i.KeptAs == "" && i.ReversedBy == nil && !i.PassedOver
 }
 
 // Finder finds the repeats of one project.
@@ -97,7 +97,9 @@ func (r reading) joinedWith(typed repeat.Typed) []Item {
 		read := len(found.Messages) - len(unread)
 		at := slices.IndexFunc(items[:modelsCount], func(i Item) bool { return 2*i.Shared(found) > read })
 		if at < 0 {
-			items = append(items, Item{Repeat: found, FoundBy: ByWords, PassedOver: read > len(unread)})
+			if passedOver := read > len(unread); !passedOver || !found.Loose {
+				items = append(items, Item{Repeat: found, FoundBy: ByWords, PassedOver: passedOver})
+			}
 			continue
 		}
 		// The user's own words are those by which it will be said again.

@@ -39,6 +39,13 @@ func (f Finder) basis(ix *history.Index) basis {
 	}
 }
 
+// stillServes reports whether all that has changed is that messages were added, and too few to pay for a survey.
+func (b basis) stillServes(now basis, share int) bool {
+	added := now.Messages - b.Messages
+	b.Messages = now.Messages
+	return b == now && (added == 0 || added > 0 && added*share < now.Messages)
+}
+
 var cacheFormat = fmt.Sprint("repeats 1, rules ", history.RulesVersion)
 
 func watchAt(path string) cache.File[Watch] {
@@ -58,10 +65,12 @@ func (f Finder) Watch() Watch {
 	return watch
 }
 
-// Latest returns the items of a survey that is up to date, and saves one that is new. The caller holds the derived lock.
-//
-// A survey reads all of history, so after a turn it waits until a hundredth of the messages are new.
-// Until then it returns nothing, and a turn costs the same however long the history is.
+// A survey reads all of history, so each new message pays for reading only so many old ones: after a turn, and otherwise.
+// Up to that many messages it is always fresh, and beyond them a turn costs the same however long the history is.
+const turnsShare, wholeLooksShare = 500, 5000
+
+// Latest returns the items of the last survey, which it first renews if that is due. After a turn that makes none due,
+// it returns nothing. The caller holds the derived lock.
 func (f Finder) Latest(ctx context.Context, afterTurn bool) ([]Item, error) {
 	var now basis
 	err := f.History.Read(ctx, func(ix *history.Index) error {
@@ -72,12 +81,10 @@ func (f Finder) Latest(ctx context.Context, afterTurn bool) ([]Item, error) {
 		return nil, err
 	}
 	last := f.Watch().Basis
-	added := now.Messages - last.Messages
-	last.Messages = now.Messages
-	if afterTurn && last == now && added >= 0 && 100*added <= now.Messages {
+	if afterTurn && last.stillServes(now, turnsShare) {
 		return nil, nil
 	}
-	if saved, found := f.surveyFile().Load(); found && saved.Watch.Basis == now && f.Watch().Basis == now {
+	if saved, found := f.surveyFile().Load(); found && saved.Watch.Basis == last && last.stillServes(now, wholeLooksShare) {
 		return saved.Items, nil
 	}
 	survey, err := f.Survey(ctx)

@@ -57,12 +57,24 @@ func (s Suggester) repeatsInTurn(ctx context.Context, afterTurn bool) (chosen []
 		}
 		waiting = slices.Delete(waiting, place, place+1)
 	}
-	for _, item := range unoffered {
-		if item.WantsKeeping() && hasPlace(item, taken+len(chosen), since) {
+	for _, item := range statedRuleSecond(slices.DeleteFunc(unoffered, isUnwanted)) {
+		if hasPlace(item, taken+len(chosen), since) {
 			chosen = append(chosen, item)
 		}
 	}
 	return chosen, nil
+}
+
+func isUnwanted(item repeats.Item) bool { return !item.WantsKeeping() }
+
+// statedRuleSecond moves up the best rule that was stated as lasting, which counts alone would keep waiting for good.
+func statedRuleSecond(items []repeats.Item) []repeats.Item {
+	at := slices.IndexFunc(items, func(item repeats.Item) bool { return item.Lasting })
+	if at <= 1 {
+		return items
+	}
+	stated := items[at]
+	return slices.Insert(slices.Delete(items, at, at+1), 1, stated)
 }
 
 func hasPlace(item repeats.Item, taken int, since time.Time) bool {

@@ -30,8 +30,12 @@ func describeRepeat(item repeats.Item) candidate {
 
 func standingOf(item repeats.Item) string {
 	standing := fmt.Sprintf("You have asked for this in %d sessions.", item.Sessions)
-	if item.Sessions == 1 {
-		standing = "You have stated this as a lasting rule."
+	switch {
+	case item.Sessions == 1:
+		standing = "You worded this as a lasting rule."
+	case item.FoundBy == repeats.ByWords:
+		// Shared words prove no more than this.
+		standing = fmt.Sprintf("You have typed this, or words like it, in %d sessions.", item.Sessions)
 	}
 	if item.OtherProjects > 0 {
 		standing += " You repeat it in " + text.Count(item.OtherProjects, "other project") + " too, so it could be kept everywhere."

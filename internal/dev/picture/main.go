@@ -70,7 +70,7 @@ func capture(mull string) (string, error) {
 	if err := waitFor(ctx, terminal, "Lessons 4"); err != nil {
 		return "", err
 	}
-	if err := waitFor(ctx, terminal, "You have asked for this"); err != nil {
+	if err := waitFor(ctx, terminal, "in 3 sessions"); err != nil {
 		return "", err
 	}
 	return strings.Join(terminal.Frame().Lines, "\n"), nil

@@ -89,7 +89,7 @@ func clausesOf(sentence string) (clauses []Clause) {
 			needsMore = needsMore && count == 0
 		case count > 0 || clause.Polarity == Negative && !isBareNo(piece):
 			pieces = append(pieces, piece)
-			needsMore = count < fewestTerms || opensWith(piece, conditions(), 1)
+			needsMore = count < fewestTerms || opensWith(piece, conditions())
 		}
 	}
 	return withEnoughTerms(pieces, sentence)
@@ -99,7 +99,7 @@ func withEnoughTerms(pieces []string, sentence string) (clauses []Clause) {
 	for _, piece := range pieces {
 		clause := Whole(piece)
 		clause.Sentence = sentence
-		asksWhy := clause.IsQuestion() && opensWith(piece, interrogatives(), 1)
+		asksWhy := clause.IsQuestion() && opensWith(piece, interrogatives())
 		if len(clause.Terms) >= fewestTerms && !asksWhy {
 			clauses = append(clauses, clause)
 		}
@@ -109,25 +109,37 @@ func withEnoughTerms(pieces []string, sentence string) (clauses []Clause) {
 
 var (
 	conditions     = wordSet("condition")
+	subjects       = wordSet("subject")
+	wishes         = wordSet("wish")
 	copulas        = wordSet("copula")
 	interrogatives = wordSet("interrogative")
 )
 
-// opensWith reports whether one of a text's first words is in a set.
-func opensWith(s string, set map[string]bool, count int) bool {
+// opensWith reports whether a text's first word is in a set.
+func opensWith(s string, set map[string]bool) bool {
 	for word := range wordsOf(WithoutFillers(s)) {
-		if set[word] || count == 1 {
-			return set[word]
-		}
-		count--
+		return set[word]
 	}
 	return false
 }
 
-// OnlyDescribes reports whether a clause says or asks how things are, as "the build is slow" does, and asks for nothing.
+// OnlyDescribes reports whether a clause tells how things are or what happened, and asks for nothing.
+// It opens with a subject, as "when I reload it" does, or has an early "is", and has no word such as "should".
 func (c Clause) OnlyDescribes() bool {
 	const subjectAndVerb = 3
-	return opensWith(c.Text, copulas(), subjectAndVerb) && !opensWith(c.Text, conditions(), 1)
+	all := slices.Collect(wordsOf(WithoutFillers(c.Text)))
+	if len(all) == 0 || hasAny(all, wishes()) {
+		return false
+	}
+	if conditions()[all[0]] {
+		// After a comma comes what is to be done in that case.
+		return len(all) > 1 && subjects()[all[1]] && len(cutAtCommas(c.Text)) == 1
+	}
+	return subjects()[all[0]] || hasAny(all[:min(len(all), subjectAndVerb)], copulas())
+}
+
+func hasAny(words []string, set map[string]bool) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return set[word] })
 }
 
 // isBareNo recognises the "no" that answers the agent, and negates nothing that follows it.

@@ -12,7 +12,7 @@ var languages = map[string]*language{"en": english, "es": spanish, "de": german,
 // A slip in a language file would otherwise only make a cue silent.
 func TestLanguageFilesAreWellFormed(t *testing.T) {
 	plain := []string{"sets", "common", "stop", "generic", "everyday", "spelling", "filler"}
-	wordLists := []string{"assent", "condition", "copula", "content", "delivery", "interrogative", "negation"}
+	wordLists := []string{"assent", "condition", "copula", "content", "delivery", "interrogative", "negation", "subject", "wish"}
 	weighted := append([]string{"correction", "denial", "inquiry", "onward", "status", "addition", "rule", "acknowledgement"}, classes...)
 	for name, l := range languages {
 		for _, section := range strings.Split(l.file, "[")[1:] {

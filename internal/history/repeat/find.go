@@ -96,12 +96,22 @@ func (t Typed) Find() []Repeat {
 			continue
 		}
 		repeats[at].Lasting = true
+		repeats[at].Loose = false
 		repeats[at].Add(stated.Messages...)
 	}
-	slices.SortStableFunc(repeats, func(a, b Repeat) int {
-		return cmp.Compare(min(b.Sessions, FewestSessions), min(a.Sessions, FewestSessions))
-	})
+	slices.SortStableFunc(repeats, func(a, b Repeat) int { return cmp.Compare(a.tier(), b.tier()) })
 	return repeats
+}
+
+// tier puts first what recurs in nearly the same words, then what recurs loosely, and then the rest.
+func (r Repeat) tier() int {
+	switch {
+	case r.Sessions < FewestSessions:
+		return 2
+	case r.Loose:
+		return 1
+	}
+	return 0
 }
 
 // lasting returns a repeat for each of the newest sentences that are worded as a rule.
@@ -119,9 +129,11 @@ func (t Typed) lasting() (stated []Repeat) {
 
 // lastingClauses returns, for each sentence that states a rule, its first clause with a subject.
 func lastingClauses(clauses []cue.Clause) (found []cue.Clause) {
+	// A longer sentence describes a task, whatever words it has.
+	const longest = 200
 	judged := ""
 	for _, clause := range clauses {
-		if clause.Sentence == judged || !fitsARule(clause) {
+		if clause.Sentence == judged || len(clause.Sentence) > longest || !fitsARule(clause) {
 			continue
 		}
 		judged = clause.Sentence

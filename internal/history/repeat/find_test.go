@@ -20,7 +20,7 @@ func inSessions(texts ...string) (messages []Message) {
 func established(messages []Message) string {
 	var lines []string
 	for _, r := range Read(messages).Find() {
-		if r.IsEstablished() {
+		if r.IsEstablished() && !r.Loose {
 			lines = append(lines, fmt.Sprint(r.Kind, " ", r.Sessions, " ", r.Text))
 		}
 	}
@@ -65,11 +65,20 @@ func TestWhatIsARepeat(t *testing.T) {
 		"longer go-aheads": {slices.Concat(thrice("go ahead and implement the plan"), thrice("提交并推送"), thrice("no problem")), ""},
 		"swapped":          {[]string{"use pnpm instead of npm", "use pnpm instead of npm", "use npm instead of pnpm"}, ""},
 		"a complaint":      {[]string{"update the changelog", "update the changelog", "why did you update the changelog?"}, ""},
+		"steps that show a bug": {[]string{"I refresh the page", "when I refresh the page", "After I refresh the page"}, ""},
 		"pasted output":    {thrice("```\nconnection refused by remote database\n```"), ""},
 	} {
 		if got := established(inSessions(c.typed...)); got != c.want {
 			t.Errorf("%s: got %q, want %q", name, got, c.want)
 		}
+	}
+}
+
+func TestWhatIsOnlyLooselyAlikeComesLater(t *testing.T) {
+	topic := []string{"darken the login page", "translate the login page", "profile the login page", "widen the login page"}
+	found := Read(inSessions(slices.Concat(topic, thrice("run the linter"))...)).Find()
+	if len(found) != 2 || found[0].Loose || !found[1].Loose || found[1].Sessions != 4 {
+		t.Errorf("got %+v", found)
 	}
 }
 

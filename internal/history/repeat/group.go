@@ -47,7 +47,7 @@ func (t Typed) phrasebook() phrasebook {
 			sessionNumbers[m.Session] = len(sessionNumbers)
 		}
 		for _, clause := range t.clauses[i] {
-			if !fitsARule(clause) {
+			if !fitsARule(clause) || clause.OnlyDescribes() {
 				continue
 			}
 			key := fmt.Sprint(clause.Polarity, clause.Terms, clause.Unwanted)
@@ -83,7 +83,7 @@ type group struct {
 	// strength counts the sessions, each for less the less its best clause is like the lead.
 	strength float64
 	// closeSessions counts those that have it in nearly the lead's words.
-	closeSessions int
+	sessions, closeSessions int
 }
 
 // groupOf gathers the phrases that no other group has taken.
@@ -102,6 +102,9 @@ func (b phrasebook) groupOf(lead *phrase) group {
 	}
 	for _, likeness := range best {
 		g.strength += likeness * likeness
+		if likeness > 0 {
+			g.sessions++
+		}
 		if likeness >= closeLikeness {
 			g.closeSessions++
 		}
@@ -133,20 +136,19 @@ func (b phrasebook) sharingEnough(lead *phrase) (found []*phrase) {
 // leads returns the groups that could be made, the strongest first and without their members.
 // In a long history, only the phrases that recur word for word and the newest others are tried.
 func (b phrasebook) leads() []group {
-	leads := slices.DeleteFunc(slices.Clone(b.phrases), func(p *phrase) bool { return p.uses[0].clause.OnlyDescribes() })
+	leads := slices.Clone(b.phrases)
 	slices.SortStableFunc(leads, func(a, b *phrase) int { return len(b.sessions) - len(a.sessions) })
 	groups := parallel.Map(leads[:min(len(leads), mostLeads)], func(lead *phrase) group {
 		g := b.groupOf(lead)
 		g.members = nil
 		return g
 	})
-	groups = slices.DeleteFunc(groups, group.isLoose)
+	groups = slices.DeleteFunc(groups, group.isOneSession)
 	slices.SortStableFunc(groups, strongestFirst)
 	return groups
 }
 
-// isLoose reports whether no second session has nearly the lead's words. Such clauses share a topic, and no request.
-func (g group) isLoose() bool { return g.closeSessions < 2 }
+func (g group) isOneSession() bool { return g.sessions < 2 }
 
 func strongestFirst(a, b group) int { return cmp.Compare(b.strength, a.strength) }
 
@@ -161,7 +163,7 @@ func (t Typed) recurring() (repeats []Repeat) {
 			continue
 		}
 		g := book.groupOf(lead)
-		if g.isLoose() {
+		if g.isOneSession() {
 			continue
 		}
 		// A group only gets weaker as others take its members, so only the first need be measured again.
@@ -184,6 +186,7 @@ func (t Typed) take(g group) Repeat {
 		}
 	}
 	r := Repeat{Text: titleOf(g.lead.uses[0].clause.Text), Kind: Rule, Wordings: Wordings{g.lead.Wording}}
+	r.Loose = g.closeSessions < 2
 	r.Add(messages...)
 	return r
 }

@@ -2,7 +2,7 @@
 //
 // Messages are cut into clauses. Two clauses are alike if they share half of their content words,
 // and at least two, of which one names a subject. A repeat is the clauses that are like one of them,
-// in three sessions, of which two have nearly the same words; or a sentence that is worded as lasting. Start at Find.
+// in three sessions, or a sentence that is worded as lasting. Start at Find.
 package repeat
 
 import (
@@ -50,6 +50,8 @@ type Repeat struct {
 	Sessions int    `json:"sessions"`
 	// Lasting is set if it was stated as holding for later work too.
 	Lasting bool `json:"lasting"`
+	// Loose is set if no two sessions have it in nearly the same words. Then it is often only a topic.
+	Loose bool `json:"loose"`
 	// Messages are newest first.
 	Messages []Message `json:"messages"`
 	// Confirmed is set if it is known to be one, however few its sessions.
