@@ -12,12 +12,12 @@ import (
 
 func main() {
 	// A hook is over in a moment, and collecting garbage would take a good part of that.
-	// An updater may read gigabytes, and so collects when its heap reaches the limit.
-	limit := int64(256 << 20)
+	// An updater may read gigabytes, and so collects, though less often than is usual.
 	if hooks.IsUpdater() {
-		limit = 46 << 20
+		debug.SetGCPercent(200)
+	} else {
+		debug.SetGCPercent(-1)
 	}
-	debug.SetGCPercent(-1)
-	debug.SetMemoryLimit(limit)
+	debug.SetMemoryLimit(256 << 20)
 	hooks.Run(os.Stdin, os.Stdout, clock.System())
 }

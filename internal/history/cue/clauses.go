@@ -75,9 +75,13 @@ func leadOf(line string) string {
 
 // clausesOf cuts a sentence at its commas. A condition, and a piece with only one term, stay with their neighbour.
 func clausesOf(sentence string) (clauses []Clause) {
+	cut := cutAtCommas(sentence)
+	if len(cut) == 1 {
+		return withEnoughTerms(cut, sentence)
+	}
 	var pieces []string
 	needsMore := false
-	for _, piece := range cutAtCommas(sentence) {
+	for _, piece := range cut {
 		clause := Whole(piece)
 		count := len(clause.Terms)
 		switch {
@@ -150,6 +154,9 @@ func isBareNo(piece string) bool {
 
 // cutAtCommas leaves what is in brackets whole.
 func cutAtCommas(s string) (pieces []string) {
+	if !strings.ContainsAny(s, ",;:，、；：-–—") {
+		return []string{s}
+	}
 	start := 0
 	for _, match := range clauseEnd().FindAllStringSubmatchIndex(s, -1) {
 		if end := match[3]; end >= 0 {

@@ -93,9 +93,9 @@ func isAddress(field string) bool {
 
 // cutField cuts where the script changes, and at punctuation. A name such as "agent-browser" stays whole.
 func cutField(field string) (found []string) {
-	var run []rune
+	run := make([]rune, 0, 32)
 	for at, r := range field + " " {
-		isInName := len(run) > 0 && strings.ContainsRune("-_.", r) && scriptOf(run[0]) == spaced &&
+		isInName := len(run) > 0 && (r == '-' || r == '_' || r == '.') && scriptOf(run[0]) == spaced &&
 			scriptOf(words.FirstRune(field[at+1:])) == spaced
 		if len(run) > 0 && !isInName && scriptOf(r) != scriptOf(run[0]) {
 			found = append(found, wordsOfRun(run)...)
@@ -121,6 +121,8 @@ const (
 
 func scriptOf(r rune) script {
 	switch {
+	case r >= 'a' && r <= 'z':
+		return spaced
 	case !words.IsUnspaced(r) && (unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r)):
 		return spaced
 	case !words.IsUnspaced(r):

@@ -42,14 +42,12 @@ func (t Typed) phrasebook() phrasebook {
 	book := phrasebook{holders: map[string][]int32{}}
 	byWording := map[string]*phrase{}
 	sessionNumbers := map[string]int{}
+	requests := parallel.Map(t.clauses, requestsAmong)
 	for i, m := range t.messages {
 		if _, isKnown := sessionNumbers[m.Session]; !isKnown {
 			sessionNumbers[m.Session] = len(sessionNumbers)
 		}
-		for _, clause := range t.clauses[i] {
-			if !fitsARule(clause) || clause.OnlyDescribes() {
-				continue
-			}
+		for _, clause := range requests[i] {
 			key := fmt.Sprint(clause.Polarity, clause.Terms, clause.Unwanted)
 			if byWording[key] == nil {
 				byWording[key] = book.add(wordingOf(clause))
@@ -65,6 +63,10 @@ func (t Typed) phrasebook() phrasebook {
 	}
 	book.sessions = len(sessionNumbers)
 	return book
+}
+
+func requestsAmong(clauses []cue.Clause) []cue.Clause {
+	return slices.DeleteFunc(slices.Clone(clauses), func(c cue.Clause) bool { return !fitsARule(c) || c.OnlyDescribes() })
 }
 
 func (b *phrasebook) add(wording Wording) *phrase {
