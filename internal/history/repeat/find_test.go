@@ -62,11 +62,11 @@ func TestWhatIsARepeat(t *testing.T) {
 		"only a topic in common": {
 			[]string{"make the login page blue", "translate the login page", "profile the login page"}, "",
 		},
-		"longer go-aheads": {slices.Concat(thrice("go ahead and implement the plan"), thrice("提交并推送"), thrice("no problem")), ""},
-		"swapped":          {[]string{"use pnpm instead of npm", "use pnpm instead of npm", "use npm instead of pnpm"}, ""},
-		"a complaint":      {[]string{"update the changelog", "update the changelog", "why did you update the changelog?"}, ""},
+		"longer go-aheads":      {slices.Concat(thrice("go ahead and implement the plan"), thrice("提交并推送"), thrice("no problem")), ""},
+		"swapped":               {[]string{"use pnpm instead of npm", "use pnpm instead of npm", "use npm instead of pnpm"}, ""},
+		"a complaint":           {[]string{"update the changelog", "update the changelog", "why did you update the changelog?"}, ""},
 		"steps that show a bug": {[]string{"I refresh the page", "when I refresh the page", "After I refresh the page"}, ""},
-		"pasted output":    {thrice("```\nconnection refused by remote database\n```"), ""},
+		"pasted output":         {thrice("```\nconnection refused by remote database\n```"), ""},
 	} {
 		if got := established(inSessions(c.typed...)); got != c.want {
 			t.Errorf("%s: got %q, want %q", name, got, c.want)

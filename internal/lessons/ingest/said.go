@@ -79,7 +79,7 @@ func joined(sentences []cue.Sentence) string {
 // checkRule refuses what is plainly no rule. around is the quote with the sentences on both sides of it.
 func checkRule(quote, around string) error {
 	clause := cue.Whole(quote)
-	complaint := ""
+	var complaint string
 	switch {
 	case text.Clip(quote, longestQuote) != quote:
 		complaint = "too long for a rule"

@@ -1,6 +1,11 @@
 # What a briefing holds. Edit it freely: "mull lesson lint" checks it.
 # A section's lessons are in lessons/FOLDER, the folder being named after the section.
 sections:
+  - name: Conventions
+    purpose: The user's standing rules
+    max_bullets: 40
+    recency: all
+
   - name: Key Decisions & Rationale
     purpose: What was chosen, why, and what was rejected
     max_bullets: 8
