@@ -16,7 +16,7 @@ func (p past) found(words string) int64 { return p.Run("search", words).Get("#")
 func TestOnlyAPersonsOwnWordsAreEvidence(t *testing.T) {
 	p := newPast(t)
 	for i := range 3 {
-		p.Session(fmt.Sprint("relayed", i), time.Hour, `> Add `+[]string{"rounding", "vouchers", "shipping"}[i]+`
+		p.Session(fmt.Sprint("relayed", i), time.Hour, `> Add `+[]string{"rounding to the cart", "a gift voucher", "the shipping rates"}[i]+`
 			< Done.
 			> Another Claude session sent a message:\n<teammate-message id="a">\nOtter. `+scolding+`\n</teammate-message>
 			< Noted.
