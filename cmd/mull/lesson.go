@@ -24,6 +24,7 @@ func (c *cli) lessonCommand() *cobra.Command {
 		verb("show LESSON", "Print a lesson with its evidence", cobra.ExactArgs(1), c.with(c.showLesson)),
 		c.editLessonCommand(),
 		c.changeLessons("promote", "Make lessons active, for good", "Promoted", always(app.PromoteLesson)),
+		c.triggerCommand(),
 		c.resolveCommand(),
 		verb("merge LESSON OTHER...", "Give a lesson the evidence of others, which it supersedes",
 			cobra.MinimumNArgs(2), c.with(c.mergeLessons)),
@@ -112,6 +113,9 @@ func (c *cli) showLesson(w workspace, args []string) error {
 	}
 	printProse(strings.TrimSpace(page.Body) + "\n\n")
 	printFact("About", page.Facts()...)
+	if said := w.TriggerStanding(page.Lesson).Describe(page.Lesson); len(said) > 0 {
+		printFact("Trigger", strings.Join(said, " "))
+	}
 	printFact("Sources", w.describeSources(page.Lesson)...)
 	printFact("Paths", page.Paths...)
 	printFact("Tags", page.Tags...)

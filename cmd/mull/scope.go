@@ -43,6 +43,7 @@ var scopeUses = []struct {
 	}},
 	{all: findsLesson, project: honoured, commands: []string{
 		"lesson delete", "lesson edit", "lesson merge", "lesson promote", "lesson resolve", "lesson share", "lesson show",
+		"lesson trigger",
 	}},
 	{all: refused, project: honoured, why: "it works on one project at a time", commands: []string{
 		"init", "join", "lesson add", "tune undo",

@@ -14,6 +14,7 @@ import (
 //   - What it adds or ingests stays private, though it asks to share (mayShare).
 //   - Its rewrite of a shared lesson stays private (writeAsActor).
 //   - It cannot write, reword, activate or remove a standing rule, except by quoting the user (mayDecideOn, AddSaid).
+//   - A trigger that it sets, changes or removes is only proposed (SetTrigger).
 //
 // Otherwise promoting, closing, merging, sharing and deleting bring no new text. They are decisions about lessons that
 // exist, and count as the user's even if an agent runs the command (writeAsPerson). No MCP tool makes them.

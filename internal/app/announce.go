@@ -20,6 +20,8 @@ type announced struct {
 	Subject Subject `json:"subject"`
 	// Untold are the ids of the rules that an agent has recorded, and that the user has not heard of.
 	Untold []string `json:"untold,omitempty"`
+	// Proposed is the id of the lesson for which an agent has last proposed a trigger, if the user has not heard of that.
+	Proposed string `json:"proposed,omitempty"`
 }
 
 func (a *App) readAnnounced() (an announced) {
@@ -46,9 +48,9 @@ func (a *App) TakeAnnounced() (subject Subject) {
 	return subject
 }
 
-// TellOfKeptRules returns a line for the user on each rule that an agent has recorded in their words, once.
+// TellOfKeptRules returns a line for the user on each rule that an agent has recorded in their words, and on a proposed trigger, once.
 func (a *App) TellOfKeptRules() (string, error) {
-	if len(a.readAnnounced().Untold) == 0 {
+	if an := a.readAnnounced(); len(an.Untold) == 0 && an.Proposed == "" {
 		return "", nil
 	}
 	const longest = 160
@@ -62,7 +64,13 @@ func (a *App) TellOfKeptRules() (string, error) {
 				an.Subject = Subject{Lesson: id}
 			}
 		}
+		if lesson, found := listing.Linked(an.Proposed); found && an.Proposed != "" {
+			words := text.Clip(text.Line(lesson.Title), longest)
+			lines = append(lines, fmt.Sprintf(`mull: The agent proposes a change to the trigger of "%s". Ctrl+G shows it.`, words))
+			an.Subject = Subject{Lesson: lesson.ID}
+		}
 		an.Untold = nil
+		an.Proposed = ""
 	})
 	return strings.Join(lines, "\n"), err
 }

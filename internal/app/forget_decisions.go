@@ -29,7 +29,7 @@ func (f *forgetting) amend(kind decisions.Kind, in *App, lessonKeys []string) er
 		return ingest.Forget(in.Lessons, f.target.Session, lessonKeys)
 	case decisions.RepeatsRead:
 		return in.Repeats().Forget(f.target.Session)
-	case decisions.IngestedByModel, decisions.Retention:
+	case decisions.IngestedByModel, decisions.Retention, decisions.Triggers:
 		return nil
 	case decisions.Forgotten:
 		// History adds to this itself.

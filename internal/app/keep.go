@@ -85,10 +85,15 @@ func (a *App) AddSaid(ctx context.Context, quote string, lesson NewLesson) (inge
 		lesson.Claims = nil
 		return a.AddLesson(ctx, lesson)
 	}
+	wanted := lesson.Page.Trigger
+	lesson.Page.Trigger = nil
 	if lesson.Share {
 		a.Listener.Warn(errors.New(`a quote stays private until "mull lesson share" is run`))
 	}
 	capture, err := a.Ingest().KeepSaid(said, lesson.Page.Everywhere && !a.Actor.IsAgent, lesson.Page)
+	if err == nil {
+		err = a.giveTrigger(&capture, wanted)
+	}
 	if err != nil || !a.Actor.IsAgent || capture.Merged {
 		return capture, err
 	}
@@ -96,9 +101,9 @@ func (a *App) AddSaid(ctx context.Context, quote string, lesson NewLesson) (inge
 	return capture, nil
 }
 
-// mayDecideOn returns an error if an agent would put words in force that only the user can: a rule's, or a model's.
+// mayDecideOn returns an error if an agent would put words in force that only the user can: a rule's, a trigger's or a model's.
 func (a *App) mayDecideOn(lesson lessons.Lesson) error {
-	if !a.Actor.IsAgent || !lesson.IsRule() && !lesson.AwaitsReview() {
+	if !a.Actor.IsAgent || !lesson.IsRule() && !lesson.AwaitsReview() && lesson.Trigger == nil {
 		return nil
 	}
 	err := fmt.Errorf("only the user can accept, reword or remove %s", lesson.ID)

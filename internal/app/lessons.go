@@ -6,8 +6,10 @@ import (
 	"errors"
 	"slices"
 
+	"mull/internal/app/triggers"
 	"mull/internal/lessons"
 	"mull/internal/lessons/ingest"
+	"mull/internal/lessons/trigger"
 )
 
 // NewLesson is a lesson as its writer hands it in.
@@ -31,7 +33,25 @@ func (a *App) AddLesson(ctx context.Context, lesson NewLesson) (ingest.Capture, 
 	if a.Gated(lesson) {
 		submission.Claims = cmp.Or(lesson.Claims, &ingest.Claims{})
 	}
-	return a.Ingest().Submit(ctx, submission)
+	submission.Page.Trigger = nil
+	capture, err := a.Ingest().Submit(ctx, submission)
+	if err == nil {
+		err = a.giveTrigger(&capture, lesson.Page.Trigger)
+	}
+	return capture, err
+}
+
+// giveTrigger sets a new lesson's trigger apart from its text, since an agent's must wait, and the lesson may have been merged.
+func (a *App) giveTrigger(capture *ingest.Capture, wanted *trigger.Trigger) error {
+	if wanted == nil || capture.Lesson == nil {
+		return nil
+	}
+	lesson, removeTrigger, err := a.SetTrigger(*capture.Lesson, wanted)
+	capture.Lesson = &lesson
+	if removeLesson := capture.Undo; removeTrigger != nil {
+		capture.Undo = func() error { return errors.Join(removeTrigger(), removeLesson()) }
+	}
+	return err
 }
 
 // ReadLesson returns the lesson with this id, slug or path, with its text.
@@ -49,10 +69,19 @@ func (a *App) RewriteLesson(lesson lessons.Lesson, page []byte) (lessons.Lesson,
 	if err := a.mayDecideOn(lesson); err != nil {
 		return saved, nil, err
 	}
+	var proposed *trigger.Trigger
+	if parsed, err := lessons.ParsePage(page); err == nil && a.Actor.IsAgent && parsed.Trigger != nil {
+		proposed = parsed.Trigger
+		parsed.Trigger = nil
+		page = []byte(parsed.Text())
+	}
 	undo, err := a.writeAsActor(func(c *lessons.Change) (err error) {
 		saved, err = c.Rewrite(lesson, page)
 		return err
 	})
+	if err == nil && proposed != nil {
+		err = a.proposeTrigger(saved, proposed)
+	}
 	return saved, undo, err
 }
 
@@ -97,6 +126,11 @@ func (a *App) ChangeLessons(ids []string, change LessonChange) ([]lessons.Lesson
 				return err
 			}
 			changed = append(changed, after)
+			if after.Shared && !lesson.Shared && after.Trigger != nil {
+				// It was the user's own, and must not be weakened for coming from the repository now.
+				_, err := a.decideOnTrigger(after, func(d *triggers.Decision) { d.Accepted = triggers.Accepting(after.Trigger).Accepted })
+				a.Listener.Warn(err)
+			}
 		}
 		return nil
 	})

@@ -31,7 +31,7 @@ func (a *App) keeperOf(kind decisions.Kind) (keeper, error) {
 	case decisions.Forgotten, decisions.IngestedByModel, decisions.Written, decisions.RepeatsOffered, decisions.RepeatsRead:
 		// They name sessions, records, commits and lessons, whose names no rule changes.
 		return keeper{}, nil
-	case decisions.Retention:
+	case decisions.Retention, decisions.Triggers:
 		return keeper{}, nil
 	}
 	return keeper{}, fmt.Errorf("mull does not know how to keep the decisions of kind %q under new rules", kind.Name)

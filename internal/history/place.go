@@ -23,6 +23,14 @@ type place struct {
 // plainPlace is a folder that is its own project.
 func plainPlace(dir string) place { return place{Project: dir, Root: dir, Dir: dir, RealDir: dir} }
 
+// Locator returns what makes the project's own paths of those in a session that began in dir, within a checkout.
+func (s *Store) Locator(checkout project.Project, dir string) func(workingDir string, paths []string) []string {
+	p := place{Project: checkout.Identity, Root: checkout.Root, Dir: dir, RealDir: checkout.Dir}
+	return func(workingDir string, paths []string) []string {
+		return p.projectFiles(s.Transcripts(), workingDir, paths)
+	}
+}
+
 // projectFiles returns the paths that are inside the project, as seen from its root. dir is the working directory.
 func (p place) projectFiles(library transcript.Library, dir string, paths []string) (inside []string) {
 	const most, longest = 200, 1024

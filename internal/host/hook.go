@@ -117,6 +117,8 @@ const (
 	Allow
 	// Deny refuses a call, whatever the user's allow rules say.
 	Deny
+	// AskUser has the host put a call to the user, whatever their allow rules say.
+	AskUser
 	// KeepGoing answers the end of a turn with feedback that forces another reply.
 	KeepGoing
 )

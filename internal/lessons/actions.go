@@ -1,6 +1,7 @@
 package lessons
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -62,6 +63,9 @@ func (c *Change) Merge(intoID, otherID string) (Lesson, error) {
 	}
 	into, err = c.Update(into.ID, func(p *Page) {
 		p.Absorb(other)
+		if p.TriggerFault == "" && !other.Shared {
+			p.Trigger = cmp.Or(p.Trigger, other.Trigger)
+		}
 		links := union(p.Related, other.Related)
 		p.Related = slices.DeleteFunc(links, func(link string) bool { return LinkTarget(link) == p.ID })
 		if other.Status == Active {

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"mull/internal/files/yamldoc"
+	"mull/internal/lessons/trigger"
 	"mull/internal/text/redact"
 )
 
@@ -49,7 +50,32 @@ func (l *Lesson) readFront(front yamldoc.Node) error {
 	l.Paths = front.Get("paths").List()
 	l.Related = front.Get("related").List()
 	l.Sources = readSources(front.Get("sources"))
+	l.readTrigger(front.Get("trigger"))
 	return l.readDates(front)
+}
+
+// readTrigger leaves the lesson whole if its trigger is broken.
+func (l *Lesson) readTrigger(node yamldoc.Node) {
+	if node.Text == "" && len(node.Fields)+len(node.Items) == 0 {
+		return
+	}
+	read, err := trigger.Read(node)
+	if err != nil {
+		l.TriggerFault = masked(err.Error())
+		return
+	}
+	l.Trigger = &read
+}
+
+// triggerField stands for a broken trigger by a text of its own, so that the field is rewritten only if that changes.
+func (l Lesson) triggerField() frontField {
+	switch {
+	case l.Trigger != nil:
+		return frontField{name: "trigger", yaml: "trigger:\n" + l.Trigger.YAML()}
+	case l.TriggerFault != "":
+		return textField("trigger", "broken")
+	}
+	return textField("trigger", "")
 }
 
 var dateSpellings = strings.NewReplacer("T", " ", "/", "-", ".", "-")
@@ -140,6 +166,7 @@ func (l Lesson) frontFields() []frontField {
 		listField("paths", l.Paths),
 		listField("related", l.Related),
 		listField("sources", sources),
+		l.triggerField(),
 	}
 }
 

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"mull/internal/lessons/trigger"
 	"mull/internal/project"
 	"mull/internal/text"
 	"mull/internal/text/hint"
@@ -96,6 +97,9 @@ type Lesson struct {
 	Key string `json:"key,omitempty"`
 	// Replaces is the id of the lesson that a model has reworded in this one. That holds until this is accepted.
 	Replaces string `json:"replaces,omitempty"`
+	// Trigger is the moment at which it is given, if it has one. TriggerFault says why one that is written is ignored.
+	Trigger      *trigger.Trigger `json:"trigger,omitempty"`
+	TriggerFault string           `json:"trigger_fault,omitempty"`
 
 	Section string `json:"section"`
 	Shared  bool   `json:"shared"`

@@ -33,10 +33,7 @@ func (s *Store) Scan() Listing {
 	}
 	// The cache is read while the folders are listed.
 	cached := parallel.Start(s.loadCache)
-	found := &scanner{root: s.Project.Root, everywhere: s.EverywhereDir()}
-	found.listFolder(s.SharedDir(), true)
-	found.listFolder(s.PrivateDir(), false)
-	found.listFolder(s.EverywhereDir(), false)
+	found := s.listFiles()
 	if found.readPages(cached()) {
 		s.saveCache(found.files)
 	}
@@ -44,6 +41,14 @@ func (s *Store) Scan() Listing {
 	listing.Problems = append(listing.Problems, found.problems...)
 	slices.SortFunc(listing.Lessons, inListingOrder)
 	return listing
+}
+
+func (s *Store) listFiles() *scanner {
+	found := &scanner{root: s.Project.Root, everywhere: s.EverywhereDir()}
+	found.listFolder(s.SharedDir(), true)
+	found.listFolder(s.PrivateDir(), false)
+	found.listFolder(s.EverywhereDir(), false)
+	return found
 }
 
 func inListingOrder(a, b Lesson) int {

@@ -38,6 +38,9 @@ func ParseNew(data []byte) (Page, error) {
 	if p.Title == "" {
 		return p, errNoText
 	}
+	if p.TriggerFault != "" {
+		return p, fmt.Errorf("its trigger cannot be used: %s", p.TriggerFault)
+	}
 	p.Section = p.extra.Get("section").Text
 	// Its frontmatter is written afresh, without what was only for the gate.
 	p.front = ""

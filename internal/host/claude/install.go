@@ -152,7 +152,7 @@ func (in *installer) formerEditors() []string {
 
 // installedEvents are those at which mull's hook runs.
 var installedEvents = []string{
-	SessionStart, UserPromptSubmit, PostToolUse, PostToolUseFailure, Stop, SessionEnd, SubagentStart,
+	SessionStart, UserPromptSubmit, PostToolUse, PostToolUseFailure, Stop, SessionEnd, SubagentStart, PreToolUse,
 }
 
 func (in *installer) wireHooks() {
@@ -177,9 +177,9 @@ func (in *installer) wireHooks() {
 
 // matcherFor names the tools that an event's hook runs for, and is "" for all.
 func (in *installer) matcherFor(event string) string {
-	// A call that is reported as a success can hide a failure only in a shell, behind a pipe.
-	if event == PostToolUse && !in.mull.EveryTool {
-		return "Bash"
+	// Triggers see only commands and edits, and a success can hide a failure only in a shell.
+	if event == PreToolUse || event == PostToolUse && !in.mull.EveryTool {
+		return "Bash|Edit|Write|MultiEdit|NotebookEdit"
 	}
 	return ""
 }

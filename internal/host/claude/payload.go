@@ -15,6 +15,7 @@ import (
 	"mull/internal/files/safefile"
 	"mull/internal/host"
 	"mull/internal/host/transcript"
+	"mull/internal/host/transcript/rawjson"
 )
 
 const maxPayload = 64 * safefile.MB
@@ -124,6 +125,9 @@ func (p payload) call() host.ToolCall {
 			call.Pattern = input.Get("pattern").Str
 		}
 	}
+	if call.Category == transcript.Edit {
+		call.Added = func() string { return addedBy(rawjson.Parse(string(p.Input))) }
+	}
 	if moments[p.Event] == host.AfterTool {
 		call.Output = func() string {
 			if call.Category == transcript.Shell && p.Event == PostToolUse {
@@ -152,6 +156,9 @@ func (Host) WriteReply(out io.Writer, event host.HookEvent, reply host.HookReply
 		specific.Decision = "allow"
 	case reply.Verdict == host.Deny:
 		specific.Decision = "deny"
+		specific.Reason = reply.Reason
+	case reply.Verdict == host.AskUser:
+		specific.Decision = "ask"
 		specific.Reason = reply.Reason
 	case reply.Verdict == host.KeepGoing:
 		answer.Decision = "block"

@@ -37,6 +37,10 @@ func toolCategory(tool string) transcript.Category {
 // toolCall reads a tool_use block.
 func (b block) toolCall() transcript.ToolCall {
 	call := transcript.ToolCall{CallID: b.callID, Tool: b.tool, Category: toolCategory(b.tool)}
+	if call.Category == transcript.Edit {
+		input := b.input
+		call.Added = func() string { return addedBy(input) }
+	}
 	for name, value := range b.input.Members() {
 		switch {
 		case (name == "file_path" || name == "notebook_path") && call.Category != transcript.MCP:
@@ -123,4 +127,14 @@ func reasonInRefusal(refusal string) string {
 	_, reason, _ := strings.Cut(refusal, "the user said:")
 	reason, _, _ = strings.Cut(reason, "\n\nNote: The user's next message")
 	return reason
+}
+
+// addedBy returns the text that an edit's input brings in.
+func addedBy(input rawjson.Value) string {
+	added := input.Get("content").Text() + input.Get("new_source").Text() +
+		transcript.NewLines(input.Get("old_string").Text(), input.Get("new_string").Text())
+	for edit := range input.Get("edits").Items() {
+		added += addedBy(edit)
+	}
+	return added
 }

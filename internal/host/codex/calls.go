@@ -66,12 +66,12 @@ func (d *decoder) call(r record, itemType string) {
 		command := cmp.Or(arguments.Text("cmd"), commandLine(arguments.Get("command")))
 		if strings.HasPrefix(command, "apply_patch") {
 			event.Category = transcript.Edit
-			event.Paths = patchedFiles(command)
+			describePatch(&event.ToolCall, command)
 		} else {
 			event.Command = command
 		}
 	case transcript.Edit:
-		event.Paths = patchedFiles(cmp.Or(r.payload.Text("input"), arguments.Text("input"), arguments.Text("patch")))
+		describePatch(&event.ToolCall, cmp.Or(r.payload.Text("input"), arguments.Text("input"), arguments.Text("patch")))
 	case transcript.Read:
 		if file := cmp.Or(arguments.Text("path"), arguments.Text("file_path")); file != "" {
 			event.Paths = []string{file}
@@ -233,4 +233,18 @@ func (d *decoder) callOfResult(r record, id string) transcript.Event {
 	}
 	slices.Sort(event.Paths)
 	return event
+}
+
+// describePatch gives a call the files of its patch, and the lines that the patch adds.
+func describePatch(call *transcript.ToolCall, patch string) {
+	call.Paths = patchedFiles(patch)
+	call.Added = func() string {
+		var added strings.Builder
+		for line := range strings.Lines(patch) {
+			if rest, isAdded := strings.CutPrefix(line, "+"); isAdded {
+				added.WriteString(rest)
+			}
+		}
+		return added.String()
+	}
 }

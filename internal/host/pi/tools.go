@@ -37,7 +37,20 @@ func toolCall(block rawjson.Object) transcript.ToolCall {
 			call.Paths = []string{file}
 		}
 	}
+	if call.Category == transcript.Edit {
+		input := block.Get("arguments")
+		call.Added = func() string { return addedBy(input) }
+	}
 	return call
+}
+
+// addedBy returns the text that an edit's arguments bring in.
+func addedBy(input rawjson.Value) string {
+	added := input.Get("content").Text() + transcript.NewLines(input.Get("oldText").Text(), input.Get("newText").Text())
+	for edit := range input.Get("edits").Items() {
+		added += addedBy(edit)
+	}
+	return added
 }
 
 // result reads a toolResult message. pi reports an interrupt or a rejection as a failure of the call.

@@ -1,6 +1,9 @@
 package transcript
 
-import "time"
+import (
+	"strings"
+	"time"
+)
 
 // ToolCall is a call of a tool and, once it has ended, its result.
 type ToolCall struct {
@@ -12,6 +15,8 @@ type ToolCall struct {
 	Command string
 	// Paths are the files that the call reads or edits, or the folder that it searches.
 	Paths []string
+	// Added returns the text that an edit brings in. It is nil for any other call.
+	Added func() string
 	// Skill is the name of the skill that the call runs, if it does.
 	Skill string
 	// Background is set for a command whose result says only that it has started.
@@ -31,4 +36,19 @@ type ToolCall struct {
 	Failed bool
 	// HiddenFailure is the host's own finding that a pipe hid a failing check.
 	HiddenFailure bool
+}
+
+// NewLines returns the lines of a replacement that the replaced text does not have.
+func NewLines(replaced, replacement string) string {
+	had := map[string]bool{}
+	for line := range strings.Lines(replaced) {
+		had[strings.TrimSpace(line)] = true
+	}
+	var added strings.Builder
+	for line := range strings.Lines(replacement) {
+		if !had[strings.TrimSpace(line)] {
+			added.WriteString(strings.TrimSuffix(line, "\n") + "\n")
+		}
+	}
+	return added.String()
 }

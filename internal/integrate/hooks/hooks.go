@@ -95,6 +95,7 @@ func (h *hook) answer(in io.Reader) ([]byte, error) {
 	}
 	// The host wraps this in tags of its own, and much of it comes from a repository or a transcript.
 	reply.ToModel = text.Inert(reply.ToModel)
+	reply.Reason = text.Inert(reply.Reason)
 	var encoded bytes.Buffer
 	err = agent.WriteReply(&encoded, event, reply)
 	return encoded.Bytes(), err
@@ -105,16 +106,17 @@ func (h *hook) respond(event host.HookEvent) (host.HookReply, error) {
 	if !settings.Bool(config.Enabled) {
 		return host.HookReply{}, nil
 	}
-	// Most tool calls need nothing, and are answered before the project is even looked for.
-	if event.Moment == host.AfterTool && !settings.Bool(config.BudgetAlerts) && recall.IsUneventful(event.Call) {
-		return host.HookReply{}, nil
-	}
 	found, err := project.Find(event.ProjectDir)
 	if err != nil {
 		return host.HookReply{}, err
 	}
 	a := app.WithSettings(h.dirs, settings, found, h.clock)
 	a.Listener = h.log
+	// Most tool calls need no more than the triggers.
+	isUneventful := event.Moment == host.AfterTool && !settings.Bool(config.BudgetAlerts) && recall.IsUneventful(event.Call)
+	if event.Moment == host.BeforeTool || isUneventful {
+		return followTriggers(a, event), nil
+	}
 	a.FollowMoves(func() { h.requestUpdate(a, event) })
 
 	switch event.Moment {

@@ -15,6 +15,11 @@ func duringTask(a *app.App, event host.HookEvent) host.HookReply {
 	if event.Session == "" {
 		return host.HookReply{}
 	}
+	reply := followTriggers(a, event)
+	if reply.Verdict == host.KeepGoing {
+		// The turn goes on, and the rest can wait for its end.
+		return reply
+	}
 	remark, err := recallFor(a, event)
 	// What was found is worth saying even if it could not be recorded.
 	a.Listener.Warn(err)
@@ -22,7 +27,13 @@ func duringTask(a *app.App, event host.HookEvent) host.HookReply {
 	words, err := a.Nudge(event)
 	a.Listener.Warn(err)
 	remark = remark.And(recall.Remark{ToModel: words})
-	return host.HookReply{ToModel: remark.ToModel, ToUser: lines(remark.ToUser, keptRules(a, event), repeatNotice(a, event))}
+	return host.HookReply{ToModel: remark.ToModel, ToUser: lines(reply.ToUser, remark.ToUser, keptRules(a, event), repeatNotice(a, event))}
+}
+
+func followTriggers(a *app.App, event host.HookEvent) host.HookReply {
+	reply, err := a.FollowTriggers(event)
+	a.Listener.Warn(err)
+	return reply
 }
 
 func keptRules(a *app.App, event host.HookEvent) string {

@@ -104,3 +104,9 @@ func (l *linter) checkSecrets(lesson lessons.Lesson) {
 		l.report("secret", lesson, nil, "it seems to hold a secret, which briefings mask; take it out of the page")
 	}
 }
+
+func (l *linter) checkTrigger(lesson lessons.Lesson) {
+	if lesson.TriggerFault != "" {
+		l.report("broken-trigger", lesson, nil, "its trigger is ignored: %s", lesson.TriggerFault)
+	}
+}

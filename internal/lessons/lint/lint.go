@@ -75,6 +75,7 @@ func Lint(
 		l.checkAge(lesson)
 		l.checkFinished(lesson)
 		l.checkSecrets(lesson)
+		l.checkTrigger(lesson)
 	}
 	l.checkDuplicates(open)
 	l.checkSections(open)

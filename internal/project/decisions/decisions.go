@@ -58,11 +58,14 @@ var (
 	}
 	// RepeatsRead has the repeats that a model found and how far it has read, or that the user has declined that.
 	RepeatsRead = Kind{Name: "repeats-read", perProject: true, ifDamaged: readAgain}
+	// Triggers has those that the user has accepted or silenced, and what an agent has proposed.
+	Triggers = Kind{Name: "triggers", perProject: true, ifDamaged: "restore or remove that file"}
 )
 
 // Kinds lists every kind.
 var Kinds = []Kind{
 	Forgotten, Retention, Declared, Dismissed, Muted, IngestedFree, IngestedByModel, Written, RepeatsOffered, RepeatsRead,
+	Triggers,
 }
 
 // Store is the user's decisions as seen from one project.

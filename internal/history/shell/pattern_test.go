@@ -1,0 +1,77 @@
+package shell
+
+import (
+	"slices"
+	"testing"
+)
+
+func TestWhatAPatternMatches(t *testing.T) {
+	for words, lines := range map[string]struct{ yes, no []string }{
+		"git push --force": {
+			yes: []string{
+				"cd x && /usr/bin/git -C . push origin --force", `bash -c "git push --force"`, "env A=1 git push -f", "A=1 timeout 5 git push -uf",
+				"sudo sh -ec 'ls; git push --force'", "echo $(git push --force)", "echo \"`git push --force`\"", "eval 'git push --force'",
+				"for r in a b; do git push $r --force; done", "case $x in a) git push --force;; esac", "bash <<END\ngit push --force\nEND",
+				"true || git push --force", `g"it" push '--force'`, "ls | xargs -n 1 git push --force", "git push --force; echo 'open",
+				"cat <<END\n$(git push --force)\nEND", "git -c a=b --no-pager push \\\n  --force",
+			},
+			no: []string{
+				"git push", "git push --force-with-lease", "echo git push --force", `grep "git push --force" x`, "git stash push --force",
+				"cat <<END\ngit push --force\nEND", "cat <<'END'\n$(git push --force)\nEND", "# git push --force", "git push && rm --force x",
+				"git commit -m push --force", "legit push --force", "git push --follow-tags", "command -v git push --force",
+			},
+		},
+		"git commit --no-verify": {yes: []string{"git commit -m x --no-verify"}, no: []string{"git commit -m --no-verify"}},
+		"pytest":                 {yes: []string{"python3 -m pytest -q", "uv run pytest", ".venv/bin/pytest"}, no: []string{"pip install pytest"}},
+		"python -m pytest":       {yes: []string{"python3.12 -m pytest"}, no: []string{"pytest", "python x.py"}},
+		"sudo make":              {yes: []string{"sudo -u x make all", "sudo bash -c make"}, no: []string{"make", "sudo ls; make"}},
+		"sudo":                   {yes: []string{"env sudo make"}, no: []string{"make"}},
+		"npm test":               {yes: []string{"npm run test", "npm --prefix web test"}, no: []string{"npm run test:e2e", "npm install test"}},
+		"make test":              {yes: []string{"make -j4 lint test"}, no: []string{"make tests"}},
+		"rm -rf dist":            {yes: []string{"rm -f -r a ./dist/", "rm -fr dist"}, no: []string{"rm -f dist", "rm -rf a"}},
+		"./deploy.sh":            {yes: []string{"bash scripts/deploy.sh now"}, no: []string{"cat deploy.sh"}},
+		"CI=1 go test -tags=a":   {yes: []string{"CI=1 go test -tags a ./..."}, no: []string{"go test -tags a", "CI=1 go test -tags b"}},
+		"cargo fmt || just fmt":  {yes: []string{"cargo +nightly fmt", "just fmt"}, no: []string{"cargo test fmt"}},
+	} {
+		pattern, err := ParsePattern(words)
+		if err != nil {
+			t.Fatal(words, err)
+		}
+		for _, line := range slices.Concat(lines.yes, lines.no) {
+			got := slices.ContainsFunc(Invocations(line), pattern.Matches)
+			if got != slices.Contains(lines.yes, line) {
+				t.Errorf("%q in %q: got %v", words, line, got)
+			}
+		}
+	}
+}
+
+func TestWhatComesEarlierInAChain(t *testing.T) {
+	tests, _ := ParsePattern("npm test")
+	for line, want := range map[string]bool{
+		"npm test && git add . && git commit":      true,
+		"(cd web && npm test) && git commit":       true,
+		"npm test 2>&1 | tail && git commit":       true,
+		"if npm test; then git commit; fi":         true,
+		"npm test && bash -c 'git commit'":         true,
+		"npm test; git commit":                     false,
+		"npm test || git commit":                   false,
+		"npm test || true && git commit":           false,
+		"! npm test && git commit":                 false,
+		"echo npm test && git commit":              false,
+		"if npm test; then :; else git commit; fi": false,
+	} {
+		all := Invocations(line)
+		if got := slices.ContainsFunc(all[len(all)-1].After, tests.Matches); got != want {
+			t.Errorf("%q: got %v", line, got)
+		}
+	}
+}
+
+func TestAPatternIsOneCommand(t *testing.T) {
+	for _, words := range []string{"", "a && b", "a | b", "a; b", "a > b", "'open", "A=1"} {
+		if _, err := ParsePattern(words); err == nil {
+			t.Errorf("%q was taken", words)
+		}
+	}
+}

@@ -1,0 +1,92 @@
+package trigger
+
+import (
+	"slices"
+	"sync"
+
+	"mull/internal/history/shell"
+	"mull/internal/host/transcript"
+	"mull/internal/text"
+)
+
+// Act is a tool call or a stop, as a trigger sees it.
+type Act struct {
+	// Agent is "" for the main agent, and else names the subagent.
+	Agent  string
+	Branch func() string
+	// Files are those of the project that it changes, from the root.
+	Files []string
+
+	isStop      bool
+	call        transcript.ToolCall
+	command     shell.Command
+	invocations func() []*shell.Invocation
+}
+
+// Locator returns those of the paths that lie in the project, from its root. dir is the working folder.
+type Locator func(dir string, paths []string) []string
+
+// Concerns reports whether a call is of a kind that a trigger can hold or must remember.
+func Concerns(call transcript.ToolCall) bool {
+	return call.Category == transcript.Shell || call.Category == transcript.Edit
+}
+
+// ActOf reads a call that is made in dir.
+func ActOf(call transcript.ToolCall, dir string, locate Locator) Act {
+	act := Act{call: call, invocations: sync.OnceValue(func() []*shell.Invocation { return shell.Invocations(call.Command) })}
+	paths := call.Paths
+	if call.Category == transcript.Shell {
+		act.command = shell.Parse(call.Command)
+		paths = act.command.Writes
+	}
+	if len(paths) > 0 {
+		act.Files = locate(dir, paths)
+	}
+	return act
+}
+
+// Stopping is the act of ending a turn.
+func Stopping() Act { return Act{isStop: true} }
+
+// Ended returns the act with how its call went.
+func (a Act) Ended(result transcript.ToolCall) Act {
+	a.call.Failed = result.Failed
+	a.call.HiddenFailure = result.HiddenFailure
+	a.call.Background = a.call.Background || result.Background
+	a.call.Output = result.Output
+	return a
+}
+
+func (a Act) text() string {
+	if a.call.Added != nil {
+		return a.call.Added()
+	}
+	return a.call.Command
+}
+
+func (a Act) output() string {
+	if a.call.Output == nil {
+		return ""
+	}
+	return a.call.Output()
+}
+
+// passed reports whether the command ran to its end without failing, even behind a pipe.
+func (a Act) passed() bool {
+	if a.call.Failed || a.call.HiddenFailure || a.call.Background {
+		return false
+	}
+	return !a.command.NeedsOutput() || !a.command.Judge(a.output(), false, false).Failure
+}
+
+// newCommit is what git prints of a commit that it has made.
+var newCommit = text.Pattern(`(?m)^\[[^\]\n]+ [0-9a-f]{7,}\] `)
+
+// committed knows the commit of a line that failed later on, as at its push.
+func (a Act) committed() bool {
+	return a.command.Commits() && (!a.call.Failed || newCommit().MatchString(a.output()))
+}
+
+func (a Act) runs(pattern shell.Pattern) bool {
+	return len(pattern) > 0 && a.call.Command != "" && slices.ContainsFunc(a.invocations(), pattern.Matches)
+}
