@@ -44,7 +44,7 @@ linters:
         - {pattern: '^time\.(Now|Since|Until)$', msg: "use the clock that is passed in, or clock.Stopwatch"}
         - {pattern: '^debug\.Set(GCPercent|MemoryLimit)$', msg: "only a program may tune the collector"}
         # A store's methods count as changes unless they are listed as reads, below.
-        - {pattern: '^((seeds|lessons|history)\.Store|lessons\.Change|ingest\.Ingester|suggest\.Suggester)\.', msg: "changes go through app.App"}
+        - {pattern: '^((seeds|lessons|history)\.Store|lessons\.Change|ingest\.Ingester|suggest\.Suggester)\.|^triggers\.Keeper\.(Decide|Follow)$', msg: "changes go through app.App"}
         - {pattern: '^(expand\.(Start.*|CancelJob|ClearJob|PurgeRuns|Plan\.Edited)|ingest\.(Share|Forget)|lint\.Fix|recall\.Recaller\.Declare)$', msg: "changes go through app.App"}
     staticcheck:
       dot-import-whitelist: [mull/internal/dev/testkit]

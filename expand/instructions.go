@@ -10,6 +10,7 @@ import (
 	"mull/internal/host"
 	"mull/internal/host/hosts"
 	"mull/internal/host/transcript"
+	"mull/internal/lessons/trigger"
 	"mull/internal/plan/guard"
 	"mull/internal/project"
 	"mull/internal/project/config"
@@ -42,6 +43,9 @@ type material struct {
 	Interactive bool
 	Guarded     bool
 	Revising    bool
+
+	// TriggerGuide is set for a seed that asks for a trigger.
+	TriggerGuide string
 
 	Seed        string
 	Parked      bool
@@ -85,6 +89,9 @@ func gatherMaterial(request Request, planPath string, denied host.Denied) materi
 		Parked:      seed.Parked,
 		Draft:       request.Draft,
 		Turns:       contextTurns(request),
+	}
+	if strings.Contains(seed.Rationale, "Artifact: a trigger") {
+		m.TriggerGuide = trigger.Guide
 	}
 	// A draft that is not being rewritten is only context.
 	if !request.Enhance {

@@ -16,10 +16,10 @@ const (
 	titleField = iota
 	kindField
 	rationaleField
-	fieldCount
+	triggerLine
 )
 
-const labelWidth = len("Title  ")
+const labelWidth = len("Trigger ")
 
 // form writes a new seed or lesson. A title and Enter are enough.
 type form struct {
@@ -31,6 +31,8 @@ type form struct {
 	kind      int
 	kinds     []string
 	rationale textarea.Model
+	// trigger is nil but for a lesson.
+	trigger *triggerField
 	// given is the text that the form was filled in with, which is no loss if it is cancelled.
 	given string
 	// advice is a line below the fields.
@@ -71,9 +73,16 @@ func (f *form) heading() string { return f.name }
 func (f *form) typing() bool    { return true }
 
 func (f *form) commands() []command {
-	save := []command{{action: actAccept, brief: "save", run: f.submit}, {action: actPark, run: f.submit}}
+	verb, run := "save", f.submit
+	if f.trigger != nil && f.trigger.needsTrying() {
+		verb, run = "try the trigger", f.trigger.try
+	}
+	save := []command{{action: actAccept, brief: verb, run: run}, {action: actPark, run: run}}
 	if f.focus == rationaleField { // Here Enter is a line break.
-		save = []command{{action: actPark, brief: "save", run: f.submit}}
+		save = []command{{action: actPark, brief: verb, run: run}}
+	}
+	if f.trigger != nil {
+		save = append(save, f.trigger.commands()...)
 	}
 	return append(save, command{action: actBack, brief: "cancel", run: f.cancel})
 }
@@ -83,7 +92,18 @@ func (f *form) submit() tea.Cmd {
 }
 
 func (f *form) unsaved() string {
-	return strings.TrimSpace(f.title.Value() + "\n\n" + f.rationale.Value())
+	typed := f.title.Value() + "\n\n" + f.rationale.Value()
+	if f.trigger != nil {
+		typed += "\n\n" + f.trigger.flags()
+	}
+	return strings.TrimSpace(typed)
+}
+
+func (f *form) fieldCount() int {
+	if f.trigger == nil {
+		return triggerLine
+	}
+	return triggerLine + 1
 }
 
 func (f *form) cancel() tea.Cmd {
@@ -108,16 +128,18 @@ func (f *form) press(key tea.KeyPressMsg) {
 	name := key.String()
 	// The rationale keeps the arrows for its own lines.
 	toNext := name == "tab" || (name == "down" && f.focus != rationaleField)
-	toPrevious := name == "shift+tab" || (name == "up" && f.focus == kindField)
+	toPrevious := name == "shift+tab" || (name == "up" && (f.focus == kindField || f.focus == triggerLine))
 	switch {
 	case toNext:
-		f.setFocus(rotate(f.focus, 1, fieldCount))
+		f.setFocus(rotate(f.focus, 1, f.fieldCount()))
 	case toPrevious:
-		f.setFocus(rotate(f.focus, -1, fieldCount))
+		f.setFocus(rotate(f.focus, -1, f.fieldCount()))
 	case f.focus == titleField:
 		typeInto(&f.title, key)
 	case f.focus == rationaleField:
 		f.rationale, _ = f.rationale.Update(key)
+	case f.focus == triggerLine:
+		typeInto(&f.trigger.input, key)
 	case name == "right" || name == "space":
 		f.kind = rotate(f.kind, 1, len(f.kinds))
 	case name == "left":
@@ -127,6 +149,10 @@ func (f *form) press(key tea.KeyPressMsg) {
 
 // paste sends the lines after the first to the rationale, since a title has only one.
 func (f *form) paste(pasted string) {
+	if f.focus == triggerLine {
+		typeInto(&f.trigger.input, tea.PasteMsg{Content: text.Line(pasted)})
+		return
+	}
 	if f.focus != titleField {
 		f.rationale.InsertString(pasted)
 		return
@@ -140,7 +166,12 @@ func (f *form) setFocus(field int) {
 	f.focus = field
 	f.title.Blur()
 	f.rationale.Blur()
+	if f.trigger != nil {
+		f.trigger.input.Blur()
+	}
 	switch f.focus {
+	case triggerLine:
+		f.trigger.input.Focus()
 	case titleField:
 		f.title.Focus()
 	case rationaleField:
@@ -156,6 +187,11 @@ func (f *form) arrange(body size) tea.Cmd {
 	f.rationale.SetStyles(textarea.Styles{Focused: state, Blurred: state, Cursor: textarea.CursorStyle{Blink: true}})
 	f.rationale.SetWidth(width)
 	f.rationale.SetHeight(max(1, min(10, body.height-6)))
+	if f.trigger != nil {
+		// The trigger and its replay take some of that room.
+		f.rationale.SetHeight(max(1, min(5, body.height-12)))
+		t.dress(&f.trigger.input, max(1, body.width-3-labelWidth))
+	}
 	return nil
 }
 
@@ -171,6 +207,14 @@ func (f *form) view() ([]string, *tea.Cursor) {
 		cursor = shifted(f.rationale.Cursor(), 1+labelWidth, len(lines))
 	}
 	lines = append(lines, withLead(f.label(rationaleField, "Why"), strings.Split(f.rationale.View(), "\n"))...)
+	if f.focus == triggerLine {
+		cursor = shifted(f.trigger.input.Cursor(), 1+labelWidth, len(lines))
+	}
+	if f.trigger != nil {
+		outcome := f.trigger.outcome(max(1, f.m.size.width-2-labelWidth))
+		lines = append(lines, t.fill(f.label(triggerLine, "Trigger")+f.trigger.input.View(), f.m.size.width-1))
+		lines = append(lines, indent(outcome, labelWidth)...)
+	}
 	lines = append(lines, t.dim.Render("tab: next field"+t.dot+"left, right: choose"))
 	if f.advice != "" {
 		lines = append(lines, wrap(t.accent, f.advice, f.m.size.width-2)...)

@@ -39,6 +39,8 @@ const (
 	actFindRepeats action = "find_repeats"
 	actDecline     action = "decline"
 	actShare       action = "share"
+	actTrigger     action = "trigger"
+	actSilence     action = "silence"
 	actCopy        action = "copy"
 	actNextTab     action = "next_tab"
 	actPreviousTab action = "previous_tab"
@@ -78,6 +80,8 @@ var defaultBindings = []binding{
 	{actLearn, "ctrl+l", "Keep the seed or the plan as a lesson; in Lessons, accept or promote"},
 	{actFindRepeats, "f2", "While it is offered, have a model find what you keep repeating"},
 	{actDecline, "f3", "Decline that offer"},
+	{actTrigger, "f4", "Set or review the lesson's trigger"},
+	{actSilence, "ctrl+b", "Silence the lesson's trigger, or decline a proposed one"},
 	{actShare, "ctrl+x", "Share the lesson"},
 	{actTune, "ctrl+u", "In Lessons and Stats, tune the instruction file"},
 	{actCopy, "ctrl+x", "Copy the command that resumes the session"},

@@ -20,11 +20,16 @@ type lessonSheet struct {
 	app    *app.App
 	lesson lessons.Lesson
 	issues []lint.Issue
-	width  int
+	// trigger has what is to be said of the lesson's trigger.
+	trigger []string
+	width   int
 }
 
 func (t *lessonsTab) sheet(l lessons.Lesson, width int) lessonSheet {
-	return lessonSheet{theme: t.m.theme, ctx: t.m.ctx, app: t.m.app, lesson: l, issues: t.issuesOf(l), width: width}
+	return lessonSheet{
+		theme: t.m.theme, ctx: t.m.ctx, app: t.m.app, lesson: l, issues: t.issuesOf(l),
+		trigger: t.decided.Of(l).Describe(l), width: width,
+	}
 }
 
 func (s lessonSheet) render() []string {
@@ -38,6 +43,9 @@ func (s lessonSheet) render() []string {
 		lines = append(lines, s.warningLines(text.Capitalised(issue.Detail), s.width)...)
 	}
 	lines = appendParagraph(lines, s.markdown(redact.Text(page.Prose()), s.width))
+	if len(s.trigger) > 0 {
+		lines = appendParagraph(lines, wrap(s.accent, redact.Text(strings.Join(s.trigger, " ")), s.width))
+	}
 	lines = appendParagraph(lines, s.evidence(page.Sources))
 	return slices.Concat(
 		lines,

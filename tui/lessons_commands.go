@@ -37,6 +37,7 @@ func (t *lessonsTab) lessonCommands(l lessons.Lesson) []command {
 		return func() tea.Cmd { return t.change(l, verb, action) }
 	}
 	commands := []command{{actInsert, t.m.deliveryVerb(), "Insert the lesson", on(l, t.m.insertLesson)}}
+	commands = append(commands, t.triggerCommands(l)...)
 	const promoteTitle = "Promote the lesson: make it active, for good"
 	promote := change("Promoted", app.PromoteLesson)
 	switch {
@@ -67,13 +68,13 @@ type lessonChanged struct {
 	id      string
 	message string
 	revert  app.Undo
-	listing lessons.Listing
+	lessonsView
 }
 
 // showChange shows a change at once, so that a key typed ahead acts on what it should.
 func (t *lessonsTab) showChange(change lessonChanged) tea.Cmd {
 	t.loads++ // A load that is under way has the lessons as they were.
-	t.show(change.listing, change.id)
+	t.show(change.lessonsView, change.id)
 	said := t.m.did(change.message, undo{revert: change.revert, done: "Took it back"})
 	if !t.m.isCurrent(t) {
 		return said
@@ -91,7 +92,7 @@ func (t *lessonsTab) change(l lessons.Lesson, verb string, action app.LessonChan
 			return err
 		}
 		l = changed[0]
-		result = lessonChanged{id: l.ID, revert: revert, listing: a.Lessons.Scan()}
+		result = lessonChanged{id: l.ID, revert: revert, lessonsView: viewLessons(a)}
 		return nil
 	}, func() tea.Cmd {
 		result.message = t.m.withTitle(verb, l.Title)
@@ -104,7 +105,7 @@ func (t *lessonsTab) edit(l lessons.Lesson) tea.Cmd {
 	result := lessonChanged{id: l.ID, message: "Saved the lesson"}
 	return t.m.doInEditor(l.Path, func(command editor.Command) (err error) {
 		_, result.revert, err = a.ReviseLesson(command, l)
-		result.listing = a.Lessons.Scan()
+		result.lessonsView = viewLessons(a)
 		return err
 	}, func() tea.Cmd {
 		if result.revert == nil {

@@ -41,6 +41,7 @@ func (t *lessonsTab) openForm(draft app.LessonDraft) tea.Cmd {
 	f := newForm(t.m, lessonFormWords, text.Line(draft.Rule), places)
 	f.kind = max(0, slices.Index(places, section.Folder))
 	f.rationale.SetValue(text.Printable(draft.Why))
+	f.trigger = newTriggerField(t.m, draft.Trigger)
 	f.given = f.unsaved()
 	if draft.OtherProjects > 0 {
 		f.advice = "You repeat this in " + text.Count(draft.OtherProjects, "other project") +
@@ -50,33 +51,34 @@ func (t *lessonsTab) openForm(draft app.LessonDraft) tea.Cmd {
 		draft.Rule = rule
 		draft.Why = why
 		draft.Section = place
+		draft.Accepted = f.trigger.wanted()
 		draft.Everywhere = place == everywhere
 		if draft.Everywhere {
 			draft.Section = lessons.ConventionsFolder
 		}
 		return t.add(draft)
 	}
-	return t.m.push(f)
+	return tea.Batch(t.m.push(f), f.trigger.try())
 }
 
 // add saves a new lesson and selects it. Leaving the browser does not cut the saving short.
 func (t *lessonsTab) add(draft app.LessonDraft) tea.Cmd {
 	a := t.m.app
 	var capture ingest.Capture
-	var listing lessons.Listing
+	var view lessonsView
 	return t.m.do(func() (err error) {
 		capture, err = a.KeepLesson(context.Background(), draft)
-		listing = a.Lessons.Scan()
+		view = viewLessons(a)
 		return err
 	}, func() tea.Cmd {
 		t.m.pop()
 		t.search.Reset()
 		t.filter = 0
 		return t.showChange(lessonChanged{
-			id:      capture.Lesson.ID,
-			message: t.m.withTitle(verbFor(capture), capture.Lesson.Title),
-			revert:  capture.Undo,
-			listing: listing,
+			id:          capture.Lesson.ID,
+			message:     t.m.withTitle(verbFor(capture), capture.Lesson.Title),
+			revert:      capture.Undo,
+			lessonsView: view,
 		})
 	})
 }

@@ -8,6 +8,8 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"mull/internal/app"
+	"mull/internal/app/triggers"
 	"mull/internal/lessons"
 	"mull/internal/lessons/lint"
 	"mull/internal/text/match"
@@ -19,10 +21,10 @@ type lessonsTab struct {
 	// filter is an index into lessonFilters.
 	filter int
 	// loads counts those that have been started, so that a slow one does not replace a later one.
-	loads   int
-	loaded  bool
-	listing lessons.Listing
-	issues  []lint.Issue
+	loads  int
+	loaded bool
+	lessonsView
+	issues []lint.Issue
 	// bodies are the pages' folded texts, by version.
 	bodies map[string]string
 
@@ -30,6 +32,22 @@ type lessonsTab struct {
 	passing []lessons.Lesson
 	hits    []match.Hit
 	index   *match.Index
+}
+
+// lessonsView is the lessons at one moment, with what the user has decided on their triggers.
+type lessonsView struct {
+	listing lessons.Listing
+	decided triggers.Decisions
+}
+
+func viewLessons(a *app.App) lessonsView {
+	view := lessonsView{listing: a.Lessons.Scan()}
+	var err error
+	view.decided, err = a.Triggers().Decisions()
+	if err != nil {
+		view.listing.Problems = append(view.listing.Problems, err)
+	}
+	return view
 }
 
 var lessonFilters = []struct {
@@ -47,14 +65,14 @@ func (t *lessonsTab) enter() tea.Cmd { return t.reload() }
 func (t *lessonsTab) reload() tea.Cmd {
 	t.loads++
 	load := t.loads
-	store := t.m.app.Lessons
+	a := t.m.app
 	return t.m.load(func(context.Context) event {
-		listing := store.Scan()
+		view := viewLessons(a)
 		return func() tea.Cmd {
 			if load != t.loads {
 				return nil
 			}
-			t.show(listing, "")
+			t.show(view, "")
 			if !t.m.isCurrent(t) {
 				return nil
 			}
@@ -79,7 +97,7 @@ func (t *lessonsTab) loadDetails() tea.Cmd {
 			if load == t.loads {
 				t.issues = issues
 				t.bodies = bodies
-				t.show(listing, "")
+				t.show(t.lessonsView, "")
 			}
 			return nil
 		}
@@ -87,11 +105,11 @@ func (t *lessonsTab) loadDetails() tea.Cmd {
 }
 
 // show lists the lessons. It selects the one with that id or, with none, keeps the selection.
-func (t *lessonsTab) show(listing lessons.Listing, id string) {
+func (t *lessonsTab) show(view lessonsView, id string) {
 	if selected, ok := t.selected(); ok && id == "" {
 		id = selected.ID
 	}
-	t.listing = listing
+	t.lessonsView = view
 	t.loaded = true
 	t.rebuild()
 	at := slices.IndexFunc(t.hits, func(hit match.Hit) bool { return t.passing[hit.Index].ID == id })
@@ -168,7 +186,7 @@ func (t *lessonsTab) input(msg tea.Msg) tea.Cmd {
 
 func (t *lessonsTab) clearSearch() tea.Cmd {
 	t.search.Reset()
-	t.show(t.listing, "")
+	t.show(t.lessonsView, "")
 	return nil
 }
 

@@ -31,7 +31,7 @@ func (t *lessonsTab) arrange(body size) tea.Cmd {
 		return t.showNoPreview()
 	}
 	sheet := t.sheet(l, t.regions.preview.width)
-	version := fmt.Sprint(l.Version, l.Where(), len(l.Sources), len(sheet.issues))
+	version := fmt.Sprint(l.Version, l.Where(), len(l.Sources), len(sheet.issues), sheet.trigger)
 	return t.showPreview(subject{l.ID, version}, sheet.render)
 }
 
@@ -94,6 +94,14 @@ func (t *lessonsTab) marks(l lessons.Lesson) []string {
 		marks = append(marks, th.dim.Render(l.Standing()))
 	case section.Stale(l, t.m.now()):
 		marks = append(marks, th.dim.Render("aged"))
+	}
+	switch standing := t.decided.Of(l); {
+	case standing.Proposed != nil || standing.Unaccepted:
+		marks = append(marks, th.accent.Render("trigger to review"))
+	case standing.Silenced:
+		marks = append(marks, th.dim.Render("silenced"))
+	case standing.Acts != "":
+		marks = append(marks, th.dim.Render(string(standing.Acts)))
 	}
 	if l.Shared {
 		marks = append(marks, th.accent.Render(l.Where()))

@@ -168,7 +168,7 @@ func (m *model) openOnAnnounced() tea.Cmd {
 	case subject.Seed != "":
 		return m.seeds.openOn(subject.Seed)
 	case subject.Lesson != "":
-		m.lessons.show(m.app.Lessons.Scan(), subject.Lesson)
+		m.lessons.show(viewLessons(m.app), subject.Lesson)
 		if selected, found := m.lessons.selected(); found && selected.ID == subject.Lesson {
 			m.stack[0] = m.lessons
 		}

@@ -54,6 +54,9 @@ func notesOn(item repeats.Item) string {
 	} else if item.WrittenIn != "" {
 		notes = append(notes, "written in "+item.WrittenIn+", and said anyway")
 	}
+	if item.Trigger != nil {
+		notes = append(notes, "proposed trigger: "+item.Trigger.Flags()+". "+strings.TrimSuffix(item.Tried, "."))
+	}
 	if item.Loose {
 		notes = append(notes, "only loosely alike")
 	}

@@ -96,6 +96,8 @@ func (c *cli) applyScope(path string, args []string) error {
 	switch {
 	case !c.all:
 		return nil
+	case all == findsLesson && len(args) == 0:
+		return checkUse(refused, "--all", path, "with no lesson named, it goes by the current project")
 	case all == findsLesson:
 		return c.enterProjectOf(args[0])
 	case path == "history forget" && c.project != "" && len(args) == 0:

@@ -133,6 +133,10 @@ func (t tour) lessons() {
 	t.do("lesson", "add", "Mock the clock", "--reuse", "general,recurs", "--related", ids["LOG"], "--source", taught)
 	t.do("lesson", "add", "Start the database first", "```\nmake db\n```") // A briefing only points to the code.
 	t.do("lesson", "add", "Say hello", "--reuse", "general")
+	t.Session("triggered", time.Hour, "> Ship it\nedit src/cart.ts\n$ git commit -m x")
+	full := []string{"lesson", "trigger", ids["MAIL"], "--command", "git commit", "--after-edit", "*", "--text", ".", "--branch", "*", "--unless-ran", "make", "--unless-edited", "x"}
+	t.do(append(full, "--dry-run")...)
+	t.do(append(full, "--action", "ask")...)
 	for _, command := range []string{"promote $LOG", "share $MAIL $LOG", "merge $LOG $TAX", "resolve $TAX", "edit $OLD --file " + t.Write("page.md", "# Deploy on Mondays"), "delete $OLD", "show $LOG", "list", "lint", "lint --fix", "improve"} {
 		t.do(strings.Fields("lesson " + os.Expand(command, func(name string) string { return ids[name] }))...)
 	}

@@ -66,7 +66,7 @@ func (a *App) TellOfKeptRules() (string, error) {
 		}
 		if lesson, found := listing.Linked(an.Proposed); found && an.Proposed != "" {
 			words := text.Clip(text.Line(lesson.Title), longest)
-			lines = append(lines, fmt.Sprintf(`mull: The agent proposes a change to the trigger of "%s". Ctrl+G shows it.`, words))
+			lines = append(lines, fmt.Sprintf(`mull: A change to the trigger of "%s" waits for you. Ctrl+G shows it.`, words))
 			an.Subject = Subject{Lesson: lesson.ID}
 		}
 		an.Untold = nil

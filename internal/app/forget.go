@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"mull/expand"
+	"mull/internal/app/triggers"
 	"mull/internal/files/safefile"
 	"mull/internal/history"
 	"mull/internal/lessons"
@@ -186,5 +187,6 @@ func (f *forgetting) removeLogEntries() error {
 	}
 	givenErr := given.Forget(f.Dirs.Paths(), identity, f.target.Session)
 	journalErr := journal.Forget(f.Dirs.Paths(), identity, f.target.Session)
-	return cmp.Or(givenErr, journalErr)
+	triggersErr := triggers.Forget(f.Dirs.Paths(), identity, f.target.Session)
+	return cmp.Or(givenErr, journalErr, triggersErr)
 }

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -8,6 +9,8 @@ import (
 
 	"mull/internal/lessons"
 	"mull/internal/lessons/ingest"
+	"mull/internal/lessons/trigger"
+	"mull/internal/text"
 	"mull/internal/text/hint"
 	"mull/seeds"
 )
@@ -16,6 +19,9 @@ import (
 type LessonDraft struct {
 	Rule, Why, Section string
 	Everywhere         bool
+	// Trigger has the flags of one that is offered with it, and Accepted is the one that the user has turned on.
+	Trigger  string
+	Accepted *trigger.Trigger
 	// OtherProjects counts those in which the user repeats the rule too.
 	OtherProjects int
 	// from is the seed that it is made of, and page what that gives.
@@ -29,6 +35,7 @@ func (d LessonDraft) Page() lessons.Page {
 	page.SetText(d.Rule, d.Why)
 	page.Section = d.Section
 	page.Everywhere = d.Everywhere
+	page.Trigger = d.Accepted
 	return page
 }
 
@@ -40,6 +47,13 @@ func (a *App) DraftLesson(entry *seeds.Entry, conclusion string) (LessonDraft, e
 	}
 	page := ingest.FromSeed(seed, conclusion)
 	draft := LessonDraft{Rule: page.Title, Why: page.Prose(), from: entry, page: page}
+	plan, _ := a.Seeds.ReadResult(seed.ID)
+	draft.Trigger = cmp.Or(trigger.OfferedIn(plan), trigger.OfferedIn(seed.Rationale))
+	if kept, found := a.lessonThatIsNotSticking(seed); found {
+		draft.Rule = kept.Title
+		draft.Why = ""
+		draft.Section = kept.Section
+	}
 	if a.Suggest().IsRepeat(entry) {
 		// The quotes stay behind the citations, since a rule is briefed in every session.
 		draft.Why = conclusion
@@ -49,13 +63,24 @@ func (a *App) DraftLesson(entry *seeds.Entry, conclusion string) (LessonDraft, e
 	return draft, nil
 }
 
-// KeepLesson saves a draft. The seed of a repeat has then done its job, and is archived.
+// lessonThatIsNotSticking returns the one that a suggested seed is about, so that a draft adds to it and makes no twin.
+func (a *App) lessonThatIsNotSticking(seed seeds.Seed) (lessons.Lesson, bool) {
+	named := a.Lessons.Scan().Matching(func(l lessons.Lesson) bool {
+		return seed.Suggested && strings.HasPrefix(seed.Rationale, "The lesson "+text.Code(l.ID))
+	})
+	if len(named) == 0 {
+		return lessons.Lesson{}, false
+	}
+	return named[0], true
+}
+
+// KeepLesson saves a draft. The seed of a repeat or of a trigger has then done its job, and is archived.
 func (a *App) KeepLesson(ctx context.Context, draft LessonDraft) (ingest.Capture, error) {
 	if strings.TrimSpace(draft.Rule) == "" {
 		return ingest.Capture{}, errors.New("a lesson needs a rule")
 	}
 	capture, err := a.AddLesson(ctx, NewLesson{Page: draft.Page()})
-	if err != nil || draft.from == nil || draft.from.Archived || !a.Suggest().IsRepeat(draft.from) {
+	if err != nil || draft.from == nil || draft.from.Archived || draft.Accepted == nil && !a.Suggest().IsRepeat(draft.from) {
 		return capture, err
 	}
 	_, unarchive, err := a.ChangeSeed(draft.from.ID, ArchiveSeed)

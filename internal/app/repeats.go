@@ -48,13 +48,26 @@ func (a *App) RepeatsAsker() *budget.Asker {
 // readRepeats has a model read the new messages, if there are so many, and suggests what it finds.
 func (a *App) readRepeats(ctx context.Context, asker *budget.Asker, fewest int, report *repeats.Report) error {
 	request := repeats.Request{Asker: asker, Price: a.Host.PriceOf(asker.Model), Files: a.instructionFiles(), Fewest: fewest}
-	readBefore := report.Read
+	request.Replay = a.ReplayTriggers
+	readBefore, foundBefore := report.Read, len(report.Found)
 	err := a.Ingest().Alone(ctx, func() error { return a.Repeats().Read(ctx, request, report) })
 	if err != nil || report.Read == readBefore {
 		return err
 	}
+	a.proposeForKept(report.Found[foundBefore:])
 	_, err = a.Suggest().Refresh(ctx)
 	return err
+}
+
+// proposeForKept has a trigger wait in the Lessons tab if its rule is kept already, and so gets no seed.
+func (a *App) proposeForKept(found []repeats.Item) {
+	listing := a.Lessons.Scan()
+	for _, item := range found {
+		kept, isKept := listing.Linked(item.KeptAs)
+		if item.Trigger != nil && item.KeptAs != "" && isKept && kept.Trigger == nil {
+			a.Listener.Warn(a.proposeTrigger(kept, item.Trigger))
+		}
+	}
 }
 
 // ReadingOffer is what it would take for a model to read a project's messages.

@@ -73,6 +73,7 @@ func (a *App) Suggest() suggest.Suggester {
 		Lessons:  a.Lessons,
 		Relapses: relapse.Tracker{Project: a.Project, Paths: a.Dirs.Paths(), History: a.History, Repeats: a.Repeats()},
 		Repeats:  a.Repeats(),
+		Triggers: a.Triggers(),
 		Clock:    a.Clock,
 	}
 }

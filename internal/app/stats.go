@@ -3,6 +3,7 @@ package app
 import (
 	"context"
 	"errors"
+	"time"
 
 	"mull/internal/app/stats"
 	"mull/internal/lessons"
@@ -18,6 +19,13 @@ func (a *App) Stats(ctx context.Context, all bool, days int) (stats.Report, erro
 		stores = append(stores, each.Lessons)
 	}
 	report, err := a.Meter().Measure(ctx, stores, all, days)
+	var since time.Time
+	if days > 0 {
+		since = a.Clock.Now().AddDate(0, 0, -days)
+	}
+	for _, each := range projects {
+		report.AddTriggers(each.Triggers().Records(since))
+	}
 	return report, errors.Join(listErr, err)
 }
 

@@ -10,12 +10,15 @@ import (
 	"mull/internal/history/repeat"
 	"mull/internal/host"
 	"mull/internal/lessons"
+	"mull/internal/lessons/trigger"
 	"mull/internal/text"
 	"mull/internal/text/redact"
 )
 
 //go:embed instructions.md
-var instructions string
+var task string
+
+var instructions = task + "\n# Triggers\n\n" + trigger.Guide
 
 const (
 	// endLength is how many characters of each end of a message are sent. People write above or below what they paste.
@@ -136,6 +139,7 @@ type entry struct {
 	WrittenIn  string `json:"written_in"`
 	WrittenAs  string `json:"written_as"`
 	ReversedBy int    `json:"reversed_by"`
+	Trigger    string `json:"trigger"`
 }
 
 func answerSchema() host.Schema {
@@ -151,6 +155,7 @@ func answerSchema() host.Schema {
 		"written_in":  host.String("The instruction file or lesson that has it already"),
 		"written_as":  host.String("The words in which it stands there"),
 		"reversed_by": number("A later message that takes it back"),
-	}, "lasting", "known", "written_in", "written_as", "reversed_by")
+		"trigger":     host.String("The flags of a trigger for the rule"),
+	}, "trigger", "lasting", "known", "written_in", "written_as", "reversed_by")
 	return host.Object(map[string]host.Schema{"repeats": host.Array(item)})
 }

@@ -13,6 +13,7 @@ import (
 	"mull/internal/host"
 	"mull/internal/host/budget"
 	"mull/internal/lessons"
+	"mull/internal/lessons/trigger"
 	"mull/internal/project"
 	"mull/internal/text"
 	"mull/internal/text/redact"
@@ -25,6 +26,8 @@ type Request struct {
 	Files []InstructionFile
 	// Fewest is how many new messages it takes for a reading to be worth its cost.
 	Fewest int
+	// Replay tries the triggers that the model proposes.
+	Replay func(context.Context, ...trigger.Trigger) ([]trigger.Replay, error)
 }
 
 // Report says what a reading did.
@@ -74,25 +77,54 @@ func (f Finder) Read(ctx context.Context, request Request, report *Report) error
 	}
 
 	check := checker{sent: sent, files: request.Files, listing: listing, findings: known}
-	var touched reading
+	var touched []int
 	for _, e := range answer.Repeats {
-		found, err := check.admit(e)
+		at, err := check.admit(e)
 		if err != nil {
 			report.Refused = append(report.Refused, fmt.Sprintf("%q: %v", redact.Clip(text.Line(e.Text), longestText), err))
-			continue
 		}
-		touched.Findings = append(touched.Findings, found)
+		if at >= 0 && !slices.Contains(touched, at) {
+			touched = append(touched, at)
+		}
+	}
+	tryTriggers(ctx, check.findings, request)
+	var news reading
+	for _, at := range touched {
+		news.Findings = append(news.Findings, check.findings[at])
 	}
 	if err := f.save(ctx, sent, append(check.findings, hidden...)); err != nil {
 		return err
 	}
 	report.Read += len(sent)
 	report.Unread += len(unread) - len(sent)
-	for _, item := range f.Standing(touched.items(typed)) {
+	for _, item := range f.Standing(news.items(typed)) {
 		item.Project = f.Project.Identity
 		report.Found = append(report.Found, item)
 	}
 	return nil
+}
+
+// tryTriggers replays those that are new. One that would never have fired is not worth the user's thought.
+func tryTriggers(ctx context.Context, findings []finding, request Request) {
+	var untried []*finding
+	var wanted []trigger.Trigger
+	for i, found := range findings {
+		if found.Trigger != nil && found.Tried == "" {
+			untried = append(untried, &findings[i])
+			wanted = append(wanted, *found.Trigger)
+		}
+	}
+	if len(wanted) == 0 {
+		return
+	}
+	replays, _ := request.Replay(ctx, wanted...) // The answer has been paid for, and the lesson form replays too.
+	for i, replay := range replays {
+		untried[i].Tried = replay.Verdict()
+		if replay.Fired == 0 {
+			untried[i].Trigger = nil
+			untried[i].Tried = ""
+		}
+	}
 }
 
 func (f Finder) typed(ctx context.Context) (repeat.Typed, error) {
@@ -160,13 +192,13 @@ type checker struct {
 	findings []finding
 }
 
-// admit returns the finding that an entry makes or adds to.
-func (c *checker) admit(e entry) (finding, error) {
+// admit returns the place of the finding that an entry makes or adds to, or -1. A faulty trigger costs only itself.
+func (c *checker) admit(e entry) (at int, err error) {
 	found := finding{Text: redact.Clip(text.Line(e.Text+"\n"), longestText), Kind: repeat.Rule}
 	if e.Kind == repeat.Routine {
 		found.Kind = repeat.Routine
 	}
-	at := slices.IndexFunc(c.findings, func(other finding) bool { return other.Text == found.Text })
+	at = slices.IndexFunc(c.findings, func(other finding) bool { return other.Text == found.Text })
 	if e.Known > 0 && e.Known <= len(c.findings) {
 		at = e.Known - 1
 	}
@@ -176,10 +208,10 @@ func (c *checker) admit(e entry) (finding, error) {
 	cited := c.places(e.Messages...)
 	reversal := c.places(e.ReversedBy)
 	if len(cited) == 0 && (at < 0 || len(reversal) == 0) {
-		return found, errors.New("it cites no message that was sent")
+		return -1, errors.New("it cites no message that was sent")
 	}
 	if found.Text == "" {
-		return found, errors.New("it has no text")
+		return -1, errors.New("it has no text")
 	}
 	found.Messages = slices.Concat(found.Messages, cited)
 	found.Lasting = found.Lasting || e.Lasting
@@ -189,12 +221,15 @@ func (c *checker) admit(e entry) (finding, error) {
 	if c.isWritten(e.WrittenIn, e.WrittenAs) {
 		found.WrittenIn = e.WrittenIn
 	}
-	if at >= 0 {
-		c.findings[at] = found
-	} else {
+	if e.Trigger != "" && found.Trigger == nil {
+		found.Trigger, err = trigger.Proposed(e.Trigger)
+	}
+	if at < 0 {
+		at = len(c.findings)
 		c.findings = append(c.findings, found)
 	}
-	return found, nil
+	c.findings[at] = found
+	return at, err
 }
 
 // places returns those of the numbers that are real.

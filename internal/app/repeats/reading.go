@@ -5,6 +5,7 @@ import (
 
 	"mull/internal/history/cue"
 	"mull/internal/history/repeat"
+	"mull/internal/lessons/trigger"
 	"mull/internal/project"
 	"mull/internal/project/decisions"
 )
@@ -20,12 +21,14 @@ type reading struct {
 
 // finding is a rule or a routine in the model's words. It only points at messages, so that those which are hidden stay so.
 type finding struct {
-	Text       string         `json:"text"`
-	Kind       repeat.Kind    `json:"kind"`
-	Lasting    bool           `json:"lasting,omitempty"`
-	Messages   []repeat.Place `json:"messages"`
-	WrittenIn  string         `json:"written_in,omitempty"`
-	ReversedBy *repeat.Place  `json:"reversed_by,omitempty"`
+	Text       string           `json:"text"`
+	Kind       repeat.Kind      `json:"kind"`
+	Lasting    bool             `json:"lasting,omitempty"`
+	Messages   []repeat.Place   `json:"messages"`
+	WrittenIn  string           `json:"written_in,omitempty"`
+	ReversedBy *repeat.Place    `json:"reversed_by,omitempty"`
+	Trigger    *trigger.Trigger `json:"trigger,omitempty"`
+	Tried      string           `json:"tried,omitempty"`
 }
 
 func (f Finder) reading() (r reading, err error) {
@@ -51,7 +54,7 @@ func (r reading) unread(messages []repeat.Message) []repeat.Message {
 // items returns the findings that still have messages.
 func (r reading) items(typed repeat.Typed) (items []Item) {
 	for _, found := range r.Findings {
-		item := Item{FoundBy: ByModel, WrittenIn: found.WrittenIn}
+		item := Item{FoundBy: ByModel, WrittenIn: found.WrittenIn, Trigger: found.Trigger, Tried: found.Tried}
 		item.Repeat = repeat.Repeat{
 			Text: found.Text, Kind: found.Kind, Lasting: found.Lasting, Wordings: repeat.WordingsOf(found.Text),
 		}

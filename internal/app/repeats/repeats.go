@@ -12,6 +12,7 @@ import (
 	"mull/internal/history"
 	"mull/internal/history/repeat"
 	"mull/internal/lessons"
+	"mull/internal/lessons/trigger"
 	"mull/internal/project"
 	"mull/internal/project/state"
 	"mull/internal/system/clock"
@@ -35,6 +36,9 @@ type Item struct {
 	ReversedBy *repeat.Message `json:"reversed_by,omitempty"`
 	// OtherProjects counts those in which it is repeated too.
 	OtherProjects int `json:"other_projects"`
+	// Trigger is one that a model has proposed for it, and Tried says what that would have done.
+	Trigger *trigger.Trigger `json:"trigger,omitempty"`
+	Tried   string           `json:"tried,omitempty"`
 	// PassedOver is set if a model has read most of its messages, and saw no rule in them.
 	PassedOver bool `json:"passed_over,omitempty"`
 }

@@ -61,6 +61,7 @@ func (s Sheet) Rest(r Report) []string {
 
 func (s Sheet) totals(r Report) []string {
 	return slices.Concat(
+		s.labelled("Trigger", r.triggerLines()),
 		s.labelled("Tasks", r.taskLines()),
 		s.labelled("Tokens", r.Tokens.lines()),
 		s.labelled("Seeds", r.Seeds.lines()),

@@ -42,6 +42,7 @@ type Report struct {
 	Corrections Corrections `json:"corrections"`
 
 	Relapses []relapse.Rule `json:"relapses"`
+	Triggers []Trigger      `json:"triggers"`
 	Lessons  Lessons        `json:"lessons"`
 	Seeds    Seeds          `json:"seeds"`
 	// Tasks counts those with edits.
@@ -112,7 +113,7 @@ func (m Meter) Measure(ctx context.Context, projects []*lessons.Store, all bool,
 	if days > 0 {
 		since = m.Clock.Now().AddDate(0, 0, -days)
 	}
-	r := Report{Days: days, Relapses: []relapse.Rule{}}
+	r := Report{Days: days, Relapses: []relapse.Rule{}, Triggers: []Trigger{}}
 	if !all {
 		r.Project = scope.Project
 	}

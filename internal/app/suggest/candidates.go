@@ -8,6 +8,7 @@ import (
 	"mull/internal/app/relapse"
 	"mull/internal/history"
 	"mull/internal/history/shell"
+	"mull/internal/lessons/trigger"
 	"mull/seeds"
 )
 
@@ -25,9 +26,17 @@ type candidate struct {
 	// marks are recorded when it is offered. places are only looked up, among those that PinDismissed records.
 	marks  marks
 	places marks
+	// trigger is one that the seed offers, and tried what its replay showed.
+	trigger *trigger.Trigger
+	tried   string
 }
 
-func (c candidate) seedContent() seeds.Content { return c.content.Citing(c.sources, true) }
+func (c candidate) seedContent() seeds.Content {
+	if c.trigger != nil {
+		c.content.Rationale = paragraphs(c.content.Rationale, c.trigger.Offer(c.tried))
+	}
+	return c.content.Citing(c.sources, true)
+}
 
 func (c candidate) isAmong(offered marks) bool {
 	return offered.hasAny(c.marks) || offered.hasAny(c.places)
@@ -65,11 +74,12 @@ func recentSince(ix *history.Index, scope history.Scope, now time.Time) time.Tim
 
 // find returns the best first. Rules that do not stick lead, since prose has already been tried for them.
 func (s survey) find(ix *history.Index, scope history.Scope, since time.Time) []candidate {
+	fixes := ix.SignalsSince(scope, since, history.Fix)
 	others := inTurn(
 		reverts(ix.SignalsSince(scope, since, history.Revert)),
-		recurringErrors(ix.SignalsSince(scope, since, history.Error), ix.SignalsSince(scope, since, history.Fix)),
+		recurringErrors(ix.SignalsSince(scope, since, history.Error), fixes),
 	)
-	return append(notSticking(s.rules), others...)
+	return slices.Concat(notSticking(s.rules), putRight(fixes), others)
 }
 
 // inTurn takes one of each kind at a time, so that no kind crowds out the others.

@@ -107,7 +107,7 @@ func describeRelapse(rule relapse.Rule) candidate {
 			Kind:  "process",
 			Rationale: paragraphs(
 				fmt.Sprintf("%s has stood since %s: %s. %s", where, day(rule.Written), words, what),
-				"Artifact: a check that enforces it (a test, a lint rule or a hook), in place of more prose.",
+				"Artifact: a trigger for it, or a check that enforces it (a test or a lint rule), in place of more prose.",
 				quotes(relapses, said),
 			),
 		},

@@ -102,7 +102,7 @@ func (s Suggester) update(seed seeds.Seed, item repeats.Item) (withdrawn bool, e
 		return true, s.withdraw(seed, offered)
 	}
 	c := describeRepeat(item)
-	isCurrent := c.content.Title == seed.Title && c.content.Rationale == seed.Rationale
+	isCurrent := c.content.Title == seed.Title && c.seedContent().Rationale == seed.Rationale
 	// The index may not have the prompt yet that made it a repeat.
 	if isCurrent || !item.IsEstablished() {
 		return false, nil

@@ -20,6 +20,8 @@ func describeRepeat(item repeats.Item) candidate {
 	}
 	return candidate{
 		sources: sources,
+		trigger: item.Trigger,
+		tried:   item.Tried,
 		content: seeds.Content{
 			Title:     oneLine(item.Text, longestRule),
 			Kind:      "process",
@@ -66,7 +68,7 @@ func artifactFor(item repeats.Item) string {
 	case item.Kind == repeat.Routine:
 		return "Artifact: a skill or slash command that carries out these steps, so that one word asks for them."
 	case item.WrittenIn != "":
-		return "Artifact: a check that enforces it (a test, a lint rule or a hook), in place of more prose."
+		return "Artifact: a trigger for it, or a check that enforces it (a test or a lint rule), in place of more prose."
 	}
 	return "Artifact: a kept rule (Ctrl+L), which every session is given, or a check that enforces it."
 }

@@ -10,6 +10,7 @@ import (
 
 	"mull/internal/app/relapse"
 	"mull/internal/app/repeats"
+	"mull/internal/app/triggers"
 	"mull/internal/files/safefile"
 	"mull/internal/history"
 	"mull/internal/lessons"
@@ -33,6 +34,7 @@ type Suggester struct {
 	Lessons  *lessons.Store
 	Relapses relapse.Tracker
 	Repeats  repeats.Finder
+	Triggers triggers.Keeper
 	Clock    clock.Clock
 }
 
@@ -145,7 +147,7 @@ func (s Suggester) fill(ctx context.Context, waiting []seeds.Seed, free int, jud
 	var written []seeds.Seed
 	// The best is written last, since the browser lists the newest first.
 	for _, c := range slices.Backward(choose(found.candidates, offered, waiting, free)) {
-		seed, err := s.Seeds.Write(s.seedScope(), c.seedContent(), s.Config.Number(config.TTLHours))
+		seed, err := s.Seeds.Write(s.seedScope(), s.withReplay(ctx, c).seedContent(), s.Config.Number(config.TTLHours))
 		if err == nil {
 			written = append(written, seed)
 			offered = append(offered, textMark(seed))

@@ -26,7 +26,7 @@ type Decision struct {
 	// Accepted is the hash of the trigger that the user has seen and agreed to.
 	Accepted string `json:"accepted,omitempty"`
 	Silenced bool   `json:"silenced,omitempty"`
-	// Proposed is what an agent has asked for. The zero Trigger asks for removal.
+	// Proposed is what an agent or a model has asked for. The zero Trigger asks for removal.
 	Proposed *trigger.Trigger `json:"proposed,omitempty"`
 }
 
@@ -123,7 +123,7 @@ func (s Standing) Describe(l lessons.Lesson) (said []string) {
 		return said
 	}
 	if wanted, _ := s.Waiting(l); wanted != nil {
-		return append(said, "An agent proposes: "+wanted.String()+".")
+		return append(said, "Proposed: "+wanted.String()+".")
 	}
 	return append(said, "An agent proposes to remove the trigger.")
 }

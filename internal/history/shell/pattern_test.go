@@ -75,3 +75,20 @@ func TestAPatternIsOneCommand(t *testing.T) {
 		}
 	}
 }
+
+func TestHowACommandWasPutRight(t *testing.T) {
+	for pair, want := range map[[2]string]Correction{
+		{"pytest a.py -q", "uv run --with x pytest a.py -q"}:  {"pytest", "uv run pytest", true},
+		{"python3 -m pytest a", "uv run pytest a"}:            {"python3 -m pytest", "uv run pytest", false},
+		{"gh pr merge 6 --squash", "gh pr merge 6 --rebase"}:  {"gh pr merge --squash", "gh pr merge --rebase", false},
+		{"go test ./a", "CGO_ENABLED=1 go test ./a"}:          {"go test", "CGO_ENABLED=1 go test", true},
+		{"npm test", "cd web && npm test"}:                    {"npm test", "cd web", true},
+		{"cargo test --all-features", "timeout 9 cargo test"}: {"cargo test --all-features", "cargo test", false},
+		{"make test A", "make test B"}:                        {},
+	} {
+		got, found := CorrectionOf(pair[0], pair[1])
+		if found != (want != Correction{}) || found && got != want {
+			t.Errorf("%q: got %+v, %v", pair, got, found)
+		}
+	}
+}

@@ -6,12 +6,13 @@ import (
 	"strings"
 
 	"mull/internal/lessons"
+	"mull/internal/lessons/trigger"
 	"mull/internal/text"
 	"mull/seeds"
 )
 
 // seedLead is how a suggested seed's title starts.
-var seedLead = text.Pattern(`^(?:Recurring correction|Session): `)
+var seedLead = text.Pattern(`^(?:Recurring correction|Not sticking|Session): `)
 
 // FromSeed makes a lesson of a seed. Its text is the given conclusion, or else the seed's own.
 func FromSeed(seed seeds.Seed, conclusion string) (page lessons.Page) {
@@ -42,6 +43,8 @@ func learnedFrom(seed seeds.Seed) string {
 	}
 	// What the seed should become is no part of what was learned.
 	paragraphs := strings.Split(seed.Rationale, "\n\n")
-	paragraphs = slices.DeleteFunc(paragraphs, func(p string) bool { return strings.HasPrefix(p, "Artifact:") })
+	paragraphs = slices.DeleteFunc(paragraphs, func(p string) bool {
+		return strings.HasPrefix(p, "Artifact:") || trigger.OfferedIn(p) != ""
+	})
 	return strings.Join(paragraphs, "\n\n")
 }

@@ -59,6 +59,16 @@ func Parse(flags string) (t Trigger, err error) {
 	return t.Checked()
 }
 
+// Proposed is Parse for a model's flags. Whatever they say, it only reminds, since more is the user's to choose.
+func Proposed(flags string) (*Trigger, error) {
+	t, err := Parse(flags)
+	if err != nil {
+		return nil, fmt.Errorf("its trigger was left out: %w", err)
+	}
+	t.Action = Remind
+	return &t, nil
+}
+
 // Flags writes the trigger so that both Parse and a shell read it.
 func (t Trigger) Flags() string {
 	var parts []string
@@ -86,8 +96,10 @@ func quoted(word string) string {
 // offerLine is how a seed or a plan offers a trigger.
 var offerLine = text.Pattern("(?m)^[*_ -]*Trigger:[*_ ]*`*[ ]?(--.*?)[ `]*$")
 
-// Offer writes the line by which a text offers the trigger.
-func (t Trigger) Offer() string { return "Trigger: " + text.Code(t.Flags()) }
+// Offer writes the paragraph by which a text offers the trigger, with what its replay showed.
+func (t Trigger) Offer(verdict string) string {
+	return strings.TrimSpace("Trigger: " + text.Code(t.Flags()) + "\n" + verdict)
+}
 
 // OfferedIn returns the flags that a text offers, or "".
 func OfferedIn(markdown string) string {
