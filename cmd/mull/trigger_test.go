@@ -194,9 +194,8 @@ func TestACommandThatIsPutRightAlikeIsOfferedAsATrigger(t *testing.T) {
 	term := openBrowser(s.Home, "")
 	term.Wait("Run `uv run pytest`, not `pytest`")
 	Contains(t, s.Run("seed", "list").Get("0.rationale").Str, "would have held 3 of 6 runs")
-	term.Press(Ctrl('l'), "--command pytest --unless-ran 'uv run pytest'", "would have held 3 of 6 runs")
-	term.Press(Enter, "Lessons")
-	term.WaitGone("would have held")
+	term.Press(Ctrl('l'), "Remind the agent before `pytest`, unless `uv run pytest`", "would have held 3 of 6 runs")
+	term.Press(Enter, "undoes it")
 	Contains(t, s.reply("PreToolUse", shellCall("pytest -x")).Get("hookSpecificOutput.permissionDecisionReason").Str, "uv run pytest")
 	Equal(t, "the right command", s.other("next").try(shellCall("uv run pytest")), "")
 }
@@ -213,7 +212,7 @@ func TestAModelsTriggerIsCheckedAndWaitsForAPerson(t *testing.T) {
 	Equal(t, "before it is on", s.try(shellCall("git commit")), "")
 
 	term := openBrowser(s.Home, "")
-	term.Press(Ctrl('l'), "Write a test for every change", "would have held 1 of 1 commit")
+	term.Press(Ctrl('l'), "Remind the agent", "would have held 1 of 1 commit")
 	term.Press(Enter, "Kept for every session")
 	Equal(t, "once it is on", s.try(shellCall("git commit")), "deny")
 }
@@ -224,9 +223,7 @@ func TestAPlanOffersATriggerForARuleThatIsNotSticking(t *testing.T) {
 	s.Run("history", "index")
 	seed := s.Run("seed", "list").Get("0")
 	Contains(t, seed.Get("title").Str, "Not sticking")
-	cmd := s.Command(binary, "seed", "write-result", seed.Get("id").Str)
-	cmd.Stdin = strings.NewReader("Conclusion: Hold the commit.\n\n**Trigger:** `--command 'git commit' --unless-ran 'npm test'`\n")
-	s.Must(cmd.Run())
+	s.Run("seed", "write-result", seed.Get("id").Str, "Conclusion: Hold the commit.\n\n**Trigger:** `--command 'git commit' --unless-ran 'npm test'`\n")
 
 	term := openBrowser(s.Home, "")
 	term.Press(Ctrl('l'), "would have held 1 of 1 commit")

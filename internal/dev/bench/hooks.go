@@ -31,13 +31,22 @@ type hookRow struct {
 	name, event string
 	// newSessions makes each call the first of its session.
 	newSessions bool
+	// command is that of a shell's call, and triggers says how many lessons have one.
+	command  string
+	triggers int
 }
+
+const usualCommand = "cd web && git status --short | head"
 
 var hookRows = []hookRow{
 	{name: "UserPromptSubmit", event: "UserPromptSubmit"},
 	{name: "Stop", event: "Stop"},
 	{name: "SessionStart", event: "SessionStart"},
 	{name: "UserPromptSubmit, first in a session", event: "UserPromptSubmit", newSessions: true},
+	{name: "PreToolUse, no triggers", event: "PreToolUse", command: usualCommand},
+	{name: "PreToolUse, 50 triggers", event: "PreToolUse", command: usualCommand, triggers: 50},
+	{name: "PreToolUse, 50 triggers, at the moment of one", event: "PreToolUse", command: "git add . && tool7 ship", triggers: 50},
+	{name: "PostToolUse, 50 triggers", event: "PostToolUse", command: usualCommand, triggers: 50},
 }
 
 // benchHooks times the hooks beside an empty Go program, and then the briefing.
@@ -49,7 +58,7 @@ func benchHooks(b bench) error {
 	if err != nil {
 		return err
 	}
-	fmt.Printf("mull-hook, exec to exit, medians of %d runs in ms; the target is 5x\n\n", hookRuns)
+	fmt.Printf("mull-hook, exec to exit, medians of %d runs in ms; the target is 5x, and 3x for PreToolUse with no triggers\n\n", hookRuns)
 	table := newTable()
 	fmt.Fprintln(table, "event\ttranscript\tempty program\thook\tratio")
 	for _, megabytes := range []int{1, 50} {
@@ -95,6 +104,10 @@ func (b bench) timeHook(row hookRow, empty, transcript string) ([]sample, error)
 	if err != nil {
 		return nil, err
 	}
+	if err := writeTriggers(b.home, row.triggers); err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(filepath.Join(b.home, ".mull"))
 	samples := make([]sample, hookRuns)
 	for i := range samples {
 		session := transcript + row.name
@@ -105,6 +118,9 @@ func (b bench) timeHook(row hookRow, empty, transcript string) ([]sample, error)
 			return nil, err
 		}
 		payload := newPayload(row.event, session, b.home).Set("transcript_path", transcript)
+		if row.command != "" {
+			payload = payload.Set("tool_name", "Bash").Set("tool_input.command", row.command)
+		}
 		for _, program := range []string{empty, b.hookProgram()} {
 			took, _, err := runHook(b.home, program, payload)
 			if err != nil {
@@ -114,6 +130,21 @@ func (b bench) timeHook(row hookRow, empty, transcript string) ([]sample, error)
 		}
 	}
 	return samples, os.Truncate(transcript, original.Size())
+}
+
+// writeTriggers shares so many lessons, with triggers of each moment in turn.
+func writeTriggers(root string, count int) error {
+	kinds := []string{
+		`--edit 'gen%d/**' --text 'TODO\b'`, `--command 'tool%d ship' --after-edit 'src/**' --unless-ran 'npm test'`,
+		`--stop --after-edit 'db%d/**' --unless-edited CHANGELOG.md`,
+	}
+	for i := range count {
+		page := fmt.Sprintf("---\ntrigger: "+kinds[i%len(kinds)]+"\n---\n# Rule %[1]d\n", i)
+		if err := safefile.Write(filepath.Join(root, ".mull/lessons/conventions", fmt.Sprint(i, ".md")), []byte(page)); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func newPayload(event, session, dir string) jsondoc.Doc {
