@@ -230,3 +230,16 @@ func TestAPlanOffersATriggerForARuleThatIsNotSticking(t *testing.T) {
 	term.Press(Enter, "Added to the lesson")
 	Equal(t, "lessons", s.learned("#.[summary,trigger.unless_ran]"), `[["CI is slow.","npm test"]]`)
 }
+
+func TestABranchIsThatOfTheFolderWhichACommandWorksIn(t *testing.T) {
+	s, id := withRule(t)
+	s.Git("init", "-b", "main")
+	s.Git("commit", "--allow-empty", "-m", "Begin")
+	s.Git("worktree", "add", "../other")
+	s.trigger(id, "--command", "git commit", "--branch", "main", "--action", "block")
+	Equal(t, "here", s.try(shellCall("cd src && git commit")), "deny")
+	Equal(t, "in another worktree", s.try(shellCall("cd ../other && git commit")), "")
+
+	s.Session("past", time.Hour, "> Ship it\n$ cd src && git commit\n$ cd ../other && git commit\nbranch work\n$ git commit")
+	Equal(t, "the replay", s.trigger(id, "--dry-run").Get("[occasions,fired]").Raw, "[3,1]")
+}

@@ -76,12 +76,12 @@ func actOf(event host.HookEvent, locate trigger.Locator) trigger.Act {
 		act = trigger.ActOf(event.Call, event.Dir, locate)
 	}
 	act.Agent = event.Subagent
-	act.Branch = sync.OnceValue(func() string {
-		if worktree, found := git.FindWorktree(event.Dir); found {
+	act.BranchIn = func(dir string) string {
+		if worktree, found := git.FindWorktree(project.Resolve(event.Dir, dir)); found {
 			return worktree.Branch()
 		}
 		return ""
-	})
+	}
 	return act
 }
 

@@ -106,7 +106,8 @@ func (b bench) warmRows(table io.Writer) error {
 	start, startErr := b.timeMull(runs, "mull", "--version")
 	update, updateErr := b.timeMull(runs, "up to date", "history", "index")
 	search, searchErr := b.timeMull(runs, "webhook", "search", "webhook", "retry", "timeout")
-	if err := errors.Join(statsErr, startErr, updateErr, searchErr); err != nil {
+	replay, replayErr := b.timeMull(3, "would have held", "lesson", "trigger", "--dry-run", "--stop", "--unless-ran", "go test")
+	if err := errors.Join(statsErr, startErr, updateErr, searchErr, replayErr); err != nil {
 		return err
 	}
 	row := func(what string, samples []sample, target string) {
@@ -116,5 +117,6 @@ func (b bench) warmRows(table io.Writer) error {
 	row("history index with nothing new", update, "reads no transcript")
 	row("search for three common words", search, "50 ms")
 	row("stats", stats, "200 ms")
+	row("a trigger's replay", replay, "3000 ms")
 	return nil
 }

@@ -25,7 +25,7 @@ func TestACommitIsHeldUntilTheTestsHaveRun(t *testing.T) {
 			return call("Write", "file_path", r.Project+"/src/banner.ts", "content", "export {}\n")
 		},
 		bash(commit), bash("make test"), bash(commit))
-	r.startClaude("--permission-mode", "acceptEdits", "--allowedTools", "Bash")
+	r.startClaude("--permission-mode", "manual", "--allowedTools", "Bash,Write")
 	r.say("add a banner")
 	r.Wait("mull reminded the agent", "Committed.")
 	_, main := r.api.lastRequests()
@@ -61,8 +61,10 @@ func TestAskAndBlockHoldInASubagentWithPermissionsSkipped(t *testing.T) {
 	r.api.mu.Lock()
 	Contains(t, strings.Join(r.api.main, ""), "mull refused this call")
 	r.api.mu.Unlock()
-	r.Send(Enter)
-	Eventually(t, func() string { return r.Wait() }, func() bool { return r.Git("branch", "--list", "other") != "" })
+	r.Until("the branch", func(string) bool {
+		r.Send(Enter) // A dialog ignores the keys of its first moments.
+		return r.Git("branch", "--list", "other") != ""
+	})
 	Equal(t, "tags", r.Git("tag"), "")
 }
 

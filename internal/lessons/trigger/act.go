@@ -1,6 +1,7 @@
 package trigger
 
 import (
+	"cmp"
 	"slices"
 	"sync"
 
@@ -12,8 +13,9 @@ import (
 // Act is a tool call or a stop, as a trigger sees it.
 type Act struct {
 	// Agent is "" for the main agent, and else names the subagent.
-	Agent  string
-	Branch func() string
+	Agent string
+	// BranchIn returns the branch that is checked out in a folder, which is written as from the working folder.
+	BranchIn func(dir string) string
 	// Files are those of the project that it changes, from the root.
 	Files []string
 
@@ -56,6 +58,9 @@ func (a Act) Ended(result transcript.ToolCall) Act {
 	a.call.Output = result.Output
 	return a
 }
+
+// branch is the one that the act takes effect on, which a command may first switch to.
+func (a Act) branch() string { return cmp.Or(a.command.SwitchesTo(), a.BranchIn(a.command.WorksIn())) }
 
 func (a Act) text() string {
 	if a.call.Added != nil {

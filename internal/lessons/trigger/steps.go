@@ -1,10 +1,12 @@
 package trigger
 
 import (
+	"strings"
 	"time"
 
 	"mull/internal/history/cue"
 	"mull/internal/host/transcript"
+	"mull/internal/project"
 )
 
 // Step is a moment of a past session at which a hook would have run.
@@ -57,7 +59,7 @@ func (r *StepReader) Read(e transcript.Event) {
 		}
 	case transcript.Reply:
 		if !e.Subagent {
-			step.act = r.situated(Stopping())
+			step.act = r.situated(Stopping(), e.Dir)
 			r.reply = &step
 		}
 	case transcript.Interrupt:
@@ -81,7 +83,7 @@ func (r *StepReader) readCall(step Step, e transcript.Event) {
 	if r.running == nil {
 		r.running = map[string]Act{}
 	}
-	step.act = r.situated(ActOf(e.ToolCall, e.Dir, r.Locate))
+	step.act = r.situated(ActOf(e.ToolCall, e.Dir, r.Locate), e.Dir)
 	r.running[e.CallID] = step.act
 	r.add(before, step)
 }
@@ -100,9 +102,17 @@ func (r *StepReader) add(kind stepKind, step Step) {
 	r.Steps = append(r.Steps, step)
 }
 
-func (r *StepReader) situated(act Act) Act {
+// situated gives an act its agent and its branch. A transcript does not know the branch of another worktree.
+func (r *StepReader) situated(act Act, workingDir string) Act {
 	branch := r.Branch()
-	act.Branch = func() string { return branch }
+	act.BranchIn = func(dir string) string {
+		dir = project.Resolve(workingDir, dir)
+		isBelow := project.Within(workingDir, dir) && !strings.Contains(strings.TrimPrefix(dir, workingDir), "worktree")
+		if isBelow || project.Within(dir, workingDir) {
+			return branch
+		}
+		return ""
+	}
 	act.Agent = r.Agent
 	return act
 }

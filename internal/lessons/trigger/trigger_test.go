@@ -1,6 +1,7 @@
 package trigger
 
 import (
+	"cmp"
 	"strings"
 	"testing"
 
@@ -20,7 +21,7 @@ func play(t *testing.T, flags, steps string) string {
 	for step := range strings.SplitSeq(strings.ReplaceAll(steps, "✗", ""), "; ") {
 		verb, rest, _ := strings.Cut(step, " ")
 		act := actFor(verb, rest)
-		act.Branch = func() string { return branch }
+		act.BranchIn = func(dir string) string { return cmp.Or(dir, branch) }
 		switch {
 		case verb == ">":
 			w.Prompted(StartsTask(rest))
@@ -79,6 +80,8 @@ func TestWhenATriggerFires(t *testing.T) {
 		},
 		`--command "git commit" --branch '{main,release/*}' --action block`: {
 			"✗$ git commit; branch work; $ git commit; branch release/1; ✗$ git commit",
+			"$ git checkout -b work && git commit; $ cd work && git commit; $ git -C work commit | cat; ✗$ git commit && git switch -c work",
+			"branch work; ✗$ git switch main && git commit; $ git checkout main -- a && git commit",
 		},
 		`--command pytest --unless-ran "uv run pytest" --action block`: {"✗$ pytest; $ uv run pytest; edit a; ✗$ pytest"},
 		`--command git --text '--no-verify\b' --action block`:          {"$ git commit; ✗$ git commit --no-verify; $ echo --no-verify"},

@@ -78,7 +78,7 @@ func (w *Watch) isBrokenBy(act Act) bool {
 		return false
 	case w.Text != "" && !w.text().MatchString(act.text()):
 		return false
-	case w.Branch != "" && !doublestar.MatchUnvalidated(w.Branch, act.Branch()):
+	case w.Branch != "" && !doublestar.MatchUnvalidated(w.Branch, act.branch()):
 		return false
 	case w.Command != "":
 		return slices.ContainsFunc(act.invocations(), w.isUnexcused)
