@@ -56,6 +56,7 @@ func (a *App) Tune() tune.Tuner {
 		Config:  a.Config,
 		Project: a.Project,
 		History: a.History,
+		Files:   a.instructionList,
 		Model:   a.Host.ModelAt(a.place()),
 		Budget:  a.Budget(),
 		Clock:   a.Clock,

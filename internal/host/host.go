@@ -15,5 +15,6 @@ type Host interface {
 	Agent
 	Models
 	Governed
+	Instructed
 	Installer
 }

@@ -38,10 +38,6 @@ type Installer interface {
 
 	// LeavesSandbox reports whether Install has let the WritingVerbs run outside the host's sandbox.
 	LeavesSandbox() bool
-
-	// InstructionFiles returns the paths of the instruction files that only this host reads, in the
-	// project at root and for the user. They need not exist, and do not repeat project.InstructionFiles.
-	InstructionFiles(root string) []string
 }
 
 // Site is where a host keeps its settings.

@@ -6,7 +6,6 @@ package stats
 import (
 	"context"
 	"errors"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -19,6 +18,7 @@ import (
 	"mull/internal/host"
 	"mull/internal/host/budget"
 	"mull/internal/host/transcript"
+	"mull/internal/instructions"
 	"mull/internal/instructions/tunelog"
 	"mull/internal/lessons"
 	"mull/internal/project"
@@ -98,7 +98,7 @@ type Cost struct {
 type Meter struct {
 	Dirs    config.Dirs
 	Project project.Project
-	Host    host.Installer
+	Host    host.Host
 	Seeds   *seeds.Store
 	History *history.Store
 	Budget  budget.Budget
@@ -250,11 +250,10 @@ func (m Meter) measureFiles() []File {
 
 func (m Meter) usualInstructionFiles() []string {
 	var paths []string
-	for _, name := range project.InstructionFiles {
-		paths = append(paths, project.RealPath(filepath.Join(m.Project.Root, name)))
-	}
-	for _, path := range m.Host.InstructionFiles(m.Project.Root) {
-		paths = append(paths, project.RealPath(path))
+	for _, file := range instructions.List(m.Host, host.Place{Project: m.Project}, nil) {
+		if file.Loaded != host.OnDemand && file.Kind != host.SettingText && file.Unread == nil {
+			paths = append(paths, project.RealPath(file.Path))
+		}
 	}
 	return paths
 }

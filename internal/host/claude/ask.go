@@ -10,7 +10,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
@@ -19,7 +18,6 @@ import (
 	"mull/internal/files/jsondoc"
 	"mull/internal/files/safefile"
 	"mull/internal/host"
-	"mull/internal/project"
 	"mull/internal/text"
 	"mull/internal/text/redact"
 )
@@ -101,18 +99,12 @@ func (l *layers) projectInstructions(material string) string {
 	if !l.rootTrusted {
 		return ""
 	}
-	denied := l.denied()
 	var all string
-	paths := instructionsIn(l.root)
-	if slices.ContainsFunc(claudeFilesIn(l.root), bringsAgentsFile) {
-		paths = append(paths, filepath.Join(l.root, project.AgentsFile))
-	}
-	for _, path := range paths {
-		target := project.RealPath(path)
-		if denied.CoversFile(l.root, path) || project.IsSecret(target) || !project.Within(l.root, target) {
+	for _, file := range l.projectInstructionFiles() {
+		if file.Loaded != host.AtStart || file.Level == host.ParentLevel {
 			continue
 		}
-		if words := redact.Text(strings.TrimSpace(textOf(path))); !strings.Contains(material, words) {
+		if words := redact.Text(strings.TrimSpace(file.Text)); !strings.Contains(material, words) {
 			all += text.Printable(words) + "\n\n"
 		}
 	}

@@ -28,15 +28,6 @@ func (h Host) Site(home string) host.Site {
 	}
 }
 
-// InstructionFiles returns those that no other agent reads.
-func (h Host) InstructionFiles(root string) []string {
-	return []string{
-		filepath.Join(root, ".claude", "CLAUDE.md"),
-		filepath.Join(root, "CLAUDE.local.md"),
-		filepath.Join(h.Dir, "CLAUDE.md"),
-	}
-}
-
 // installRecord is what Uninstall needs to know of Install.
 type installRecord struct {
 	// Before is the settings file as it would be without mull, and nil for no file.

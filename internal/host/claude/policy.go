@@ -40,16 +40,6 @@ func instructionsIn(dir string) []string {
 	return paths
 }
 
-func claudeFilesIn(dir string) []string {
-	var paths []string
-	for _, name := range []string{"CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"} {
-		if path := filepath.Join(dir, name); safefile.Exists(path) {
-			paths = append(paths, path)
-		}
-	}
-	return paths
-}
-
 // whyNoHooks passes over the user's and the project's disableAllHooks, since a run's own settings beat those.
 func (l *layers) whyNoHooks() error {
 	const forAdmins = "ask your administrator to allow hooks"

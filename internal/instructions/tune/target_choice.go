@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"mull/internal/files/safefile"
+	"mull/internal/instructions"
 	"mull/internal/project"
 	"mull/internal/system/git"
 	"mull/internal/text/hint"
@@ -23,7 +23,7 @@ func (tuner Tuner) Choose(targets []Target, file string) (Target, error) {
 		at = slices.IndexFunc(targets, Target.isOfNoProject)
 	}
 	if at < 0 {
-		return instructionFile(tuner.Project.Root)
+		return instructionFile(tuner.Project.Root, tuner.Files())
 	}
 	return targets[at].inWorktree(tuner.Project), nil
 }
@@ -72,22 +72,17 @@ func (t Target) inWorktree(p project.Project) Target {
 	return t
 }
 
-// instructionFile prefers CLAUDE.md, which Claude Code reads, unless that only points at AGENTS.md.
-func instructionFile(root string) (Target, error) {
-	hasAgentsFile := safefile.Exists(filepath.Join(root, "AGENTS.md"))
-	for _, name := range []string{"CLAUDE.md", ".claude/CLAUDE.md", "AGENTS.md", "GEMINI.md"} {
-		path := behindLinkAsText(filepath.Join(root, name))
-		content, err := maxTargetSize.Read(path)
-		if err != nil {
-			continue
-		}
-		pointsAtAgentsFile := filepath.Base(path) != "AGENTS.md" && strings.Contains(string(content), "@AGENTS.md")
-		if pointsAtAgentsFile && hasAgentsFile {
-			continue
+// instructionFile takes the first of the shared files, or the AGENTS.md that it imports.
+func instructionFile(root string, files instructions.Files) (Target, error) {
+	if shared := files.Shared(); len(shared) > 0 {
+		path := behindLinkAsText(shared[0].Path)
+		agentsPath := filepath.Join(root, project.AgentsFile)
+		if agentsFile, _ := files.At(agentsPath); agentsFile.ImportedBy != "" {
+			path = agentsPath
 		}
 		resolved := project.RealPath(path)
 		if !isProjectFile(root, resolved) || project.IsSecret(resolved) {
-			err := fmt.Errorf("%s is a link to %s", filepath.Join(root, name), resolved)
+			err := fmt.Errorf("%s is a link to %s", shared[0].Path, resolved)
 			return Target{}, hint.Add(err, "name that file, if you mean to tune it")
 		}
 		return Target{Path: path}, nil

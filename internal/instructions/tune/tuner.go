@@ -9,6 +9,7 @@ import (
 	"mull/internal/history"
 	"mull/internal/host"
 	"mull/internal/host/budget"
+	"mull/internal/instructions"
 	"mull/internal/instructions/tunelog"
 	"mull/internal/project"
 	"mull/internal/project/config"
@@ -20,6 +21,8 @@ type Tuner struct {
 	Dirs    config.Dirs
 	Config  config.Config
 	Project project.Project
+	// Files lists the instruction files, among which the usual target is.
+	Files   func() instructions.Files
 	History *history.Store
 	Model   host.Model
 	Budget  budget.Budget

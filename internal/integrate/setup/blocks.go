@@ -11,6 +11,8 @@ import (
 	"mull/internal/files/managed"
 	"mull/internal/files/safefile"
 	"mull/internal/files/userfile"
+	"mull/internal/host"
+	"mull/internal/instructions"
 	"mull/internal/project"
 	"mull/internal/system/git"
 	"mull/internal/text"
@@ -29,7 +31,7 @@ type Blocks struct {
 }
 
 var (
-	importsAgentsFile = text.Pattern(`(?m)^@(?:\./)?AGENTS\.md\s*$`)
+	importsAgentsFile = text.Pattern(`(?m)^@(?:\.\.?/)?AGENTS\.md\s*$`)
 	otherToolsWiring  = text.Pattern(`@\.reflect/context\.md|AGENT_SELF_LEARNING`)
 )
 
@@ -129,10 +131,22 @@ func (p *Plan) refreshBlocks() {
 	}
 }
 
+// instructionFileNames are those that init may create, and then the other shared files that the project has.
+func (m Machine) instructionFileNames(root string) []string {
+	names := slices.Clone(project.InstructionFiles)
+	place := host.Place{Project: project.Project{Root: root, Identity: root}}
+	for _, file := range instructions.List(m.Host, place, nil).Shared() {
+		if name := strings.TrimPrefix(file.Path, root+"/"); !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
 // editInstructionFiles plans one edit of each file, however many of the names are links to it.
 func (p *Plan) editInstructionFiles(ctx context.Context, root string, edit blockEdit) {
 	var seen []string
-	for _, name := range project.InstructionFiles {
+	for _, name := range p.machine.instructionFileNames(root) {
 		path := filepath.Join(root, name)
 		target := project.RealPath(path)
 		// A link to a file that this plan creates does not resolve yet.
