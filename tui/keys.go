@@ -35,6 +35,7 @@ const (
 	actOpenPlan    action = "open_plan"
 	actFilter      action = "filter"
 	actTune        action = "tune"
+	actAudit       action = "audit"
 	actLearn       action = "lesson"
 	actFindRepeats action = "find_repeats"
 	actDecline     action = "decline"
@@ -78,12 +79,13 @@ var defaultBindings = []binding{
 	{actDelete, "ctrl+d", "Delete the seed or lesson; in the review, dismiss the plan; in History, forget the session"},
 	{actUndo, "ctrl+z", "Undo"},
 	{actLearn, "ctrl+l", "Keep the seed or the plan as a lesson; in Lessons, accept or promote"},
-	{actFindRepeats, "f2", "While it is offered, have a model find what you keep repeating"},
+	{actFindRepeats, "f2", "While it is offered, have a model find what you keep repeating; in the audit, ignored rules"},
 	{actDecline, "f3", "Decline that offer"},
 	{actTrigger, "f4", "Set or review the lesson's trigger"},
 	{actSilence, "ctrl+b", "Silence the lesson's trigger, or decline a proposed one"},
 	{actShare, "ctrl+x", "Share the lesson"},
 	{actTune, "ctrl+u", "In Lessons and Stats, tune the instruction file"},
+	{actAudit, "ctrl+a", "In Stats, audit all that the agent is told"},
 	{actCopy, "ctrl+x", "Copy the command that resumes the session"},
 	{actFilter, "ctrl+f", "Change the filter: for seeds, active, outdated, archived or all"},
 	{actNextTab, "tab", "The next tab"},

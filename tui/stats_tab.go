@@ -64,6 +64,7 @@ func (s *statsTab) commands() []command {
 	commands = append(commands,
 		command{actFilter, "period", "Cover all time, or the last 90, 30 or 7 days", s.cyclePeriod},
 		s.m.tuneCommand(),
+		s.m.auditCommand(),
 	)
 	return append(commands, s.m.tabCommands(nil)...)
 }

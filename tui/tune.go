@@ -40,6 +40,8 @@ type tuning struct {
 	m      *model
 	name   string
 	cancel context.CancelFunc
+	// leave closes the screen.
+	leave func() tea.Cmd
 	// proposal is nil until the model has answered.
 	proposal *tune.Proposal
 	// at is the edit on screen, and takes has the user's answer to each edit.
@@ -50,7 +52,7 @@ type tuning struct {
 func (m *model) startTuning(target tune.Target) tea.Cmd {
 	a := m.app
 	asking, cancel := context.WithCancel(m.loader.ctx)
-	t := &tuning{m: m, name: targetName(target), cancel: cancel}
+	t := &tuning{m: m, name: targetName(target), cancel: cancel, leave: m.home}
 	m.push(t)
 	return m.load(func(context.Context) event {
 		defer cancel()
@@ -59,13 +61,20 @@ func (m *model) startTuning(target tune.Target) tea.Cmd {
 	})
 }
 
+// reviewEdits shows edits that no model was asked for.
+func (m *model) reviewEdits(proposal *tune.Proposal, leave func() tea.Cmd) tea.Cmd {
+	t := &tuning{m: m, name: targetName(tune.Target{Path: proposal.Target}), leave: leave}
+	m.push(t)
+	return t.receive(proposal, nil)
+}
+
 func (t *tuning) receive(proposal *tune.Proposal, err error) tea.Cmd {
 	m := t.m
 	if !slices.Contains(m.stack, screen(t)) {
 		return nil // The user did not wait.
 	}
 	if err != nil {
-		return tea.Batch(m.home(), m.fail(fmt.Errorf("%s is unchanged: %w", t.name, err)))
+		return tea.Batch(t.leave(), m.fail(fmt.Errorf("%s is unchanged: %w", t.name, err)))
 	}
 	t.proposal = proposal
 	t.takes = make([]bool, len(proposal.Edits))
@@ -113,17 +122,20 @@ func (t *tuning) restore() tea.Cmd {
 
 func (t *tuning) giveUp() tea.Cmd {
 	t.cancel()
-	return t.m.home()
+	return t.leave()
 }
 
 // keepForLater saves the edits, since they are paid for, and names the command that applies them.
 func (t *tuning) keepForLater() tea.Cmd {
+	if t.proposal.Batches == 0 {
+		return t.leave()
+	}
 	m := t.m
 	tuner := m.app.Tune()
 	proposal := t.proposal
 	keep := func() (string, error) { return proposal.Keep(tuner, proposal.Edits) }
 	return doWithResult(m, keep, func(howToApply string) tea.Cmd {
-		return tea.Batch(m.home(), m.say("Kept for later: "+howToApply))
+		return tea.Batch(t.leave(), m.say("Kept for later: "+howToApply))
 	})
 }
 
@@ -140,7 +152,7 @@ func (t *tuning) answer(take bool) tea.Cmd {
 		}
 	}
 	if len(taken) == 0 {
-		return tea.Batch(t.m.home(), t.m.say(t.name+" is unchanged"))
+		return tea.Batch(t.leave(), t.m.say(t.name+" is unchanged"))
 	}
 	return t.apply(taken)
 }
@@ -160,7 +172,7 @@ func (t *tuning) apply(edits []tune.Edit) tea.Cmd {
 		if committed := applied.Committed(); committed != "" {
 			message += ". " + committed
 		}
-		return tea.Batch(m.home(), m.did(message, undo{revert: revert, done: t.name + " is as it was"}))
+		return tea.Batch(t.leave(), m.did(message, undo{revert: revert, done: t.name + " is as it was"}))
 	})
 }
 

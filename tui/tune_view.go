@@ -32,11 +32,11 @@ func (t *tuning) render(width int) []string {
 	}
 	var lines []string
 	switch {
+	case len(p.Edits) > 0:
+		lines = t.editLines(p.Edits[t.at], width)
 	case p.Batches == 0:
 		const noEvidence = `There is no recent evidence, so no model was asked. "mull tune --days N" looks further back.`
 		lines = wrap(th.plain, noEvidence, width)
-	case len(p.Edits) > 0:
-		lines = t.editLines(p.Edits[t.at], width)
 	default:
 		lines = wrap(th.bold, "There is no edit to make.", width)
 	}

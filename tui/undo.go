@@ -21,7 +21,10 @@ func (m *model) did(message string, u undo) tea.Cmd {
 	return m.say(message + m.theme.dot + m.keys.keyOrMenu(actUndo) + " undoes it")
 }
 
-func (m *model) undoLast() tea.Cmd {
+func (m *model) undoLast() tea.Cmd { return m.undoLastAnd(doNothing) }
+
+// undoLastAnd is for a screen that must be reloaded afterwards.
+func (m *model) undoLastAnd(reload func() tea.Cmd) tea.Cmd {
 	last := m.undos[len(m.undos)-1]
 	m.undos = m.undos[:len(m.undos)-1]
 	prompt := m.prompt
@@ -39,6 +42,6 @@ func (m *model) undoLast() tea.Cmd {
 	return doWithResult(m, revert, func(draft string) tea.Cmd {
 		m.draft = draft
 		m.seeds.selectID(last.seedID)
-		return tea.Batch(m.lessons.reload(), m.say(last.done))
+		return tea.Batch(m.lessons.reload(), reload(), m.say(last.done))
 	})
 }

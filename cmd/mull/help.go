@@ -24,9 +24,9 @@ var helpGroups = []struct{ title, commands string }{
 	{"Seeds", "seed expand enhance"},
 	{"History", "history search status"},
 	{"Lessons", "lesson context init"},
-	{"Recall", "recall task mcp"},
-	{"Improve", "tune stats"},
-	{"Set-up", "config doctor join upgrade uninstall completion hook"},
+	{"Recall", "recall task"},
+	{"Improve", "audit tune stats"},
+	{"Set-up", "config doctor join mcp upgrade uninstall completion hook"},
 }
 
 // overview fits a terminal of 80 by 24, with the shell's prompt below it.

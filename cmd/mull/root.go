@@ -50,6 +50,7 @@ func (c *cli) rootCommand() *cobra.Command {
 		c.demoCommand(), c.seedCommand(), c.expandCommand(), c.enhanceCommand(),
 		c.historyCommand(), c.lessonCommand(), c.contextCommand(), c.recallCommand(), c.taskCommand(),
 		c.initCommand(), c.tuneCommand(), c.searchCommand(), c.statsCommand(), c.statusCommand(), c.configCommand(),
+		c.auditCommand(),
 		c.joinCommand(),
 		c.setupCommand(), c.doctorCommand(), c.upgradeCommand(), c.uninstallCommand(), c.mcpCommand(),
 		hookCommand(), runHookCommand(), runWorkerCommand(),

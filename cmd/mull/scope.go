@@ -46,7 +46,7 @@ var scopeUses = []struct {
 		"lesson trigger",
 	}},
 	{all: refused, project: honoured, why: "it works on one project at a time", commands: []string{
-		"init", "join", "lesson add", "tune undo",
+		"audit", "init", "join", "lesson add", "tune undo",
 	}},
 	{all: idle, project: honoured, why: "it goes by the current project", commands: []string{
 		"config get", "config list", "doctor", "enhance", "lesson improve", "mcp", "tune config",
