@@ -120,7 +120,7 @@ func (s *auditScreen) commands() []command {
 func (s *auditScreen) rowCommands(row auditRow) []command {
 	switch {
 	case row.memory != nil:
-		keep := on(app.DraftFromMemory(*row.memory), s.m.lessons.openDraft)
+		keep := on(app.DraftFromMemory(*row.memory), s.m.lessons.openForm)
 		return []command{
 			{actAccept, "keep as a lesson", "Keep this memory as a lesson", keep},
 			{action: actLearn, run: keep},
@@ -133,7 +133,7 @@ func (s *auditScreen) rowCommands(row auditRow) []command {
 	alsoSeed := command{actNew, "seed", "Make a seed of this finding", seed}
 	switch {
 	case row.finding.Trigger != "":
-		form := on(app.DraftFromFinding(*row.finding), s.m.lessons.openDraft)
+		form := on(app.DraftFromFinding(*row.finding), s.m.lessons.openForm)
 		return []command{{actAccept, "trigger", "Try this trigger, and turn it on", form}, alsoSeed}
 	case row.mend != nil:
 		return []command{{actAccept, "review the edit", "Review the edit that mends it", on(row.mend, s.review)}, alsoSeed}

@@ -32,6 +32,7 @@ func takeTour(p past) map[string]bool {
 	t.history()
 	t.lessons()
 	t.tuning()
+	t.auditing()
 	t.recalling()
 	t.joining()
 	for _, command := range []string{"setup --mcp --yes", "doctor", "uninstall --dry-run", "config set ttl_hours 96", "config set keys.archive f2"} {
@@ -114,6 +115,15 @@ func (t tour) joining() {
 		t.Must(session.Write(t.Path(".claude"), "> Sketch the gift wrap"))
 	}
 	t.do("join", t.Path("shop-wrap"))
+}
+
+func (t tour) auditing() {
+	rules := t.Write(t.Project+"/.claude/rules/tour.md", "- Edit no source.\n- Read `src/lost.ts`.\n- Edit the source.\n")
+	t.Must(os.Remove(t.Path("bin/claude")))
+	t.Model(testkit.Answer(`{"contradictions": [{"first": 1, "second": 3, "why": "Both."}], "rules": [
+		{"passage": 1, "rule": "Edit no source.", "trigger": "--edit '**'"}, {"passage": 0, "rule": "Invented.", "trigger": "--stop"}]}`))
+	t.do("audit", "--model", "sonnet")
+	t.Must(os.Remove(rules))
 }
 
 func (t tour) lessons() {

@@ -71,14 +71,14 @@ func (a *App) auditor(ctx context.Context) (audit.Auditor, error) {
 		Root:         root,
 		Files:        instructions.List(a.Host, a.place(), files),
 		ProjectFiles: files,
-		Name:         a.ShortPath,
+		Name:         a.shortPath,
 		Briefing:     briefing.Text,
 		Now:          a.Clock.Now(),
 	}
 	for _, lesson := range listing.Lessons {
 		// A lesson that has a trigger is there for the trigger's sake, and so is no needless copy.
-		if flags := triggerOf(lesson); flags != "" && lesson.Status == lessons.Active {
-			auditor.Triggers = append(auditor.Triggers, flags)
+		if lesson.Trigger != nil && lesson.Status == lessons.Active {
+			auditor.Triggers = append(auditor.Triggers, lesson.Trigger.Flags())
 		} else if slices.Contains(briefing.Lessons, lesson.ID) {
 			auditor.Briefed = append(auditor.Briefed, lesson.Title)
 		}

@@ -15,13 +15,13 @@ func (a *App) instructionList() instructions.Files { return instructions.List(a.
 func (a *App) instructionFiles() (files []repeats.InstructionFile) {
 	for _, file := range a.instructionList() {
 		if words := file.GivenText(); file.Loaded == host.AtStart && words != "" {
-			files = append(files, repeats.InstructionFile{Name: a.ShortPath(file.Path), Text: words})
+			files = append(files, repeats.InstructionFile{Name: a.shortPath(file.Path), Text: words})
 		}
 	}
 	return files
 }
 
-// ShortPath is from the project's root, or from the home folder.
-func (a *App) ShortPath(path string) string {
+// shortPath is from the project's root, or from the home folder.
+func (a *App) shortPath(path string) string {
 	return a.Dirs.Tilde(strings.TrimPrefix(path, a.Project.Root+"/"))
 }

@@ -39,12 +39,14 @@ func (a Auditor) AddReading(report *Report, reading Reading, replay func(...trig
 			triggers = append(triggers, parsed)
 		}
 	}
-	replays, err := replay(triggers...)
-	if err != nil {
-		return err
-	}
-	for i := range checkable {
-		checkable[i].Replay = replays[i]
+	if len(triggers) > 0 {
+		replays, err := replay(triggers...)
+		if err != nil {
+			return err
+		}
+		for i := range checkable {
+			checkable[i].Replay = replays[i]
+		}
 	}
 	slices.SortStableFunc(checkable, func(a, b Checkable) int {
 		return cmp.Or(cmp.Compare(b.FiredSessions, a.FiredSessions), cmp.Compare(b.Fired, a.Fired))
@@ -63,23 +65,27 @@ func (a Auditor) AddReading(report *Report, reading Reading, replay func(...trig
 }
 
 // brokenRules leaves out a rule whose trigger is on already, since there is nothing more to do about it here.
-func (a Auditor) brokenRules(checkable []Checkable) (findings []Finding) {
+// One that would nag goes last: its count may be the trigger's fault, and not the agent's.
+func (a Auditor) brokenRules(checkable []Checkable) []Finding {
+	var sound, nagging []Finding
 	for _, each := range checkable {
 		if each.Fired == 0 || slices.Contains(a.Triggers, each.Trigger) {
 			continue
 		}
-		detail := "a trigger " + each.Summary()
-		if warning := each.Warning(); warning != "" {
-			detail += ". " + warning
-		}
-		findings = append(findings, Finding{
+		finding := Finding{
 			Type:     BrokenRule,
 			Place:    each.Place,
-			Detail:   detail,
+			Detail:   "its trigger " + each.Summary(),
 			Sessions: each.FiredSessions,
 			Rule:     each.Rule,
 			Trigger:  each.Trigger,
-		})
+		}
+		if each.Warning() == "" {
+			sound = append(sound, finding)
+		} else {
+			finding.Detail += ". " + each.Warning()
+			nagging = append(nagging, finding)
+		}
 	}
-	return findings
+	return append(sound, nagging...)
 }

@@ -134,7 +134,7 @@ func (r *Reading) take(reply answer, sent []passage) {
 	isSent := func(number int) bool { return number >= 1 && number <= len(sent) }
 	for _, item := range reply.Rules {
 		rule := masked(item.Rule)
-		parsed, err := trigger.Parse(item.Trigger)
+		parsed, err := trigger.Proposed(item.Trigger)
 		switch {
 		case !isSent(item.Passage) || rule == "":
 			r.skip("%q: it cites no rule that was sent", rule)

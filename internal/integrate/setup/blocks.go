@@ -135,7 +135,7 @@ func (p *Plan) refreshBlocks() {
 func (m Machine) instructionFileNames(root string) []string {
 	names := slices.Clone(project.InstructionFiles)
 	place := host.Place{Project: project.Project{Root: root, Identity: root}}
-	for _, file := range instructions.List(m.Host, place, nil).Shared() {
+	for _, file := range instructions.List(m.host(), place, nil).Shared() {
 		if name := strings.TrimPrefix(file.Path, root+"/"); !slices.Contains(names, name) {
 			names = append(names, name)
 		}
