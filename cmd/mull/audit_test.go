@@ -112,19 +112,25 @@ func TestAuditFindsWhatIsDeadAndLeavesTheRest(t *testing.T) {
 - 'src/old.ts' was removed.
 - Create 'src/new.ts' for each feature.
 1. Always keep all money in whole cents
+- Release with 'tools/ship.sh', and not by hand as in 'lib/blog.ts'.
 `, "'", "`")
+	a := newAudited(t, map[string]string{
+		".gitignore": "out/\n", "src/cart.ts": "", "src/pay/card.ts": "", "package.json": `{"scripts": {"build": "tsc"}}`, "tools/ship.sh": "",
+	})
+	for _, command := range []string{"add .", "commit -m Start", "rm -r tools", "commit -m Drop-the-tools"} {
+		a.Git(strings.Fields(command)...)
+	}
 	for name, saved := range map[string]string{"clean": rules, "from Windows": "\ufeff" + strings.ReplaceAll(rules, "\n", "\r\n")} {
-		a := newAudited(t, map[string]string{
-			"CLAUDE.md": saved, ".gitignore": "out/\n", "src/cart.ts": "", "src/pay/card.ts": "", "package.json": `{"scripts": {"build": "tsc"}}`,
-		})
+		a.put("CLAUDE.md", saved)
 		Equal(t, name, findingsOf(a.audit()), `dead_import CLAUDE.md 4 docs/gone.md
 dead_path CLAUDE.md 2 docs/guide.md
 dead_path CLAUDE.md 2 src/total.ts
+dead_path CLAUDE.md 11 tools/ship.sh
 dead_script CLAUDE.md 3 check
 duplicate CLAUDE.md 10`)
-		a.put("package.json", "")
-		Lacks(t, findingsOf(a.audit()), "dead_script")
 	}
+	a.put("package.json", "")
+	Lacks(t, findingsOf(a.audit()), "dead_script")
 }
 
 func TestAuditTracesErrorsAndRepeatsToTheirLines(t *testing.T) {
@@ -213,7 +219,7 @@ func TestAMemoryIsKeptOrRemoved(t *testing.T) {
 	Equal(t, "findings", columns(a.audit().Get("findings"), "type", "line", "reference"), "never_loaded 201\ndead_path 2 lost.md")
 
 	term := a.openAudit("Money: always in cents")
-	term.Press("pennies", "keep as a lesson")
+	term.Press("floats lose", "keep as a lesson")
 	term.Press(Ctrl('d'), "Removed, with a backup")
 	Lacks(t, a.Everything(filepath.Dir(a.memory("cents.md"))), "cents.md", "pennies")
 	Contains(t, a.Everything(a.Path(stateDir+"/kept/memory")), entry, index)

@@ -34,10 +34,10 @@ func isAboutProject(file host.InstructionFile) bool {
 	return slices.Contains([]host.Level{host.ProjectLevel, host.LocalLevel, host.MemoryLevel}, file.Level)
 }
 
-// deadPaths reports a path that starts in a folder of the project, is nowhere in it, and is not one that git ignores.
-// Without such a folder, words with a slash are as likely a branch, a media type or a path in another repository.
+// deadPaths reports a path that is nowhere in the project and that git does not ignore, if it starts in one of the project's
+// folders or git once had it. Other words with a slash are as likely a branch, a media type or a path in another repository.
 func (a Auditor) deadPaths(ctx context.Context, passages []passage) (findings []Finding) {
-	known := newTree(a.ProjectFiles)
+	known := newTree(a.ProjectFiles, git.Repo{Dir: a.Root}.Deleted(ctx))
 	var missing []reference
 	var names []string
 	for _, p := range passages {
@@ -80,7 +80,7 @@ func referencesIn(p passage) (refs []reference) {
 		}
 	}
 	for _, s := range p.snippets() {
-		if strings.Contains(s.code, "/") && !strings.Contains(s.code, " ") {
+		if strings.ContainsAny(s.code, "/.") && !strings.Contains(s.code, " ") {
 			add(reference{passage: p, at: s.at, written: s.code})
 		}
 	}
@@ -97,11 +97,12 @@ func (a Auditor) missingPath(ref reference, known tree) (path string, isMissing 
 	start := startOf(name)
 	for _, dir := range []string{filepath.Dir(ref.file.Path), a.Root} {
 		whole := filepath.Join(dir, name)
-		if safefile.Exists(whole) || known.endings[strings.TrimPrefix(whole, a.Root+"/")] && !isMemoryLink {
+		fromRoot := strings.TrimPrefix(whole, a.Root+"/")
+		if safefile.Exists(whole) || known.endings[fromRoot] && !isMemoryLink {
 			return "", false
 		}
 		// A link to a file is a path, whether or not its folder is left.
-		isPath := safefile.Exists(filepath.Join(dir, start)) || ref.isLink && filepath.Ext(name) != ""
+		isPath := known.former[fromRoot] || safefile.Exists(filepath.Join(dir, start)) || ref.isLink && filepath.Ext(name) != ""
 		isOurs := project.Within(a.Root, whole) && start != ".git" || isMemoryLink
 		if path == "" && isPath && isOurs {
 			path = whole
@@ -149,10 +150,17 @@ type tree struct {
 	// endings has every ending of a file's or a folder's path. A file's is there without its extension too, as in an import.
 	endings map[string]bool
 	byName  map[string][]string
+	// former has the whole paths of the files that were deleted, and of their folders.
+	former map[string]bool
 }
 
-func newTree(files []string) tree {
-	known := tree{endings: map[string]bool{}, byName: map[string][]string{}}
+func newTree(files, deleted []string) tree {
+	known := tree{endings: map[string]bool{}, byName: map[string][]string{}, former: map[string]bool{}}
+	for _, file := range deleted {
+		for path := file; path != "."; path = filepath.Dir(path) {
+			known.former[path] = true
+		}
+	}
 	for _, file := range files {
 		known.byName[filepath.Base(file)] = append(known.byName[filepath.Base(file)], file)
 		known.addEndings(strings.TrimSuffix(file, filepath.Ext(file)))

@@ -27,9 +27,11 @@ func (a Auditor) neverLoaded() (findings []Finding) {
 	return findings
 }
 
-// isMeantToLoad is false for a file above the project, and for one that sends other agents on to the host's own.
+// isMeantToLoad is false for a file above the project, and for a short one that only sends other agents on to the host's own.
 func (a Auditor) isMeantToLoad(file host.InstructionFile) bool {
-	pointsOn := file.TurnedOffBy != "" && strings.Contains(file.Text, filepath.Base(file.TurnedOffBy))
+	const mostPassages = 3
+	isShort := len(passagesOf(&file)) <= mostPassages
+	pointsOn := isShort && file.TurnedOffBy != "" && strings.Contains(file.Text, filepath.Base(file.TurnedOffBy))
 	return file.Level != host.ParentLevel && !pointsOn
 }
 

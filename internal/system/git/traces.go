@@ -30,3 +30,9 @@ func (r Repo) WhenAdded(ctx context.Context, path, line string) time.Time {
 	}
 	return time.Unix(seconds, 0)
 }
+
+// Deleted returns the files that recent commits have removed or moved away.
+func (r Repo) Deleted(ctx context.Context) []string {
+	out, _ := r.output(ctx, "log", "--max-count=200", "--diff-filter=D", "--no-renames", "--name-only", "--format=", "-z")
+	return strings.FieldsFunc(out, func(r rune) bool { return r == 0 || r == '\n' })
+}
