@@ -43,12 +43,12 @@ func findingRow(finding audit.Finding, a *app.App) auditRow {
 	row := auditRow{
 		title:      finding.Detail,
 		label:      strings.ReplaceAll(string(finding.Type), "_", " "),
-		paragraphs: []string{finding.Place.String() + ": " + finding.Text},
+		paragraphs: []string{finding.Where() + ": " + finding.Text},
 		finding:    &finding,
 		mend:       a.ProposeMend(finding),
 	}
 	if finding.Other != nil {
-		row.paragraphs = append(row.paragraphs, finding.Other.String()+": "+finding.Other.Text)
+		row.paragraphs = append(row.paragraphs, finding.Other.Where()+": "+finding.Other.Text)
 	}
 	if finding.Rule != "" {
 		row.title = finding.Rule

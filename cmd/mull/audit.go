@@ -61,7 +61,7 @@ func printAudit(report audit.Report) {
 		printText(line)
 	}
 	for _, finding := range report.Findings {
-		printText("\n" + text.Line(finding.Place.String()))
+		printText("\n" + text.Line(finding.Where()))
 		if finding.Rule != "" {
 			printWrapped("  ", finding.Rule)
 			printText("  " + text.Line(finding.Trigger))

@@ -26,8 +26,8 @@ func newAudited(t *testing.T, files map[string]string) audited {
 	return a
 }
 
-func (a audited) put(name, content string) string {
-	return a.Write(filepath.Join(a.Project, name), content)
+func (a audited) put(name, content string) {
+	a.Write(filepath.Join(a.Project, name), content)
 }
 
 func (a audited) memory(name string) string {
@@ -230,4 +230,17 @@ func TestAMemoryIsKeptOrRemoved(t *testing.T) {
 	term.Press(Enter, "New lesson")
 	term.Press(Enter, "Kept for every session")
 	Contains(t, a.Run("context", "--json").Raw, "Money: always in cents")
+}
+
+func TestAuditStatsTuneAndInitAgreeOnTheFiles(t *testing.T) {
+	a := newAudited(t, map[string]string{
+		".claude/CLAUDE.md": "- Run the tests.\n\n@../docs/style.md\n", "docs/style.md": "Be brief.\n", ".claude/rules/go.md": "Use gofmt.\n",
+	})
+	names := strings.Split(columns(a.audit().Get("files"), "file"), "\n")
+	Equal(t, "files", len(names), 3)
+	Contains(t, a.Run("stats", "--json").Raw, names...)
+	Contains(t, a.Run("tune", "--json").Get("target").Str, names[0])
+	a.Run("init", "--yes")
+	Contains(t, a.Read(a.Project+"/"+names[0]), "- Run the tests.", "mull context")
+	Equal(t, "findings after init", findingsOf(a.audit()), "")
 }

@@ -66,8 +66,8 @@ func TestALessonThatWaitsSwallowsNoActiveOne(t *testing.T) {
 func TestIngestSeesTheInstructionsAndTheTurnsBeforeACitation(t *testing.T) {
 	p := newPast(t)
 	p.Write(agentsFile, agentsRules)
-	p.Write("shop/CLAUDE.local.md", "Walrus is private.\n")
-	p.Write("shop/.claude/settings.json", `{"permissions": {"deny": ["Read(./CLAUDE.local.md)"]}}`)
+	p.Write("shop/.claude/rules/private.md", "Walrus is private.\n")
+	p.Write("shop/.claude/settings.json", `{"permissions": {"deny": ["Read(./.claude/rules/private.md)"]}}`)
 	script := "> Paint the footer\n< Painted.\n> Add a total\n< Added.\n> Round it\n< Per line, or at the end?\n> At the end, as in the ledger\n< Done.\n> Ship the banner\n< Shipped."
 	session := p.Session("long", time.Hour, script)
 	before, _, _ := strings.Cut(p.Read(p.file(session)), "as in the ledger")

@@ -101,7 +101,7 @@ func (a *App) ProposeMend(finding audit.Finding) *tune.Proposal {
 		return nil
 	}
 	edit := finding.Mend.Edit
-	edit.Reason = finding.Place.String() + ": " + finding.Detail
+	edit.Reason = finding.Where() + ": " + finding.Detail
 	proposal, err := tune.FromEdits(tune.Target{Path: finding.Mend.Path}, []tune.Edit{edit})
 	if err != nil || len(proposal.Edits) == 0 {
 		return nil
@@ -113,12 +113,12 @@ func (a *App) ProposeMend(finding audit.Finding) *tune.Proposal {
 func (a *App) SeedFromFinding(scope seeds.Scope, finding audit.Finding) (seeds.Seed, error) {
 	const longestTitle = 120
 	content := seeds.Content{
-		Title:     text.Clip(text.Line(fmt.Sprintf("Mend %s: %s", finding.Place, finding.Detail)), longestTitle),
-		Rationale: fmt.Sprintf("%s says:\n\n> %s\n\nThe audit found: %s", finding.Place, finding.Text, text.Line(finding.Detail)),
+		Title:     text.Clip(text.Line(fmt.Sprintf("Mend %s: %s", finding.Where(), finding.Detail)), longestTitle),
+		Rationale: fmt.Sprintf("%s says:\n\n> %s\n\nThe audit found: %s", finding.Where(), finding.Text, text.Line(finding.Detail)),
 		Kind:      "process",
 	}
 	if other := finding.Other; other != nil {
-		content.Rationale += fmt.Sprintf("\n\n%s says:\n\n> %s", other, other.Text)
+		content.Rationale += fmt.Sprintf("\n\n%s says:\n\n> %s", other.Where(), other.Text)
 	}
 	if name, inProject := strings.CutPrefix(finding.Path, a.Project.Root+"/"); inProject {
 		content.Anchors = []seeds.Anchor{{Path: name, LineStart: finding.Line, LineEnd: finding.Line}}

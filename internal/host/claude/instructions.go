@@ -15,8 +15,8 @@ import (
 )
 
 const (
-	claudeFile = "CLAUDE.md"
-	localClaudeFile  = "CLAUDE.local.md"
+	claudeFile      = "CLAUDE.md"
+	localClaudeFile = "CLAUDE.local.md"
 	// deepestImport is how many levels of imports claude follows.
 	deepestImport = 4
 )

@@ -42,7 +42,8 @@ type Place struct {
 	Text string `json:"text"`
 }
 
-func (p Place) String() string { return fmt.Sprintf("%s:%d", p.File, p.Line) }
+// Where is such as "CLAUDE.md:12".
+func (p Place) Where() string { return fmt.Sprintf("%s:%d", p.File, p.Line) }
 
 // Finding is one thing that is wrong with one line.
 type Finding struct {

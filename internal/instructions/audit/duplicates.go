@@ -39,7 +39,7 @@ func (a Auditor) duplicates(passages []passage) (findings []Finding) {
 
 func (a Auditor) copyOf(original, p passage) Finding {
 	other := a.placeIn(original, 0)
-	finding := Finding{Type: Duplicate, Place: a.placeIn(p, 0), Other: &other, Detail: other.String() + " says this already"}
+	finding := Finding{Type: Duplicate, Place: a.placeIn(p, 0), Other: &other, Detail: other.Where() + " says this already"}
 	// The team does not have the user's own files, so a shared copy of a line in those must stay.
 	if p.file.Level != host.ProjectLevel || original.file.Level == host.ProjectLevel {
 		finding.Mend = &Mend{p.file.Path, tune.Edit{Type: "remove", OldText: p.text()}}

@@ -57,7 +57,7 @@ func (a Auditor) AddReading(report *Report, reading Reading, replay func(...trig
 		first, hasFirst := places[pair.First]
 		second, hasSecond := places[pair.Second]
 		if hasFirst && hasSecond {
-			detail := "it contradicts " + second.String() + ". " + pair.Why
+			detail := "it contradicts " + second.Where() + ". " + pair.Why
 			report.Findings = append(report.Findings, Finding{Type: Contradiction, Place: first, Other: &second, Detail: detail})
 		}
 	}

@@ -85,7 +85,7 @@ func (a Auditor) Read(ctx context.Context, asker *budget.Asker) (Reading, error)
 		return reading, nil
 	}
 	if len(sent) < len(all) {
-		reading.skip("all from %s on, for lack of room", a.placeIn(all[len(sent)], 0))
+		reading.skip("all from %s on, for lack of room", a.placeIn(all[len(sent)], 0).Where())
 	}
 	var reply answer
 	question := host.Question{Instructions: readingInstructions + trigger.Guide, Input: input, Schema: answerSchema()}
