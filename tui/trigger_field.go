@@ -25,7 +25,6 @@ func newTriggerField(m *model, flags string) *triggerField {
 	f := &triggerField{m: m, input: newInput("", `If it has a moment: --command "git commit" --unless-ran "npm test"`, 0)}
 	f.input.SetWidth(1) // With no width, all of it would count as visible from here on.
 	f.input.SetValue(text.Line(flags))
-	f.input.CursorStart()
 	return f
 }
 

@@ -134,6 +134,9 @@ func (c *cli) setSetting(w workspace, args []string) error {
 	if err != nil {
 		return misuse(err)
 	}
+	if err := w.MayChangeSetting(setting.Name, value); err != nil {
+		return err
+	}
 	forOneProject := c.project != ""
 	switch {
 	case forOneProject && config.PerProject(setting.Name):

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -32,7 +33,7 @@ func (c *cli) triggerCommand() *cobra.Command {
 		Long: `Set when a lesson is given: one of --command, --edit and --stop, with any conditions. With no flag, show it.
 remind holds the call once a task, ask leaves it to you, and block refuses it. It is a habit, not a sandbox.
 What an agent asks for waits until you accept it. --dry-run tries a trigger on your past sessions, and needs no lesson.`,
-		Example: `  mull lesson trigger run-tests --command "git commit" --after-edit "src/**" --unless-ran "npm test" --dry-run
+		Example: `  mull lesson trigger run-tests --command "git commit" --unless-ran "npm test" --dry-run
   mull lesson trigger no-force --command "git push --force" --action block`,
 	}
 	flags := cmd.Flags()
@@ -96,6 +97,12 @@ func (f triggerFlags) wanted(w workspace, lesson lessons.Lesson) (*trigger.Trigg
 		written = *lesson.Trigger
 		written.Action = f.written.Action
 	}
+	for _, glob := range []*string{&written.Edit, &written.AfterEdit, &written.UnlessEdited} {
+		// A shell completes a path from the top, and a glob starts from the project's root.
+		if below, isInside := strings.CutPrefix(*glob, w.Project.Root+"/"); isInside {
+			*glob = "/" + below
+		}
+	}
 	checked, err := written.Checked()
 	return &checked, err
 }
@@ -141,8 +148,12 @@ func printStanding(lesson lessons.Lesson, standing triggers.Standing) {
 	if len(said) == 0 {
 		said = []string{"It has no trigger."}
 	}
-	if _, waits := standing.Waiting(lesson); waits {
-		said = append(said, fmt.Sprintf(`The user puts that in force in the Lessons tab, or with "mull lesson trigger %s --accept".`, lesson.ShortID()))
+	accept := fmt.Sprintf(`"mull lesson trigger %s --accept"`, lesson.ShortID())
+	switch {
+	case standing.Proposed != nil || standing.Unaccepted:
+		said = append(said, "It waits for a person to review it in the Lessons tab, or to run "+accept+".")
+	case standing.Silenced:
+		said = append(said, accept+" lets it fire again.")
 	}
 	for _, sentence := range said {
 		printWrapped("", redact.Text(sentence))

@@ -153,7 +153,7 @@ func TestBudgetAlertsAndTheRecapAreOptIn(t *testing.T) {
 		return append(said, s.send("Stop", jsondoc.Empty).user)
 	}
 	s.Run("config", "set", "budget_max_calls", "4")
-	Equal(t, "by default", fmt.Sprint(matcher(), work()), `[["Bash"]][]`)
+	Equal(t, "by default", fmt.Sprint(matcher(), work()), `[["Bash"],["Edit|Write|MultiEdit|NotebookEdit"]][]`)
 
 	s.Run("config", "set", "budget_alerts", "true")
 	Equal(t, "matcher", matcher(), "[[]]")
@@ -168,7 +168,7 @@ mull: 200% of the task's budget is used (8 of 4 tool calls).
 
 	s.Run("config", "set", "budget_alerts", "false")
 	s.Run("config", "set", "recap", "true")
-	Equal(t, "matcher", matcher(), `[["Bash"]]`)
+	Equal(t, "matcher", matcher(), `[["Bash"],["Edit|Write|MultiEdit|NotebookEdit"]]`)
 	s.ask(couponPrompt)
 	s.goOn("read a.go\nedit a.go\n$ go test ./...")
 	recap := s.send("Stop", jsondoc.Empty)

@@ -57,7 +57,7 @@ func TestARepeatIsAnnouncedOnceAndKeptWithOneKey(t *testing.T) {
 
 	s.Seed("A newer seed")
 	term := openBrowser(s.Home, "")
-	term.Press(Ctrl('l'), "Rule   "+changelogRule, "[conventions]")
+	term.Press(Ctrl('l'), "Rule    "+changelogRule, "[conventions]")
 	term.Press(Enter, "Kept for every session")
 	Equal(t, "seeds", s.seedTitles(), `["A newer seed"]`)
 	Contains(t, s.briefed("startup"), "## Conventions\n", changelogRule)

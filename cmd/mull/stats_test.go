@@ -76,7 +76,7 @@ func TestATunedRuleRelapsesAndBecomesASeed(t *testing.T) {
 	again := p.Session("again", -time.Minute, "> Add the tax\n< Done.\n> No, I said don't use floats for money")
 	p.says(0, "stats", "whole cents. (not sticking)", "2 of 3       1 of 2", "said again in "+again.ID[:8], "I said don't use floats", "Suggested")
 	Lacks(t, p.says(0, "stats"), "Suggested")
-	Contains(t, p.Run("seed", "list").Get("#.[title,rationale]").Raw, "Not sticking: Keep amounts", "a test, a lint rule or a hook", again.ID[:8])
+	Contains(t, p.Run("seed", "list").Get("#.[title,rationale]").Raw, "Not sticking: Keep amounts", "a trigger for it", again.ID[:8])
 
 	term := OpenTerminal(t, p.Command(binary), 80, 24)
 	term.Wait("Not sticking")

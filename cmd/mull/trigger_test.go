@@ -142,6 +142,9 @@ func TestWhatAnAgentDoesToATriggerWaitsForTheUser(t *testing.T) {
 		agent.attempt(strings.Fields("lesson " + strings.ReplaceAll(args, "ID", id))...)
 		Equal(t, "after "+args, s.try(shellCall("make")), "deny")
 	}
+	agent.attempt("config", "set", "enabled", "false")
+	Equal(t, "after it tried to turn mull off", s.try(shellCall("make")), "deny")
+	Equal(t, "retries that count as complying", s.Run("stats", "--json").Get("triggers.#.[fired,complied]").Raw, "[[8,1]]")
 	agent.trigger(id, "--off")
 	s.trigger(id, "--accept")
 	Equal(t, "once the user has agreed", s.try(shellCall("make")), "")

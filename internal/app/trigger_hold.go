@@ -65,6 +65,10 @@ func describeRules(fired []triggers.Firing) string {
 func tellOfFiring(f triggers.Firing, others int) string {
 	const longest = 100
 	verbs := map[trigger.Action]string{trigger.Remind: "reminded the agent", trigger.Ask: "asks you", trigger.Block: "blocked the agent"}
+	if f.Lesson.Trigger.Stop {
+		verbs[trigger.Ask] = "notes that this turn did not follow"
+		verbs[trigger.Block] = verbs[trigger.Remind]
+	}
 	line := fmt.Sprintf(`mull %s: "%s"`, verbs[f.Action], text.Clip(text.Line(f.Lesson.Title), longest))
 	if others > 0 {
 		line += ", and " + text.Count(others, "more rule")

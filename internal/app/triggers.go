@@ -8,6 +8,7 @@ import (
 	"mull/internal/app/triggers"
 	"mull/internal/lessons"
 	"mull/internal/lessons/trigger"
+	"mull/internal/project/config"
 	"mull/internal/text/hint"
 )
 
@@ -95,4 +96,12 @@ func (a *App) decideOnTrigger(l lessons.Lesson, change func(*triggers.Decision))
 		return err
 	}
 	return undo, err
+}
+
+// MayChangeSetting keeps an agent from turning the project's triggers off along with the rest of mull.
+func (a *App) MayChangeSetting(name, value string) error {
+	if !a.Actor.IsAgent || name != config.Enabled || a.Config.With(name, value).Bool(name) || len(a.Lessons.Triggered()) == 0 {
+		return nil
+	}
+	return errors.New("only the user can turn mull off in a project that has triggers")
 }

@@ -56,7 +56,7 @@ func (l *Lesson) readFront(front yamldoc.Node) error {
 
 // readTrigger leaves the lesson whole if its trigger is broken.
 func (l *Lesson) readTrigger(node yamldoc.Node) {
-	if node.Text == "" && len(node.Fields)+len(node.Items) == 0 {
+	if node.Line == 0 {
 		return
 	}
 	read, err := trigger.Read(node)

@@ -17,7 +17,7 @@ type Outcome string
 const (
 	// Fired means that it held the agent.
 	Fired Outcome = "fired"
-	// Ignored means that the agent then went ahead all the same.
+	// Ignored means that the agent then went ahead all the same, or tried to.
 	Ignored Outcome = "ignored"
 )
 

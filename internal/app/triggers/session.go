@@ -54,11 +54,11 @@ func (k Keeper) Follow(event host.HookEvent) (fired []Firing, err error) {
 	var happenings []Entry
 	err = k.withMemories(event, all, locate, func() {
 		for _, w := range all {
-			switch outcome := w.step(event, act); outcome {
-			case Fired:
+			outcomes := w.step(event, act)
+			if slices.Contains(outcomes, Fired) {
 				fired = append(fired, Firing{Lesson: w.lesson, Action: w.Action})
-				fallthrough
-			case Ignored:
+			}
+			for _, outcome := range outcomes {
 				happenings = append(happenings, k.entryOf(w.lesson, event.Session, outcome))
 			}
 		}
@@ -98,21 +98,26 @@ func (k Keeper) inForce(all []watched) ([]watched, error) {
 }
 
 // step is what trigger.Watch does for a step of a replay.
-func (w watched) step(event host.HookEvent, act trigger.Act) Outcome {
+func (w watched) step(event host.HookEvent, act trigger.Act) []Outcome {
 	switch event.Moment {
 	case host.Prompted:
 		w.Prompted(event.Prompt.Kind != host.Notification && trigger.StartsTask(event.Prompt.Words))
-		return ""
+		return nil
 	case host.BeforeTool, host.Stopped:
+		triesAgain := w.Awaiting
 		// A stop that some hook has put off already is let through.
-		if !event.ForcedReply && w.Fires(act) {
-			return Fired
+		fires := !event.ForcedReply && w.Fires(act)
+		if fires && triesAgain {
+			return []Outcome{Ignored, Fired}
+		}
+		if fires {
+			return []Outcome{Fired}
 		}
 	}
 	if event.Moment != host.BeforeTool && w.Happened(act) {
-		return Ignored
+		return []Outcome{Ignored}
 	}
-	return ""
+	return nil
 }
 
 // withMemories gives the watches what they know of the session, and saves what they know after work.

@@ -14,6 +14,8 @@ type Invocation struct {
 	layers [][]string
 	// After are those that must succeed before this one starts.
 	After []*Invocation
+	// Unsure is set if the line can succeed with this one skipped, or still running.
+	Unsure bool
 }
 
 // Invocations returns all that a line would start, wherever in the line they stand. Quoted text is no command.
@@ -30,6 +32,7 @@ type setting struct {
 	after    []*Invocation
 	wrappers [][]string
 	nesting  int
+	unsure   bool
 }
 
 func (s setting) following(earlier []*Invocation) setting {
@@ -51,11 +54,19 @@ func (f *finder) script(source string, in setting) []*Invocation {
 }
 
 func (f *finder) list(stmts []*syntax.Stmt, in setting) (implied []*Invocation) {
+	stopsAtFailure := false
 	for _, stmt := range stmts {
 		implied = f.stmt(stmt, in)
+		either, isBinary := stmt.Cmd.(*syntax.BinaryCmd)
+		if stopsAtFailure || isBinary && either.Op == syntax.OrStmt {
+			in = in.following(implied)
+		}
+		stopsAtFailure = stopsAtFailure || slices.ContainsFunc(implied, setsErrexit)
 	}
 	return implied
 }
+
+func setsErrexit(i *Invocation) bool { return i.inner()[0] == "set" && hasShortFlag(i.inner(), 'e') }
 
 func (f *finder) stmt(stmt *syntax.Stmt, in setting) []*Invocation {
 	if len(f.found) >= maxSteps {
@@ -64,6 +75,7 @@ func (f *finder) stmt(stmt *syntax.Stmt, in setting) []*Invocation {
 	for _, r := range stmt.Redirs {
 		f.within(r, in)
 	}
+	in.unsure = in.unsure || stmt.Background
 	implied := f.command(stmt, in)
 	if stmt.Negated || stmt.Background {
 		return nil
@@ -104,7 +116,11 @@ func (f *finder) binary(cmd *syntax.BinaryCmd, in setting) []*Invocation {
 	case syntax.AndStmt:
 		return slices.Concat(left, f.stmt(cmd.Y, in.following(left)))
 	case syntax.OrStmt:
+		in.unsure = true
 		f.stmt(cmd.Y, in)
+		if endsInFailure(cmd.Y) {
+			return left
+		}
 		return nil
 	}
 	return slices.Concat(left, f.stmt(cmd.Y, in))
@@ -135,7 +151,7 @@ func (f *finder) call(words []string, input string, in setting) []*Invocation {
 	if len(own) == 0 {
 		return nil
 	}
-	invocation := &Invocation{layers: slices.Concat(in.wrappers, own), After: in.after}
+	invocation := &Invocation{layers: slices.Concat(in.wrappers, own), After: in.after, Unsure: in.unsure}
 	f.found = append(f.found, invocation)
 	implied := []*Invocation{invocation}
 	if script := scriptOf(invocation.inner(), input); script != "" && in.nesting < maxNesting {
@@ -158,6 +174,10 @@ func layersOf(words []string) (layers [][]string) {
 			words = words[1:]
 		case shells.has(programName(words[0])) && len(words) > 1 && !isFlag(words[1]):
 			words = words[1:]
+		case programName(words[0]) == "python" && isFlag(first(words[1:])) && slices.Contains(words, "-m"):
+			words = words[slices.Index(words, "-m")+1:]
+		case programName(words[0]) == "find" && slices.Contains(words, "-exec"):
+			words = words[slices.Index(words, "-exec")+1:]
 		default:
 			words, _ = unwrapOnce(words)
 		}
@@ -171,7 +191,7 @@ func scriptOf(words []string, input string) string {
 	case name == "eval":
 		return strings.Join(words[1:], " ")
 	case shells.has(name):
-		return inlineScript(words, input)
+		return inlineScript(slices.DeleteFunc(slices.Clone(words), func(word string) bool { return word == "--" }), input)
 	}
 	return ""
 }

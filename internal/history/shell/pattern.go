@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"cmp"
 	"errors"
 	"path"
 	"slices"
@@ -27,7 +28,7 @@ func patternOf(stmt *syntax.Stmt) (Pattern, error) {
 	switch cmd := stmt.Cmd.(type) {
 	case *syntax.CallExpr:
 		if len(cmd.Args) > 0 && len(stmt.Redirs) == 0 && !stmt.Negated && !stmt.Background {
-			return Pattern{{layers: layersOf(wordsOfCall(cmd))}}, nil
+			return Pattern{{layers: layersOf(withoutWildcard(wordsOfCall(cmd)))}}, nil
 		}
 	case *syntax.BinaryCmd:
 		left, leftErr := patternOf(cmd.X)
@@ -37,6 +38,32 @@ func patternOf(stmt *syntax.Stmt) (Pattern, error) {
 		}
 	}
 	return nil, errNoPattern
+}
+
+// withoutWildcard reads "git push *", as permission rules are written, since other arguments may always follow.
+func withoutWildcard(words []string) []string {
+	if last := len(words) - 1; last > 0 && words[last] == "*" && words[0] != "rm" {
+		return words[:last]
+	}
+	return words
+}
+
+// WritesBetween returns the files that the line edits after its last step that matches first, up to one that matches last.
+func (c Command) WritesBetween(first, last Pattern) (files []string) {
+	isBetween := false
+	for _, s := range c.steps {
+		i := &Invocation{layers: layersOf(s.words)}
+		switch {
+		case first.Matches(i):
+			isBetween = true
+			files = nil
+		case last.Matches(i):
+			return files
+		case isBetween:
+			files = append(files, s.writes()...)
+		}
+	}
+	return files
 }
 
 // Matches reports whether an invocation has the pattern's program and arguments, and any wrapper that the pattern names.
@@ -75,8 +102,15 @@ func fits(wanted, words []string) bool {
 	if name != headOf(wanted) {
 		return false
 	}
+	// A rule about "python" alone is about that spelling, and wants "python3" in its place.
+	if name == "python" && len(wanted) == 1 {
+		return path.Base(wanted[0]) == path.Base(words[0])
+	}
 	wantedFlags, wantedRest := partArguments(name, wanted[1:])
 	flags, rest := partArguments(name, words[1:])
+	if slices.Contains(flags, "--help") && !slices.Contains(wantedFlags, "--help") {
+		return false
+	}
 	for _, flag := range wantedFlags {
 		if !hasSameFlag(flags, flag) {
 			return false
@@ -113,11 +147,21 @@ func subcommandOf(name string, args []string) string {
 	if scriptRunners.has(name) && first(words) == "run" && len(words) > 1 {
 		return words[1]
 	}
-	return first(words)
+	return usualSpelling(name, first(words))
 }
 
-// shortForms are the flags of git and rm that people write both ways.
-var shortForms = map[string]string{"--force": "-f", "--recursive": "-r"}
+// spellings has, by program, the arguments that people write in two ways.
+var spellings = map[string]string{
+	"git --force": "-f", "rm --force": "-f", "rm --recursive": "-r",
+	"npm i": "install", "pnpm i": "install", "bun i": "install", "npm t": "test",
+}
+
+func usualSpelling(name, arg string) string {
+	if name == "rm" && isFlag(arg) {
+		arg = strings.ReplaceAll(arg, "R", "r")
+	}
+	return cmp.Or(spellings[name+" "+arg], arg)
+}
 
 // messageFlags are followed by prose, which is no argument to match.
 const messageFlags set = "--message --title --body"
@@ -125,7 +169,10 @@ const messageFlags set = "--message --title --body"
 // partArguments returns the flags, and the rest. "--name=value" gives the same as "--name value".
 func partArguments(name string, args []string) (flags, rest []string) {
 	for i := 0; i < len(args); i++ {
-		arg := args[i]
+		arg := usualSpelling(name, args[i])
+		if arg == "-n" && name == "git" && slices.Contains(rest, "commit") {
+			arg = "--no-verify"
+		}
 		switch {
 		case messageFlags.has(arg), name == "git" && (arg == "-m" || arg == "-am"):
 			flags = append(flags, arg)
@@ -133,9 +180,6 @@ func partArguments(name string, args []string) (flags, rest []string) {
 		case arg == "--", arg == "run" && scriptRunners.has(name) && i+1 < len(args):
 		case isFlag(arg):
 			flag, value, hasValue := strings.Cut(arg, "=")
-			if short := shortForms[flag]; short != "" && set("git rm").has(name) {
-				flag = short
-			}
 			flags = append(flags, flag)
 			if hasValue {
 				rest = append(rest, path.Clean(value))

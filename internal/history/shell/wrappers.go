@@ -26,6 +26,8 @@ const (
 var wrappers = []wrapper{
 	{phrase: "time"},
 	{phrase: "nohup"},
+	{phrase: "setsid"},
+	{phrase: "flock", valued: "-w", operands: 1},
 	{phrase: "exec"},
 	{phrase: "command"},
 	{phrase: "stdbuf"},

@@ -157,7 +157,9 @@ func (in *installer) wireHooks() {
 			continue
 		}
 		in.settings = removeHookEntries(in.settings, event, present)
-		in.settings = addHookEntry(in.settings, event, in.matcherFor(event), entry)
+		for _, matcher := range in.matchersFor(event) {
+			in.settings = addHookEntry(in.settings, event, matcher, entry)
+		}
 		changed = append(changed, event)
 	}
 	in.record.Events = installedEvents
@@ -166,19 +168,22 @@ func (in *installer) wireHooks() {
 	}
 }
 
-// matcherFor names the tools that an event's hook runs for, and is "" for all.
-func (in *installer) matcherFor(event string) string {
-	// Triggers see only commands and edits, and a success can hide a failure only in a shell.
-	if event == PreToolUse || event == PostToolUse && !in.mull.EveryTool {
-		return "Bash|Edit|Write|MultiEdit|NotebookEdit"
+// matchersFor names the tools that an event's hook runs for, with an entry for each text. "" is for all.
+// Triggers see only commands and edits, and a success can hide a failure only in a shell.
+func (in *installer) matchersFor(event string) []string {
+	const edits = "Edit|Write|MultiEdit|NotebookEdit"
+	switch {
+	case event == PreToolUse:
+		return []string{"Bash|" + edits}
+	case event == PostToolUse && !in.mull.EveryTool:
+		return []string{"Bash", edits}
 	}
-	return ""
+	return []string{""}
 }
 
 func (in *installer) isUpToDate(event string, present []hookEntry) bool {
-	// The user may have wrapped the command, in a variable or a redirection.
-	if len(present) != 1 || !strings.Contains(present[0].command, in.mull.HookCommand) {
-		return false
-	}
-	return event != PostToolUse || present[0].matcher == in.matcherFor(event)
+	return slices.EqualFunc(present, in.matchersFor(event), func(entry hookEntry, matcher string) bool {
+		// The user may have wrapped the command, in a variable or a redirection.
+		return strings.Contains(entry.command, in.mull.HookCommand) && (event != PostToolUse || entry.matcher == matcher)
+	})
 }

@@ -19,7 +19,10 @@ type Act struct {
 	// Files are those of the project that it changes, from the root.
 	Files []string
 
-	isStop      bool
+	isStop bool
+	// reply is what the agent said last before a stop, if that is known.
+	reply       string
+	locate      func(paths []string) []string
 	call        transcript.ToolCall
 	command     shell.Command
 	invocations func() []*shell.Invocation
@@ -36,13 +39,11 @@ func Concerns(call transcript.ToolCall) bool {
 // ActOf reads a call that is made in dir.
 func ActOf(call transcript.ToolCall, dir string, locate Locator) Act {
 	act := Act{call: call, invocations: sync.OnceValue(func() []*shell.Invocation { return shell.Invocations(call.Command) })}
-	paths := call.Paths
+	act.locate = func(paths []string) []string { return locate(dir, paths) }
+	act.Files = act.locate(call.Paths)
 	if call.Category == transcript.Shell {
 		act.command = shell.Parse(call.Command)
-		paths = act.command.Writes
-	}
-	if len(paths) > 0 {
-		act.Files = locate(dir, paths)
+		act.Files = act.locate(act.command.Writes)
 	}
 	return act
 }
@@ -78,7 +79,7 @@ func (a Act) output() string {
 
 // passed reports whether the command ran to its end without failing, even behind a pipe.
 func (a Act) passed() bool {
-	if a.call.Failed || a.call.HiddenFailure || a.call.Background {
+	if a.call.Failed || a.call.HiddenFailure {
 		return false
 	}
 	return !a.command.NeedsOutput() || !a.command.Judge(a.output(), false, false).Failure
@@ -90,6 +91,16 @@ var newCommit = text.Pattern(`(?m)^\[[^\]\n]+ [0-9a-f]{7,}\] `)
 // committed knows the commit of a line that failed later on, as at its push.
 func (a Act) committed() bool {
 	return a.command.Commits() && (!a.call.Failed || newCommit().MatchString(a.output()))
+}
+
+// editsBetween returns the files that the line changes after one command and before another, which may be nil.
+func (a Act) editsBetween(first, last shell.Pattern) []string {
+	return a.locate(a.command.WritesBetween(first, last))
+}
+
+// surelyRan leaves out a command that the line may have skipped, or has not waited for.
+func (a Act) surelyRan(pattern shell.Pattern) bool {
+	return slices.ContainsFunc(a.invocations(), func(i *shell.Invocation) bool { return !i.Unsure && pattern.Matches(i) })
 }
 
 func (a Act) runs(pattern shell.Pattern) bool {

@@ -27,7 +27,7 @@ type Example struct {
 	Session string    `json:"session"`
 	Line    int       `json:"line"`
 	Time    time.Time `json:"time"`
-	// What is the command, or the file.
+	// What is the command, the file, or the reply that ended a turn.
 	What string `json:"what"`
 }
 
@@ -58,7 +58,7 @@ func (w *Watch) describe(act Act) string {
 	what := act.call.Command
 	switch {
 	case act.isStop:
-		what = "the end of a turn"
+		what = act.reply
 	case w.Edit != "":
 		what = strings.Join(act.Files, ", ")
 	}

@@ -60,6 +60,7 @@ func (r *StepReader) Read(e transcript.Event) {
 	case transcript.Reply:
 		if !e.Subagent {
 			step.act = r.situated(Stopping(), e.Dir)
+			step.act.reply = e.Text
 			r.reply = &step
 		}
 	case transcript.Interrupt:

@@ -83,6 +83,8 @@ func (t Trigger) Checked() (Trigger, error) {
 		case value == "":
 		case len(value) > longestField || strings.ContainsFunc(value, unicode.IsControl):
 			return t, fmt.Errorf("%s must be one line, of at most %d characters", field.Name, longestField)
+		case field.Name != "text" && strings.ContainsAny(value, "“”‘’"):
+			return t, fmt.Errorf("%s is %s: its quotes must be straight ones", field.Name, value)
 		case field.check(value) != nil:
 			return t, fmt.Errorf("%s is %q: %w", field.Name, value, field.check(value))
 		}

@@ -81,7 +81,8 @@ func (w *Watch) isBrokenBy(act Act) bool {
 	case w.Branch != "" && !doublestar.MatchUnvalidated(w.Branch, act.branch()):
 		return false
 	case w.Command != "":
-		return slices.ContainsFunc(act.invocations(), w.isUnexcused)
+		isOutdated := w.UnlessRan != "" && w.outdateARun(act.editsBetween(w.unlessRan(), w.command()))
+		return isOutdated || slices.ContainsFunc(act.invocations(), w.isUnexcused)
 	}
 	return true
 }
@@ -116,11 +117,12 @@ func (w *Watch) Happened(act Act) (ignored bool) {
 		w.EditedInTurn = false
 		return ignored
 	}
-	if !act.call.Failed {
+	// A line that fails, as at its tests, has mostly made its edits first.
+	if !act.call.Failed || act.call.Command != "" {
 		w.noteEdits(act.Files)
 	}
-	if w.UnlessRan != "" && act.call.Command != "" && act.runs(w.unlessRan()) && act.passed() {
-		w.Ran = true
+	if w.UnlessRan != "" && act.surelyRan(w.unlessRan()) {
+		w.noteRun(act)
 	}
 	if w.HasMemory() && act.committed() {
 		w.Edited = false
@@ -136,10 +138,22 @@ func (w *Watch) noteEdits(files []string) {
 	w.EditedInTurn = w.Stop
 	w.Excused = w.Excused && !w.Committed || anyFits(w.UnlessEdited, files)
 	w.Committed = false
-	isSuchEdit := anyFits(w.AfterEdit, files)
-	w.Edited = w.Edited || isSuchEdit
-	// With no AfterEdit, any edit outdates a run, unless the run is what edits must wait for.
-	if isSuchEdit || w.AfterEdit == "" && w.Edit == "" {
+	w.Edited = w.Edited || anyFits(w.AfterEdit, files)
+	w.Ran = w.Ran && !w.outdateARun(files)
+}
+
+// outdateARun takes any edit to do so if there is no AfterEdit, unless the run is what edits must wait for.
+func (w *Watch) outdateARun(files []string) bool {
+	return anyFits(w.AfterEdit, files) || len(files) > 0 && w.AfterEdit == "" && w.Edit == ""
+}
+
+// noteRun lets a failure undo an earlier pass, unless another part of the line may be to blame.
+func (w *Watch) noteRun(act Act) {
+	switch {
+	case act.call.Background:
+	case act.passed():
+		w.Ran = !w.outdateARun(act.editsBetween(w.unlessRan(), nil))
+	case len(act.command.Checks) <= 1 && !act.runs(w.command()):
 		w.Ran = false
 	}
 }

@@ -2,6 +2,7 @@ package trigger
 
 import (
 	_ "embed" // for the guide
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -113,6 +114,9 @@ func OfferedIn(markdown string) string {
 func Read(node yamldoc.Node) (t Trigger, err error) {
 	if node.Text != "" {
 		return Parse(node.Text)
+	}
+	if len(node.Fields) == 0 {
+		return t, errors.New("it has no fields; they go on the lines below it, indented")
 	}
 	for _, field := range node.Fields {
 		switch value := strings.ToLower(field.Text); {
