@@ -54,6 +54,9 @@ func (p *Plan) Insertion(box Box) string {
 		return p.rewriteInsertion(box)
 	}
 	heading := host.PlanLead + text.Inert(text.Line(p.Title))
+	if question := p.Question(); question != "" {
+		heading += "\n\nBefore you change anything, have the user decide, unless they have done so above: " + question
+	}
 	whole := box.compose(heading, p.Text, box.whereNote(), p.unverified())
 	if box.fits(whole) || p.Path == "" {
 		return whole

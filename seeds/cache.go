@@ -3,7 +3,7 @@ package seeds
 import "mull/internal/files/cache"
 
 // cacheFormat must change whenever Entry does, or the way it is read from a seed.
-const cacheFormat = "mull seed cache 6"
+const cacheFormat = "mull seed cache 7"
 
 // listingCache holds the last listing, so that the browser's first frame need not wait for a scan.
 // Entries name their files, so the cache of a store that is reached by another path does not count.

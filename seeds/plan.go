@@ -107,7 +107,7 @@ func (s *Store) SavePlan(id, plan, conclusion string) (Seed, error) {
 		if err != nil {
 			return "", err
 		}
-		return doc.Set("plan_status", PlanWaiting), nil
+		return doc.Delete("outcome").Delete("outcome_note").Set("plan_status", PlanWaiting), nil
 	})
 }
 

@@ -47,6 +47,8 @@ type Entry struct {
 	PlanDismissed bool
 	PlanInserted  bool
 	Expanded      bool
+	// Ended is "done" or "settled" for a seed that was archived for that, and Outcome the evidence or the conclusion.
+	Ended, Outcome string
 }
 
 // Seed is a whole seed.
@@ -165,6 +167,10 @@ func parseSeed(doc jsondoc.Doc) (Seed, error) {
 			Conclusion: item.Get("conclusion").String(),
 			ResultPath: item.Get("result_path").Str,
 		})
+	}
+	if seed.Archived {
+		seed.Ended = copied("outcome")
+		seed.Outcome = copied("outcome_note")
 	}
 	seed.Expanded = len(seed.Expansions) > 0
 	return seed, nil

@@ -59,6 +59,9 @@ func (r *review) commands() []command {
 		steer = command{actSwitch, "newer plan", "Show the newer plan", m.agent.review}
 	}
 	commands := []command{take, steer}
+	if r.plan.Verdict() == "nothing" && r.plan.SaveErr == nil {
+		commands[0] = command{actAccept, "archive the seed", "Archive the seed with its conclusion", r.settle}
+	}
 	// While there is a caution, an edit would overwrite the revision that is on its way.
 	if r.caution() == "" {
 		commands = append(commands, command{actEdit, "edit", "Edit the plan", r.edit})

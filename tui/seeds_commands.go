@@ -59,9 +59,10 @@ func (m *model) planCommands(entry *seeds.Entry) []command {
 			{actAccept, "running", "", on(entry, m.askAboutJob)},
 			{actCancelJob, "", "Cancel the background run", on(entry, m.cancelJob)},
 		}
-	case entry.PlanWaiting:
+	case entry.Standing() != "":
+		// A plan that has been paid for is never made again by Enter.
 		commands = []command{
-			{actAccept, "review", "Review the waiting plan", on(entry, m.openPlan)},
+			{actAccept, "review", "Review the plan", on(entry, m.openPlan)},
 			{actExpandAgain, "", "Expand the seed again", on(entry, m.expandSeed)},
 		}
 	case m.withoutAgent:
@@ -69,7 +70,7 @@ func (m *model) planCommands(entry *seeds.Entry) []command {
 	default:
 		commands = []command{{actAccept, "expand", "Expand the seed", on(entry, m.expandSeed)}}
 	}
-	if entry.Expanded && !entry.PlanWaiting {
+	if entry.Expanded && entry.Standing() == "" {
 		commands = append(commands, command{actOpenPlan, "", "Review the last plan", on(entry, m.openPlan)})
 	}
 	insert := command{actInsert, verb, "Insert the seed or its plan as it is", on(entry, m.insertSeed)}

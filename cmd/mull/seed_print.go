@@ -31,6 +31,8 @@ func noteOn(entry *seeds.Entry, job expand.Job) string {
 		return "failed"
 	case entry.PlanWaiting:
 		return "plan waiting"
+	case entry.Standing() != "":
+		return entry.Standing()
 	case entry.Expanded:
 		return "expanded"
 	case entry.Undecided():

@@ -111,7 +111,7 @@ func (a *App) learn(ctx context.Context, record *learning, how extent) (Learned,
 	}
 	suggested, suggestErr := a.Suggest().AfterChanges(ctx, changes)
 
-	err = errors.Join(ingestErr, recallErr, suggestErr)
+	err = errors.Join(ingestErr, recallErr, suggestErr, a.endDoneSeeds(ctx, changes))
 	if err == nil {
 		record.Revision = revision
 		record.Conditions = conditions

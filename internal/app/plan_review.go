@@ -14,9 +14,9 @@ func (a *App) OpenPlan(entry *seeds.Entry) (*expand.Plan, error) {
 		return nil, err
 	}
 	plan, err := expand.SavedPlan(a.Seeds, seed, a.Project.Root)
-	if errors.Is(err, seeds.ErrNoPlan) && entry.PlanWaiting {
-		// The plan's file was removed by hand. If it stayed marked as waiting, opening it would fail for ever.
-		_, _ = a.Seeds.MarkPlan(entry.ID, seeds.PlanDismissed)
+	if errors.Is(err, seeds.ErrNoPlan) && entry.Standing() != "" {
+		// The plan's file was removed by hand. If it stayed marked, Enter would try to open it for ever.
+		_, _ = a.Seeds.MarkPlan(entry.ID, "")
 	}
 	return plan, err
 }
