@@ -14,6 +14,7 @@ import (
 	"syscall"
 	"time"
 
+	"mull/internal/files/safefile"
 	"mull/internal/host"
 	"mull/internal/host/budget"
 	"mull/internal/project"
@@ -54,10 +55,18 @@ func Work(ctx context.Context, in io.Reader, out io.Writer) error {
 	// A ledger that cannot be written must not cost the user their plan.
 	_ = w.recordCost()
 	if w.inBackground() {
+		w.notePlan(outcome.Plan)
 		w.slot.release(w.endedJob(outcome))
 	}
 	w.send(report{Ended: new(packOutcome(outcome))})
 	return nil
+}
+
+// notePlan leaves word for the next prompt's hook. Without it, the plan only waits unannounced.
+func (w *worker) notePlan(plan *Plan) {
+	if plan != nil && plan.SaveErr == nil {
+		_ = safefile.Append(w.request.Dirs.Paths().FinishedPlans(w.request.Project.Identity), []byte(plan.SeedID))
+	}
 }
 
 func (w *worker) inBackground() bool { return w.slot != nil }

@@ -2,6 +2,8 @@ package app
 
 import (
 	"fmt"
+	"os"
+	"slices"
 	"strings"
 
 	"mull/internal/files/jsondoc"
@@ -73,4 +75,32 @@ func (a *App) TellOfKeptRules() (string, error) {
 		an.Proposed = ""
 	})
 	return strings.Join(lines, "\n"), err
+}
+
+// TellOfFinishedPlans returns a line on the background plans that have come and still wait, once. The browser opens on the last.
+func (a *App) TellOfFinishedPlans() (line string, err error) {
+	path := a.Dirs.Paths().FinishedPlans(a.Project.Identity)
+	if !safefile.Exists(path) {
+		return "", nil
+	}
+	const longest = 80
+	err = a.announce(func(an *announced) {
+		ids, _ := safefile.Read(path, safefile.MB)
+		_ = os.Remove(path)
+		waiting := 0
+		for _, id := range slices.Compact(strings.Fields(string(ids))) {
+			if seed, err := a.Seeds.Get(id); err == nil && seed.PlanWaiting && !seed.Archived {
+				waiting++
+				an.Subject = Subject{Seed: seed.ID}
+				line = fmt.Sprintf(`mull: The plan for "%s" is ready`, text.Clip(text.Line(seed.Title), longest))
+			}
+		}
+		if waiting > 1 {
+			line += fmt.Sprintf(", and %d more", waiting-1)
+		}
+	})
+	if line == "" {
+		return "", err
+	}
+	return line + ". Ctrl+G, then Enter, opens it.", err
 }

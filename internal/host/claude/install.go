@@ -182,8 +182,14 @@ func (in *installer) matchersFor(event string) []string {
 }
 
 func (in *installer) isUpToDate(event string, present []hookEntry) bool {
-	return slices.EqualFunc(present, in.matchersFor(event), func(entry hookEntry, matcher string) bool {
+	var matchers []string
+	for _, entry := range present {
 		// The user may have wrapped the command, in a variable or a redirection.
-		return strings.Contains(entry.command, in.mull.HookCommand) && (event != PostToolUse || entry.matcher == matcher)
-	})
+		if !strings.Contains(entry.command, in.mull.HookCommand) {
+			return false
+		}
+		matchers = append(matchers, entry.matcher)
+	}
+	slices.Sort(matchers)
+	return event != PostToolUse && len(present) == 1 || slices.Equal(matchers, in.matchersFor(event))
 }

@@ -27,7 +27,18 @@ func duringTask(a *app.App, event host.HookEvent) host.HookReply {
 	words, err := a.Nudge(event)
 	a.Listener.Warn(err)
 	remark = remark.And(recall.Remark{ToModel: words})
-	return host.HookReply{ToModel: remark.ToModel, ToUser: lines(reply.ToUser, remark.ToUser, keptRules(a, event), repeatNotice(a, event))}
+	// The browser opens on whatever is announced last.
+	toUser := lines(reply.ToUser, remark.ToUser, keptRules(a, event), repeatNotice(a, event), finishedPlans(a, event))
+	return host.HookReply{ToModel: remark.ToModel, ToUser: toUser}
+}
+
+func finishedPlans(a *app.App, event host.HookEvent) string {
+	if event.Moment != host.Prompted || event.Unattended {
+		return ""
+	}
+	told, err := a.TellOfFinishedPlans()
+	a.Listener.Warn(err)
+	return told
 }
 
 func followTriggers(a *app.App, event host.HookEvent) host.HookReply {

@@ -42,7 +42,7 @@ func Check(plan, root string) Report {
 	prose := proseLines(plan)
 	var report Report
 	report.checkConclusion(prose)
-	if !hasDoneWhen(prose) {
+	if !hasDoneWhen(prose) && VerdictOf(plan) != "nothing" {
 		report.addFault(`there is no "Done when" part that says how to tell the work is finished`)
 	}
 	report.checkReferences(findReferences(prose), &tree{root: root})

@@ -34,3 +34,6 @@ func (f Folder) Announced(identity string) string {
 
 // AnnouncedLock is held while any of those is changed.
 func (f Folder) AnnouncedLock() string { return f.path("activity", "announced", "lock") }
+
+// FinishedPlans has the id of each seed whose background run has ended with a plan that the user has not been told of.
+func (f Folder) FinishedPlans(identity string) string { return f.Announced(identity) + ".plans" }
