@@ -194,7 +194,9 @@ func (m *model) route(msg tea.Msg) tea.Cmd {
 		if m.agent != nil {
 			return m.agent.tick(msg)
 		}
-	case tea.KeyPressMsg, tea.PasteMsg, tea.MouseMsg:
+	case tea.KeyPressMsg:
+		return m.input(inLatin(msg))
+	case tea.PasteMsg, tea.MouseMsg:
 		return m.input(msg)
 	}
 	return nil
@@ -229,6 +231,7 @@ func (m *model) View() tea.View {
 
 	view := tea.NewView(strings.Join(lines, "\n"))
 	view.AltScreen = true
+	view.KeyboardEnhancements.ReportAlternateKeys = true
 	view.MouseMode = tea.MouseModeCellMotion
 	if pane, ok := m.top().(*agentPane); ok && pane.wantsHover() {
 		view.MouseMode = tea.MouseModeAllMotion

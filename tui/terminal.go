@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"bytes"
 	"fmt"
 	"io"
 	"os"
@@ -48,6 +49,19 @@ func (t *terminal) close() {
 	if t.output != os.Stdout {
 		_ = t.output.Close()
 	}
+}
+
+// withoutLineFeeds moves the cursor down with the code Index in place of a line feed. Under
+// "claude attach" an outer terminal, which mull cannot make raw, adds a carriage return to every line feed.
+type withoutLineFeeds struct{ term.File }
+
+func (w withoutLineFeeds) Write(frame []byte) (int, error) {
+	const index = "\x1bD"
+	_, err := w.File.Write(bytes.ReplaceAll(frame, []byte("\n"), []byte(index)))
+	if err != nil {
+		return 0, err
+	}
+	return len(frame), nil
 }
 
 // cookedCommand is a tea.ExecCommand that runs a function with the terminal as mull found it.

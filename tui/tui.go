@@ -67,7 +67,7 @@ func Run(ctx context.Context, options Options) (chosen string, err error) {
 	program := tea.NewProgram(m,
 		tea.WithContext(ctx),
 		tea.WithoutSignalHandler(),
-		tea.WithOutput(terminal.output),
+		tea.WithOutput(withoutLineFeeds{terminal.output}),
 		tea.WithFPS(maxFPS),
 		tea.WithColorProfile(colorProfile(os.Environ())),
 	)

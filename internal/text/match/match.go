@@ -4,6 +4,7 @@ package match
 import (
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/sahilm/fuzzy"
@@ -35,11 +36,14 @@ func NewIndex(items []Item) *Index { return &Index{items: items} }
 // Find returns the items that match every word of query. First come titles that start
 // with it, then titles that hold its words as typed, then fuzzy matches of the title by
 // score, then items that need their body. Equals keep their given order.
+//
+// Almost any text has the letters of a few short words somewhere. So with several words, fuzzy titles
+// and bodies that hold the words apart are listed only when nothing matches more closely.
 func (x *Index) Find(query string) []Hit {
 	words := strings.Fields(Fold(query))
 	phrase := strings.Join(words, " ")
 	var leading, exact, inBody []Hit
-	var found, loose []int
+	var found, spelled, scattered []int
 	for _, i := range x.candidates(phrase) {
 		item := x.items[i]
 		switch {
@@ -47,10 +51,14 @@ func (x *Index) Find(query string) []Hit {
 			leading = append(leading, Hit{Index: i})
 		case containsAll(words, item.Title, ""):
 			exact = append(exact, Hit{Index: i})
-		case spellsAll(words, item.Title):
-			loose = append(loose, i)
-		case containsAll(words, item.Title, item.Body):
+		case len(words) == 1 && spellsAll(words, item.Title):
+			spelled = append(spelled, i)
+		case strings.Contains(item.Body, phrase):
 			inBody = append(inBody, Hit{Index: i, InBody: true})
+		case spellsAll(words, item.Title):
+			spelled = append(spelled, i)
+		case containsAll(words, item.Title, item.Body):
+			scattered = append(scattered, i)
 		default:
 			continue
 		}
@@ -58,7 +66,48 @@ func (x *Index) Find(query string) []Hit {
 	}
 	x.lastPhrase = phrase
 	x.lastFound = found
-	return slices.Concat(leading, exact, x.byScore(words, loose), inBody)
+	if len(words) <= 1 {
+		return slices.Concat(leading, exact, x.byScore(words, spelled), inBody)
+	}
+	if closest := slices.Concat(leading, exact, inBody); len(closest) > 0 {
+		return closest
+	}
+	return x.loosely(words, spelled, scattered)
+}
+
+// loosely ranks the loose matches of several words. One or two letters say too little to be
+// matched loosely, so they must stand as a word, unless they come last and may be half typed.
+func (x *Index) loosely(words []string, spelled, scattered []int) []Hit {
+	for _, word := range words[:len(words)-1] {
+		if len(word) > 2 { // Counting bytes spares the scripts that have no spaces.
+			continue
+		}
+		spelled = slices.DeleteFunc(spelled, func(i int) bool { return !hasWord(x.items[i].Title, word) })
+		scattered = slices.DeleteFunc(scattered, func(i int) bool {
+			return !hasWord(x.items[i].Title, word) && !hasWord(x.items[i].Body, word)
+		})
+	}
+	hits := x.byScore(words, spelled)
+	for _, i := range scattered {
+		hits = append(hits, Hit{Index: i, InBody: true})
+	}
+	return hits
+}
+
+// hasWord reports whether word stands by itself in text. The end of a file's name does not.
+func hasWord(text, word string) bool {
+	for {
+		before, after, found := strings.Cut(text, word)
+		if !found {
+			return false
+		}
+		previous, _ := utf8.DecodeLastRuneInString(before)
+		next, _ := utf8.DecodeRuneInString(after)
+		if previous != '.' && !unicode.IsLetter(previous) && !unicode.IsLetter(next) {
+			return true
+		}
+		text = strings.TrimLeftFunc(after, unicode.IsLetter)
+	}
 }
 
 func (x *Index) candidates(phrase string) []int {
