@@ -138,6 +138,7 @@ func (h runHook) reviewPlan(knownPlan string) (faults []string, ending journalEn
 func feedback(faults []string, planFile string) string {
 	return "mull checked the plan and found:\n- " + strings.Join(faults, "\n- ") + "\n" +
 		"Look at the project rather than guess, and fix " + planFile + ". " +
-		"Put (new) after a path that the work will create and (gone) after one that is meant to be absent. " +
+		"Put (new) after a path or name that the work will create, (gone) after one that is meant to be absent, " +
+		"(outside) after one that is not this project's, and (example) after one that only illustrates. " +
 		"Reword a name that is not a path."
 }

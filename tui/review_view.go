@@ -49,7 +49,7 @@ func (r *review) beforeAndAfter(width int) []string {
 // checkLines says what the checks found, and what the plan cost.
 func (r *review) checkLines(width int) []string {
 	t := r.m.theme
-	facts := text.Count(r.plan.Verified, "reference") + " verified"
+	facts := r.plan.Checked()
 	if r.spent != "" {
 		facts += t.dot + r.spent
 	}

@@ -40,7 +40,7 @@ func TestEnterEnterPutsThePlanBelowTheDraft(t *testing.T) {
 	h.Must(os.Chmod(h.Mull, 0o700))
 
 	term := openBrowser(h, "my draft")
-	term.Press(Enter, "Checked: 1 reference verified", "Round once.")
+	term.Press(Enter, "Checked: 1 path and 1 line range exist", "Round once.")
 	Equal(t, "the plan waits on its seed", h.Run("seed", "get", money).Get("plan_status").Str, "waiting")
 	term.Send(Enter)
 	term.Exit(0)

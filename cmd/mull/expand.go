@@ -122,6 +122,7 @@ func (c *cli) runAuto(w workspace, request expand.Request, opening string) error
 	if outcome.Plan == nil {
 		return outcome.Err
 	}
+	progress("Checked: " + outcome.Plan.Checked())
 	progress("Done, for " + text.Dollars(outcome.CostUSD))
 	c.printPlan(w.Project.Root, outcome)
 	return errors.Join(outcome.Err, outcome.Plan.SaveErr)
@@ -143,5 +144,5 @@ func (c *cli) printPlan(root string, outcome expand.Outcome) {
 		doc = jsondoc.Empty.Set("original", plan.Original).Set("prompt", plan.Rewrite())
 	}
 	doc = doc.Set("conclusion", plan.Conclusion).Set("path", plan.Path)
-	printJSON(doc.Set("faults", faults).Set("cost_usd", outcome.CostUSD))
+	printJSON(doc.Set("checked", plan.Checked()).Set("faults", faults).Set("cost_usd", outcome.CostUSD))
 }

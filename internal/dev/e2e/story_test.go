@@ -31,7 +31,7 @@ func TestCtrlGEnterEnter(t *testing.T) {
 			return len(transcripts) == 1 && strings.Contains(r.Read(transcripts[0]), "Understood.")
 		})
 		r.pressCtrlG()
-		r.Press(Enter, "Checked: 1 reference verified", "Round once, at the end.")
+		r.Press(Enter, "Checked: 1 path and 1 line range exist", "Round once, at the end.")
 		Equal(t, "input box", r.takePlan(), draft+"\n\nPlan (from a seed): Money is rounded twice\n\n"+plan)
 		Equal(t, "conclusion", r.Run("seed", "get", r.seed).Get("expansions.0.conclusion").Str, "Round once, at the end.")
 		r.checkNoAgentIsLeft()
@@ -57,7 +57,7 @@ func TestAnInventedPathIsSentBack(t *testing.T) {
 		r.pressCtrlG()
 		r.Press(Enter, "src/basket.ts does not exist", " · $0.0") // the cost shows while it runs
 		close(fix.gate)
-		r.Wait("Checked: 1 reference verified")
+		r.Wait("Checked: 1 path and 1 line range exist")
 		Lacks(t, r.takePlan(), "basket")
 		agent, _ := r.api.lastRequests()
 		Contains(t, agent, "src/basket.ts does not exist")

@@ -41,11 +41,13 @@ var (
 
 // These are the words by which a plan says that a path does not exist.
 const (
-	wordsAfterPath = `[(\[](?:a |both |all )?(?:new|gone|missing|deleted|removed|create|to (?:be )?(?:create|add))` +
+	foreignMark    = `[(\[](?:an |both |all )?(?:outside|example)`
+	wordsAfterPath = foreignMark + `|[(\[](?:a |both |all )?(?:new|gone|missing|deleted|removed|create|to (?:be )?(?:create|add))` +
 		`|new (?:file|folder|directory)\b` +
 		`|(?:does not|doesn't|no longer) exist` +
 		`|is (?:absent|missing|gone)`
 	wordsBeforePath = `\bcreate(?: a| an| the)?(?: new)?(?: \w+)??` +
+		`|\b(?:writ|generat)(?:e|es|ing)` +
 		`|\bnew (?:\w+ )?(?:file|folder|directory)s?` +
 		`|\b(?:is|has|have|with) no` +
 		`|\b(?:a|add) new` +
@@ -56,6 +58,7 @@ const (
 var (
 	markAfter = text.Pattern(`(?i)^` + emphasis + `(?:` + listJoint + codeSpan + `)*[\s,:—–-]*` + emphasis +
 		`(?:` + wordsAfterPath + `)`)
-	markBefore = text.Pattern(`(?i)(?:` + wordsBeforePath + `)` + emphasis + `:?` + emphasis +
+	foreignAfter = text.Pattern(`(?i)^` + emphasis + `(?:` + listJoint + codeSpan + `)*\s*` + emphasis + foreignMark + `s?[)\]]`)
+	markBefore   = text.Pattern(`(?i)(?:` + wordsBeforePath + `)` + emphasis + `:?` + emphasis +
 		` (?:` + codeSpan + listJoint + `)*` + emphasis + `$`)
 )

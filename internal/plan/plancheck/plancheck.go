@@ -5,7 +5,11 @@
 package plancheck
 
 import (
+	"context"
+	"fmt"
+	"slices"
 	"strings"
+	"time"
 	"unicode"
 	"unicode/utf8"
 
@@ -15,7 +19,7 @@ import (
 // Fault is something wrong with a plan, in words for both the agent and the user.
 type Fault struct {
 	Text string
-	// InReference is set for a path or line range, and not for a missing part.
+	// InReference is set for a path, line range, name or commit, and not for a missing part.
 	InReference bool
 }
 
@@ -24,20 +28,61 @@ type Report struct {
 	Conclusion string
 	// Verified counts the distinct references that were found to be right.
 	Verified int
-	Faults   []Fault
+	// Paths, Ranges, Names and Commits count them by kind. A worker of an older mull leaves these out.
+	Paths, Ranges, Names, Commits int `json:",omitempty"`
+	// Unchecked counts the references that are excused, or that nothing could be asked about.
+	Unchecked int `json:",omitempty"`
+	Faults    []Fault
+}
+
+// Checked says in one line what was found to be right, such as "2 paths and 1 commit exist".
+func (r Report) Checked() string {
+	var parts []string
+	add := func(count int, noun string) {
+		if count > 0 {
+			parts = append(parts, text.Count(count, noun))
+		}
+	}
+	add(r.Paths, "path")
+	add(r.Ranges, "line range")
+	add(r.Names, "name")
+	add(r.Commits, "commit")
+	add(r.Verified-r.Paths-r.Ranges-r.Names-r.Commits, "reference")
+
+	last := len(parts) - 1
+	var said string
+	switch {
+	case r.Verified == 0:
+		said = "its form only"
+	case r.Verified == 1:
+		said = parts[0] + " exists"
+	case last == 0:
+		said = parts[0] + " exist"
+	default:
+		said = strings.Join(parts[:last], ", ") + " and " + parts[last] + " exist"
+	}
+	if r.Unchecked > 0 {
+		said += fmt.Sprintf("; %d not checked", r.Unchecked)
+	}
+	return said
 }
 
 // Labels may be dressed as a heading, a list item, a quote or bold text. Each pattern captures the rest of its line.
 var (
 	conclusionLabel = text.Pattern(`(?i)^[\s#>*_-]*conclusion[*_\s]*[:：][*_]*(.*)$`)
 	doneWhenLabel   = text.Pattern(`(?i)^[\s#>*_\d.)-]*done when\b[*_:：\s]*(.*)$`)
+	// fieldLabel starts a line that is for mull, and cites no code.
+	fieldLabel = text.Pattern(`(?i)^[\s#>*_-]*disproves[*_\s]*[:：]`)
 )
+
+// searchTime bounds all that one check asks of git.
+const searchTime = 10 * time.Second
 
 // fencedPlaceholder stands for a line of code, which is content but is not checked.
 const fencedPlaceholder = "```"
 
-// Check verifies that each path in plan exists under root or is marked, that each
-// line range is inside its file, and that it has a conclusion and a "Done when" part.
+// Check verifies the paths, line ranges, names and commits that plan cites against
+// the project at root, and that it has a conclusion and a "Done when" part.
 func Check(plan, root string) Report {
 	prose := proseLines(plan)
 	var report Report
@@ -45,7 +90,14 @@ func Check(plan, root string) Report {
 	if !hasDoneWhen(prose) && VerdictOf(plan) != "nothing" {
 		report.addFault(`there is no "Done when" part that says how to tell the work is finished`)
 	}
-	report.checkReferences(findReferences(prose), &tree{root: root})
+	ctx, cancel := context.WithTimeout(context.Background(), searchTime)
+	defer cancel()
+	files := &tree{root: root}
+	prose = slices.DeleteFunc(prose, fieldLabel().MatchString)
+	references := splitCommands(findReferences(prose), files)
+	report.checkReferences(ctx, references, files)
+	report.checkNames(ctx, findMentions(prose, references), files)
+	report.checkCommits(ctx, prose, files)
 	return report
 }
 

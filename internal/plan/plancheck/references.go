@@ -1,6 +1,7 @@
 package plancheck
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -17,33 +18,55 @@ type reference struct {
 	quoted bool
 	// marked is set when the plan says that the path does not exist.
 	marked bool
+	// foreign is set when it says that the path is not the project's, even if the project has one so named.
+	foreign bool
+	// line is its place in the prose, and start and end are its place in that line.
+	line, start, end int
 }
 
 type lineRange struct{ first, last int }
 
 func findReferences(prose []string) []reference {
 	var references []reference
-	for _, line := range prose {
+	for i, line := range prose {
 		for _, at := range codeSpanOrWord().FindAllStringIndex(line, -1) {
 			start, end := at[0], at[1]
 			found := line[start:end]
 			if !strings.ContainsAny(found, "./:") {
 				continue
 			}
-			before := line[max(0, start-contextLength):start]
-			after := line[end:min(len(line), end+contextLength)]
+			before, after := surroundings(line, at)
 			ref := parseReference(found, before, after)
+			ref.line, ref.start, ref.end = i, start, end
 			if !ref.quoted && isCalled(after) {
 				continue
 			}
 			// A span such as `:40-50` goes on with the last file.
 			if ref.quoted && ref.path == "" && len(references) > 0 {
-				ref.path = references[len(references)-1].path
+				last := lastFile(references)
+				ref.path = last.path
+				ref.foreign = last.foreign
 			}
 			references = append(references, ref)
 		}
 	}
 	return references
+}
+
+// lastFile passes over the words that only have a dot, such as cart.total and the end of a sentence.
+func lastFile(references []reference) reference {
+	for _, ref := range slices.Backward(references) {
+		if len(ref.ranges) > 0 || hasFileExtension(ref.path) {
+			return ref
+		}
+	}
+	return reference{}
+}
+
+// surroundings returns the text on each side of a match in a line.
+func surroundings(line string, at []int) (before, after string) {
+	start, end := at[0], at[1]
+	return line[max(0, start-contextLength):start], line[end:min(len(line), end+contextLength)]
 }
 
 // isCalled reports whether the text after a word makes that word a function, as in history.go(-1).
@@ -70,6 +93,7 @@ func parseReference(found, before, after string) reference {
 	ref := splitLines(inside)
 	ref.quoted = quoted
 	ref.marked = markAfter().MatchString(after) || markBefore().MatchString(before)
+	ref.foreign = foreignAfter().MatchString(after)
 	if match := linesAfter().FindStringSubmatch(after); match != nil {
 		ref.ranges = append(ref.ranges, parseRanges(match[1])...)
 	}
@@ -91,6 +115,8 @@ func (r reference) words() []reference {
 		}
 		ref := splitLines(trimPunctuation(r.path[start:end]))
 		ref.marked = r.marked
+		ref.foreign = r.foreign
+		ref.line, ref.start, ref.end = r.line, r.start, r.end
 		words = append(words, ref)
 	}
 	return words

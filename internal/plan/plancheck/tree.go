@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"mull/internal/files/safefile"
 	"mull/internal/system/git"
 )
 
@@ -17,6 +18,25 @@ import (
 type tree struct {
 	root   string
 	byName map[string][]string
+	// read has the lines of the files that have been read.
+	read map[string][]string
+}
+
+func (t *tree) repo() git.Repo { return git.Repo{Dir: t.root} }
+
+func (t *tree) lines(file string) ([]string, error) {
+	if lines, ok := t.read[file]; ok {
+		return lines, nil
+	}
+	data, err := safefile.Read(t.absolute(file), maxFileSize)
+	if err != nil {
+		return nil, err
+	}
+	if t.read == nil {
+		t.read = map[string][]string{}
+	}
+	t.read[file] = slices.Collect(strings.Lines(string(data)))
+	return t.read[file], nil
 }
 
 func (t *tree) absolute(name string) string {
@@ -30,16 +50,29 @@ func (t *tree) relative(name string) string {
 	return strings.TrimPrefix(path.Clean(name), t.root+"/")
 }
 
-// find returns the files that name stands for: itself or, for a bare name, any file so named.
+// find returns the files that name stands for: itself, or else any whose path ends in it.
 func (t *tree) find(name string) []string {
 	if t.exists(name) {
 		return []string{name}
 	}
 	name = strings.TrimPrefix(name, "./")
-	if strings.Contains(name, "/") {
-		return nil
+	if strings.HasSuffix(name, "/") {
+		return t.foldersEndingIn(name)
 	}
-	return t.named(name)
+	return slices.DeleteFunc(t.named(path.Base(name)), func(file string) bool {
+		return !strings.HasSuffix("/"+file, "/"+name)
+	})
+}
+
+func (t *tree) foldersEndingIn(name string) (folders []string) {
+	for _, files := range t.index() {
+		for _, file := range files {
+			if parent, _, found := strings.Cut(file, "/"+name); found {
+				folders = append(folders, parent+"/"+name)
+			}
+		}
+	}
+	return slices.Compact(slices.Sorted(slices.Values(folders)))
 }
 
 func (t *tree) exists(name string) bool {

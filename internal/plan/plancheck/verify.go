@@ -1,7 +1,7 @@
 package plancheck
 
 import (
-	"bytes"
+	"context"
 	"fmt"
 	"path"
 	"slices"
@@ -16,33 +16,50 @@ const (
 	maxFileSize    = 64 * safefile.MB
 )
 
-func (r *Report) checkReferences(references []reference, files *tree) {
-	references = splitCommands(references, files)
+func (r *Report) checkReferences(ctx context.Context, references []reference, files *tree) {
 	planned := plannedPaths(references, files)
 	seen := map[string]bool{}
+	isNew := func(parts ...any) bool {
+		key := fmt.Sprint(parts...)
+		first := !seen[key]
+		seen[key] = true
+		return first
+	}
 	for _, ref := range references {
 		name := files.relative(ref.path)
-		key := fmt.Sprint(name, ref.ranges)
-		if seen[key] || !files.isPath(ref) {
+		if !files.isPath(ref) || !isNew(name, ref.ranges, ref.foreign) {
 			continue
 		}
-		seen[key] = true
-
 		matches := files.find(ref.path)
 		switch {
-		case len(matches) > 0:
-			r.count(files.linesFault(ref, matches))
-		case !isPlanned(name, planned):
-			r.count(files.missingFault(ref.path))
+		case len(matches) > 0 && !ref.foreign:
+			if isNew("found ", files.relative(matches[0])) {
+				r.count(&r.Paths, "")
+			}
+			r.checkRanges(ref, matches, files)
+		case ref.foreign || isPlanned(name, planned) || files.explainsAbsence(ctx, ref):
+			if isNew("excused ", name) {
+				r.Unchecked++
+			}
+		default:
+			r.count(&r.Paths, files.missingFault(ref.path))
 		}
 	}
 }
 
-// count adds a reference to the report. Its fault is "" if it is right.
-func (r *Report) count(words string) {
+func (r *Report) checkRanges(ref reference, matches []string, files *tree) {
+	fault := files.linesFault(ref, matches)
+	for range ref.ranges {
+		r.count(&r.Ranges, fault)
+	}
+}
+
+// count adds a reference to the report, and to the count of its kind if it is right. Its fault is then "".
+func (r *Report) count(kind *int, words string) {
 	fault := Fault{Text: words, InReference: true}
 	switch {
 	case words == "":
+		*kind++
 		r.Verified++
 	case !slices.Contains(r.Faults, fault):
 		r.Faults = append(r.Faults, fault)
@@ -108,11 +125,11 @@ func (t *tree) linesFaultIn(ref reference, file string) string {
 	if len(ref.ranges) == 0 {
 		return ""
 	}
-	data, err := safefile.Read(t.absolute(file), maxFileSize)
+	content, err := t.lines(file)
 	if err != nil {
 		return fmt.Sprintf("the lines of %s cannot be checked: %v", ref.path, err)
 	}
-	count := countLines(data)
+	count := len(content)
 	for _, lines := range ref.ranges {
 		cited := lines.cite(ref.path)
 		if lines.first < 1 || lines.last < lines.first {
@@ -123,14 +140,6 @@ func (t *tree) linesFaultIn(ref reference, file string) string {
 		}
 	}
 	return ""
-}
-
-func countLines(data []byte) int {
-	count := 0
-	for range bytes.Lines(data) {
-		count++
-	}
-	return count
 }
 
 func (r lineRange) cite(file string) string {
