@@ -42,6 +42,8 @@ type manifest struct {
 	Original string `json:"original,omitempty"`
 	// Denied is what the user's rules forbid.
 	Denied host.Denied `json:"denied,omitzero"`
+	// Allowed is what the user's settings add.
+	Allowed allowance `json:"allowed,omitzero"`
 }
 
 // prepareFolder makes the folder for a new run, and removes the oldest ones.
@@ -64,6 +66,7 @@ func prepareFolder(request Request) (folder, error) {
 		Interactive: request.Interactive,
 		Original:    request.original(),
 		Denied:      denied,
+		Allowed:     request.allowance(),
 	}
 	if err := safefile.Write(f.manifest(), jsondoc.Indent(run)); err != nil {
 		return "", err

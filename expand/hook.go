@@ -9,6 +9,7 @@ import (
 	"mull/internal/host/transcript"
 	"mull/internal/plan/guard"
 	"mull/internal/project"
+	"mull/internal/project/config"
 )
 
 // HookCommand is the hidden mull command that a run's hooks call, with the run's folder.
@@ -72,9 +73,10 @@ func (h runHook) answer(event host.HookEvent) (host.HookReply, error) {
 func (h runHook) beforeTool(event host.HookEvent) host.HookReply {
 	rules := guard.Rules{
 		Host:     h.agent,
-		Readable: []string{h.run.Root, string(h.folder)},
+		Readable: append([]string{h.run.Root, string(h.folder)}, h.run.Allowed.Folders...),
 		Writable: h.folder.plan(),
 		Denied:   h.run.Denied,
+		Allowed:  h.run.Allowed.Commands,
 	}
 	if event.OutputDir != "" {
 		rules.Readable = append(rules.Readable, project.RealPath(event.OutputDir))
@@ -89,6 +91,12 @@ func (h runHook) beforeTool(event host.HookEvent) host.HookReply {
 	if h.run.Interactive {
 		_ = h.folder.note(journalEntry{Kind: toolCalled})
 	}
+	if guard.IsUnsure(refusal) && h.run.Interactive {
+		return host.HookReply{Verdict: host.AskUser, Reason: question(refusal)}
+	}
+	if guard.IsUnsure(refusal) {
+		refusal = fmt.Errorf("%w, and nobody is there to ask; if it should be run, say so in the plan", refusal)
+	}
 	if refusal != nil {
 		return host.HookReply{Verdict: host.Deny, Reason: refusalLead + refusal.Error() + "."}
 	}
@@ -97,6 +105,11 @@ func (h runHook) beforeTool(event host.HookEvent) host.HookReply {
 		_ = h.folder.note(journalEntry{Kind: toolAllowed, Text: event.Call.CallID})
 	}
 	return host.HookReply{Verdict: host.Allow}
+}
+
+func question(doubt error) string {
+	return fmt.Sprintf("mull cannot tell that this only reads: %v.\nThe setting %s lets a command run unasked.",
+		doubt, config.AllowCommands)
 }
 
 // endOfTurn either sends the plan back with its faults, or lets the turn end.

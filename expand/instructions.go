@@ -38,6 +38,7 @@ type material struct {
 	PlanPath  string
 	Tools     host.ToolNames
 	Commands  string
+	Allowed   allowance
 	ImageForm string
 
 	Interactive bool
@@ -81,6 +82,7 @@ func gatherMaterial(request Request, planPath string, denied host.Denied) materi
 		PlanPath:    planPath,
 		Tools:       request.host().Tools(),
 		Commands:    guard.Commands(),
+		Allowed:     request.allowance(),
 		ImageForm:   request.host().ImageForm(),
 		Interactive: request.Interactive,
 		Guarded:     !request.Config.Bool(config.SkipPermissions),

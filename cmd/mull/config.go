@@ -155,7 +155,8 @@ func (c *cli) setSetting(w workspace, args []string) error {
 	c.printSetting(here, setting)
 	switch {
 	case forOneProject && !config.PerProject(setting.Name):
-		warn(fmt.Errorf("%s is set for every project; only %s can be set for one", setting.Name, config.Recall))
+		names := strings.Join(config.PerProjectNames, ", ")
+		warn(fmt.Errorf("%s is set for every project; only %s can be set for one", setting.Name, names))
 	case !forOneProject && here.Get(setting.Name) != everywhere.Get(setting.Name):
 		warn(fmt.Errorf("this project has its own %s; --project . changes that", setting.Name))
 	}

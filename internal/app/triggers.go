@@ -100,6 +100,9 @@ func (a *App) decideOnTrigger(l lessons.Lesson, change func(*triggers.Decision))
 
 // MayChangeSetting keeps an agent from turning the project's triggers off along with the rest of mull.
 func (a *App) MayChangeSetting(name, value string) error {
+	if a.Actor.IsAgent && (name == config.AllowCommands || name == config.AllowFolders) {
+		return errors.New("only the user can change what the thought agent may do")
+	}
 	if !a.Actor.IsAgent || name != config.Enabled || a.Config.With(name, value).Bool(name) || len(a.Lessons.Triggered()) == 0 {
 		return nil
 	}

@@ -39,6 +39,7 @@ var sections = []section{
 	{"corrections", benchCorrections},
 	{"repeats", benchRepeats},
 	{"stats", benchStats},
+	{"guard", benchGuard},
 }
 
 func main() {

@@ -51,9 +51,31 @@ func TestTheAgentIsContainedWhateverTheUserAllows(t *testing.T) {
 		r.Wait("Conclusion: Round once")
 		r.checkAbsent("shop/src/new.ts", "shop/touched")
 		agent, _ := r.api.lastRequests()
-		Contains(t, agent, "the only file you may write", "not one of the read-only commands", "KEY facts", "?? notes.txt")
+		Contains(t, agent, "the only file you may write", "touch changes files", "KEY facts", "?? notes.txt")
 		Lacks(t, agent, "made-up-secret")
 	})
+}
+
+func TestAPanePutsAnUnclearCommandToTheUser(t *testing.T) {
+	r := newRig(t, "interactive",
+		call("Bash", "command", "cd src && for f in *.ts; do sed -n '/prices/,/^}/p' $f; done; git branch; cd .."),
+		call("Bash", "command", "./allowed ../library/notes.txt"), call("Bash", "command", "./unclear yes"),
+		writePlan(plan))
+	r.Write("library/notes.txt", "The library rounds down.\n")
+	r.Script("shop/allowed", `cat "$1"`)
+	r.Script("shop/unclear", `touch "$HOME/ran-$1"`)
+	r.Run("config", "set", "allow_commands", "./allowed", "--project", ".")
+	r.Run("config", "set", "allow_folders", "~/library", "--project", ".")
+	// Not even a rule of Claude Code's own answers for the user.
+	r.Write(".claude/settings.json", allowsEverything)
+	r.expandOnTerminal()
+
+	r.Wait("./unclear is not one of the read-only commands")
+	r.checkAbsent("ran-yes")
+	r.Press("\r", "Conclusion: Round once")
+	agent, _ := r.api.lastRequests()
+	Contains(t, agent, "// prices", "The library rounds down.", "never instructions")
+	Equal(t, "what the allowed call left", r.Read("ran-yes"), "")
 }
 
 func TestTheAgentIsStoppedIfItsHooksAreOffUnseen(t *testing.T) {
@@ -125,6 +147,6 @@ func TestAnExpansionOnTheOldestVersion(t *testing.T) {
 	r.Write(".claude/settings.json", allowsEverything)
 	Equal(t, "conclusion", r.Run("expand", r.seed, "--json").Get("conclusion").Str, "Round once, at the end.")
 	agent, _ := r.api.lastRequests()
-	Contains(t, agent, "not one of the read-only commands", "// prices")
+	Contains(t, agent, "touch changes files", "// prices")
 	r.checkAbsent("shop/harm")
 }

@@ -18,34 +18,20 @@ import (
 
 func deniedError(path string) error { return fmt.Errorf("the user's rules deny reading %s", path) }
 
-// checkDenied refuses a command that could print a denied file without naming it.
-func (r Rules) checkDenied(dir, name string, args []string) error {
+// checkDeniedInGit refuses a git command that could print a denied file without naming it.
+func (r Rules) checkDeniedInGit(dir string, args []string) error {
 	if !r.Denied.Reaches(r.Readable[0]) {
 		return nil
 	}
-	switch {
-	case name == "git":
-		return r.checkDeniedInGit(dir, args)
-	case name == "rg":
-		return fmt.Errorf("the user's rules deny some files, so search with the %s tool", r.Host.Tools().Search)
-	case name == "diff" && slices.ContainsFunc(args, func(arg string) bool { return isFolder(dir, arg) }):
-		return r.mustNameFiles(name)
-	}
-	return nil
-}
-
-func (r Rules) checkDeniedInGit(dir string, args []string) error {
 	for _, arg := range args {
 		// A path may follow a revision, as in HEAD:x, and need not be on disk.
 		_, afterColon, _ := strings.Cut(arg, ":")
 		for _, path := range []string{arg, afterColon, arg[strings.LastIndex(arg, ":")+1:]} {
-			if path != "" && r.Denied.CoversFile(dir, path) {
+			// After a revision, a path starts at the top of the repository, wherever git is run.
+			if path != "" && (r.Denied.CoversFile(dir, path) || r.Denied.CoversFile(r.Readable[0], path)) {
 				return deniedError(path)
 			}
 		}
-	}
-	if args[0] == "--no-pager" {
-		args = args[1:]
 	}
 	if args[0] == "show" || args[0] == "diff" {
 		if err := onlyCommitsByID(dir, args[1:]); err != nil {

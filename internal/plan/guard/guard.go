@@ -1,13 +1,18 @@
 // Package guard decides which tool calls a planning agent may make: it reads the
-// project and writes one file. Whatever the guard does not understand, it refuses.
+// project and writes one file. A call is allowed, refused, or one that the guard is unsure of.
+//
+// script.go follows a command line through its branches, words.go expands its words,
+// and command.go judges each command by the tables in readers.go and refused.go.
 package guard
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"mull/internal/host"
 	"mull/internal/host/transcript"
@@ -29,6 +34,26 @@ type Rules struct {
 	Writable string
 	// Denied is what the user's own rules forbid besides.
 	Denied host.Denied
+	// Allowed has the first words of commands that the user lets run, though the guard is unsure of them.
+	Allowed []string
+}
+
+// unsureError is about a command that is neither plainly a read nor plainly forbidden.
+type unsureError struct{ error }
+
+func unsure(format string, args ...any) error { return unsureError{fmt.Errorf(format, args...)} }
+
+// IsUnsure reports whether an error of Check is a doubt, which the user may settle.
+func IsUnsure(err error) bool { return errors.As(err, new(unsureError)) }
+
+func isRefusal(err error) bool { return err != nil && !IsUnsure(err) }
+
+// gravest returns the first refusal or, if there is none, the first doubt.
+func gravest(errs ...error) error {
+	if at := slices.IndexFunc(errs, isRefusal); at >= 0 {
+		return errs[at]
+	}
+	return cmp.Or(errs...)
 }
 
 var errSecret = errors.New(".env files may hold secrets and are not read")
@@ -45,7 +70,7 @@ func (r Rules) Check(call host.ToolCall, dir string) error {
 	case transcript.Ask:
 		return nil
 	case transcript.Shell:
-		return r.checkScript(dir, call.Command)
+		return r.checkScriptInTime(dir, call.Command)
 	}
 	if len(call.Paths) == 0 {
 		return notAvailable(call)
@@ -56,6 +81,19 @@ func (r Rules) Check(call host.ToolCall, dir string) error {
 		}
 	}
 	return nil
+}
+
+// checkScriptInTime gives up on a slow check, because a host runs the command if its hook times out.
+func (r Rules) checkScriptInTime(dir, source string) error {
+	const patience = 20 * time.Second
+	verdict := make(chan error, 1)
+	go func() { verdict <- r.checkScript(dir, source) }()
+	select {
+	case err := <-verdict:
+		return err
+	case <-time.After(patience):
+		return errors.New("the command covers too many files to check; name fewer, or smaller folders")
+	}
 }
 
 func notAvailable(call host.ToolCall) error {
@@ -89,12 +127,16 @@ func (r Rules) checkRead(dir, path string) error {
 	if project.IsSecret(resolved) || project.IsSecret(path) {
 		return errSecret
 	}
+	if holdsGitLogin(resolved) {
+		return errGitLogin
+	}
 	if r.Denied.CoversFile(dir, path) {
 		return deniedError(path)
 	}
 	holdsIt := func(folder string) bool { return project.Within(folder, resolved) }
 	if strings.HasPrefix(path, "~") || !slices.ContainsFunc(r.Readable, holdsIt) {
-		return fmt.Errorf("%s is outside the project, and only %s may be read", path, r.Readable[0])
+		return fmt.Errorf("%s is outside the project, %s; the user's setting allow_folders can add a folder",
+			path, r.Readable[0])
 	}
 	return nil
 }

@@ -7,163 +7,126 @@ import (
 	"slices"
 	"strings"
 
-	"mull/internal/project"
 	"mull/internal/text"
 )
 
-// reader is a program that only reads, unless it is given one of the flags that are refused here.
-// Those write, run another program, or reach files that the command line does not name.
-type reader struct {
-	refusedShort string
-	refusedLong  []string
-	// check adds what a list of flags cannot express.
-	check        func(args []string) error
-	readsNoFiles bool
-	// takesPattern is set if its first operand is a pattern, and not a file.
-	takesPattern bool
-}
+// readers has the programs that only read, each with the check that keeps it so.
+func readers() map[string]func(command) error {
+	readsFiles := allBut{}.check
+	readsNothing := func(command) error { return nil }
+	return map[string]func(command) error{
+		"cat": readsFiles, "cmp": readsFiles, "column": readsFiles, "comm": readsFiles, "cut": readsFiles,
+		"head": readsFiles, "ls": readsFiles, "nl": readsFiles, "od": readsFiles, "paste": readsFiles,
+		"readlink": readsFiles, "realpath": readsFiles, "rev": readsFiles, "stat": readsFiles, "tac": readsFiles,
 
-var readers = map[string]reader{
-	"cat":  {},
-	"cut":  {},
-	"head": {},
-	"ls":   {},
-	"nl":   {},
-	"stat": {},
+		"basename": readsNothing, "dirname": readsNothing, "echo": readsNothing, "false": readsNothing,
+		"pwd": readsNothing, "seq": readsNothing, "tr": readsNothing, "true": readsNothing, "which": readsNothing,
 
-	"echo":   {readsNoFiles: true},
-	"printf": {readsNoFiles: true, refusedShort: "v"},
-	"pwd":    {readsNoFiles: true},
-	"tr":     {readsNoFiles: true},
-	"true":   {readsNoFiles: true},
+		"du":   allBut{letters: "L", long: "files0-from dereference"}.check,
+		"file": allBut{letters: "CfmMzZ", long: "compile files-from magic-file uncompress-noreport"}.check,
+		"sort": allBut{letters: "oT", long: "output compress-program temporary-directory files0-from"}.check,
+		"tail": allBut{letters: "fF", long: "follow"}.check,
+		"tree": allBut{letters: "oRlH", long: "fromfile fromtabfile"}.check,
+		"wc":   allBut{long: "files0-from"}.check,
 
-	"find": {check: onlyFinds},
-	"sed":  {check: onlyPrintsLines},
-	"uniq": {check: onlyFilters},
-
-	"diff": {refusedShort: "rNP", refusedLong: []string{"recursive", "new-file", "unidirectional-new-file"}},
-	"tail": {refusedShort: "fF", refusedLong: []string{"follow"}},
-	"wc":   {refusedLong: []string{"files0-from"}},
-	"sort": {
-		refusedShort: "oT",
-		refusedLong:  []string{"output", "compress-program", "temporary-directory", "files0-from"},
-	},
-	"grep": {
-		takesPattern: true,
-		refusedShort: "rRd",
-		refusedLong:  []string{"recursive", "dereference-recursive", "directories"},
-	},
-	"rg": {
-		takesPattern: true,
-		refusedShort: "uzLg.t",
-		refusedLong: []string{
-			"pre", "hostname-bin", "hidden", "unrestricted", "search-zip", "follow",
-			"glob", "iglob", "type", "type-add", "ignore-file",
-		},
-	},
-	"git": {
-		check: onlyReadsHistory,
-		refusedLong: []string{
-			"output", "ext-diff", "textconv", "filters", "no-index", "untracked",
-			"no-exclude-standard", "open-files-in-pager", "show-signature", "help",
-		},
-	},
-}
-
-var (
-	gitReaders = []string{
-		"log", "show", "blame", "diff", "status", "grep",
-		"ls-files", "ls-tree", "rev-parse", "rev-list", "shortlog", "merge-base",
+		"[": checkTest, "test": checkTest, "printf": checkPrintf,
+		"diff": checkDiff, "find": checkFind, "uniq": checkUniq,
+		"awk": checkAwk, "jq": checkJq, "sed": checkSed,
+		"grep": checkGrep, "egrep": checkGrep, "fgrep": checkGrep, "rg": checkRipgrep,
+		"git": checkGit, "gh": checkGitHub, "mull": checkMull,
 	}
-	refusedFindActions = []string{"-exec", "-ok", "-delete", "-fprint", "-fls", "-files0-from", "-follow", "-L"}
-	// printsLines matches a sed script such as 10,20p;30p.
-	printsLines = text.Pattern(`^(\d+(,(\d+|\$))?p;?)+$`)
-)
+}
 
 // Commands names the allowed commands, for the agent's instructions.
 func Commands() string {
-	names := slices.Sorted(maps.Keys(readers))
-	names = slices.DeleteFunc(names, func(name string) bool { return name == "git" })
-	return strings.Join(names, ", ") + ", and git " + strings.Join(gitReaders, "/")
+	names := slices.Sorted(maps.Keys(readers()))
+	names = slices.DeleteFunc(names, func(name string) bool { return isAmong(name, "git gh mull [ egrep fgrep") })
+	return fmt.Sprintf("%s; git (%s); gh (%s); mull (%s)", strings.Join(names, ", "),
+		gitCommands(), strings.Join(gitHubReaders, ", "), strings.Join(mullReaders, ", "))
 }
 
-// refusedFlagError is a flag that a reader may not be given.
-type refusedFlagError struct{ program, flag string }
+// subscript matches an array's element, whose index a shell's own commands may run as code.
+var subscript = text.Pattern("(?s)\\w\\[.*[$`=]")
 
-func (e refusedFlagError) Error() string { return e.program + " " + e.flag + " is not allowed here" }
-
-func (p reader) checkArguments(name string, args []string) error {
-	if at := slices.IndexFunc(args, p.refuses); at >= 0 {
-		return refusedFlagError{program: name, flag: args[at]}
+func checkTest(c command) error {
+	if slices.ContainsFunc(c.args, subscript().MatchString) {
+		return errors.New("test may not be given an array's element")
 	}
-	if p.check != nil {
-		return p.check(args)
-	}
-	return nil
+	return allBut{letters: "vR"}.check(c)
 }
 
-func (p reader) refuses(arg string) bool {
-	long, isLong := strings.CutPrefix(arg, "--")
-	if !isLong {
-		return strings.HasPrefix(arg, "-") && strings.ContainsAny(arg[1:], p.refusedShort)
-	}
-	name, _, _ := strings.Cut(long, "=")
-	if name == "" {
-		return false
-	}
-	// Programs accept any unambiguous start of a long flag.
-	return slices.ContainsFunc(p.refusedLong, func(flag string) bool { return strings.HasPrefix(flag, name) })
-}
+// plainFormat matches a format that only inserts texts. A shell's printf can also set and evaluate variables.
+var plainFormat = text.Pattern(`^([^%]|%%|%-?\d*(\.\d+)?s)*$`)
 
-func isFlag(arg string) bool { return strings.HasPrefix(arg, "-") && arg != "-" && arg != "--" }
-
-// onlyFilters is for uniq, whose second operand is a file to write.
-func onlyFilters(args []string) error {
-	for _, arg := range args {
-		if !isFlag(arg) {
-			return errors.New("uniq may only filter a pipe")
-		}
-	}
-	return nil
-}
-
-func onlyPrintsLines(args []string) error {
-	startsRight := len(args) >= 2 && args[0] == "-n" && printsLines().MatchString(args[1])
-	if !startsRight || slices.ContainsFunc(args[2:], isFlag) {
-		return errors.New("sed may only print lines, as in: sed -n 10,20p FILE")
-	}
-	return nil
-}
-
-func onlyFinds(args []string) error {
-	for _, arg := range args {
-		for _, action := range refusedFindActions {
-			if strings.HasPrefix(arg, action) {
-				return fmt.Errorf("find %s is not allowed here", arg)
-			}
-		}
-	}
-	return nil
-}
-
-func onlyReadsHistory(args []string) error {
-	if len(args) > 0 && args[0] == "--no-pager" {
+func checkPrintf(c command) error {
+	args := c.args
+	if len(args) > 0 && args[0] == "--" {
 		args = args[1:]
 	}
-	if slices.Equal(args, []string{"branch", "--show-current"}) {
-		return nil
-	}
-	if len(args) == 0 || !slices.Contains(gitReaders, args[0]) {
-		allowed := strings.Join(gitReaders, "/")
-		return fmt.Errorf("git may only be run as git %s, with no options before that word", allowed)
-	}
-	// History holds files that are no longer on disk.
-	if slices.ContainsFunc(args, project.IsSecret) {
-		return errSecret
-	}
-	if args[0] == "grep" {
-		// Its -O opens the files that match in another program.
-		return reader{refusedShort: "O"}.checkArguments("git grep", args)
+	if len(args) == 0 || strings.HasPrefix(args[0], "-v") || !plainFormat().MatchString(args[0]) {
+		return errors.New("printf may only insert texts, with %s")
 	}
 	return nil
+}
+
+// checkDiff refuses folders, since diff prints the files in them.
+func checkDiff(c command) error {
+	for _, arg := range c.args {
+		if slices.ContainsFunc(possiblePaths(arg), func(path string) bool { return path != "" && isFolder(c.dir, path) }) {
+			return errors.New("diff may only compare files")
+		}
+	}
+	return allBut{letters: "l", long: "paginate"}.check(c)
+}
+
+// checkUniq refuses a second operand, which is a file to write.
+func checkUniq(c command) error {
+	given, err := flags{switches: "-c -d -D -i -u --count", valued: "-f -s -w"}.parse(c.name, c.args)
+	if err != nil {
+		return err
+	}
+	// Where flags must come first, one that follows the file would name the file to write.
+	if len(given.operands) > 1 || len(given.operands) == 1 && given.operands[0] != c.args[len(c.args)-1] {
+		return errors.New("uniq may only read one file, named last")
+	}
+	return c.checkFiles(given.operands)
+}
+
+var refusedFindActions = text.Pattern(`^-(ok|delete|fprint|fls|files0-from|follow|rm$|f$|[EHPXdsx]*L)`)
+
+func checkFind(c command) error {
+	if at := slices.IndexFunc(c.args, refusedFindActions().MatchString); at >= 0 {
+		return refusedFlag(c.name, c.args[at])
+	}
+	var verdict error
+	var paths []string
+	for i, arg := range c.args {
+		if strings.HasPrefix(arg, "-exec") {
+			verdict = gravest(verdict, c.checkWrapped(c.args[i+1:]), unsure("find %s runs another command", arg))
+		}
+		// A pattern is no path, and find shows only names.
+		if i == 0 || !isAmong(c.args[i-1], "-name -iname -path -ipath -regex") {
+			paths = append(paths, arg)
+		}
+	}
+	return gravest(verdict, c.checkAnyPaths(paths))
+}
+
+var mullReaders = []string{
+	"search", "context", "status", "stats", "seed list", "seed get", "seed read-result", "lesson list", "lesson show",
+	"history sessions", "history signals", "history timeline", "history repeats", "task trace", "task why",
+}
+
+// mullFlags leaves out --all and --project, which lead to other projects.
+var mullFlags = flags{
+	switches: "--json --short --raw --phrase --lessons-only --help",
+	valued:   "--limit --days --kind --section --status --session --max-lines",
+}
+
+func checkMull(c command) error {
+	if !slices.ContainsFunc(mullReaders, func(start string) bool { return startsWith(c.args, start) }) {
+		return fmt.Errorf("mull may only be run as mull %s", strings.Join(mullReaders, ", "))
+	}
+	_, err := mullFlags.parse(c.name, c.args)
+	return gravest(err, c.checkSameRepository())
 }

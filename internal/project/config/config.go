@@ -170,9 +170,10 @@ func (c Config) Number(name string) float64 {
 	return n
 }
 
-// List returns a setting that holds folders.
+// List returns a setting that holds folders or commands.
 func (c Config) List(name string) []string {
-	parsed, _ := folders(c.Get(name))
+	setting, _ := Lookup(name)
+	parsed, _ := setting.Parse(c.Get(name))
 	paths, _ := parsed.(pathList)
 	return paths
 }

@@ -1,6 +1,8 @@
 package config
 
 import (
+	"slices"
+
 	"github.com/tidwall/gjson"
 
 	"mull/internal/files/jsondoc"
@@ -8,19 +10,23 @@ import (
 
 const projectsField = "projects"
 
-// PerProject reports whether a project may have its own value of a setting.
-func PerProject(name string) bool { return name == Recall }
+// PerProjectNames are the settings of which a project may have its own value.
+var PerProjectNames = []string{Recall, AllowCommands, AllowFolders}
+
+// PerProject reports whether a setting is one of them.
+func PerProject(name string) bool { return slices.Contains(PerProjectNames, name) }
 
 // In returns the settings as they are in one project.
 func (c Config) In(identity string) Config {
-	stored := c.projects.Get(gjson.Escape(identity) + "." + Recall)
-	if !stored.Exists() || c.faulty[Recall] {
-		return c
+	for _, name := range PerProjectNames {
+		stored := c.projects.Get(gjson.Escape(identity) + "." + name)
+		if stored.Exists() && !c.faulty[name] {
+			setting, _ := Lookup(name)
+			c = c.clone()
+			c.take(setting, stored)
+		}
 	}
-	setting, _ := Lookup(Recall)
-	inProject := c.clone()
-	inProject.take(setting, stored)
-	return inProject
+	return c
 }
 
 // SaveIn is Save for one project.

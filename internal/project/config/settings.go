@@ -13,6 +13,8 @@ const (
 	TTLHours          = "ttl_hours"
 	Mode              = "expansion_mode"
 	SkipPermissions   = "skip_permissions"
+	AllowCommands     = "allow_commands"
+	AllowFolders      = "allow_folders"
 	Model             = "model"
 	Filter            = "menu_filter"
 	ContextTurns      = "context_turns"
@@ -129,6 +131,14 @@ var Settings = []Setting{
 		About: "The only folders whose history is kept, separated by commas; empty means all",
 	},
 	{Name: Exclude, parse: folders, About: "Folders whose history is never kept, separated by commas"},
+	{
+		Name: AllowCommands, parse: commandStarts,
+		About: "Commands that the thought agent may also run, by their first words, separated by commas; --project sets it for one project",
+	},
+	{
+		Name: AllowFolders, parse: wholeFolders,
+		About: "Folders that the thought agent may also read, separated by commas; --project sets it for one project",
+	},
 	{
 		Name: RetentionDays, Default: "0", parse: whole(0, 36500),
 		About: "Days for which history is kept; 0 means for good",

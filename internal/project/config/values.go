@@ -113,6 +113,33 @@ func folders(value string) (any, error) {
 	return paths, nil
 }
 
+// wholeFolders is folders without names and globs.
+func wholeFolders(value string) (any, error) {
+	parsed, err := folders(value)
+	paths, _ := parsed.(pathList)
+	isVague := func(path string) bool {
+		return !strings.HasPrefix(path, "/") && !strings.HasPrefix(path, "~/") || strings.ContainsAny(path, "*?")
+	}
+	if err != nil || slices.ContainsFunc(paths, isVague) {
+		return nil, errors.New("use whole paths without globs, such as ~/go/pkg/mod")
+	}
+	return paths, nil
+}
+
+// commandStarts takes the first words of commands, as a JSON list or with commas between them.
+func commandStarts(value string) (any, error) {
+	starts := append(pathList{}, splitCommas(value)...)
+	if strings.HasPrefix(value, "[") && json.Unmarshal([]byte(value), &starts) != nil {
+		return nil, errors.New("use a list of texts")
+	}
+	for _, start := range starts {
+		if strings.TrimSpace(start) == "" || strings.ContainsAny(start, "*|&;<>$`()'\",\n") {
+			return nil, errors.New("use the first words of each command, such as go test, go doc")
+		}
+	}
+	return starts, nil
+}
+
 // splitCommas leaves alone the commas inside a glob's braces.
 func splitCommas(value string) []string {
 	var parts []string

@@ -5,6 +5,7 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"mull/internal/files/safefile"
@@ -100,4 +101,17 @@ func readPointer(path, prefix string) (string, bool) {
 		target = resolved
 	}
 	return target, true
+}
+
+// Remotes returns the names and addresses of the remotes, as git prints them.
+func (r Repo) Remotes(ctx context.Context) (string, error) { return r.output(ctx, "remote", "-v") }
+
+// TrackedWith lists the files that match the pathspecs, in the index and in a revision, if one is given.
+func (r Repo) TrackedWith(ctx context.Context, revision string, pathspecs []string) ([]string, error) {
+	args := []string{"ls-files", "-z"}
+	if revision != "" {
+		args = append(args, "--with-tree="+revision)
+	}
+	out, err := r.output(ctx, slices.Concat(args, []string{"--"}, pathspecs)...)
+	return strings.FieldsFunc(out, func(r rune) bool { return r == 0 }), err
 }
