@@ -94,9 +94,14 @@ func (s *auditScreen) view() ([]string, *tea.Cursor) {
 	return s.compose(s.position(len(s.rows), ""), s.visibleRows(s.row))
 }
 
-func (s *auditScreen) row(position int) string {
+func (s *auditScreen) row(position int) row {
 	t := s.m.theme
-	row := s.shown[position]
-	edge, style := t.marker(position == s.window.selected)
-	return " " + t.spread(edge+" "+style.Render(text.Line(row.title)), t.dim.Render(row.label), s.regions.width-2)
+	shown := s.shown[position]
+	_, style := t.marker(position == s.window.selected)
+	return row{
+		lead:   " ",
+		title:  style.Render(text.Line(shown.title)),
+		marks:  t.dim.Render(shown.label),
+		detail: strings.Join(firstLines(shown.paragraphs, 1), ""),
+	}
 }

@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/charmbracelet/x/ansi"
-
 	"mull/internal/text"
 )
 
@@ -19,7 +17,7 @@ func (m *model) footer() []string {
 	if len(lines) == 0 && m.size.height >= roomyHeight {
 		lines = []string{""}
 	}
-	lines = append(lines, m.hints(m.commands(), width))
+	lines = append(lines, m.hints(m.hintsForScreen(), width))
 	return indent(lines, 1)
 }
 
@@ -62,38 +60,4 @@ func (m *model) firstProblemLines(width int) []string {
 	shortPaths := strings.NewReplacer(m.app.Dirs.Store+"/", "", m.app.Project.Root+"/", "")
 	message := shortPaths.Replace(problems[0].Error()) + " (" + details + ")"
 	return firstLines(m.theme.warningLines(message, width), max(1, m.size.height/8))
-}
-
-// hints lists the keys of commands, and drops whole entries until they fit.
-func (m *model) hints(commands []command, width int) string {
-	t := m.theme
-	commands = slices.DeleteFunc(slices.Clone(commands), func(c command) bool {
-		return c.brief == "" || m.keys.label(c.action) == ""
-	})
-	for {
-		entries := make([]string, len(commands))
-		for i, c := range commands {
-			entries[i] = t.keyName.Render(m.keys.label(c.action)) + " " + t.dim.Render(c.brief)
-		}
-		line := strings.Join(entries, t.rule.Render(t.dot))
-		if ansi.StringWidth(line) <= width || len(commands) <= 1 {
-			return line
-		}
-		drop := leastNeededHint(commands)
-		commands = slices.Delete(commands, drop, drop+1)
-	}
-}
-
-// leastNeededHint returns the place of the hint to drop next. Ordinary ones go first, from the right.
-// Then goes the way out, and then the ways to find everything else. The first hint always stays.
-func leastNeededHint(commands []command) int {
-	for i := len(commands) - 1; i > 0; i-- {
-		if a := commands[i].action; a != actMenu && a != actHelp && a != actBack {
-			return i
-		}
-	}
-	if back := indexOfAction(commands, actBack); back > 0 {
-		return back
-	}
-	return len(commands) - 1
 }

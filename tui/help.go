@@ -1,94 +1,133 @@
 package tui
 
 import (
+	"cmp"
 	"slices"
 
-	"mull/seeds"
+	tea "charm.land/bubbletea/v2"
+
+	"mull/internal/text"
 )
 
-// helpGroups names the groups of the help page, by the action in defaultBindings at which each starts.
-var helpGroups = map[action]string{
-	actAccept:    "Choose",
-	actEditDraft: "Your draft",
-	actNew:       "Change",
-	actFilter:    "Get around",
+const helpHeading = "Keys"
+
+// The help lists these actions apart from those of the screen itself.
+var (
+	draftActions  = []action{actEditDraft, actEnhance, actPark}
+	movingActions = []action{actNextTab, actPreviousTab, actPreview, actScrollUp, actScrollDown, actMenu, actBack, actQuit}
+)
+
+// helpCommands offer the help, except on a screen whose few keys are all in the footer.
+func (m *model) helpCommands() []command {
+	switch s := m.top().(type) {
+	case *picker, *form, *triggerForm:
+		return nil
+	case *page:
+		if s.title == helpHeading {
+			return []command{{action: actHelp, run: m.pop}}
+		}
+	}
+	help := command{action: actHelp, brief: "keys", run: m.showHelp}
+	if field, ok := m.top().(typist); ok && field.typing() {
+		help.brief = "" // Its key is a character, which would go into the search.
+	}
+	return []command{help}
 }
 
+func (m *model) showHelp() tea.Cmd { return m.push(newHelpPage(m)) }
+
+// newHelpPage explains the screen that is in view: the keys that work on it now, and its marks.
 func newHelpPage(m *model) *page {
-	return &page{document: document{wide: true}, m: m, title: "Keys", render: m.helpLines}
+	subject := m.top()
+	commands := m.commands()
+	render := func(width int) []string { return m.helpLines(subject, commands, width) }
+	return &page{document: document{wide: true}, m: m, title: helpHeading, render: render}
 }
 
-// helpLines puts the last two groups beside the others if there is room.
-func (m *model) helpLines(width int) []string {
+// helpEntry is a key or a mark, already styled, and what it means.
+type helpEntry struct{ name, about string }
+
+// helpLines puts the marks beside the keys if there is room, and else right after the screen's own keys.
+func (m *model) helpLines(subject screen, commands []command, width int) []string {
 	const (
-		twoColumnWidth = 130
+		twoColumnWidth = 110
 		gap            = 4
 	)
-	if width < twoColumnWidth {
-		return slices.Concat(m.helpSections(min(width, maxProseWidth))...)
+	t := m.theme
+	columnWidth := min(width, maxProseWidth)
+	if width >= twoColumnWidth {
+		columnWidth = min(maxListWidth, (width-gap)/2)
 	}
-	columnWidth := min(maxProseWidth, (width-gap)/2)
-	sections := m.helpSections(columnWidth)
-	left := slices.Concat(sections[:len(sections)-2]...)
-	right := slices.Concat(sections[len(sections)-2:]...)
-	lines := rows(left, max(len(left), len(right)))
-	for i, line := range right {
-		lines[i] = m.theme.fill(lines[i], columnWidth+gap) + line
+	section := func(title string, entries []helpEntry) []string { return t.helpSection(title, entries, columnWidth) }
+
+	own, draft, moving := m.keyEntries(subject, commands)
+	ownKeys := section("Here", own)
+	otherKeys := slices.Concat(
+		section("Your draft", draft),
+		section("Get around", moving),
+		wrap(t.dim, `^ means Ctrl. To remap a key: mull config set keys.archive "alt+a"`, columnWidth),
+	)
+	marks := section("Marks", t.marksOf(subject))
+	if width < twoColumnWidth {
+		return slices.Concat(ownKeys, marks, otherKeys)
+	}
+	keys := slices.Concat(ownKeys, otherKeys)
+	lines := rows(keys, max(len(keys), len(marks)))
+	for i, line := range marks {
+		lines[i] = t.fill(lines[i], columnWidth+gap) + line
 	}
 	return lines
 }
 
-// helpSheet gathers the sections of the help page.
-type helpSheet struct {
-	*theme
-	width, nameWidth int
-	sections         [][]string
+const helpNameWidth = 20
+
+func (t *theme) helpSection(title string, entries []helpEntry, width int) []string {
+	if len(entries) == 0 {
+		return nil
+	}
+	lines := []string{t.bold.Render(title)}
+	for _, entry := range entries {
+		name := t.fill(entry.name, min(helpNameWidth, width/3))
+		lines = append(lines, hanging(name+" ", t.plain, entry.about, width)...)
+	}
+	return append(lines, "")
 }
 
-func (h *helpSheet) begin(title string) {
-	h.sections = append(h.sections, []string{h.bold.Render(title)})
-}
-
-func (h *helpSheet) addLines(lines ...string) {
-	current := len(h.sections) - 1
-	h.sections[current] = append(h.sections[current], lines...)
-}
-
-func (h *helpSheet) add(name, about string) {
-	h.addLines(hanging(h.fill(h.accent.Render(name), h.nameWidth)+" ", h.plain, about, h.width)...)
-}
-
-func (m *model) helpSections(width int) [][]string {
-	h := &helpSheet{theme: m.theme, width: width, nameWidth: min(14, width/3)}
-	for _, b := range defaultBindings {
-		if title, starts := helpGroups[b.action]; starts {
-			h.begin(title)
-		}
-		if b.action == actAccept {
-			h.add("typing", "Search the titles, then the rationales")
-		}
-		// An action with no key is in the menu, by name.
-		if names := m.keys.labelsWithin(b.action, h.nameWidth); names != "" {
-			h.add(names, b.about)
+// keyEntries sorts a screen's commands into the help's groups. One that has no key is in the menu, by name.
+func (m *model) keyEntries(subject screen, commands []command) (own, draft, moving []helpEntry) {
+	accent := m.theme.accent.Render
+	if _, searches := subject.(typist); searches {
+		own = append(own, helpEntry{accent("typing"), "Search; ^W takes back a word, and ^U all of it"})
+	}
+	if _, isStill := subject.(*agentSteps); !isStill {
+		moving = []helpEntry{
+			{accent(m.keys.labels(actUp)), "Up"},
+			{accent(m.keys.labels(actDown)), "Down"},
+			{accent(m.keys.labels(actPageUp) + " " + m.keys.labels(actPageDown)), "A page up or down"},
 		}
 	}
-	h.addMarks()
-	for i := range h.sections {
-		h.sections[i] = append(h.sections[i], "")
+	_, isPage := subject.(*page)
+	for _, c := range commands {
+		entry := helpEntry{accent(m.keys.labels(c.action)), c.about()}
+		switch {
+		case m.keys.label(c.action) == "" || entry.about == "":
+		case isPage && c.action == actPreview: // There it is only another way back.
+		case slices.Contains(draftActions, c.action):
+			draft = append(draft, entry)
+		case slices.Contains(movingActions, c.action):
+			moving = append(moving, entry)
+		case c.action != actHelp:
+			own = append(own, entry)
+		}
 	}
-	h.addLines(wrap(h.dim, `^ means Ctrl. To remap a key: mull config set keys.archive "alt+a"`, width)...)
-	return h.sections
+	return own, draft, moving
 }
 
-func (h *helpSheet) addMarks() {
-	h.begin("Marks")
-	h.add(h.stages[seeds.Fresh], "Fresh: under a day old")
-	h.add(h.stages[seeds.Growing], "Growing")
-	h.add(h.stages[seeds.Asleep], "Asleep: past its time, and kept under the filter outdated")
-	h.add(h.stages[seeds.Archived], "Archived")
-	h.add("plan", "A plan is waiting for you")
-	h.add(h.done, "A seed: expanded before. A session: its last edits passed a check")
-	h.add(h.failed+" "+h.open, "A session that ended with a check failing, or with work open")
-	h.add("aged", "A lesson past its section's recency: not briefed")
-	h.add(h.warn+"3", "Friction: your corrections, rejections and interrupts")
+// about says what a command does. It is "" for a second key to what another command does.
+func (c command) about() string {
+	if !slices.Contains(movingActions, c.action) {
+		return cmp.Or(c.title, text.Capitalised(c.brief))
+	}
+	at := slices.IndexFunc(defaultBindings, func(b binding) bool { return b.action == c.action })
+	return cmp.Or(c.title, defaultBindings[at].about)
 }

@@ -11,6 +11,8 @@ import (
 	"mull/seeds"
 )
 
+const sessionHeading = "Session"
+
 func (h *historyTab) commands() []command {
 	m := h.m
 	var commands []command
@@ -53,7 +55,7 @@ func (m *model) openSession(session history.Session) tea.Cmd {
 	read := func() (history.Story, error) { return a.IndexedStory(m.ctx, session.ID) }
 	return doWithResult(m, read, func(story history.Story) tea.Cmd {
 		render := func(width int) []string { return m.storySheet(width).render(story, "", nil) }
-		return m.push(&page{m: m, title: "Session", actions: m.sessionCommands(story.Session), render: render})
+		return m.push(&page{m: m, title: sessionHeading, actions: m.sessionCommands(story.Session), render: render})
 	})
 }
 

@@ -78,7 +78,7 @@ func (h *historyTab) emptyState() (state, next string) {
 }
 
 // sessionRow names the day only where it changes, and at the top.
-func (h *historyTab) sessionRow(position int) string {
+func (h *historyTab) sessionRow(position int) row {
 	const dayWidth = len("Yesterday")
 	t := h.m.theme
 	now := h.m.now()
@@ -96,10 +96,15 @@ func (h *historyTab) sessionRow(position int) string {
 	if h.scope.All {
 		title = text.Line(filepath.Base(session.Project)) + ": " + title
 	}
-	edge, style := t.marker(position == h.window.selected)
-	title = t.marked(style, title, h.searchQuery().Terms())
-	left := edge + t.dim.Render(t.fill(day, dayWidth)) + " " + t.verdict(session.Verdict()) + " " + title
-	return " " + t.spread(left, friction, h.regions.width-2)
+	_, style := t.marker(position == h.window.selected)
+	facts := session.Facts()
+	facts[0] = session.Started.Local().Format("15:04") // The day is at the left.
+	return row{
+		lead:   t.dim.Render(t.fill(day, dayWidth)) + " " + t.verdict(session.Verdict()) + " ",
+		title:  t.marked(style, title, h.searchQuery().Terms()),
+		marks:  friction,
+		detail: strings.Join(facts, t.dot),
+	}
 }
 
 func dayName(then, now time.Time) string {

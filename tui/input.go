@@ -32,7 +32,7 @@ func (m *model) commands() []command {
 	if _, inPane := m.top().(*agentPane); inPane {
 		return commands
 	}
-	return append(commands, command{action: actQuit, run: m.interrupt})
+	return slices.Concat(commands, m.helpCommands(), []command{{action: actQuit, run: m.interrupt}})
 }
 
 // typist is a screen with a text field. While it is typing, characters are never commands.

@@ -65,9 +65,9 @@ type binding struct {
 	about  string
 }
 
-// defaultBindings are in the order of the help page.
+// defaultBindings are in the order of the manual.
 var defaultBindings = []binding{
-	{actAccept, "enter", "Expand the seed, or review its waiting plan; in the review, take the plan; in other tabs, open"},
+	{actAccept, "enter", "Expand the seed, or review the plan that it has; in the review, take the plan; in other tabs, open"},
 	{actInsert, "ctrl+y", "Put what is selected, or a seed's saved plan, in the prompt as it is"},
 	{actBackground, "ctrl+b", "Expand in the background, or send a running auto expansion there"},
 	{actEditDraft, "ctrl+g", "Edit the draft in your real editor"},
@@ -94,7 +94,7 @@ var defaultBindings = []binding{
 	{actPreview, "ctrl+/ ctrl+_", "Show or hide the preview"},
 	{actMenu, "ctrl+o", "Settings, and every action by name"},
 	{actSwitch, "ctrl+]", "Switch between the agent and its plan"},
-	{actHelp, "? f1", "All keys (while the search is empty)"},
+	{actHelp, "? f1", "The keys and marks of the screen in view"},
 	{actBack, "esc", "Clear the search, go back, or leave"},
 	{actQuit, "ctrl+c", "Leave"},
 	{actUp, "up ctrl+p ctrl+k", "Move up"},
@@ -104,7 +104,7 @@ var defaultBindings = []binding{
 	{actScrollUp, "shift+up alt+up", "Scroll the preview up"},
 	{actScrollDown, "shift+down alt+down", "Scroll the preview down"},
 	{actWake, "", "Wake a sleeping seed"},
-	{actExpandAgain, "", "Expand a seed again although its plan is waiting"},
+	{actExpandAgain, "", "Expand a seed again although it has a plan"},
 	{actCancelJob, "", "Cancel a seed's background run"},
 	{actOpenPlan, "", "Review a seed's last plan"},
 }
@@ -197,13 +197,12 @@ func (k keymap) keyOrMenu(a action) string {
 	return k.label(actMenu)
 }
 
-// labelsWithin lists as many of an action's keys as fit in width.
-func (k keymap) labelsWithin(a action, width int) string {
+// labels lists all of an action's keys.
+func (k keymap) labels(a action) string {
 	var labels []string
 	for _, name := range k[a].Keys() {
-		fits := len(strings.Join(labels, " "))+len(shortKey(name)) < width
 		// Ctrl+_ is only how some terminals send Ctrl+/.
-		if fits && name != "ctrl+_" {
+		if name != "ctrl+_" {
 			labels = append(labels, shortKey(name))
 		}
 	}

@@ -13,7 +13,6 @@ func (t *lessonsTab) commands() []command {
 	var open func() tea.Cmd
 	if l, ok := t.selected(); ok {
 		open = on(l, t.open)
-		// Opening comes last, since a narrow footer drops from the end, and the preview already shows the page.
 		commands = append(t.lessonCommands(l), command{actAccept, "open", "Read the lesson", open})
 	}
 	commands = append(commands,

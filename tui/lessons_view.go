@@ -9,6 +9,7 @@ import (
 
 	"mull/internal/lessons"
 	"mull/internal/text"
+	"mull/internal/text/redact"
 )
 
 func (t *lessonsTab) heading() string {
@@ -45,7 +46,7 @@ func (t *lessonsTab) view() ([]string, *tea.Cursor) {
 		sectionWidth = max(sectionWidth, ansi.StringWidth(text.Line(l.Section)))
 	}
 	sectionWidth = min(sectionWidth, widestSection)
-	return t.compose(t.label(), t.visibleRows(func(position int) string { return t.lessonRow(position, sectionWidth) }))
+	return t.compose(t.label(), t.visibleRows(func(position int) row { return t.lessonRow(position, sectionWidth) }))
 }
 
 // emptyState says why no lesson is listed, and what the user can do.
@@ -66,7 +67,7 @@ func (t *lessonsTab) emptyState() (state, next string) {
 }
 
 // lessonRow names the section only where it changes, and at the top.
-func (t *lessonsTab) lessonRow(position, sectionWidth int) string {
+func (t *lessonsTab) lessonRow(position, sectionWidth int) row {
 	th := t.m.theme
 	hit := t.hits[position]
 	l := t.passing[hit.Index]
@@ -74,10 +75,13 @@ func (t *lessonsTab) lessonRow(position, sectionWidth int) string {
 	if position > t.window.first && t.passing[t.hits[position-1].Index].Section == l.Section {
 		section = ""
 	}
-	edge, style := th.marker(position == t.window.selected)
-	title := th.highlight(style, l.Title, t.query(), hit.InBody)
-	left := edge + th.dim.Render(th.fill(section, sectionWidth)) + " " + title
-	return " " + th.spread(left, strings.Join(t.marks(l), " "), t.regions.width-2)
+	_, style := th.marker(position == t.window.selected)
+	return row{
+		lead:   th.dim.Render(th.fill(section, sectionWidth)) + " ",
+		title:  th.highlight(style, l.Title, t.query(), hit.InBody),
+		marks:  strings.Join(t.marks(l), " "),
+		detail: redact.Text(gist(l.Gist())),
+	}
 }
 
 func (t *lessonsTab) marks(l lessons.Lesson) []string {

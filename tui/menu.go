@@ -16,8 +16,9 @@ func (m *model) menuCommand() command {
 // newMainMenu offers the settings, and by name all that the screen below it can do.
 func newMainMenu(m *model) *picker {
 	below := m.top()
+	help := choice{title: "Show all keys", note: m.keys.label(actHelp), run: m.showHelp}
 	return newPicker(m, "Menu", "", func() []choice {
-		actions := m.actionChoices(below)
+		actions := append(m.actionChoices(below), help)
 		switch below.(type) {
 		case *seedsTab:
 			return slices.Concat(

@@ -18,11 +18,10 @@ type page struct {
 
 func (p *page) heading() string { return p.title }
 
-// commands lets the keys that open a page close it too.
+// commands lets the key that opens a preview as a page close it too.
 func (p *page) commands() []command {
 	return slices.Concat(p.actions, []command{
 		{action: actBack, brief: "back", run: p.m.pop},
-		{action: actHelp, run: p.m.pop},
 		{action: actPreview, run: p.m.pop},
 	})
 }

@@ -2,6 +2,7 @@ package tui
 
 import (
 	"cmp"
+	"context"
 	"slices"
 	"strings"
 	"time"
@@ -19,6 +20,7 @@ const (
 // seedSheet lays out a whole seed.
 type seedSheet struct {
 	*theme
+	ctx   context.Context
 	keys  keymap
 	width int
 	root  string
@@ -30,6 +32,7 @@ type seedSheet struct {
 func (m *model) seedSheet(width int) seedSheet {
 	return seedSheet{
 		theme: m.theme,
+		ctx:   m.ctx,
 		keys:  m.keys,
 		width: width,
 		root:  m.app.Project.Root,
@@ -53,6 +56,9 @@ func (s seedSheet) render(entry *seeds.Entry) []string {
 	}
 	if seed.OptionsHint != "" {
 		lines = appendParagraph(lines, wrap(s.plain, "Options: "+seed.OptionsHint, s.width))
+	}
+	if commit, ok := revertOf(seed); ok {
+		return appendParagraph(lines, s.revertDiff(commit))
 	}
 	for _, anchor := range seed.Anchors[:min(len(seed.Anchors), previewAnchors)] {
 		lines = appendParagraph(lines, s.code(anchor))
@@ -94,11 +100,30 @@ func (s seedSheet) job(job expand.Job) []string {
 	return nil
 }
 
+// whereItStands says what has become of the seed's plan, and what the user can do about it.
+func (s seedSheet) whereItStands(seed seeds.Seed) []string {
+	reviews := s.keys.keyOrMenu(actAccept) + " reviews it"
+	bringsBack := s.keys.keyOrMenu(actArchive) + " brings it back"
+	switch seed.Standing() {
+	case "plan":
+		return wrap(s.accent, "A plan is waiting: "+reviews, s.width)
+	case "inserted":
+		return wrap(s.plain, "Its plan was inserted: "+reviews, s.width)
+	case "dismissed":
+		return wrap(s.plain, "Its plan was dismissed: "+reviews, s.width)
+	case "settled": // Its outcome is the conclusion, which follows.
+		return wrap(s.accent, "Settled, with nothing to do: "+bringsBack, s.width)
+	case "done":
+		return append(wrap(s.accent, "Done: "+text.Line(seed.Outcome), s.width), wrap(s.dim, bringsBack, s.width)...)
+	}
+	return nil
+}
+
 // conclusions come newest first, and before the rationale, which they may have overtaken.
 func (s seedSheet) conclusions(seed seeds.Seed) []string {
 	var lines []string
-	if seed.PlanWaiting && !s.jobs[seed.ID].Running {
-		lines = wrap(s.accent, "A plan is waiting: "+s.keys.keyOrMenu(actAccept)+" reviews it", s.width)
+	if !s.jobs[seed.ID].Running {
+		lines = s.whereItStands(seed)
 	}
 	for i, expansion := range slices.Backward(seed.Expansions) {
 		style := s.dim

@@ -14,24 +14,14 @@ func (s *seedsTab) commands() []command {
 	var open func() tea.Cmd
 	if entry := s.selected(); entry != nil {
 		commands = slices.Concat(s.m.planCommands(entry), s.m.seedCommands(entry))
-		if entry.Suggested {
-			commands = movedToSecond(commands, actLearn)
-		}
 		open = on(entry, s.m.openSeed)
 	}
 	commands = append(commands, s.m.offerCommands()...)
 	commands = append(commands,
-		command{actFilter, "filter", "", on(config.Filter, s.m.cycle)},
+		command{actFilter, "filter", "Show the active, outdated, archived or all seeds", on(config.Filter, s.m.cycle)},
 		command{actNew, "new", "Write a new seed", s.write},
 	)
 	return append(commands, s.frameCommands(open, s.clearSearch)...)
-}
-
-// movedToSecond gives a command a place that even a narrow footer shows.
-func movedToSecond(commands []command, wanted action) []command {
-	at := slices.IndexFunc(commands, func(c command) bool { return c.action == wanted })
-	moved := commands[at]
-	return slices.Insert(slices.Delete(commands, at, at+1), 1, moved)
 }
 
 // write opens the form. A search that found nothing is offered as the title.

@@ -38,6 +38,8 @@ type seedsTab struct {
 type rationale struct {
 	version uint64
 	folded  string
+	// gist is its start, for the second line of the seed's row.
+	gist string
 }
 
 func newSeedsTab(m *model) *seedsTab {
@@ -150,7 +152,7 @@ func (s *seedsTab) searchIndex() *match.Index {
 	return s.index
 }
 
-// loadRationales reads, in the background, the text that the search falls back on.
+// loadRationales reads, in the background, the text that the search falls back on and the rows begin to show.
 func (s *seedsTab) loadRationales() tea.Cmd {
 	if s.loadingRationales {
 		return nil
@@ -184,7 +186,8 @@ func (s *seedsTab) loadRationales() tea.Cmd {
 func readRationale(entry *seeds.Entry) rationale {
 	seed, _ := entry.Load() // The scan reports a damaged file.
 	// Without the copy, a rationale that needs no folding would keep its whole file in memory.
-	return rationale{version: entry.Version, folded: strings.Clone(match.Fold(seed.Rationale))}
+	folded := strings.Clone(match.Fold(seed.Rationale))
+	return rationale{version: entry.Version, folded: folded, gist: gist(seed.Rationale)}
 }
 
 // selected returns nil if no seed is listed.

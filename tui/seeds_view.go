@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -47,13 +48,14 @@ func (s *seedsTab) seedRows() []string {
 		return lines
 	}
 	previewIsBelow := s.regions.previewY > 0
-	if !previewIsBelow && len(lines)+1 < s.regions.rows {
+	endsInBlank := strings.TrimSpace(lines[len(lines)-1]) == ""
+	if !previewIsBelow && !endsInBlank && len(lines)+1 < s.regions.lines {
 		lines = append(lines, "")
 	}
 	return append(lines, s.asleepNote()...)
 }
 
-func (s *seedsTab) seedRow(position int) string {
+func (s *seedsTab) seedRow(position int) row {
 	t := s.m.theme
 	now := s.m.now()
 	hit := s.hits[position]
@@ -66,10 +68,19 @@ func (s *seedsTab) seedRow(position int) string {
 	marks = append(marks, s.stateMarks(entry)...)
 	marks = append(marks, t.dim.Render(fmt.Sprintf("%3s", text.Age(entry.Age(now)))))
 
-	edge, style := t.marker(position == s.window.selected)
+	_, style := t.marker(position == s.window.selected)
 	title := text.Clip(text.Line(entry.Title), 4*maxListWidth)
-	left := edge + t.stages[entry.Freshness(now)] + " " + t.highlight(style, title, s.query(), hit.InBody)
-	return " " + t.spread(left, strings.Join(marks, " "), s.regions.width-2)
+	job := s.m.background[entry.ID]
+	step := ""
+	if job.Running {
+		step = job.Step
+	}
+	return row{
+		lead:   t.stages[entry.Freshness(now)] + " ",
+		title:  t.highlight(style, title, s.query(), hit.InBody),
+		marks:  strings.Join(marks, " "),
+		detail: cmp.Or(step, job.Failure, gist(entry.Outcome), s.rationales[entry.ID].gist),
+	}
 }
 
 // stateMarks say what most needs the user's attention about a seed.
@@ -83,8 +94,8 @@ func (s *seedsTab) stateMarks(entry *seeds.Entry) []string {
 		return []string{t.bad.Render("failed"), t.accent.Render("plan")}
 	case job.Failure != "":
 		return []string{t.bad.Render("failed")}
-	case entry.PlanWaiting:
-		return []string{t.accent.Render("plan")}
+	case entry.Standing() != "":
+		return []string{t.standing(entry.Standing())}
 	case entry.Undecided():
 		return []string{t.dim.Render("suggested")}
 	case entry.Parked:
@@ -93,6 +104,14 @@ func (s *seedsTab) stateMarks(entry *seeds.Entry) []string {
 		return []string{t.dim.Render(t.done)}
 	}
 	return nil
+}
+
+// standing styles the word for where a seed stands. Only what is good news or waits for the user has colour.
+func (t *theme) standing(word string) string {
+	if word == "plan" || word == "done" {
+		return t.accent.Render(word)
+	}
+	return t.dim.Render(text.Line(word))
 }
 
 // asleepNote tells of the sleeping seeds, which would otherwise seem lost.

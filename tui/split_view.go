@@ -17,6 +17,8 @@ const (
 	maxListWidth    = 84
 	// stackedHeight is the least body that holds both a few rows and a useful preview.
 	stackedHeight = 12
+	// tallStackedHeight is the least body in which a preview below the list can spare rows a second line.
+	tallStackedHeight = 30
 )
 
 // splitView is the frame that the tabs share: a search line, rows, and a preview of the selected row.
@@ -37,9 +39,11 @@ func newSplitView(m *model) splitView {
 // listRegions says where the parts of a split view are, within the body.
 type listRegions struct {
 	body size
-	// The list is width cells wide, and has room for rows rows from the line top on.
-	width     int
-	top, rows int
+	// The list is width cells wide, and has lines lines from the line top on.
+	width      int
+	top, lines int
+	// They hold rows rows, each rowHeight lines high.
+	rows, rowHeight int
 	// The preview is to the right of previewX or below previewY. Its size is zero when hidden.
 	previewX, previewY int
 	preview            size
@@ -52,23 +56,29 @@ func (r listRegions) inPreview(x, y int) bool {
 // divide shares the body between list and preview: side by side if it is wide, else one above the other.
 // It goes by the rows that there are with no search, so that the preview stays put while typing.
 func (v *splitView) divide(body size, unsearched int, position string) {
-	r := listRegions{body: body, width: min(body.width, maxListWidth+maxProseWidth/2), top: 1}
+	r := listRegions{body: body, width: min(body.width, maxListWidth+maxProseWidth/2), top: 1, rowHeight: 1}
 	if body.height >= stackedHeight {
 		r.top = 2
 	}
-	r.rows = max(1, body.height-r.top)
+	r.lines = max(1, body.height-r.top)
 	hasPreview := v.m.app.Config.Bool(config.Preview) && unsearched > 0
 	switch {
 	case hasPreview && body.width >= sideBySideWidth:
 		r.width = min(maxListWidth, body.width*48/100)
+		r.rowHeight = rowHeight(unsearched, r.lines)
 		r.previewX = r.width + 2
 		r.preview = size{min(maxProseWidth, body.width-r.previewX-1), body.height}
 	case hasPreview && body.height >= stackedHeight:
 		r.top = 1
-		r.rows = max(2, min(unsearched, body.height*2/5))
-		r.previewY = r.top + r.rows + 1
+		share := body.height * 2 / 5
+		if body.height >= tallStackedHeight {
+			r.rowHeight = min(2, rowHeight(unsearched, share))
+		}
+		r.lines = max(2, min(unsearched*r.rowHeight, share))
+		r.previewY = r.top + r.lines + 1
 		r.preview = size{body.width - 2, body.height - r.previewY}
 	}
+	r.rows = r.lines / r.rowHeight
 	v.regions = r
 	v.keepInView()
 	v.m.theme.dress(&v.search, r.width-ansi.StringWidth(position)-3)
@@ -109,8 +119,8 @@ func (v *splitView) navigate(msg tea.Msg) bool {
 		}
 		return false
 	case tea.MouseClickMsg:
-		row := msg.Y - v.regions.top
-		onARow := row >= 0 && row < min(v.regions.rows, v.count) && !v.regions.inPreview(msg.X, msg.Y)
+		row := (msg.Y - v.regions.top) / max(1, v.regions.rowHeight)
+		onARow := msg.Y >= v.regions.top && row < min(v.regions.rows, v.count) && !v.regions.inPreview(msg.X, msg.Y)
 		if msg.Button == tea.MouseLeft && onARow {
 			v.moveTo(v.window.first + row)
 		}
@@ -142,11 +152,12 @@ func (v *splitView) position(unsearched int, label string) string {
 }
 
 // visibleRows draws the rows that are in view.
-func (v *splitView) visibleRows(row func(position int) string) (lines []string) {
+func (v *splitView) visibleRows(rowAt func(position int) row) (lines []string) {
+	area := size{v.regions.width - 2, v.regions.rowHeight}
 	for i := v.window.first; i < min(v.count, v.window.first+v.regions.rows); i++ {
-		lines = append(lines, row(i))
+		lines = append(lines, v.m.theme.rowLines(rowAt(i), i == v.window.selected, area)...)
 	}
-	return lines
+	return indent(lines, 1)
 }
 
 // emptyRows says why there are none, and what to do.
@@ -162,7 +173,7 @@ func (v *splitView) compose(position string, listed []string) ([]string, *tea.Cu
 	r := v.regions
 	searchLine := " " + t.spread(v.search.View(), t.dim.Render(position), r.width-2)
 	lines := rows([]string{searchLine}, r.top)
-	lines = append(lines, rows(listed, r.rows)...)
+	lines = append(lines, rows(listed, r.lines)...)
 	switch {
 	case r.previewX > 0:
 		lines = rows(lines, r.body.height)

@@ -74,17 +74,14 @@ func (m *model) tabCommands(clearSearch func() tea.Cmd) []command {
 	}
 	commands = append(commands, m.draftCommands()...)
 
-	help := command{actHelp, "keys", "Show all keys", func() tea.Cmd { return m.push(newHelpPage(m)) }}
 	back := command{actBack, "back", "", m.quit}
 	if clearSearch != nil {
-		help.brief = "" // Its key is a character, which would go into the search.
 		back = command{actBack, "clear", "", clearSearch}
 	}
 	return append(commands,
 		command{actNextTab, "next tab", "Go to the next tab", on(1, m.stepTab)},
 		command{actPreviousTab, "", "", on(-1, m.stepTab)},
 		m.menuCommand(),
-		help,
 		back,
 	)
 }

@@ -37,7 +37,7 @@ var (
 type glyphs struct {
 	stages                              [seeds.Archived + 1]string
 	cursor, done, warn, dot, more       string
-	failed, open                        string
+	failed, open, bar                   string
 	vertical, horizontal, bullet, below string
 	spinner                             spinner.Spinner
 }
@@ -45,12 +45,12 @@ type glyphs struct {
 var (
 	unicodeGlyphs = glyphs{
 		stages: [...]string{seeds.Fresh.Emoji(), seeds.Growing.Emoji(), seeds.Asleep.Emoji(), seeds.Archived.Emoji()},
-		cursor: "▌", done: "✓", warn: "!", dot: " · ", more: "…", failed: "✗", open: "○",
+		cursor: "▌", done: "✓", warn: "!", dot: " · ", more: "…", failed: "✗", open: "○", bar: "┃",
 		vertical: "│", horizontal: "─", bullet: "•", below: "↓", spinner: spinner.MiniDot,
 	}
 	asciiGlyphs = glyphs{
 		stages: [...]string{"*", "o", "z", "#"},
-		cursor: ">", done: "+", warn: "!", dot: " - ", more: "...", failed: "x", open: "o",
+		cursor: ">", done: "+", warn: "!", dot: " - ", more: "...", failed: "x", open: "o", bar: "|",
 		vertical: "|", horizontal: "-", bullet: "-", below: "v", spinner: spinner.Line,
 	}
 )

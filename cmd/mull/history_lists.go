@@ -89,8 +89,12 @@ func printStory(story history.Story, beats []history.Beat) {
 			}
 		}
 		printWrapped(lead, beat.Text)
-		if beat.Note != "" {
-			printWrapped(strings.Repeat(" ", len(lead)), beat.Note)
+		note := beat.Method + beat.Note
+		if beat.Method != "" && beat.Note != "" {
+			note = beat.Method + ": " + beat.Note
+		}
+		if note != "" {
+			printWrapped(strings.Repeat(" ", len(lead)), note)
 		}
 	}
 	printText("\n" + story.HowToResume())

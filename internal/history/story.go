@@ -109,7 +109,9 @@ type Beat struct {
 	Outcome Outcome
 	// Label is a signal's word, and Note is what came of a task.
 	Label, Text, Note string
-	line              int
+	// Method is how a task was classed, or how recall weighed it. It is for those who study recall.
+	Method string
+	line   int
 }
 
 // Beats tells the story, saying nothing twice.
@@ -117,7 +119,7 @@ func (s Story) Beats() (beats []Beat) {
 	for _, task := range s.Tasks {
 		beats = append(beats, Beat{
 			Time: task.Started, Outcome: task.Outcome, line: task.Line,
-			Text: Headline(task.Prompt), Note: task.result(),
+			Text: Headline(task.Prompt), Note: task.result(), Method: task.method(),
 		})
 	}
 	for _, signal := range s.Signals {
@@ -163,10 +165,17 @@ func compareBeats(a, b Beat) int {
 	return cmp.Or(a.Time.Compare(b.Time), cmp.Compare(a.line, b.line))
 }
 
+func (t Task) method() string {
+	if len(t.Files) == 0 {
+		return ""
+	}
+	return fmt.Sprintf("%s, %s", t.Class, t.Strategy)
+}
+
 func (t Task) result() string {
 	switch {
 	case len(t.Files) > 0:
-		return fmt.Sprintf("%s, %s: edited %s; %s", t.Class, t.Strategy, text.Some(baseNames(t.Files), 3), t.Verdict())
+		return fmt.Sprintf("edited %s; %s", text.Some(baseNames(t.Files), 3), t.Verdict())
 	case t.Check == Declared:
 		return t.Verdict()
 	}

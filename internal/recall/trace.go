@@ -168,7 +168,7 @@ func beatOf(entry journal.Entry, task history.Task) (history.Beat, bool) {
 	case len(entry.Lessons)+len(entry.Tasks) == 0:
 		return history.Beat{}, false
 	default:
-		beat.Note = fmt.Sprintf("%s ahead of %s; score %d of 100, from %s",
+		beat.Method = fmt.Sprintf("%s ahead of %s; score %d of 100, from %s",
 			advice.Strategy.Name, advice.NextBest.Name, advice.Score, text.Count(advice.Similar, "task"))
 	}
 	return beat, true

@@ -1,6 +1,7 @@
 package plancheck
 
 import (
+	"slices"
 	"strings"
 
 	"mull/internal/text"
@@ -18,6 +19,23 @@ func Labelled(plan, label string) string {
 		}
 	}
 	return ""
+}
+
+// WithoutLabelled returns plan less the first line with each of the labels, which are in lower case.
+func WithoutLabelled(plan string, labels []string) string {
+	var kept strings.Builder
+	dropped := map[string]bool{}
+	for line, fenced := range text.MarkdownLines(plan) {
+		if match := labelledLine().FindStringSubmatch(line); match != nil && !fenced {
+			label := strings.ToLower(match[1])
+			if slices.Contains(labels, label) && !dropped[label] {
+				dropped[label] = true
+				continue
+			}
+		}
+		kept.WriteString(line)
+	}
+	return kept.String()
 }
 
 var verdictWord = text.Pattern(`^(?:do nothing|nothing|decide|do)\b`)
