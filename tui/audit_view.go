@@ -98,10 +98,14 @@ func (s *auditScreen) row(position int) row {
 	t := s.m.theme
 	shown := s.shown[position]
 	_, style := t.marker(position == s.window.selected)
+	detail := "The files that the agent is given"
+	if shown.table == nil {
+		detail = strings.Join(firstLines(shown.paragraphs, 1), "")
+	}
 	return row{
 		lead:   " ",
 		title:  style.Render(text.Line(shown.title)),
 		marks:  t.dim.Render(shown.label),
-		detail: strings.Join(firstLines(shown.paragraphs, 1), ""),
+		detail: detail,
 	}
 }

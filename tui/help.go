@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/x/ansi"
 
 	"mull/internal/text"
 )
@@ -79,15 +80,17 @@ func (m *model) helpLines(subject screen, commands []command, width int) []strin
 	return lines
 }
 
-const helpNameWidth = 20
-
 func (t *theme) helpSection(title string, entries []helpEntry, width int) []string {
 	if len(entries) == 0 {
 		return nil
 	}
+	nameWidth := 0
+	for _, entry := range entries {
+		nameWidth = max(nameWidth, ansi.StringWidth(entry.name)+1)
+	}
 	lines := []string{t.bold.Render(title)}
 	for _, entry := range entries {
-		name := t.fill(entry.name, min(helpNameWidth, width/3))
+		name := t.fill(entry.name, min(nameWidth, width/3))
 		lines = append(lines, hanging(name+" ", t.plain, entry.about, width)...)
 	}
 	return append(lines, "")
@@ -125,7 +128,8 @@ func (m *model) keyEntries(subject screen, commands []command) (own, draft, movi
 
 // about says what a command does. It is "" for a second key to what another command does.
 func (c command) about() string {
-	if !slices.Contains(movingActions, c.action) {
+	isGeneral := c.action == actFilter || slices.Contains(movingActions, c.action)
+	if !isGeneral {
 		return cmp.Or(c.title, text.Capitalised(c.brief))
 	}
 	at := slices.IndexFunc(defaultBindings, func(b binding) bool { return b.action == c.action })

@@ -14,6 +14,7 @@ func (t *theme) marksOf(subject screen) []helpEntry {
 	case *statsTab:
 		return []helpEntry{
 			{t.warning.Render("not sticking"), "A kept rule that you have had to say again"},
+			{t.dim.Render("a dim bar"), "Too few sessions to say much"},
 			{"2 of 29", "It came up in 2 sessions of 29"},
 		}
 	case *review:

@@ -44,6 +44,20 @@ func wrap(style lipgloss.Style, plain string, width int) []string {
 	return lines
 }
 
+// factLines joins short facts with dots, and breaks lines between them.
+func (t *theme) factLines(facts []string, width int) []string {
+	var lines []string
+	for _, fact := range facts {
+		current := len(lines) - 1
+		if current >= 0 && ansi.StringWidth(lines[current]+t.dot+fact) <= width {
+			lines[current] += t.dot + fact
+		} else {
+			lines = append(lines, fact)
+		}
+	}
+	return wrap(t.dim, strings.Join(lines, "\n"), width)
+}
+
 // hanging is wrap with a mark before the first line, and the others indented to match.
 func hanging(mark string, style lipgloss.Style, plain string, width int) []string {
 	return withLead(mark, wrap(style, plain, width-ansi.StringWidth(mark)))

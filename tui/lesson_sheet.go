@@ -37,8 +37,8 @@ func (s lessonSheet) render() []string {
 	if err != nil {
 		return wrap(s.bad, err.Error(), s.width)
 	}
-	facts := strings.Join(append(page.Facts(), page.ShortID()), s.dot)
-	lines := slices.Concat(wrap(s.bold, s.lesson.Title, s.width), wrap(s.dim, facts, s.width))
+	facts := append(page.Facts(), page.ShortID())
+	lines := slices.Concat(wrap(s.bold, s.lesson.Title, s.width), s.factLines(facts, s.width))
 	for _, issue := range s.issues {
 		lines = append(lines, s.warningLines(text.Capitalised(issue.Detail), s.width)...)
 	}

@@ -16,7 +16,7 @@ func (m *model) menuCommand() command {
 // newMainMenu offers the settings, and by name all that the screen below it can do.
 func newMainMenu(m *model) *picker {
 	below := m.top()
-	help := choice{title: "Show all keys", note: m.keys.label(actHelp), run: m.showHelp}
+	help := choice{title: "Show the keys and marks", note: m.keys.label(actHelp), run: m.showHelp}
 	return newPicker(m, "Menu", "", func() []choice {
 		actions := append(m.actionChoices(below), help)
 		switch below.(type) {

@@ -31,7 +31,7 @@ func (s seedSheet) revertDiff(commit string) []string {
 	if err != nil {
 		return s.warningLines("Commit "+name+" cannot be read in this repository", s.width)
 	}
-	all := strings.Split(strings.TrimRight(text.Decode([]byte(patch)), "\n"), "\n")
+	all := strings.Split(strings.TrimRight(patch, "\n"), "\n")
 	shown := redact.Text(strings.Join(firstLines(all, previewDiffLines), "\n"))
 	lines := slices.Concat(wrap(s.dim, "What "+name+" changed", s.width), s.patchLines(shown))
 	if len(all) > previewDiffLines {

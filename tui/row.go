@@ -37,6 +37,10 @@ func (t *theme) rowLines(r row, selected bool, area size) []string {
 	margin := ansi.StringWidth(r.lead)
 	room := area.width - ansi.StringWidth(edge+r.lead+" "+r.marks)
 	title, second := breakLine(r.title, room)
+	if area.height == 2 && !selected && second != "" {
+		// With no blank line between rows, only this shows where each begins.
+		second = t.dim.Render(ansi.Strip(second))
+	}
 	detail := text.Line(text.Clip(r.detail, 4*maxListWidth))
 	if second != "" && detail != "" {
 		detail = t.dot + detail
@@ -47,9 +51,10 @@ func (t *theme) rowLines(r row, selected bool, area size) []string {
 
 var inlineMarkup = strings.NewReplacer("`", "", "**", "")
 
-// gist is the start of a Markdown text, as one plain line.
+// gist is the start of a Markdown text's first paragraph, as one plain line.
 func gist(markdown string) string {
-	start := text.Line(text.Clip(markdown, 2*maxListWidth))
+	paragraph, _, _ := strings.Cut(strings.TrimSpace(markdown), "\n\n")
+	start := text.Line(text.Clip(paragraph, 2*maxListWidth))
 	return strings.Clone(inlineMarkup.Replace(strings.TrimLeft(start, "#> ")))
 }
 

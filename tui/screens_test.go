@@ -136,6 +136,8 @@ func TestGolden(t *testing.T) {
 		{"history", "emoji", 120, 26, func(m *model) { settle(m, m.showTab(m.history)) }},
 		{"lessons", "emoji", 120, 20, func(m *model) { settle(m, m.history.enter()); settle(m, m.showTab(m.lessons)) }},
 		{"stats", "emoji", 80, 24, showStats},
+		{"roomy", "emoji", 160, 24, func(m *model) { settle(m, m.seeds.loadRationales()) }},
+		{"help", "emoji", 120, 36, func(m *model) { m.showHelp() }},
 		{"menu", "emoji", 80, 34, func(m *model) { m.push(newMainMenu(m)) }},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -174,8 +176,15 @@ func screens(m *model) map[string]screen {
 		"stats": m.stats, "tune": awkwardTuning(m, all), "asking": &tuning{m: m, name: "AGENTS.md"},
 		"history": m.history, "lessons": m.lessons,
 		"list": m.seeds, "menu": newMainMenu(m), "help": newHelpPage(m), "form": newSeedForm(m, awkwardTexts[0]), "steps": &agentSteps{agentRun: steps},
-		"review": &review{m: m, entry: entry, plan: &expand.Plan{Text: all, SaveErr: errors.New(all)}}, "no plan": &review{m: m, entry: entry},
+		"review": &review{m: m, entry: entry, plan: awkwardPlan(all)}, "no plan": &review{m: m, entry: entry},
 	}
+}
+
+func awkwardPlan(all string) *expand.Plan {
+	lead := "Verdict: decide\nQuestion: " + awkwardTexts[1] + "\nDisproves: " + awkwardTexts[2] + "\n\n"
+	plan := &expand.Plan{Text: lead + all, SaveErr: errors.New(all)}
+	plan.Conclusion = awkwardTexts[0] + awkwardTexts[1]
+	return plan
 }
 
 func awkwardTuning(m *model, all string) *tuning {
@@ -193,7 +202,7 @@ func TestNothingOverflowsAndNoCodeReachesTheTerminal(t *testing.T) {
 	ownStyles := regexp.MustCompile(`\x1b\[[0-9;]*m`)
 	for name, s := range screens(m) {
 		m.stack = []screen{m.seeds, s}
-		for _, area := range []size{{40, 12}, {41, 17}, {80, 24}, {100, 13}, {300, 60}} {
+		for _, area := range []size{{40, 12}, {41, 17}, {80, 24}, {100, 13}, {80, 60}, {300, 60}} {
 			for selected := range awkwardTexts {
 				m.history.window.selected, m.lessons.window.selected = selected, selected
 				m.seeds.window.selected, m.notice = selected, notice{text: awkwardTexts[selected], isError: selected%2 == 0}
@@ -272,8 +281,53 @@ func TestTheManualListsEveryKey(t *testing.T) {
 	Generated(t, "../docs/browser.md", "keys", table)
 }
 
+func TestTheFooterHasSixHintsAtMostAndOneLeadsToTheRest(t *testing.T) {
+	t.Parallel()
+	m := demoModel(t, "emoji")
+	m.resize(300, 50)
+	for name, s := range screens(m) {
+		m.stack = []screen{m.seeds, s}
+		footer := ansi.Strip(last(m.footer(), 1)[0])
+		Equal(t, name+" has six hints at most", strings.Count(footer, m.theme.dot) < mostHints, true)
+		if name != "menu" && name != "form" && name != "help" {
+			Contains(t, footer, "? keys")
+		}
+	}
+}
+
+func TestTheReviewLeadsWithTheQuestionAndSaysNothingTwice(t *testing.T) {
+	t.Parallel()
+	m := demoModel(t, "emoji")
+	seed, _ := m.app.Seeds.Get(demo.PlannedSeed)
+	const written = "Conclusion: Jobs are lost.\n\nVerdict: decide\nQuestion: Disk or Redis?\n\nSee `src/gone.ts:1`.\n\nDone when it passes.\n"
+	Equal(t, "writing the plan", safefile.Write(m.app.Seeds.PlanPath(seed.ID), []byte(written)), nil)
+	showWaitingPlan(m)
+	shown := plain(frame(m, 80, 24))
+	inOrder := regexp.MustCompile(`(?s)Decide.*Disk or Redis\?.*Jobs are lost\..*! .*src/gone.ts.*See src/gone.ts`)
+	if !inOrder.MatchString(shown) {
+		t.Errorf("the review is out of order:\n%s", shown)
+	}
+	Lacks(t, shown, "Conclusion:", "Verdict:", "Question:")
+}
+
+func TestALongTitleRunsOnInTheSecondLine(t *testing.T) {
+	t.Parallel()
+	long := row{lead: "* ", title: "Totals are rounded twice", marks: "2h", detail: "A cent is lost"}
+	lines := newTheme(config.Config{}, nil).rowLines(long, false, size{26, 2})
+	Equal(t, "row", plain(strings.Join(lines, "\n")), " * Totals are rounded   2h\n   twice · A cent is lost\n")
+}
+
 func TestCodeIsColoured(t *testing.T) {
 	t.Parallel()
 	theme := newTheme(config.Config{}, nil)
 	Contains(t, theme.markdown("```go\nreturn x\n```", 40)[0], theme.colors.keyword+"mreturn")
+}
+
+func TestTheManualShowsTheScreen(t *testing.T) {
+	t.Parallel()
+	m := demoModel(t, "emoji")
+	settle(m, m.seeds.loadRationales())
+	settle(m, m.history.enter())
+	settle(m, m.lessons.reload())
+	Generated(t, "../docs/browser.md", "screen", "```text\n"+plain(frame(m, 116, 20))+"```\n")
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 	"time"
 
 	"mull/expand"
@@ -46,7 +45,7 @@ func (s seedSheet) render(entry *seeds.Entry) []string {
 	if err != nil {
 		return wrap(s.bad, err.Error(), s.width)
 	}
-	lines := append(wrap(s.bold, text.Line(seed.Title), s.width), wrap(s.dim, s.facts(seed), s.width)...)
+	lines := append(wrap(s.bold, text.Line(seed.Title), s.width), s.factLines(s.facts(seed), s.width)...)
 	lines = appendParagraph(lines, s.job(s.jobs[seed.ID]))
 	lines = appendParagraph(lines, s.conclusions(seed))
 	if seed.Parked {
@@ -66,7 +65,7 @@ func (s seedSheet) render(entry *seeds.Entry) []string {
 	return lines
 }
 
-func (s seedSheet) facts(seed seeds.Seed) string {
+func (s seedSheet) facts(seed seeds.Seed) []string {
 	var facts []string
 	if seed.Parked {
 		facts = append(facts, "parked draft")
@@ -84,7 +83,7 @@ func (s seedSheet) facts(seed seeds.Seed) string {
 	case seeds.Archived:
 		facts = append(facts, "archived")
 	}
-	return strings.Join(append(facts, seed.ShortID()), s.dot)
+	return append(facts, seed.ShortID())
 }
 
 func (s seedSheet) job(job expand.Job) []string {
@@ -114,7 +113,7 @@ func (s seedSheet) whereItStands(seed seeds.Seed) []string {
 	case "settled": // Its outcome is the conclusion, which follows.
 		return wrap(s.accent, "Settled, with nothing to do: "+bringsBack, s.width)
 	case "done":
-		return append(wrap(s.accent, "Done: "+text.Line(seed.Outcome), s.width), wrap(s.dim, bringsBack, s.width)...)
+		return append(wrap(s.accent, "Done: "+bringsBack, s.width), wrap(s.plain, text.Line(seed.Outcome), s.width)...)
 	}
 	return nil
 }
@@ -130,7 +129,7 @@ func (s seedSheet) conclusions(seed seeds.Seed) []string {
 		if i == len(seed.Expansions)-1 {
 			style = s.plain
 		}
-		conclusion := text.Line(text.Clip(expansion.Conclusion, 2000))
+		conclusion := inlineMarkup.Replace(text.Line(text.Clip(expansion.Conclusion, 2000)))
 		if when, err := time.Parse(time.RFC3339, expansion.Timestamp); err == nil {
 			conclusion += " (" + text.Ago(s.now.Sub(when)) + ")"
 		}

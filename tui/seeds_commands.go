@@ -18,7 +18,7 @@ func (s *seedsTab) commands() []command {
 	}
 	commands = append(commands, s.m.offerCommands()...)
 	commands = append(commands,
-		command{actFilter, "filter", "Show the active, outdated, archived or all seeds", on(config.Filter, s.m.cycle)},
+		command{actFilter, "filter", "", on(config.Filter, s.m.cycle)},
 		command{actNew, "new", "Write a new seed", s.write},
 	)
 	return append(commands, s.frameCommands(open, s.clearSearch)...)

@@ -27,7 +27,7 @@ func (m *model) storySheet(width int) storySheet {
 // render puts first the snippet that a search found, if there is one.
 func (s storySheet) render(story history.Story, snippet string, terms []string) []string {
 	title := text.Line(story.Title)
-	lines := slices.Concat(wrap(s.bold, title, s.width), wrap(s.dim, strings.Join(story.Facts(), s.dot), s.width))
+	lines := slices.Concat(wrap(s.bold, title, s.width), s.factLines(story.Facts(), s.width))
 	if summary := s.summary(story.Session); summary != "" {
 		lines = append(lines, wrapStyled(summary, s.width)...)
 	}
