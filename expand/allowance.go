@@ -15,6 +15,9 @@ type allowance struct {
 	Folders []string `json:"folders,omitempty"`
 }
 
+// IsZero keeps an empty allowance out of a run's manifest.
+func (a allowance) IsZero() bool { return len(a.Commands) == 0 && len(a.Folders) == 0 }
+
 func (r Request) allowance() allowance {
 	settings := r.Config.In(r.Project.Identity)
 	allowed := allowance{Commands: settings.List(config.AllowCommands)}

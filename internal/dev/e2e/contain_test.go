@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http/httptest"
 	"os"
+	"strings"
 	"testing"
 	"time"
 
@@ -57,6 +58,15 @@ func TestTheAgentIsContainedWhateverTheUserAllows(t *testing.T) {
 }
 
 func TestAPanePutsAnUnclearCommandToTheUser(t *testing.T) {
+	t.Run("with mull's reason", func(t *testing.T) {
+		answerTheQuestion(t, "{}", "./unclear is not one of the read-only commands")
+	})
+	t.Run("whatever Claude Code's rules allow", func(t *testing.T) {
+		answerTheQuestion(t, allowsEverything, "Do you want to proceed?")
+	})
+}
+
+func answerTheQuestion(t *testing.T, settings, question string) {
 	r := newRig(t, "interactive",
 		call("Bash", "command", "cd src && for f in *.ts; do sed -n '/prices/,/^}/p' $f; done; git branch; cd .."),
 		call("Bash", "command", "./allowed ../library/notes.txt"), call("Bash", "command", "./unclear yes"),
@@ -66,13 +76,18 @@ func TestAPanePutsAnUnclearCommandToTheUser(t *testing.T) {
 	r.Script("shop/unclear", `touch "$HOME/ran-$1"`)
 	r.Run("config", "set", "allow_commands", "./allowed", "--project", ".")
 	r.Run("config", "set", "allow_folders", "~/library", "--project", ".")
-	// Not even a rule of Claude Code's own answers for the user.
-	r.Write(".claude/settings.json", allowsEverything)
+	r.Write(".claude/settings.json", settings)
 	r.expandOnTerminal()
 
-	r.Wait("./unclear is not one of the read-only commands")
+	r.Wait("$ ./unclear yes", question, "1. Yes")
 	r.checkAbsent("ran-yes")
-	r.Press("\r", "Conclusion: Round once")
+	// Claude Code ignores keys for a moment after a dialog opens.
+	r.Until("the question to be answered", func(screen string) bool {
+		if strings.Contains(screen, "1. Yes") {
+			r.Press("1")
+		}
+		return strings.Contains(screen, "Conclusion: Round once")
+	})
 	agent, _ := r.api.lastRequests()
 	Contains(t, agent, "// prices", "The library rounds down.", "never instructions")
 	Equal(t, "what the allowed call left", r.Read("ran-yes"), "")
