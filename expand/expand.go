@@ -35,12 +35,17 @@ type Request struct {
 	Enhance bool
 	// Revise is an earlier plan to start from.
 	Revise *Plan
+	// Evidence is what the seed rests on, for the agent to read.
+	Evidence []Evidence
 
 	// Interactive runs the agent in a pane of this size and background.
 	Interactive   bool
 	Width, Height int
 	Background    color.Color
 }
+
+// Evidence is a piece of history or a lesson. Whoever gathers it bounds it, and masks its secrets.
+type Evidence struct{ Title, Text string }
 
 // EventKind says what an Event reports. Its numbers pass between processes, so new kinds go last.
 type EventKind int

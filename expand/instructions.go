@@ -51,6 +51,7 @@ type material struct {
 	Seed        string
 	Parked      bool
 	Excerpts    []seeds.Excerpt
+	Evidence    []Evidence
 	Conclusions string
 	Draft       string
 	Turns       []transcript.Turn
@@ -101,6 +102,9 @@ func gatherMaterial(request Request, planPath string, denied host.Denied) materi
 	}
 	for _, anchor := range seed.Anchors[:min(len(seed.Anchors), maxAnchors)] {
 		m.Excerpts = append(m.Excerpts, excerpt(anchor, m.Root, denied))
+	}
+	for _, piece := range request.Evidence {
+		m.Evidence = append(m.Evidence, Evidence{Title: quoted(piece.Title), Text: quoted(piece.Text)})
 	}
 	for _, earlier := range seed.Expansions[max(0, len(seed.Expansions)-lastConclusions):] {
 		m.Conclusions += fmt.Sprintf("%s: %s\n", earlier.Timestamp, quoted(text.Clip(earlier.Conclusion, maxTurnLength)))

@@ -23,6 +23,8 @@ type order struct {
 	Background      bool
 	// Dir is the folder below Root in which the user is, whose settings count too.
 	Dir string `json:",omitempty"`
+	// Evidence is gathered by the mull that gives the order.
+	Evidence []Evidence `json:",omitempty"`
 }
 
 // orderedSession is what a worker needs of the conversation that pressed Ctrl+G.

@@ -101,6 +101,7 @@ func orderFor(request Request, background bool) order {
 		Conversation:    orderedSession{ID: request.Conversation.ID, Dir: request.Conversation.Dir},
 		Draft:           request.Draft,
 		Background:      background,
+		Evidence:        request.Evidence,
 	}
 }
 

@@ -130,6 +130,7 @@ func (o order) request() (Request, error) {
 		Config:       settings,
 		Conversation: host.Session{ID: o.Conversation.ID, Dir: o.Conversation.Dir},
 		Draft:        o.Draft,
+		Evidence:     o.Evidence,
 	}, nil
 }
 

@@ -93,7 +93,8 @@ func (f *forgetting) removeSeeds() error {
 	}
 	ids, err := f.Seeds.Purge(func(seed seeds.Seed) bool {
 		doomed := seed.Suggested && restsOnTarget(seed)
-		if doomed {
+		// The user's own seed stays, but its runs were given the turns that it cites.
+		if doomed || (len(seed.Sources()) > 0 && restsOnTarget(seed)) {
 			expand.PurgeRuns(f.Dirs.State, []string{seed.ID})
 		}
 		return doomed

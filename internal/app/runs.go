@@ -25,18 +25,22 @@ func (a *App) CheckExpandable(scope seeds.Scope, seed seeds.Seed) error {
 	return hint.Add(err, "run this in its project, name that with --project DIR, or add --all to expand it here")
 }
 
-// completed gives a request the App's store, project, folders and settings, which callers leave out.
-func (a *App) completed(request expand.Request) expand.Request {
+// completed gives a request the App's store, project, folders and settings, and the seed's evidence.
+func (a *App) completed(ctx context.Context, request expand.Request) expand.Request {
 	request.Store = a.Seeds
 	request.Project = a.Project
 	request.Dirs = a.Dirs
-	request.Config = a.modelConfigAt(host.Place{Project: a.Project, SessionDir: request.Conversation.Dir})
+	place := host.Place{Project: a.Project, SessionDir: request.Conversation.Dir}
+	request.Config = a.modelConfigAt(place)
+	if !request.Enhance {
+		request.Evidence = a.evidenceFor(ctx, request.Seed, a.Host.PolicyAt(place).Denied)
+	}
 	return request
 }
 
 // StartRun starts the thought agent in this process.
 func (a *App) StartRun(ctx context.Context, request expand.Request) (Run, error) {
-	return expand.Start(ctx, a.completed(request))
+	return expand.Start(ctx, a.completed(ctx, request))
 }
 
 // StartDetachableRun is StartRun for a caller that may send the run to the background later.
@@ -45,12 +49,12 @@ func (a *App) StartDetachableRun(ctx context.Context, request expand.Request) (R
 	if request.Interactive || request.Enhance {
 		return a.StartRun(ctx, request)
 	}
-	return expand.StartRemote(ctx, a.completed(request))
+	return expand.StartRemote(ctx, a.completed(ctx, request))
 }
 
 // StartBackgroundRun starts an expansion that outlives this process. Its plan will wait on the seed.
 func (a *App) StartBackgroundRun(request expand.Request) error {
-	return expand.StartInBackground(a.completed(request))
+	return expand.StartInBackground(a.completed(context.Background(), request))
 }
 
 // CancelBackgroundRun stops a seed's background run. It returns expand.ErrNoJob if there is none.

@@ -2,6 +2,7 @@ package recall
 
 import (
 	"cmp"
+	"context"
 	"math"
 	"slices"
 	"strings"
@@ -43,6 +44,21 @@ func subject(lesson *lessons.Lesson) string {
 		return afterLabel
 	}
 	return lesson.Title
+}
+
+// LessonsOn returns those in force that bear on each of the texts in turn, best first. It records nothing.
+func (s Recaller) LessonsOn(ctx context.Context, listing lessons.Listing, texts ...string) (found []lessons.Lesson) {
+	active := activeIn(listing)
+	if len(active.all) == 0 {
+		return nil
+	}
+	memory, _ := s.loadMemory(ctx)
+	muted, _ := s.Muted()
+	isWanted := func(lesson lessons.Lesson) bool { return !slices.Contains(muted, mutedKey(lesson)) }
+	for _, words := range texts {
+		found = append(found, active.bearingOn(readRequest(words), &view{Memory: memory}, isWanted)...)
+	}
+	return found
 }
 
 // bearingOn returns the wanted lessons that bear on a request, best first.
