@@ -85,7 +85,8 @@ func (a *App) revertDiff(ctx context.Context, seed seeds.Seed, denied host.Denie
 	return []expand.Evidence{{Title: title, Text: redact.Clip(patch, maxDiffLength)}}
 }
 
-// lessonsOn gives the lessons that the seed names or shares a source with, and then those that recall finds for it.
+// lessonsOn gives the lessons that the seed names or shares a source with, then those that recall
+// finds for its words, and then those about its anchored files.
 func (a *App) lessonsOn(ctx context.Context, seed seeds.Seed, denied host.Denied) (evidence []expand.Evidence) {
 	listing := a.Lessons.Scan()
 	var found []lessons.Lesson
@@ -94,12 +95,14 @@ func (a *App) lessonsOn(ctx context.Context, seed seeds.Seed, denied host.Denied
 			found = append(found, lesson)
 		}
 	}
-	subject := seed.Title
-	for _, anchor := range seed.Anchors {
-		subject += " " + anchor.Path
-	}
 	// A long text needs a closer match, so the title is asked about alone too.
-	found = append(found, a.Recall().LessonsOn(ctx, listing, subject, seed.Title+"\n"+seed.Rationale)...)
+	found = append(found, a.Recall().LessonsOn(ctx, listing, seed.Title, seed.Title+"\n"+seed.Rationale)...)
+	for _, lesson := range listing.Lessons {
+		isAboutIt := func(anchor seeds.Anchor) bool { return slices.Contains(lesson.Paths, anchor.Path) }
+		if lesson.Open() && slices.ContainsFunc(seed.Anchors, isAboutIt) {
+			found = append(found, lesson)
+		}
+	}
 
 	given := map[string]bool{}
 	for _, lesson := range found {
