@@ -3,6 +3,7 @@ package tui
 import (
 	"cmp"
 	"strings"
+	"unicode/utf8"
 
 	"charm.land/bubbles/v2/textarea"
 	"charm.land/bubbles/v2/textinput"
@@ -16,10 +17,16 @@ const (
 	titleField = iota
 	kindField
 	rationaleField
-	triggerLine
+	// lastField is a lesson's trigger, or a seed's anchors.
+	lastField
+	fieldCount
 )
 
-const labelWidth = len("Trigger ")
+const (
+	labelWidth = len("Trigger ")
+	// longestPastedLine is the most that a paste may bring a one-line field to. A longer one goes to the rationale.
+	longestPastedLine = 500
+)
 
 // form writes a new seed or lesson. A title and Enter are enough.
 type form struct {
@@ -31,8 +38,10 @@ type form struct {
 	kind      int
 	kinds     []string
 	rationale textarea.Model
-	// trigger is nil but for a lesson.
+	pastes    foldedPastes
+	// trigger is nil but for a lesson, and anchors but for a seed.
 	trigger *triggerField
+	anchors *anchorField
 	// given is the text that the form was filled in with, which is no loss if it is cancelled.
 	given string
 	// advice is a line below the fields.
@@ -81,6 +90,9 @@ func (f *form) commands() []command {
 	if f.focus == rationaleField { // Here Enter is a line break.
 		save = []command{{action: actPark, brief: verb, run: run}}
 	}
+	if f.isCompleting() { // Here Enter takes the path.
+		save = []command{{action: actAccept, brief: "complete", run: f.anchors.complete}, {action: actPark, brief: verb, run: run}}
+	}
 	if f.trigger != nil {
 		save = append(save, f.trigger.commands()...)
 	}
@@ -88,22 +100,25 @@ func (f *form) commands() []command {
 }
 
 func (f *form) submit() tea.Cmd {
-	return f.save(f.title.Value(), f.kinds[f.kind], strings.TrimSpace(f.rationale.Value()))
+	return f.save(f.title.Value(), f.kinds[f.kind], strings.TrimSpace(f.wholeRationale()))
+}
+
+func (f *form) wholeRationale() string { return f.pastes.unfold(f.rationale.Value()) }
+
+func (f *form) isCompleting() bool {
+	return f.focus == lastField && f.anchors != nil && len(f.anchors.matches) > 0
+}
+
+func (f *form) lastInput() *textinput.Model {
+	if f.trigger != nil {
+		return &f.trigger.input
+	}
+	return &f.anchors.input
 }
 
 func (f *form) unsaved() string {
-	typed := f.title.Value() + "\n\n" + f.rationale.Value()
-	if f.trigger != nil {
-		typed += "\n\n" + f.trigger.flags()
-	}
+	typed := f.title.Value() + "\n\n" + f.wholeRationale() + "\n\n" + f.lastInput().Value()
 	return strings.TrimSpace(typed)
-}
-
-func (f *form) fieldCount() int {
-	if f.trigger == nil {
-		return triggerLine
-	}
-	return triggerLine + 1
 }
 
 func (f *form) cancel() tea.Cmd {
@@ -121,25 +136,31 @@ func (f *form) input(msg tea.Msg) tea.Cmd {
 		plainLineEnds := strings.NewReplacer("\r\n", "\n", "\r", "\n")
 		f.paste(text.Printable(plainLineEnds.Replace(msg.Content)))
 	}
+	if f.focus == lastField && f.anchors != nil {
+		return f.anchors.refresh()
+	}
 	return nil
 }
 
 func (f *form) press(key tea.KeyPressMsg) {
 	name := key.String()
+	if f.isCompleting() && f.anchors.choose(name) {
+		return
+	}
 	// The rationale keeps the arrows for its own lines.
 	toNext := name == "tab" || (name == "down" && f.focus != rationaleField)
-	toPrevious := name == "shift+tab" || (name == "up" && (f.focus == kindField || f.focus == triggerLine))
+	toPrevious := name == "shift+tab" || (name == "up" && (f.focus == kindField || f.focus == lastField))
 	switch {
 	case toNext:
-		f.setFocus(rotate(f.focus, 1, f.fieldCount()))
+		f.setFocus(rotate(f.focus, 1, fieldCount))
 	case toPrevious:
-		f.setFocus(rotate(f.focus, -1, f.fieldCount()))
+		f.setFocus(rotate(f.focus, -1, fieldCount))
 	case f.focus == titleField:
 		typeInto(&f.title, key)
 	case f.focus == rationaleField:
 		f.rationale, _ = f.rationale.Update(key)
-	case f.focus == triggerLine:
-		typeInto(&f.trigger.input, key)
+	case f.focus == lastField:
+		typeInto(f.lastInput(), key)
 	case name == "right" || name == "space":
 		f.kind = rotate(f.kind, 1, len(f.kinds))
 	case name == "left":
@@ -147,31 +168,37 @@ func (f *form) press(key tea.KeyPressMsg) {
 	}
 }
 
-// paste sends the lines after the first to the rationale, since a title has only one.
+// paste sends to the rationale what a one-line field cannot take: the lines after a title's first, or all of a long one.
 func (f *form) paste(pasted string) {
-	if f.focus == triggerLine {
+	fits := func(input *textinput.Model, line string) bool {
+		return utf8.RuneCountInString(input.Value()+line) <= longestPastedLine
+	}
+	switch {
+	case f.focus == lastField && f.trigger != nil:
 		typeInto(&f.trigger.input, tea.PasteMsg{Content: text.Line(pasted)})
 		return
-	}
-	if f.focus != titleField {
-		f.rationale.InsertString(pasted)
+	case f.focus == lastField && fits(&f.anchors.input, pasted):
+		list := strings.ReplaceAll(strings.TrimSpace(pasted), "\n", ", ")
+		typeInto(&f.anchors.input, tea.PasteMsg{Content: list})
 		return
+	case f.focus == titleField:
+		first, rest, _ := strings.Cut(strings.TrimLeft(pasted, "\n"), "\n")
+		if fits(&f.title, first) {
+			typeInto(&f.title, tea.PasteMsg{Content: first})
+			pasted = strings.TrimSpace(rest)
+		}
 	}
-	first, rest, _ := strings.Cut(strings.TrimLeft(pasted, "\n"), "\n")
-	typeInto(&f.title, tea.PasteMsg{Content: first})
-	f.rationale.InsertString(strings.TrimSpace(rest))
+	f.rationale.InsertString(f.pastes.fold(pasted, len(f.rationale.Value())))
 }
 
 func (f *form) setFocus(field int) {
 	f.focus = field
 	f.title.Blur()
 	f.rationale.Blur()
-	if f.trigger != nil {
-		f.trigger.input.Blur()
-	}
+	f.lastInput().Blur()
 	switch f.focus {
-	case triggerLine:
-		f.trigger.input.Focus()
+	case lastField:
+		f.lastInput().Focus()
 	case titleField:
 		f.title.Focus()
 	case rationaleField:
@@ -186,11 +213,11 @@ func (f *form) arrange(body size) tea.Cmd {
 	state := textarea.StyleState{Placeholder: t.dim}
 	f.rationale.SetStyles(textarea.Styles{Focused: state, Blurred: state, Cursor: textarea.CursorStyle{Blink: true}})
 	f.rationale.SetWidth(width)
-	f.rationale.SetHeight(max(1, min(10, body.height-6)))
+	f.rationale.SetHeight(max(1, min(10, body.height-7-shownCompletions)))
+	t.dress(f.lastInput(), max(1, body.width-3-labelWidth))
 	if f.trigger != nil {
 		// The trigger and its replay take some of that room.
 		f.rationale.SetHeight(max(1, min(5, body.height-12)))
-		t.dress(&f.trigger.input, max(1, body.width-3-labelWidth))
 	}
 	return nil
 }
@@ -206,14 +233,22 @@ func (f *form) view() ([]string, *tea.Cursor) {
 	if f.focus == rationaleField {
 		cursor = shifted(f.rationale.Cursor(), 1+labelWidth, len(lines))
 	}
-	lines = append(lines, withLead(f.label(rationaleField, "Why"), strings.Split(f.rationale.View(), "\n"))...)
-	if f.focus == triggerLine {
-		cursor = shifted(f.trigger.input.Cursor(), 1+labelWidth, len(lines))
+	lines = append(lines, withLead(f.label(rationaleField, "Why"), strings.Split(f.pastes.marked(f.rationale.View(), t.paste), "\n"))...)
+	if legend := f.pastes.legend(f.rationale.Value(), t.paste); legend != "" {
+		lines = append(lines, indent([]string{t.cut(t.dim.Render(legend), max(1, f.m.size.width-2-labelWidth))}, labelWidth)...)
+	}
+	if f.focus == lastField {
+		cursor = shifted(f.lastInput().Cursor(), 1+labelWidth, len(lines))
 	}
 	if f.trigger != nil {
 		outcome := f.trigger.outcome(max(1, f.m.size.width-2-labelWidth))
-		lines = append(lines, t.fill(f.label(triggerLine, "Trigger")+f.trigger.input.View(), f.m.size.width-1))
+		lines = append(lines, t.fill(f.label(lastField, "Trigger")+f.trigger.input.View(), f.m.size.width-1))
 		lines = append(lines, indent(outcome, labelWidth)...)
+	} else {
+		lines = append(lines, t.fill(f.label(lastField, "Anchors")+f.anchors.input.View(), f.m.size.width-1))
+	}
+	if f.isCompleting() {
+		lines = append(lines, indent(f.anchors.rows(max(1, f.m.size.width-2-labelWidth)), labelWidth)...)
 	}
 	lines = append(lines, t.dim.Render("tab: next field"+t.dot+"left, right: choose"))
 	if f.advice != "" {

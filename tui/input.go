@@ -48,6 +48,10 @@ func (m *model) input(msg tea.Msg) tea.Cmd {
 		return nil
 	}
 	if m.pending > 0 {
+		if key, isPress := msg.(tea.KeyPressMsg); isPress && m.quits(key) {
+			m.abandonHeld()
+			return m.interrupt()
+		}
 		m.held = append(m.held, msg)
 		return nil
 	}
@@ -61,6 +65,21 @@ func (m *model) input(msg tea.Msg) tea.Cmd {
 		return m.top().input(movedUp(msg, len(m.header())))
 	}
 	return m.top().input(msg)
+}
+
+// quits reports whether a key leaves the browser, which it does without waiting for a change or for earlier input.
+func (m *model) quits(key tea.KeyPressMsg) bool {
+	return key.Text == "" && m.keys.matches(key, actQuit) && indexOfAction(m.commands(), actQuit) >= 0
+}
+
+// abandonHeld drops the input that waits, but keeps its pastes to be rescued.
+func (m *model) abandonHeld() {
+	for _, msg := range m.held {
+		if paste, ok := msg.(tea.PasteMsg); ok {
+			m.abandoned = append(m.abandoned, paste.Content)
+		}
+	}
+	m.held = nil
 }
 
 func (m *model) press(key tea.KeyPressMsg) tea.Cmd {

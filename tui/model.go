@@ -83,7 +83,9 @@ type model struct {
 	// Replaying it afterwards keeps two quick presses of Delete from meaning the same seed.
 	pending int
 	held    []tea.Msg
-	leaving bool
+	// abandoned are the pastes among the held input that was dropped.
+	abandoned []string
+	leaving   bool
 	// interrupts counts the presses of Ctrl+C that have followed each other closely.
 	interrupts int
 

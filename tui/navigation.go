@@ -76,4 +76,7 @@ func (m *model) close() {
 			_, _ = m.prompt.Drafts.Rescue(f.unsaved())
 		}
 	}
+	for _, paste := range m.abandoned {
+		_, _ = m.prompt.Drafts.Rescue(paste)
+	}
 }

@@ -106,14 +106,16 @@ var seedFormWords = formWords{
 func newSeedForm(m *model, title string) *form {
 	kinds := append([]string{""}, seeds.Kinds()...)
 	f := newForm(m, seedFormWords, title, kinds)
-	f.save = m.saveNewSeed
+	f.anchors = newAnchorField(m)
+	f.save = func(title, kind, rationale string) tea.Cmd {
+		return m.saveNewSeed(seeds.Content{Title: title, Kind: kind, Rationale: rationale}, f.anchors.listed())
+	}
 	return f
 }
 
-func (m *model) saveNewSeed(title, kind, rationale string) tea.Cmd {
+func (m *model) saveNewSeed(content seeds.Content, anchors []string) tea.Cmd {
 	a := m.app
-	content := seeds.Content{Title: title, Kind: kind, Rationale: rationale}
-	write := func() (seeds.Seed, error) { return a.WriteSeedByHand(m.scope, content) }
+	write := func() (seeds.Seed, error) { return a.WriteAnchoredSeed(m.scope, content, anchors) }
 	return doWithResult(m, write, func(seed seeds.Seed) tea.Cmd {
 		m.pop()
 		reveal := m.seeds.reveal(seed.ID)

@@ -39,18 +39,19 @@ type glyphs struct {
 	cursor, done, warn, dot, more       string
 	failed, open, bar                   string
 	vertical, horizontal, bullet, below string
+	paste                               string
 	spinner                             spinner.Spinner
 }
 
 var (
 	unicodeGlyphs = glyphs{
 		stages: [...]string{seeds.Fresh.Emoji(), seeds.Growing.Emoji(), seeds.Asleep.Emoji(), seeds.Archived.Emoji()},
-		cursor: "▌", done: "✓", warn: "!", dot: " · ", more: "…", failed: "✗", open: "○", bar: "┃",
+		cursor: "▌", done: "✓", warn: "!", dot: " · ", more: "…", failed: "✗", open: "○", paste: "¶", bar: "┃",
 		vertical: "│", horizontal: "─", bullet: "•", below: "↓", spinner: spinner.MiniDot,
 	}
 	asciiGlyphs = glyphs{
 		stages: [...]string{"*", "o", "z", "#"},
-		cursor: ">", done: "+", warn: "!", dot: " - ", more: "...", failed: "x", open: "o", bar: "|",
+		cursor: ">", done: "+", warn: "!", dot: " - ", more: "...", failed: "x", open: "o", paste: "#", bar: "|",
 		vertical: "|", horizontal: "-", bullet: "-", below: "v", spinner: spinner.Line,
 	}
 )

@@ -100,7 +100,7 @@ func (m *model) finished(err error, then func() tea.Cmd) event {
 		reload := m.seeds.reload()
 		if err != nil {
 			// Keys typed ahead were meant for a screen that did not come, and would clear the message.
-			m.held = nil
+			m.abandonHeld()
 			return tea.Batch(reload, m.fail(err))
 		}
 		next := then()

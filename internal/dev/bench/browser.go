@@ -6,6 +6,9 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
 )
 
 const runs = 21
@@ -52,6 +55,38 @@ func benchBrowser(b bench) error {
 			return fmt.Errorf("%s seeds: %w", s.name, err)
 		}
 		fmt.Fprintln(table, row)
+	}
+	if err := table.Flush(); err != nil {
+		return err
+	}
+	return benchPaste(filepath.Join(b.home, "paste"), b.mull)
+}
+
+// benchPaste times the seed form with a megabyte pasted into it, as many lines and as one.
+func benchPaste(home, mull string) error {
+	const megabyte, pasteRuns = 1 << 20, 7
+	if _, err := writeStore(home, 100, 1); err != nil {
+		return err
+	}
+	fmt.Println()
+	table := newTable()
+	fmt.Fprintln(table, "1 MB in the seed form\tthe paste\ta key after it\ttarget")
+	for _, shape := range []struct{ name, unit string }{{"many lines", "a line of a log\n"}, {"one line", "one line"}} {
+		paste := ansi.BracketedPasteStart + strings.Repeat(shape.unit, megabyte/len(shape.unit)) + ansi.BracketedPasteEnd
+		steps := []step{
+			{shows: firstTitle},
+			{before: "\x14\t\t", keys: paste, shows: "saved whole"},
+			{keys: "Z", shows: "Z"},
+		}
+		var samples []sample
+		for range pasteRuns {
+			result, err := measure(home, mull, "", steps)
+			if err != nil {
+				return fmt.Errorf("a paste of %s: %w", shape.name, err)
+			}
+			samples = append(samples, result)
+		}
+		fmt.Fprintf(table, "%s\t%.0f\t%.0f\t30\n", shape.name, median(samples, 1), median(samples, 2))
 	}
 	return table.Flush()
 }

@@ -2,15 +2,14 @@ package plancheck
 
 import (
 	"context"
-	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"mull/internal/files/safefile"
+	"mull/internal/project"
 	"mull/internal/system/git"
 )
 
@@ -96,7 +95,7 @@ func (t *tree) hasStem(name string) bool {
 func (t *tree) index() map[string][]string {
 	if t.byName == nil {
 		t.byName = map[string][]string{}
-		for _, file := range listFiles(t.root) {
+		for _, file := range project.ListFiles(context.Background(), t.root) {
 			name := path.Base(file)
 			t.byName[name] = append(t.byName[name], file)
 		}
@@ -116,26 +115,4 @@ func (t *tree) hasFilesEndingIn(suffix string) bool {
 func (t *tree) named(name string) []string {
 	// Git still lists a tracked file that has been deleted.
 	return slices.DeleteFunc(slices.Clone(t.index()[name]), func(file string) bool { return !t.exists(file) })
-}
-
-// listFiles asks git, and walks the folder if git knows no files. It returns what it has after five seconds.
-func listFiles(root string) []string {
-	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
-	defer cancel()
-	files, err := git.Files(ctx, root)
-	if err == nil && len(files) > 0 {
-		return files
-	}
-	_ = fs.WalkDir(os.DirFS(root), ".", func(name string, entry fs.DirEntry, _ error) error {
-		switch {
-		case ctx.Err() != nil || entry == nil:
-			return fs.SkipAll
-		case entry.Name() == ".git" && entry.IsDir(), entry.Name() == "node_modules":
-			return fs.SkipDir
-		case !entry.IsDir():
-			files = append(files, name)
-		}
-		return nil
-	})
-	return files
 }
