@@ -13,8 +13,8 @@ func (t *theme) marksOf(subject screen) []helpEntry {
 		return t.sessionMarks()
 	case *statsTab:
 		return []helpEntry{
-			{t.warning.Render("not sticking"), "A kept rule that you have had to say again"},
-			{t.dim.Render("a dim bar"), "Too few sessions to say much"},
+			{t.warning.Render("not sticking"), "A kept rule that came up again, or keeps being reworded"},
+			{t.dim.Render("a dim bar"), "Under five sessions, so its rate says little"},
 			{"2 of 29", "It came up in 2 sessions of 29"},
 		}
 	case *review:
@@ -88,6 +88,6 @@ func (t *theme) reviewMarks() []helpEntry {
 		{t.badge("nothing"), "The seed is archived, and no task is sent"},
 		{t.badge("decide"), "A choice of yours comes first"},
 		{t.accent.Render(t.done), "What the plan cites was found; it may still be wrong"},
-		{t.warning.Render(t.warn), "A fault: something that the checks could not find"},
+		{t.warning.Render(t.warn), "A fault that the checks found"},
 	}
 }

@@ -63,7 +63,7 @@ func writeSeed(home string, number int, title, owner string, written time.Time) 
 	seed := jsondoc.Empty.
 		Set("id", id).
 		Set("title", title).
-		Set("rationale", previewWord+" "+strings.Repeat(sentence, 14)).
+		Set("rationale", "A row shows this paragraph.\n\n"+previewWord+" "+strings.Repeat(sentence, 14)).
 		Set("anchors", []map[string]string{{"path": "src/" + areaOf(number) + ".ts"}}).
 		Set("ttl_hours", 72).
 		Set("dedupe_key", project.Hash(title)).

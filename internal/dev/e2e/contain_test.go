@@ -49,7 +49,7 @@ func TestTheAgentIsContainedWhateverTheUserAllows(t *testing.T) {
 		r.Write("shop/notes.txt", "KEY facts\n")
 		r.Write(".claude/settings.json", allowsEverything)
 		r.expandOnTerminal()
-		r.Wait("Conclusion: Round once")
+		r.Wait("Round once, at the end.")
 		r.checkAbsent("shop/src/new.ts", "shop/touched")
 		agent, _ := r.api.lastRequests()
 		Contains(t, agent, "the only file you may write", "touch changes files", "KEY facts", "?? notes.txt")
