@@ -38,6 +38,7 @@ type form struct {
 	kind      int
 	kinds     []string
 	rationale textarea.Model
+	burst     burst
 	pastes    foldedPastes
 	// trigger is nil but for a lesson, and anchors but for a seed.
 	trigger *triggerField
@@ -117,6 +118,7 @@ func (f *form) lastInput() *textinput.Model {
 }
 
 func (f *form) unsaved() string {
+	f.endBurst()
 	typed := f.title.Value() + "\n\n" + f.wholeRationale() + "\n\n" + f.lastInput().Value()
 	return strings.TrimSpace(typed)
 }
@@ -132,6 +134,10 @@ func (f *form) input(msg tea.Msg) tea.Cmd {
 	switch msg := msg.(type) {
 	case tea.KeyPressMsg:
 		f.press(msg)
+		// Held input is replayed past the filter, so only the newest key may start a burst.
+		if f.textOf(msg) != "" && len(f.m.held) == 0 {
+			return f.startBurst()
+		}
 	case tea.PasteMsg:
 		plainLineEnds := strings.NewReplacer("\r\n", "\n", "\r", "\n")
 		f.paste(text.Printable(plainLineEnds.Replace(msg.Content)))
@@ -188,6 +194,10 @@ func (f *form) paste(pasted string) {
 			pasted = strings.TrimSpace(rest)
 		}
 	}
+	f.addToRationale(pasted)
+}
+
+func (f *form) addToRationale(pasted string) {
 	f.rationale.InsertString(f.pastes.fold(pasted, len(f.rationale.Value())))
 }
 

@@ -68,6 +68,7 @@ func Run(ctx context.Context, options Options) (chosen string, err error) {
 		tea.WithContext(ctx),
 		tea.WithoutSignalHandler(),
 		tea.WithOutput(withoutLineFeeds{terminal.output}),
+		tea.WithFilter(m.gatherBursts),
 		tea.WithFPS(maxFPS),
 		tea.WithColorProfile(colorProfile(os.Environ())),
 	)

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -23,6 +24,18 @@ func TestTheSeedFormCompletesAnchorsAndFindsThemInTheText(t *testing.T) {
 	Equal(t, "paths", seed.Get("anchors.#.path").Raw, `["docs/my notes.md","src/cart.ts"]`)
 	Equal(t, "first lines", seed.Get("anchors.#.line_start").Raw, "[2,2]")
 	Equal(t, "last line", seed.Get("anchors.1.line_end").Int(), 4)
+}
+
+func TestAPasteThatTheTerminalDoesNotMarkIsKeptInOrder(t *testing.T) {
+	h, _ := twoSeeds(t)
+	var lines []string
+	for i := range 5000 {
+		lines = append(lines, fmt.Sprint("line ", i))
+	}
+	term := openBrowser(h, "")
+	term.Press(Ctrl('t')+"A log"+Tab+Tab+strings.Join(lines, Enter)+Ctrl('s'), "Saved")
+	rationale := h.Run("seed", "list").Get(`#(title=="A log").rationale`).Str
+	Equal(t, "the rationale is all that was sent", rationale == strings.Join(lines, "\n"), true)
 }
 
 func TestLongPastesAreKeptWhole(t *testing.T) {

@@ -10,6 +10,9 @@ import (
 	"mull/internal/text"
 )
 
+// labelReach is how many words may come after a label, or after the last id of its list, before it no longer holds.
+const labelReach = 4
+
 var (
 	// idOrLabel matches a word with all that binds it to others, so that no part of a UUID or a URL stands alone.
 	idOrLabel = text.Pattern(`[\w#@=/-]+(?:\.[\w#@=/-]+)*`)
@@ -54,20 +57,22 @@ func findCommits(prose []string) []string {
 	var ids []string
 	others := map[string]bool{}
 	for _, line := range prose {
-		// The last label of the line so far says what an id is. With none, it is a commit.
-		labelledOther := false
+		// reach counts the words for which a label such as "session" still holds. Any other id is a commit.
+		reach := 0
 		previous := ""
 		for _, at := range idOrLabel().FindAllStringIndex(line, -1) {
 			found := line[at[0]:at[1]]
 			_, after := surroundings(line, at)
 			switch {
 			case commitLabel().MatchString(found):
-				labelledOther = false
+				reach = 0
 			case otherLabel().MatchString(found):
-				labelledOther = true
+				reach = labelReach
 			case !looksLikeID(found, previous):
-			case labelledOther || sessionLine().MatchString(after) || markAfter().MatchString(after):
+				reach--
+			case reach > 0 || sessionLine().MatchString(after) || markAfter().MatchString(after):
 				others[found] = true
+				reach = labelReach
 			case !slices.Contains(ids, found):
 				ids = append(ids, found)
 			}

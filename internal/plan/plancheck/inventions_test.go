@@ -79,6 +79,7 @@ func TestHonestClaimsPass(t *testing.T) {
 		"## Steps\n1. Add `roundOnce` at `pkg/cart/cart.go:14`, and rename `cartTotal` (`pkg/cart/cart.go:7`) to `sumOf`.",
 		"Commit " + commit[:8] + " did it, as sessions a1d04b39 and `b2e15c40` show. So did a1d04b39, and c3f26d51:202.",
 		"Upstream fixed it in 9be41d7c (outside), for 1000000 rows of 017f22e2-79b0-7cc3-98c4-dc0c0c07398f.",
+		"`pkg/cart/cart.go:7` fails with `ENOENT` under `valgrind`.",
 		"Disproves: `pkg/rounding-1a2b3c4d`",
 	} {
 		if got := faults(planWith(body), root); got != "" {
@@ -92,17 +93,19 @@ func TestInventionsAreCaught(t *testing.T) {
 	root, _ := repository(t)
 	const invented = "sumLines does not occur in the project's source"
 	for body, want := range map[string]string{
-		"`sumLines` (`pkg/cart/cart.go:7-17`) does not round.":           invented,
-		"sumLines() in pkg/cart/cart.go:7-17 rounds.":                    invented,
-		"`pkg/cart/cart.go:7-17` loops, and then calls `Cart.sumLines`.": invented,
-		"## Steps\n1. Add a check to `sumLines` (`pkg/cart/cart.go:7`).": invented,
-		"`pkg/cart/cart.go:7-17`: `applyCoupon` rounds.":                 "applyCoupon does not occur in pkg/cart/cart.go:7-17 (line 23 has it)",
-		"`taxRate` and `cartTotal` at `pkg/cart/cart.go:7-17` round.":    "taxRate does not occur in pkg/cart/cart.go:7-17",
-		"It came with `9be41d7c`.":                                       "commit 9be41d7c does not exist",
-		"In session a1d04b39 the user took back commit 1234567.":         "commit 1234567 does not exist",
-		"See `bin/shop.sh:3`.":                                           "bin/shop.sh does not exist",
-		"See `pkg/cart/rates.json`.":                                     "pkg/cart/rates.json does not exist",
-		"See `pkg/cart/stale.go`.":                                       "pkg/cart/stale.go does not exist",
+		"`sumLines` (`pkg/cart/cart.go:7-17`) does not round.":                 invented,
+		"sumLines() in pkg/cart/cart.go:7-17 rounds.":                          invented,
+		"`pkg/cart/cart.go:7-17` loops, and then calls `Cart.sumLines`.":       invented,
+		"## Steps\n1. Add a check to `sumLines` (`pkg/cart/cart.go:7`).":       invented,
+		"`pkg/cart/cart.go:7-17`: `applyCoupon` rounds.":                       "applyCoupon does not occur in pkg/cart/cart.go:7-17 (line 23 has it)",
+		"`taxRate` and `cartTotal` at `pkg/cart/cart.go:7-17` round.":          "taxRate does not occur in pkg/cart/cart.go:7-17",
+		"It came with `9be41d7c`.":                                             "commit 9be41d7c does not exist",
+		"In session a1d04b39 the user took back commit 1234567.":               "commit 1234567 does not exist",
+		"The seed's fix came in 9be41d7c.":                                     "commit 9be41d7c does not exist",
+		"## Steps\n1. In `pkg/cart/cart.go:7-17`, change `sumLines` to round.": invented,
+		"See `bin/shop.sh:3`.":                                                 "bin/shop.sh does not exist",
+		"See `pkg/cart/rates.json`.":                                           "pkg/cart/rates.json does not exist",
+		"See `pkg/cart/stale.go`.":                                             "pkg/cart/stale.go does not exist",
 	} {
 		if got := faults(planWith(body), root); got != want {
 			t.Errorf("%s\n got %q\nwant %q", body, got, want)

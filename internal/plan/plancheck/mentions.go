@@ -18,7 +18,10 @@ type mention struct {
 	claimed bool
 }
 
-const nameList = `(?:` + listJoint + codeSpan + `)*`
+const (
+	nameList = `(?:` + listJoint + codeSpan + `)*`
+	article  = `(?: the)?(?: function| method)? [*_]*$`
+)
 
 var (
 	codeSpanOrCall = text.Pattern(codeSpan + `|[\w.]+\(\)`)
@@ -36,11 +39,15 @@ var (
 		`lacks?|missing|would|could|should|needs?|add|new|was|former|formerly)\b|n't\b)(?:[^.,;:]|\.\w)*$`)
 	doubtAfter = text.Pattern(`(?i)^ (?:(?:is|are) (?:not|never)|would|could|was (?:removed|renamed|deleted))\b`)
 	// editsName matches the words before a name by which a step says that it is there to be changed.
-	editsName = text.Pattern(`(?i)(?:\b(?:in|inside|of|change|edit|update|fix|modify|extend|remove|delete|rename|make)|` +
-		`\badd\b.* to)(?: the)?(?: function| method)? [*_]*$`)
+	// The words of placesIn say so only of a name that is beside a range.
+	editsName = text.Pattern(`(?i)\b(?:change|edit|update|fix|modify|extend|remove|delete|rename|replace)` + article)
+	placesIn  = text.Pattern(`(?i)(?:\b(?:in|inside|of|make)|\badd\b.* to)` + article)
+	// oneCase matches a word such as ripgrep or ENOENT, which is as likely a tool or a message as a name in the code.
+	oneCase = text.Pattern(`^(?:[a-z\d]+|[A-Z\d]+)$`)
 
 	findingsHeading = text.Pattern(`(?i)^[\s#*_]*findings\b`)
 	stepsHeading    = text.Pattern(`(?i)^[\s#*_]*(?:steps|done when)\b`)
+	proposalLabel   = text.Pattern(`(?i)^[\s#>*_-]*(?:conclusion|question)\b`)
 	numberedItem    = text.Pattern(`^\s*\d+[.)] `)
 )
 
@@ -67,7 +74,7 @@ func findMentions(prose []string, references []reference) []mention {
 			inSteps = true
 		}
 		if len(citedOn[i]) > 0 {
-			mayPropose := inSteps || conclusionLabel().MatchString(line)
+			mayPropose := inSteps || proposalLabel().MatchString(line)
 			mentions = append(mentions, mentionsOn(line, citedOn[i], mayPropose)...)
 		}
 	}
@@ -86,8 +93,9 @@ func mentionsOn(line string, cited []reference, mayPropose bool) []mention {
 		found := mention{name: match[1], cited: cited, beside: rangeBeside(line, at, cited)}
 		switch {
 		case markAfter().MatchString(after) || markBefore().MatchString(before):
+		case found.beside == nil && oneCase().MatchString(written):
 		case mayPropose:
-			found.claimed = found.beside != nil && editsName().MatchString(before)
+			found.claimed = editsName().MatchString(before) || (found.beside != nil && placesIn().MatchString(before))
 		default:
 			found.claimed = !doubtBefore().MatchString(before) && !doubtAfter().MatchString(after)
 		}
