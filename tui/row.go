@@ -35,7 +35,7 @@ func (t *theme) rowLines(r row, selected bool, area size) []string {
 		return []string{t.spread(edge+r.lead+r.title, r.marks, area.width)}
 	}
 	margin := ansi.StringWidth(r.lead)
-	room := area.width - ansi.StringWidth(edge+r.lead+" "+r.marks)
+	room := area.width - ansi.StringWidth(edge+r.lead+"  "+r.marks)
 	title, second := breakLine(r.title, room)
 	if area.height == 2 && !selected && second != "" {
 		// With no blank line between rows, only this shows where each begins.

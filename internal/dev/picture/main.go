@@ -20,7 +20,7 @@ import (
 )
 
 // The terminal's size, in cells.
-const columns, rows = 116, 24
+const columns, rows = 128, 28
 
 // Sizes in pixels.
 const (
@@ -67,11 +67,11 @@ func capture(mull string) (string, error) {
 		_ = cmd.Wait()
 		terminal.Close()
 	}()
-	if err := waitFor(ctx, terminal, "Lessons 4"); err != nil {
-		return "", err
-	}
-	if err := waitFor(ctx, terminal, "in 3 sessions"); err != nil {
-		return "", err
+	// The header, the rows' second lines and the preview each load by themselves.
+	for _, words := range []string{"Lessons 4", "Each line is rounded", "Artifact: a kept rule"} {
+		if err := waitFor(ctx, terminal, words); err != nil {
+			return "", err
+		}
 	}
 	return strings.Join(terminal.Frame().Lines, "\n"), nil
 }
