@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"os"
+	"reflect"
 	"strings"
 	"testing"
 
@@ -104,7 +105,7 @@ func TestAnOrderReadsAsItAlwaysDid(t *testing.T) {
 	}, true)
 	// No worker ever looked at these two fields.
 	Equal(t, "order", string(jsondoc.Marshal(written)), strings.Replace(released, `,"status":"idle","procStart":""`, "", 1))
-	Equal(t, "what was read", read, written)
+	Equal(t, "what was read", reflect.DeepEqual(read, written), true)
 }
 
 func TestReportsReadAsTheyAlwaysDid(t *testing.T) {
