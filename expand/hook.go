@@ -88,11 +88,12 @@ func (h runHook) beforeTool(event host.HookEvent) host.HookReply {
 		// A question gets no verdict, so that the host puts it to the user as it always does.
 		return host.HookReply{}
 	}
+	if guard.IsUnsure(refusal) && h.run.Interactive {
+		_ = h.folder.note(journalEntry{Kind: userAsked})
+		return host.HookReply{Verdict: host.AskUser, Reason: question(refusal)}
+	}
 	if h.run.Interactive {
 		_ = h.folder.note(journalEntry{Kind: toolCalled})
-	}
-	if guard.IsUnsure(refusal) && h.run.Interactive {
-		return host.HookReply{Verdict: host.AskUser, Reason: question(refusal)}
 	}
 	if guard.IsUnsure(refusal) {
 		refusal = fmt.Errorf("%w, and nobody is there to ask; if it should be run, say so in the plan", refusal)

@@ -59,7 +59,7 @@ func TestTheAgentIsContainedWhateverTheUserAllows(t *testing.T) {
 
 func TestAPanePutsAnUnclearCommandToTheUser(t *testing.T) {
 	t.Run("with mull's reason", func(t *testing.T) {
-		answerTheQuestion(t, "{}", "./unclear is not one of the read-only commands")
+		answerTheQuestion(t, "{}", "unclear is not one of the read-only commands")
 	})
 	t.Run("whatever Claude Code's rules allow", func(t *testing.T) {
 		answerTheQuestion(t, allowsEverything, "Do you want to proceed?")

@@ -26,8 +26,8 @@ var (
 	localItem = text.Pattern(`^#?\w[\w./-]*$`)
 	// localEndpoint matches the parts of the API that tell of this repository's issues and pull requests.
 	localEndpoint = text.Pattern(`^/?repos/\{owner\}/\{repo\}/(issues|pulls|milestones|labels|releases)[\w/]*(\?[\w=&,-]*)?$`)
-	// widensSearch matches the terms that add other repositories to a search.
-	widensSearch = text.Pattern(`(?i)\b(repo|org|user|owner):`)
+	// widensSearch matches the terms that add other repositories to a search, or break out of the brackets around it.
+	widensSearch = text.Pattern(`(?i)\b(repo|org|user|owner):|\bOR\b.*[()]|[()].*\bOR\b`)
 )
 
 func checkGitHub(c command) error {
@@ -49,13 +49,15 @@ func checkGitHub(c command) error {
 			return errors.New("gh may only read this repository: give a number, or a path such as repos/{owner}/{repo}/issues")
 		}
 	}
-	if slices.ContainsFunc(c.args, widensSearch().MatchString) {
-		return errors.New("gh may only search this repository")
-	}
-	for _, filter := range given.values("-q --jq") {
-		if err := checkJqFilter(filter); err != nil {
-			return err
+	for _, option := range given.flags {
+		if isAmong(option.name, "-q --jq") {
+			err = gravest(err, checkJqFilter(option.value))
+		} else if widensSearch().MatchString(option.value) {
+			return errors.New("gh may only search this repository")
 		}
+	}
+	if err != nil {
+		return err
 	}
 	showsChanges := verb == "api" || verb == "pr diff" && !given.has("--name-only")
 	if showsChanges && c.Denied.Reaches(c.Readable[0]) {

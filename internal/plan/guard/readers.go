@@ -112,15 +112,16 @@ func checkFind(c command) error {
 	return gravest(verdict, c.checkAnyPaths(paths))
 }
 
+// mullReaders leaves out mull task, which looks in every project.
 var mullReaders = []string{
 	"search", "context", "status", "stats", "seed list", "seed get", "seed read-result", "lesson list", "lesson show",
-	"history sessions", "history signals", "history timeline", "history repeats", "task trace", "task why",
+	"history sessions", "history signals", "history timeline", "history repeats",
 }
 
 // mullFlags leaves out --all and --project, which lead to other projects.
 var mullFlags = flags{
 	switches: "--json --short --raw --phrase --lessons-only --help",
-	valued:   "--limit --days --kind --section --status --session --max-lines",
+	valued:   "--limit --days --kind --section --status --max-lines",
 }
 
 func checkMull(c command) error {

@@ -131,9 +131,10 @@ func TestNothingPrivateIsShown(t *testing.T) {
 		// other repositories and hosts
 		"gh -R a/b issue list", "gh issue list -R a/b", "gh issue list -cRa/b", "gh pr view 1 --repo=a/b", "gh repo view a/b",
 		"gh issue view https://example.com/a/b/issues/1", "gh issue view a/b#1", "gh issue list -S repo:a/b", "gh api repos/a/b/issues",
+		"gh issue list -S 'a) OR (b'",
 		"gh api repos/{owner}/{repo}/issues/../../../a/b", "gh api --hostname x repos/{owner}/{repo}/issues", "GH_REPO=a/b gh issue list",
 		"git -C ../run log", "git --git-dir=../x log", "git fetch", "git ls-remote x", "git remote show origin", "curl example.com",
-		"mull search x --all", "mull search x --project ..", "cd ../run && mull seed list",
+		"mull task trace", "mull search x --all", "mull search x --project ..", "cd ../run && mull seed list",
 	}, "\n"))
 }
 
