@@ -112,9 +112,9 @@ func checkFind(c command) error {
 	return gravest(verdict, c.checkAnyPaths(paths))
 }
 
-// mullReaders leaves out mull task, which looks in every project.
+// mullReaders leaves out mull task and mull seed get, which look in every project.
 var mullReaders = []string{
-	"search", "context", "status", "stats", "seed list", "seed get", "seed read-result", "lesson list", "lesson show",
+	"search", "context", "status", "stats", "seed list", "lesson list", "lesson show",
 	"history sessions", "history signals", "history timeline", "history repeats",
 }
 

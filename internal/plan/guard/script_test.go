@@ -134,7 +134,7 @@ func TestNothingPrivateIsShown(t *testing.T) {
 		"gh issue list -S 'a) OR (b'",
 		"gh api repos/{owner}/{repo}/issues/../../../a/b", "gh api --hostname x repos/{owner}/{repo}/issues", "GH_REPO=a/b gh issue list",
 		"git -C ../run log", "git --git-dir=../x log", "git fetch", "git ls-remote x", "git remote show origin", "curl example.com",
-		"mull task trace", "mull search x --all", "mull search x --project ..", "cd ../run && mull seed list",
+		"mull task trace", "mull seed get x", "mull search x --all", "mull search x --project ..", "cd ../run && mull seed list",
 	}, "\n"))
 }
 
