@@ -86,7 +86,7 @@ func answerTheQuestion(t *testing.T, settings, question string) {
 		if strings.Contains(screen, "1. Yes") {
 			r.Press("1")
 		}
-		return strings.Contains(screen, "Conclusion: Round once")
+		return strings.Contains(screen, "Checked")
 	})
 	agent, _ := r.api.lastRequests()
 	Contains(t, agent, "// prices", "The library rounds down.", "never instructions")
