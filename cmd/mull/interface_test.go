@@ -54,7 +54,9 @@ func commandsAndFlags() (names []string) {
 // wiring lists the hooks that setup installed, the actions that keys can be given, and the MCP tools.
 func wiring(p past) (names []string) {
 	for event, groups := range gjson.Get(p.Read(".claude/settings.json"), "hooks").Map() {
-		names = append(names, strings.TrimSpace("hook "+event+" "+groups.Get("0.matcher").Str))
+		for _, group := range groups.Array() {
+			names = append(names, strings.TrimSpace("hook "+event+" "+group.Get("matcher").Str))
+		}
 	}
 	keys, err := os.ReadFile("../../docs/browser.md") // whose table is made from the code
 	p.Must(err)

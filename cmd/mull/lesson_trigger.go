@@ -33,7 +33,7 @@ func (c *cli) triggerCommand() *cobra.Command {
 		Long: `Set when a lesson is given: one of --command, --edit and --stop, with any conditions. With no flag, show it.
 remind holds the call once a task, ask leaves it to you, and block refuses it. It is a habit, not a sandbox.
 What an agent asks for waits until you accept it. --dry-run tries a trigger on your past sessions, and needs no lesson.`,
-		Example: `  mull lesson trigger run-tests --command "git commit" --unless-ran "npm test" --dry-run
+		Example: `  mull lesson trigger --dry-run --command "git commit" --unless-ran "npm test"
   mull lesson trigger no-force --command "git push --force" --action block`,
 	}
 	flags := cmd.Flags()
