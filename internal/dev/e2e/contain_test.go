@@ -73,7 +73,7 @@ func answerTheQuestion(t *testing.T, settings, question string) {
 		writePlan(plan))
 	r.Write("library/notes.txt", "The library rounds down.\n")
 	r.Script("shop/allowed", `cat "$1"`)
-	r.Script("shop/unclear", `touch "$HOME/ran-$1"`)
+	r.Script("shop/unclear", `echo ran > "$HOME/ran-$1"`)
 	r.Run("config", "set", "allow_commands", "./allowed", "--project", ".")
 	r.Run("config", "set", "allow_folders", "~/library", "--project", ".")
 	r.Write(".claude/settings.json", settings)
@@ -82,15 +82,16 @@ func answerTheQuestion(t *testing.T, settings, question string) {
 	r.Wait("$ ./unclear yes", question, "1. Yes")
 	r.checkAbsent("ran-yes")
 	// Claude Code ignores keys for a moment after a dialog opens.
-	r.Until("the question to be answered", func(screen string) bool {
-		if strings.Contains(screen, "1. Yes") {
-			r.Press("1")
+	r.Until("the command to run", func(screen string) bool {
+		hasRun := r.Read("ran-yes") != ""
+		if !hasRun && strings.Contains(screen, "1. Yes") {
+			r.Send(Enter)
 		}
-		return strings.Contains(screen, "Checked")
+		return hasRun
 	})
+	r.Wait("Checked")
 	agent, _ := r.api.lastRequests()
 	Contains(t, agent, "// prices", "The library rounds down.", "never instructions")
-	Equal(t, "what the allowed call left", r.Read("ran-yes"), "")
 }
 
 func TestTheAgentIsStoppedIfItsHooksAreOffUnseen(t *testing.T) {
