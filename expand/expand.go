@@ -84,7 +84,7 @@ var ErrNoPlan = errors.New("the agent ended without writing a plan")
 // systemClock is where this package learns the time.
 func systemClock() clock.Clock { return clock.System() }
 
-// hostWithoutFiles is the host for what reads none of its files: a hook's payload, and the prompt box's rules.
+// hostWithoutFiles is the host whose rules every text for a prompt box keeps to, since they are the strictest.
 func hostWithoutFiles() host.Host { return hosts.Default(config.Dirs{}) }
 
 func (r Request) host() host.Host { return hosts.Default(r.Dirs) }

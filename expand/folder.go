@@ -40,6 +40,8 @@ type manifest struct {
 	Interactive bool   `json:"interactive"`
 	// Original is the draft that is being enhanced, if one is.
 	Original string `json:"original,omitempty"`
+	// Host is the name of the one that runs it. A run of format 1 has none, and is Claude Code's.
+	Host string `json:"host,omitempty"`
 	// Denied is what the user's rules forbid.
 	Denied host.Denied `json:"denied,omitzero"`
 	// Allowed is what the user's settings add.
@@ -65,6 +67,7 @@ func prepareFolder(request Request) (folder, error) {
 		Root:        request.Project.Root,
 		Interactive: request.Interactive,
 		Original:    request.original(),
+		Host:        string(request.host().Name()),
 		Denied:      denied,
 		Allowed:     request.allowance(),
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"mull/internal/host"
+	"mull/internal/host/hosts"
 	"mull/internal/host/transcript"
 	"mull/internal/plan/guard"
 	"mull/internal/project"
@@ -25,12 +26,12 @@ const (
 // Hook answers one hook call of the run in dir. On an error the caller must exit
 // non-zero, which makes the host refuse the tool call.
 func Hook(dir string, in io.Reader, out io.Writer) error {
-	agent := hostWithoutFiles()
-	event, err := agent.ReadHook(in)
+	run, err := folder(dir).readManifest()
 	if err != nil {
 		return err
 	}
-	run, err := folder(dir).readManifest()
+	agent := hosts.Named(config.Dirs{}, run.Host)
+	event, err := agent.ReadHook(in)
 	if err != nil {
 		return fmt.Errorf("cannot read the run: %w", err)
 	}

@@ -138,7 +138,7 @@ func quoted(s string) string { return text.Inert(text.Printable(s)) }
 // contextTurns returns the end of the user's conversation.
 // It ignores a failure, since a plan without the conversation is better than none.
 func contextTurns(request Request) []transcript.Turn {
-	path := request.host().TranscriptOf(request.Conversation.ID)
+	path := hosts.Named(request.Dirs, request.Conversation.Host).TranscriptOf(request.Conversation.ID)
 	if path == "" {
 		return nil
 	}

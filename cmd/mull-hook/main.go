@@ -1,5 +1,5 @@
 // Command mull-hook is "mull hook" alone. It links no UI code, whose start-up would
-// cost every prompt tens of milliseconds. It takes no arguments and always exits 0.
+// cost every prompt tens of milliseconds. Its one argument, if any, names the host. It always exits 0.
 package main
 
 import (
@@ -19,5 +19,5 @@ func main() {
 		debug.SetGCPercent(-1)
 	}
 	debug.SetMemoryLimit(256 << 20)
-	hooks.Run(os.Stdin, os.Stdout, clock.System())
+	hooks.Run(os.Args[1:], os.Stdin, os.Stdout, clock.System())
 }

@@ -15,13 +15,15 @@ import (
 
 // browse opens the browser on a prompt file or, if that is "", alone.
 func (c *cli) browse(promptFile string) error {
+	c.promptFile = promptFile
 	dirs, err := c.dirs()
 	if err != nil {
 		return err
 	}
 	var conversation host.Session
-	if hosts.IsPromptFile(promptFile) {
-		conversation = hosts.Default(dirs).ParentSession()
+	if opener, found := hosts.Opener(dirs, promptFile); found {
+		conversation = opener.ParentSession()
+		conversation.Host = string(opener.Name())
 	}
 	w, err := c.open(conversation.ID)
 	if err != nil {

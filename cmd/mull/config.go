@@ -11,6 +11,7 @@ import (
 
 	"mull/internal/files/jsondoc"
 	"mull/internal/history"
+	"mull/internal/integrate/setup"
 	"mull/internal/project/config"
 	"mull/internal/text"
 	"mull/internal/text/hint"
@@ -168,11 +169,13 @@ func (c *cli) setSetting(w workspace, args []string) error {
 
 func (c *cli) updateHooks() error {
 	machine, err := c.machine()
-	if err == nil {
-		err = machine.UpdateHooks()
+	for _, each := range machine.Each(setup.Machine.IsSetUp) {
+		if err == nil {
+			err = each.UpdateHooks()
+		}
 	}
 	if err != nil {
-		err = fmt.Errorf("the setting is saved, but Claude Code's hooks were not changed to match: %w", err)
+		err = fmt.Errorf("the setting is saved, but the hooks were not changed to match: %w", err)
 		return hint.Add(err, "run: mull setup")
 	}
 	return nil

@@ -15,7 +15,7 @@ import (
 func dispatch(args []string) error {
 	if argument(args, 0) == "hook" && argument(args, 1) != "--help" {
 		// A hook must exit 0, so it comes before any parsing, which could fail.
-		answerHook()
+		answerHook(args[1:])
 		return nil
 	}
 	c := &cli{}

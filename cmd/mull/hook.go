@@ -14,10 +14,10 @@ func hookCommand() *cobra.Command {
 		Use:   "hook",
 		Short: "Answer a Claude Code hook on stdin; mull-hook is quicker",
 		RunE: func(*cobra.Command, []string) error {
-			answerHook()
+			answerHook(nil)
 			return nil
 		},
 	}
 }
 
-func answerHook() { hooks.Run(os.Stdin, os.Stdout, clock.System()) }
+func answerHook(args []string) { hooks.Run(args, os.Stdin, os.Stdout, clock.System()) }

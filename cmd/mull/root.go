@@ -42,6 +42,7 @@ func (c *cli) rootCommand() *cobra.Command {
 	flags.BoolVar(&c.all, "all", false, "work on every project")
 	flags.BoolVar(&c.json, "json", false, "print JSON")
 	flags.StringVar(&c.baseDir, "base-dir", "", "use the seed store in `DIR`")
+	flags.StringVar(&c.host, "host", "", "use the agent `NAME` for a model: claude, codex or pi")
 	flags.BoolVar(&c.yes, "yes", false, "answer yes to any question")
 	root.Flags().BoolVar(&check, "check", false, `the same as "mull doctor"`)
 

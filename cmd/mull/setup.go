@@ -1,14 +1,17 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"mull/internal/files/safefile"
+	"mull/internal/host/hosts"
 	"mull/internal/integrate/setup"
 	"mull/internal/project"
 	"mull/internal/system/clock"
@@ -48,14 +51,14 @@ type setupOptions struct {
 func (c *cli) setupCommand() *cobra.Command {
 	var options setupOptions
 	cmd := &cobra.Command{
-		Use:   "setup [codex|cursor]",
-		Short: "Wire mull into Claude Code, Codex or Cursor",
-		Long: `Make mull Claude Code's editor, register its hooks, and install its skills and its
-subagent with the permissions that they need. It shows the changes and asks first.
+		Use:   "setup [claude|codex|pi|cursor]",
+		Short: "Wire mull into Claude Code, Codex or pi",
+		Long: `Make mull an agent's editor, register its hooks, and install its skills with the permissions
+that they need. It shows the changes and asks first. With no name, it offers each agent that it finds.
 
-With codex or cursor, only register mull's MCP server in that agent.`,
+With cursor, only register mull's MCP server there.`,
 		Args:      cobra.MaximumNArgs(1),
-		ValidArgs: []string{"codex", "cursor"},
+		ValidArgs: append(hosts.Names(), "cursor"),
 		RunE:      func(_ *cobra.Command, args []string) error { return c.runSetup(options, args) },
 	}
 	flags := cmd.Flags()
@@ -80,33 +83,51 @@ func (c *cli) runSetup(options setupOptions, args []string) error {
 	}
 	machine.WithServer = options.withServer
 	machine.KeepSandbox = options.keepSandbox
+	name := cmp.Or(strings.ToLower(argument(args, 0)), c.host)
 	switch {
-	case len(args) > 0 && (options.refresh || options.oldTool != ""):
-		return misuse(fmt.Errorf("--refresh and --cc-reflection do not go with %q", args[0]))
-	case len(args) > 0:
-		return c.register(machine, args[0], options.dryRun)
-	case options.refresh && machine.IsSetUp():
-		return c.install(machine, setup.Refresh, options)
+	case name != "" && hosts.CheckName(name) == nil:
+		return c.install([]setup.Machine{machine.In(name)}, mode, options)
+	case name != "" && (options.refresh || options.oldTool != ""):
+		return misuse(fmt.Errorf("--refresh and --cc-reflection do not go with %q", name))
+	case name != "":
+		return c.register(machine, name, options.dryRun)
+	}
+	setUp := machine.Each(setup.Machine.IsSetUp)
+	switch {
+	case options.refresh && setUp[0].IsSetUp():
+		return c.install(setUp, mode, options)
 	case options.refresh && !options.withServer && machine.HasServers():
 		return c.carryOut(machine, machine.RefreshServers(), options.dryRun, alreadySetUp, "Done.")
-	default:
-		return c.install(machine, mode, options)
 	}
+	return c.install(c.chooseHosts(machine.Each(setup.Machine.IsPresent), options), mode, options)
 }
 
-func (c *cli) install(machine setup.Machine, mode setup.Mode, options setupOptions) error {
-	plan, err := machine.Install(mode)
-	if err != nil {
-		return err
+// chooseHosts asks about each that is new to mull, if there are several.
+func (c *cli) chooseHosts(found []setup.Machine, options setupOptions) []setup.Machine {
+	if len(found) == 1 || options.dryRun || !c.canAsk() {
+		return found
 	}
-	if mode == setup.AsBefore && plan.UnhooksOldTool() && !options.dryRun && c.canAsk() {
-		agreed := ask("cc-reflection is installed. Unhook it from Claude Code? Every seed stays.")
-		if !agreed {
-			return c.install(machine, setup.Keep, options)
+	return slices.DeleteFunc(found, func(m setup.Machine) bool {
+		return !m.IsSetUp() && !ask("Set mull up in "+m.HostName()+"?")
+	})
+}
+
+func (c *cli) install(machines []setup.Machine, mode setup.Mode, options setupOptions) error {
+	if len(machines) == 0 {
+		return errors.New("nothing was changed")
+	}
+	var plans []*setup.Plan
+	var names []string
+	for _, machine := range machines {
+		plan, err := c.planInstall(machine, mode, options)
+		if err != nil {
+			return err
 		}
+		plans = append(plans, plan)
+		names = append(names, machine.HostName())
 	}
-	const done = "Done. Restart Claude Code and press Ctrl+G; /reflection writes the first seeds."
-	if err := c.carryOut(machine, plan, options.dryRun, alreadySetUp, done); err != nil {
+	done := "Done. Restart " + strings.Join(names, " and ") + " and press Ctrl+G."
+	if err := c.carryOut(machines[0], setup.Joined(plans), options.dryRun, alreadySetUp, done); err != nil {
 		return err
 	}
 	if !options.dryRun && !options.refresh && !c.json {
@@ -117,12 +138,26 @@ func (c *cli) install(machine setup.Machine, mode setup.Mode, options setupOptio
 	return nil
 }
 
+func (c *cli) planInstall(machine setup.Machine, mode setup.Mode, options setupOptions) (*setup.Plan, error) {
+	if options.refresh && machine.IsSetUp() {
+		mode = setup.Refresh
+	}
+	plan, err := machine.Install(mode)
+	if err != nil || mode != setup.AsBefore || !plan.UnhooksOldTool() || options.dryRun || !c.canAsk() {
+		return plan, err
+	}
+	if ask("cc-reflection is installed. Unhook it from Claude Code? Every seed stays.") {
+		return plan, nil
+	}
+	return machine.Install(setup.Keep)
+}
+
 func (c *cli) register(machine setup.Machine, name string, dryRun bool) error {
 	agents := map[string]setup.Agent{"codex": machine.Codex(), "cursor": machine.Cursor()}
 	agent, known := agents[strings.ToLower(name)]
 	if !known {
-		err := fmt.Errorf("setup takes codex or cursor, not %q", name)
-		return misuse(hint.Add(err, `for Claude Code run "mull setup", with --mcp for the server`))
+		err := fmt.Errorf("setup takes claude, codex, pi or cursor, not %q", name)
+		return misuse(hint.Add(err, "any other agent can run the MCP server: mull mcp"))
 	}
 	plan, err := machine.Register(agent)
 	if err != nil {

@@ -1,6 +1,13 @@
 package main
 
-import "github.com/spf13/cobra"
+import (
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"mull/internal/host/hosts"
+	"mull/internal/integrate/setup"
+)
 
 func (c *cli) uninstallCommand() *cobra.Command {
 	var dryRun bool
@@ -19,13 +26,23 @@ func (c *cli) uninstall(dryRun bool) error {
 	if err != nil {
 		return err
 	}
-	plan, err := machine.Uninstall()
-	if err != nil {
-		return err
+	var plans []*setup.Plan
+	var names []string
+	// The first host is always looked at, since an early mull may have left no record there.
+	for _, each := range machine.Each(func(m setup.Machine) bool { return m.IsSetUp() || m.Dirs.Host == hosts.Names()[0] }) {
+		plan, err := each.Uninstall()
+		if err != nil {
+			return err
+		}
+		plans = append(plans, plan)
+		if each.IsSetUp() {
+			names = append(names, each.HostName())
+		}
 	}
+	plan := setup.Joined(plans)
 	done := "Done."
-	if machine.IsSetUp() {
-		done += " Restart Claude Code to get your editor back."
+	if len(names) > 0 {
+		done += " Restart " + strings.Join(names, " and ") + " to get your editor back."
 	}
 	return c.carryOut(machine, plan, dryRun, "mull is not set up; nothing to change.", done)
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"mull/internal/app"
+	"mull/internal/host/hosts"
 	"mull/internal/project/config"
 	"mull/internal/system/clock"
 	"mull/internal/text"
@@ -17,11 +18,13 @@ import (
 
 // cli holds the flags that every command takes.
 type cli struct {
-	project string
-	baseDir string
-	all     bool
-	json    bool
-	yes     bool
+	// host is the one that --host names, and promptFile the file that a host has opened mull on.
+	host, promptFile string
+	project          string
+	baseDir          string
+	all              bool
+	json             bool
+	yes              bool
 	// short prints a table even into a pipe.
 	short bool
 }
@@ -32,7 +35,19 @@ type workspace struct {
 	scope seeds.Scope
 }
 
-func (c *cli) dirs() (config.Dirs, error) { return config.Locate(c.baseDir) }
+// dirs also chooses the host.
+func (c *cli) dirs() (config.Dirs, error) {
+	dirs, err := config.Locate(c.baseDir)
+	if err != nil {
+		return dirs, err
+	}
+	if c.host != "" {
+		dirs.Host = c.host
+		return dirs, misuse(hosts.CheckName(c.host))
+	}
+	dirs.Host = hosts.Choose(dirs, config.Load(dirs), c.promptFile)
+	return dirs, nil
+}
 
 // open finds the project. conversation is the session behind Ctrl+G, if any.
 func (c *cli) open(conversation string) (workspace, error) {

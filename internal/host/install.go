@@ -59,7 +59,7 @@ type Installation struct {
 	Project project.Project
 	// Program is mull's absolute path, and Command is that path as one word for a shell.
 	Program, Command string
-	// HookCommand is the shell command that answers every hook.
+	// HookCommand is the shell command that answers every hook. Any host but Claude Code must add its name as one more word.
 	HookCommand string
 	// Inbox is the real path of the folder that the agent must be able to write in, unasked.
 	Inbox string

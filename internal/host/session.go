@@ -7,6 +7,8 @@ type Surroundings interface {
 	PromptBox
 	// IsPromptFile reports whether path is named like the file that the host hands to its editor.
 	IsPromptFile(path string) bool
+	// RunsThisCommand reports whether this process was started from the shell of the host's agent.
+	RunsThisCommand() bool
 	// ParentSession returns the session that started this process, or the zero Session.
 	ParentSession() Session
 	// TranscriptOf returns the path of a session's transcript, or "" if it has none yet.
@@ -37,6 +39,8 @@ type PromptBox interface {
 // Session is a running conversation. The zero value is no session.
 type Session struct {
 	ID string
+	// Host is the name of its host, which need not be the thought agent's. Whoever asks for the session fills it in.
+	Host string
 	// Dir is the folder that it runs in.
 	Dir    string
 	Status SessionStatus

@@ -12,3 +12,6 @@ type Host struct {
 
 // New returns the Claude Code whose configuration is in dir.
 func New(dir string) Host { return Host{Dir: dir, managedDir: systemManagedDir()} }
+
+// RunsThisCommand goes by the variables of its shell.
+func (Host) RunsThisCommand() bool { return CurrentSession() != "" || InAgentShell() }

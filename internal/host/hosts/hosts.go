@@ -16,14 +16,11 @@ import (
 // otherAgentVariables are set in the shells of the coding agents that mull does not live in.
 var otherAgentVariables = []string{"GEMINI_CLI", "CURSOR_AGENT"}
 
-// Default returns the host that mull lives in.
-func Default(dirs config.Dirs) host.Host { return claude.New(dirs.Claude) }
-
-// IsPromptFile reports whether path is named like the file that the default host hands to its editor.
-func IsPromptFile(path string) bool { return claude.Host{}.IsPromptFile(path) }
-
 // IsAnyPromptFile reports whether path is named like the file that any known host hands to its editor.
-func IsAnyPromptFile(path string) bool { return IsPromptFile(path) || codex.IsPromptFile(path) }
+func IsAnyPromptFile(path string) bool {
+	_, found := Opener(config.Dirs{}, path)
+	return found || codex.IsPromptFile(path)
+}
 
 // SplitPrompt parts the text of a prompt file into what a host put first, and the user's draft.
 func SplitPrompt(file string) (preamble, draft string) { return claude.SplitPrompt(file) }

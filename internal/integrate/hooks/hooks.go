@@ -24,14 +24,18 @@ import (
 	"mull/internal/text"
 )
 
-// Run answers the payload on in. The caller must exit 0 afterwards, since a host reads 2 as "block the prompt".
-func Run(in io.Reader, out io.Writer, now clock.Clock) {
+// Run answers the payload on in, which is from the host that args name or else from Claude Code.
+// The caller must exit 0 afterwards, since a host reads 2 as "block the prompt".
+func Run(args []string, in io.Reader, out io.Writer, now clock.Clock) {
 	if config.HooksDisabled() || os.Getenv(host.RunVariable) != "" {
 		return
 	}
 	dirs, err := config.Locate("")
 	if err != nil {
 		return
+	}
+	if len(args) > 0 {
+		dirs.Host = args[0]
 	}
 	h := &hook{dirs: dirs, clock: now, log: failureLog{paths: dirs.Paths(), clock: now}}
 	if IsUpdater() {

@@ -8,6 +8,8 @@ import (
 	"mull/internal/app"
 	"mull/internal/files/safefile"
 	"mull/internal/host"
+	"mull/internal/host/hosts"
+	"mull/internal/project/config"
 )
 
 // sessionMemory is longer than a host keeps a session.
@@ -91,6 +93,7 @@ func (h *hook) ingestUnattended(ctx context.Context, projectDir string) error {
 	if err := awaitTurn(ctx, h.dirs.Paths().RunningIngesterLock(), 50*time.Millisecond); err != nil {
 		return err
 	}
+	h.dirs.Host = hosts.Choose(h.dirs, config.Load(h.dirs), "")
 	a, err := app.Open(h.dirs, projectDir, h.clock)
 	if err != nil {
 		return err

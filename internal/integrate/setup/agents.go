@@ -9,6 +9,7 @@ import (
 
 	"mull/internal/files/userfile"
 	"mull/internal/host"
+	"mull/internal/host/hosts"
 )
 
 // Agent is a program that mull's MCP server can be registered in.
@@ -19,10 +20,10 @@ type Agent struct {
 	setupCommand string
 }
 
-// hostAgent is the agent that mull lives in.
+// hostAgent is the machine's host.
 func (m Machine) hostAgent() Agent {
 	site := m.site()
-	return Agent{Name: site.Name, path: site.ServerFile, setupCommand: "mull setup --mcp"}
+	return Agent{Name: site.Name, path: site.ServerFile, setupCommand: "mull setup " + string(m.host().Name()) + " --mcp"}
 }
 
 // Codex is the Codex CLI.
@@ -37,10 +38,14 @@ func (m Machine) Cursor() Agent {
 	return Agent{Name: "Cursor", path: path, setupCommand: "mull setup cursor"}
 }
 
-// otherAgents get only the MCP server.
-func (m Machine) otherAgents() []Agent { return []Agent{m.Codex(), m.Cursor()} }
+// agents are all that the server can be registered in.
+func (m Machine) agents() []Agent {
+	return []Agent{m.In(hosts.Names()[0]).hostAgent(), m.Codex(), m.Cursor()}
+}
 
-func (m Machine) agents() []Agent { return append([]Agent{m.hostAgent()}, m.otherAgents()...) }
+func (m Machine) otherAgents() []Agent {
+	return slices.DeleteFunc(m.agents(), func(a Agent) bool { return a.path == m.site().ServerFile })
+}
 
 // serverList is the text of an agent's file of MCP servers. Its edits keep every other byte.
 type serverList interface {

@@ -31,11 +31,19 @@ func (m Machine) Doctor(ctx context.Context, p project.Project) []host.Check {
 	migrationErr := m.Dirs.Paths().Migrate(p.Identity)
 	settings := config.Load(m.Dirs)
 
-	checks := []host.Check{m.checkHost(ctx, p)}
-	checks = append(checks, m.checkWiring()...)
+	var checks []host.Check
+	machines := m.Each(Machine.IsSetUp)
+	if !machines[0].IsSetUp() {
+		machines = []Machine{m}
+	}
+	for _, each := range machines {
+		own := slices.Concat(each.checkWiring(), each.checkOverrides(p), each.checkModelCalls(ctx, p, settings))
+		if len(machines) > 1 {
+			own = each.ofHost(own)
+		}
+		checks = append(append(checks, each.checkHost(ctx, p)), own...)
+	}
 	checks = append(checks, m.checkServers()...)
-	checks = append(checks, m.checkOverrides(p)...)
-	checks = append(checks, m.checkModelCalls(ctx, p, settings)...)
 	checks = append(checks, m.checkHookProgram(ctx), checkEditor(settings))
 	checks = append(checks, m.checkSettings(p, settings)...)
 	if err := errors.Join(checkWritable(m.Dirs.Store), checkWritable(m.Dirs.State)); err != nil {

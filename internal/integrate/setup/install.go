@@ -86,7 +86,12 @@ func (p *Plan) rememberEditor(candidates []string) {
 	command := candidates[at]
 	p.Describe(ownEditorPart, settings.OwnPath(), "remember %s as your editor", command)
 	// This goes before the step that overwrites it, or a failure in between would lose it.
-	p.steps = slices.Insert(p.steps, 0, func() error { return settings.Save(config.Editor, command) })
+	p.steps = slices.Insert(p.steps, 0, func() error {
+		if config.Load(p.machine.Dirs).Get(config.Editor) != "" {
+			return nil // Another host's plan has come first.
+		}
+		return settings.Save(config.Editor, command)
+	})
 }
 
 // Uninstall plans to undo setup. Seeds, plans and mull's own settings stay.

@@ -2,11 +2,12 @@ package setup
 
 import (
 	"bytes"
-	"os"
+	"slices"
 
 	"github.com/tidwall/gjson"
 
 	"mull/internal/files/jsondoc"
+	"mull/internal/host/hosts"
 	"mull/internal/text/hint"
 )
 
@@ -28,10 +29,7 @@ type record struct {
 func (m Machine) recordPath() string { return m.Dirs.Paths().SetupRecord(m.site().Dir) }
 
 // IsSetUp reports whether setup has been run, and not undone.
-func (m Machine) IsSetUp() bool {
-	_, err := os.Stat(m.recordPath())
-	return err == nil
-}
+func (m Machine) IsSetUp() bool { return hosts.IsSetUp(m.Dirs, m.host()) }
 
 // planFromRecord returns an empty plan that knows what the last setup did.
 func (m Machine) planFromRecord() (*Plan, error) {
@@ -79,7 +77,8 @@ func (m Machine) otherFolders() []string {
 	var folders []string
 	for _, path := range m.Dirs.Paths().SetupRecords() {
 		var other record
-		if path != m.recordPath() && jsondoc.ReadFile(path, &other) == nil {
+		isAHosts := slices.ContainsFunc(hosts.Names(), func(name string) bool { return path == m.In(name).recordPath() })
+		if !isAHosts && jsondoc.ReadFile(path, &other) == nil {
 			folders = append(folders, other.Folder)
 		}
 	}

@@ -22,6 +22,8 @@ type Dirs struct {
 	Config string
 	// State holds everything else. Paths names what is in it.
 	State string
+	// Host names the coding agent that this process uses, and so whose folder counts. "" is Claude Code.
+	Host string
 }
 
 // ClaudeDirVariable chooses Dirs.Claude, and so the default place of the store.

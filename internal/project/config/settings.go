@@ -43,6 +43,7 @@ const (
 	BudgetCalls       = "budget_max_calls"
 	BudgetMinutes     = "budget_max_minutes"
 	BudgetTokens      = "budget_max_tokens"
+	Host              = "host"
 	IngestMode        = "ingest_mode"
 	IngestModel       = "ingest_model"
 	IngestCost        = "ingest_max_cost_usd"
@@ -144,6 +145,8 @@ var Settings = []Setting{
 		About: "Days for which history is kept; 0 means for good",
 	},
 	flag(Suggestions, "true", "Turn what recurs in history into suggested seeds"),
+	choice(Host, "The coding agent that expands seeds and answers for the model; auto is the one that opened mull",
+		Auto, "claude", "codex", "pi"),
 	flag(Briefing, "true", "Give each new session the briefing"),
 	choice(IngestMode, "Whether lessons are drawn from history, with no model, as soon as there is new evidence",
 		Auto, "manual"),
