@@ -56,7 +56,7 @@ func (m *model) planCommands(entry *seeds.Entry) []command {
 			{actExpandAgain, "", "Expand the seed again", on(entry, m.expandSeed)},
 		}
 	case m.withoutAgent:
-		commands = []command{{actAccept, verb + " (no claude)", "", on(entry, m.insertSeed)}}
+		commands = []command{{actAccept, verb + " (no " + string(m.app.Host.Name()) + ")", "", on(entry, m.insertSeed)}}
 	default:
 		commands = []command{{actAccept, "expand", "Expand the seed", on(entry, m.expandSeed)}}
 	}

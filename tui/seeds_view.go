@@ -157,7 +157,7 @@ func (s *seedsTab) emptyState() (state, next string) {
 func (s *seedsTab) waysToAFirstSeed() string {
 	key := s.m.keys.keyOrMenu
 	if !s.m.hasDraft() {
-		return key(actNew) + " writes one, and /reflection in Claude Code asks the agent for some."
+		return key(actNew) + " writes one, and your agent's reflection skill notes some."
 	}
 	const ways = "%s writes one, %s parks your draft as one, and %s edits the draft. /reflection asks the agent for some."
 	return fmt.Sprintf(ways, key(actNew), key(actPark), key(actEditDraft))

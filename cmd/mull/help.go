@@ -11,10 +11,10 @@ import (
 	"mull/internal/text"
 )
 
-const introduction = `mull is the editor behind Ctrl+G in Claude Code. It lists the seeds noted while
-working; Enter hands one to a second agent, whose checked plan fills the prompt.
+const introduction = `mull is your editor behind Ctrl+G in Claude Code, Codex and pi. It keeps what
+you repeat as rules for the agent, and turns a noted seed into a checked plan.
 
-  mull setup     wire it in; then, in Claude Code: Ctrl+G, Enter, Enter
+  mull setup     wire it in; then, in your agent: Ctrl+G, Enter, Enter
   mull demo      try it on a throwaway project
   mull [FILE]    the browser; a file that is no prompt goes to your real editor
 `

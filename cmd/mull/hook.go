@@ -12,7 +12,7 @@ import (
 func hookCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "hook",
-		Short: "Answer a Claude Code hook on stdin; mull-hook is quicker",
+		Short: "Answer an agent's hook on stdin; mull-hook is quicker",
 		RunE: func(*cobra.Command, []string) error {
 			answerHook(nil)
 			return nil
