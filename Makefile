@@ -1,5 +1,8 @@
 CLAUDE_CODE_VERSION := 2.1.358
 OLDEST_CLAUDE_CODE := 2.1.185
+PI_VERSION := 1.10.0
+# pi needs a newer Node than many machines have, so the tests bring their own.
+PI_NODE := node-$(shell uname -sm | tr 'A-Z ' 'a-z-' | sed 's/x86_64/x64/; s/aarch64/arm64/; s/darwin-arm64/bin-&/')@22.24.0
 claude_program = $$(ls "$(CURDIR)/.cache/claude-code-$(1)"/node_modules/@anthropic-ai/claude-code-*/claude | head -n 1)
 
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo development)
@@ -63,7 +66,12 @@ picture: build
 	npm install --prefix $(@D) --no-audit --no-fund --ignore-scripts @anthropic-ai/claude-code@$*
 	touch $@
 
-e2e:
+.cache/pi-%/installed:
+	npm install --prefix $(@D) --no-audit --no-fund --ignore-scripts @earendil-works/pi-coding-agent@$* $(PI_NODE)
+	touch $@
+
+e2e: export PI_BIN_DIR = $(CURDIR)/.cache/pi-$(PI_VERSION)/node_modules/.bin
+e2e: .cache/pi-$(PI_VERSION)/installed
 	$(MAKE) -j2 .cache/claude-code-$(CLAUDE_CODE_VERSION)/installed .cache/claude-code-$(OLDEST_CLAUDE_CODE)/installed
 	CLAUDE_BIN="$(call claude_program,$(CLAUDE_CODE_VERSION))" OLDEST_CLAUDE_BIN="$(call claude_program,$(OLDEST_CLAUDE_CODE))" \
 		go test -tags e2e -count=1 -v ./internal/dev/e2e

@@ -146,6 +146,8 @@ type Planner interface {
 type OwnFile struct {
 	// Name is what messages call it.
 	Name string
+	// Part is what the file belongs to, if that is not SkillsPart.
+	Part Part
 	Path string
 	Text string
 }

@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -42,26 +40,10 @@ func (h Host) Probe(ctx context.Context, place host.Place) (string, error) {
 
 // CheckVersion returns an error for a version on which mull is not known to work.
 func (Host) CheckVersion(version string) error {
-	if !isOlder(version, oldestVersion) {
+	if !host.IsOlder(version, oldestVersion) {
 		return nil
 	}
 	return hint.Add(fmt.Errorf("mull supports %s and newer, so plans may fail", oldestVersion), "run: claude update")
-}
-
-// isOlder is false for a version that is not made of numbers.
-func isOlder(version, than string) bool {
-	numbers := func(version string) (parts []int) {
-		for part := range strings.SplitSeq(version, ".") {
-			number, err := strconv.Atoi(part)
-			if err != nil {
-				return nil
-			}
-			parts = append(parts, number)
-		}
-		return parts
-	}
-	parts := numbers(version)
-	return parts != nil && slices.Compare(parts, numbers(than)) < 0
 }
 
 // isLoggedIn asks claude, with the project's gateway and with some more variables.

@@ -8,6 +8,7 @@ import (
 
 	"mull/internal/host"
 	"mull/internal/host/claude"
+	"mull/internal/host/pi"
 	"mull/internal/project/config"
 	"mull/internal/text/hint"
 )
@@ -16,6 +17,7 @@ import (
 func All(dirs config.Dirs) []host.Host {
 	return []host.Host{
 		claude.New(dirs.Claude),
+		pi.New(dirs.Home),
 	}
 }
 

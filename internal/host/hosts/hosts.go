@@ -10,6 +10,7 @@ import (
 	"mull/internal/host"
 	"mull/internal/host/claude"
 	"mull/internal/host/codex"
+	"mull/internal/host/pi"
 	"mull/internal/project/config"
 )
 
@@ -29,10 +30,12 @@ func SplitPrompt(file string) (preamble, draft string) { return claude.SplitProm
 func DefaultSession() string { return claude.CurrentSession() }
 
 // StartedMull reports whether this process runs somewhere below a host.
-func StartedMull() bool { return claude.StartedMull() }
+func StartedMull() bool { return claude.StartedMull() || pi.StartedMull() }
 
 // CurrentSession returns the id of the session whose agent runs this command, or "".
-func CurrentSession() string { return cmp.Or(claude.CurrentSession(), codex.CurrentSession()) }
+func CurrentSession() string {
+	return cmp.Or(claude.CurrentSession(), codex.CurrentSession(), pi.CurrentSession())
+}
 
 // CalledByAnAgent reports whether a coding agent's shell runs this command.
 func CalledByAnAgent() bool {

@@ -1,4 +1,6 @@
-// Package pi holds what mull knows of the coding agent pi. So far that is how to read its transcripts.
+// Package pi is the coding agent pi as a host. Start at Host, whose methods are in a file for each part of host.Host.
+//
+// pi has neither hooks nor a sandbox. The TypeScript in the folder extension stands in for both.
 package pi
 
 import (
@@ -14,12 +16,16 @@ import (
 	"mull/internal/text"
 )
 
+const dirVariable = "PI_CODING_AGENT_DIR"
+
 // Host is pi.
 type Host struct {
 	// Dir is its configuration folder, or "" if that is not known.
 	Dir string
 	// sessionDirs are the folders that a variable or a setting has moved sessions to.
 	sessionDirs []string
+	// model is the user's default as "provider/id", or "" if they leave the choice to pi.
+	model string
 }
 
 // New returns the pi of the user with this home folder.
@@ -27,10 +33,17 @@ func New(home string) Host {
 	if home == "" {
 		return Host{}
 	}
-	h := Host{Dir: cmp.Or(os.Getenv("PI_CODING_AGENT_DIR"), filepath.Join(home, ".pi", "agent"))}
-	settings, _ := safefile.Read(filepath.Join(h.Dir, "settings.json"), safefile.MB)
+	h := Host{Dir: cmp.Or(os.Getenv(dirVariable), filepath.Join(home, ".pi", "agent"))}
+	if rest, isInHome := strings.CutPrefix(h.Dir, "~/"); isInHome {
+		h.Dir = filepath.Join(home, rest)
+	}
+	settings, _ := safefile.Read(h.settingsPath(), safefile.MB)
 	settings, _ = text.Decode(settings)
-	fromSettings := rawjson.Parse(string(settings)).Get("sessionDir").Text()
+	parsed := rawjson.Parse(string(settings))
+	if id := parsed.Get("defaultModel").Text(); id != "" {
+		h.model = strings.TrimPrefix(parsed.Get("defaultProvider").Text()+"/"+id, "/")
+	}
+	fromSettings := parsed.Get("sessionDir").Text()
 	for _, dir := range []string{os.Getenv("PI_CODING_AGENT_SESSION_DIR"), fromSettings} {
 		if rest, isInHome := strings.CutPrefix(dir, "~/"); isInHome {
 			dir = filepath.Join(home, rest)
@@ -42,6 +55,8 @@ func New(home string) Host {
 	}
 	return h
 }
+
+func (h Host) settingsPath() string { return filepath.Join(h.Dir, "settings.json") }
 
 // Name is what pi's sessions are stored under.
 func (Host) Name() transcript.Agent { return "pi" }

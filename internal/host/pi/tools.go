@@ -2,6 +2,7 @@ package pi
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"mull/internal/host/transcript"
@@ -65,23 +66,48 @@ func (d *decoder) result(message rawjson.Object, event transcript.Event, emit fu
 		emit(event)
 		return
 	}
-	// pi ends the output of a failed command with a line of its own.
-	output := transcript.ContentText(content)
-	lastLineStart := strings.LastIndexByte(output, '\n') + 1
-	lastLine := output[lastLineStart:]
-	switch {
-	case lastLine == "Command aborted", output == "Operation aborted":
+	output, how := splitEnding(transcript.ContentText(content))
+	switch how {
+	case interrupted:
 		if d.Stopped {
 			return
 		}
 		event.Kind = transcript.Interrupt
 		d.Stopped = true
 		d.Working = false
-	case output == "Blocked by user": // pi asks for no approval, but its sample extension for that says this.
+	case rejected, held:
 		event.Kind = transcript.Rejection
-	case strings.HasPrefix(lastLine, "Command exited with code ") && lastLineStart > 0:
-		output = strings.TrimSpace(output[:lastLineStart])
+		event.ByMachine = how == held
 	}
 	event.Output = func() string { return output }
 	emit(event)
+}
+
+// ending says what cut a call short. The zero value is that nothing did.
+type ending int
+
+const (
+	interrupted ending = iota + 1
+	rejected
+	// held is for a call that one of mull's triggers stopped.
+	held
+)
+
+var holdOpenings = []string{"mull held this call", "mull refused this call", "mull: this goes against a rule"}
+
+// splitEnding reads the line of its own with which pi ends the output of a failed call.
+func splitEnding(output string) (string, ending) {
+	lastLineStart := strings.LastIndexByte(output, '\n') + 1
+	lastLine := output[lastLineStart:]
+	switch {
+	case lastLine == "Command aborted", output == "Operation aborted":
+		return output, interrupted
+	case output == "Blocked by user": // pi asks for no approval, but mull's extension and pi's sample of one say this.
+		return output, rejected
+	case slices.ContainsFunc(holdOpenings, func(opening string) bool { return strings.HasPrefix(output, opening) }):
+		return output, held
+	case strings.HasPrefix(lastLine, "Command exited with code ") && lastLineStart > 0:
+		return strings.TrimSpace(output[:lastLineStart]), 0
+	}
+	return output, 0
 }

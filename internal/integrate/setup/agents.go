@@ -40,7 +40,7 @@ func (m Machine) Cursor() Agent {
 
 // agents are all that the server can be registered in.
 func (m Machine) agents() []Agent {
-	return []Agent{m.In(hosts.Names()[0]).hostAgent(), m.Codex(), m.Cursor()}
+	return []Agent{m.In(hosts.Names()[0]).hostAgent(), m.Codex(), m.In("pi").hostAgent(), m.Cursor()}
 }
 
 func (m Machine) otherAgents() []Agent {

@@ -1,6 +1,7 @@
 package setup
 
 import (
+	"cmp"
 	"maps"
 	"os"
 	"path/filepath"
@@ -53,6 +54,7 @@ func (p *Plan) putOver(present userfile.File, file host.OwnFile) {
 	newHash := project.Hash(file.Text)
 	p.record.Installed[file.Path] = newHash
 
+	part := cmp.Or(file.Part, host.SkillsPart)
 	isBlank := strings.TrimSpace(present.Bytes) == ""
 	removedByUser := p.refresh && wasInstalled && !present.Exists
 	// The user's edit stays for as long as mull has no newer version.
@@ -61,11 +63,11 @@ func (p *Plan) putOver(present userfile.File, file host.OwnFile) {
 	case present.Bytes == file.Text, removedByUser, editOfThisVersion:
 		return
 	case isBlank:
-		p.Describe(host.SkillsPart, file.Path, "install %s", file.Name)
+		p.Describe(part, file.Path, "install %s", file.Name)
 	case project.Hash(present.Bytes) == lastHash:
-		p.Describe(host.SkillsPart, file.Path, "update %s", file.Name)
+		p.Describe(part, file.Path, "update %s", file.Name)
 	default:
-		kept := p.setAside(file.Path, "install "+file.Name)
+		kept := p.setAside(part, file.Path, "install "+file.Name)
 		if !wasInstalled {
 			p.record.Displaced[file.Path] = kept
 		}
@@ -74,9 +76,9 @@ func (p *Plan) putOver(present userfile.File, file host.OwnFile) {
 }
 
 // setAside plans to rename a file that the user wrote or edited, and returns its new path.
-func (p *Plan) setAside(path, purpose string) string {
+func (p *Plan) setAside(part host.Part, path, purpose string) string {
 	kept := safefile.UnusedName(path+".yours-", "")
-	p.Describe(host.SkillsPart, path, "%s, keeping your version as %s", purpose, filepath.Base(kept))
+	p.Describe(part, path, "%s, keeping your version as %s", purpose, filepath.Base(kept))
 	p.then(func() error { return os.Rename(path, kept) })
 	return kept
 }
@@ -84,7 +86,9 @@ func (p *Plan) setAside(path, purpose string) string {
 // RemoveFiles plans to remove the files that setup installed, and to put back those that they displaced.
 func (p *Plan) RemoveFiles(files []host.OwnFile) error {
 	installed := p.record.Installed
+	parts := map[string]host.Part{}
 	for _, file := range files {
+		parts[file.Path] = file.Part
 		// With the record lost, an unedited file is still recognisable.
 		if present, _ := userfile.Read(file.Path); present.Bytes == file.Text {
 			installed[file.Path] = project.Hash(file.Text)
@@ -96,22 +100,22 @@ func (p *Plan) RemoveFiles(files []host.OwnFile) error {
 			return err
 		}
 		if present.Exists && !isLinkedSkill(path) {
-			p.removeFile(present)
+			p.removeFile(cmp.Or(parts[path], host.SkillsPart), present)
 		}
 	}
 	return nil
 }
 
-func (p *Plan) removeFile(present userfile.File) {
+func (p *Plan) removeFile(part host.Part, present userfile.File) {
 	path := present.Path
 	if project.Hash(present.Bytes) == p.record.Installed[path] {
-		p.Describe(host.SkillsPart, path, "remove it")
+		p.Describe(part, path, "remove it")
 		p.then(func() error { return os.Remove(path) })
 	} else {
-		p.setAside(path, "remove it")
+		p.setAside(part, path, "remove it")
 	}
 	if earlier := p.record.Displaced[path]; safefile.Exists(earlier) {
-		p.Describe(host.SkillsPart, path, "put your earlier one back")
+		p.Describe(part, path, "put your earlier one back")
 		p.then(func() error { return os.Rename(earlier, path) })
 	}
 	p.then(func() error {

@@ -1,0 +1,163 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"fmt"
+	"net/http"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	. "mull/internal/dev/testkit"
+)
+
+func TestPiCtrlGEnterEnter(t *testing.T) {
+	inBothModes(t, func(t *testing.T, mode string) {
+		r := newPiRig(t,
+			call("read_file", "path", "src/cart.ts"),
+			call("read_file", "path", ".env"),
+			call("search_text", "pattern", "round|SECRET"),
+			call("run_command", "command", "git log --format=commit:%s"),
+			call("run_command", "command", "rm src/cart.ts"),
+			call("write_file", "path", "src/new.ts", "content", "x"),
+			call("bash", "command", "touch src/new.ts"),
+			piWritesPlan(strings.ReplaceAll(plan, "cart.ts", "basket.ts")), step{text: "Written."}, piWritesPlan(plan))
+		r.Write("shop/.env", "SECRET=hunter2\n")
+		r.plantSeed(mode)
+		r.startPi()
+		r.say("we talked about pennies")
+		r.Wait("Understood.")
+		r.pressCtrlG()
+		r.Press(Enter, "Checked: 1 path and 1 line range exist", "Round once, at the end.", " · $0.")
+		r.Press(Enter, "Plan (from a seed)")
+		Equal(t, "input box", r.inputBox(), draft+"\n\nPlan (from a seed): Money is rounded twice\n\n"+plan)
+		r.checkNoAgentIsLeft()
+
+		agent, _ := r.api.lastRequests()
+		Contains(t, agent, "Totals drift by a cent.", "we talked about pennies", "// prices", "src/cart.ts:3:", "commit:Begin",
+			".env files may hold secrets", "the only file you may write", "src/basket.ts does not exist")
+		Lacks(t, agent, "hunter2")
+		Equal(t, "model", gjson.Get(agent, "model").Str, "big")
+		Equal(t, "changes", r.Git("status", "--porcelain"), "?? .env")
+		transcripts, _ := filepath.Glob(r.Path(".pi/agent/sessions/*/*.jsonl"))
+		Equal(t, "sessions in /resume", len(transcripts), 1)
+		r.quitPi()
+	})
+}
+
+func TestPiReportsAnAPIError(t *testing.T) {
+	inBothModes(t, func(t *testing.T, mode string) {
+		r := newPiRig(t, step{status: http.StatusUnauthorized})
+		r.plantSeed(mode)
+		r.Terminal = OpenTerminal(t, r.Command(binary), 120, 50)
+		r.Wait("Money is rounded twice")
+		r.Press(Enter, "scripted failure", "/login in pi")
+	})
+}
+
+func TestPiIsBriefedAndHeldByTriggers(t *testing.T) {
+	r := newPiRig(t)
+	r.Script("bin/make", "echo ok")
+	r.keepRule("Run the tests before you commit", "--command", "git commit", "--after-edit", "src/**", "--unless-ran", "make test")
+	r.keepRule("Never tag a release", "--command", "git tag", "--action", "block")
+	r.keepRule("Branches are mine to make", "--command", "git branch", "--action", "ask")
+	const commit = "git add src && git commit -m Banner"
+	r.api.converse = inTurn("All done.",
+		func(string) step { return call("write", "path", "src/banner.ts", "content", "export {}\n") },
+		piBash(commit), piBash("make test"), piBash(commit), piBash("git tag v1"), piBash("git branch other"),
+		piBash("mull lesson add 'Always use tabs in this project'"))
+	r.startPi()
+	r.say("add a banner")
+	r.Wait("Allow this call?", "Branches are mine to make")
+	Equal(t, "branches before the answer", r.Git("branch", "--list", "other"), "")
+	r.Press(Enter, "All done.")
+
+	Contains(t, r.api.main[0], "Never tag a release", "memory-capture")
+	_, main := r.api.lastRequests()
+	Equal(t, "times that it was held", strings.Count(main, "mull held this call once"), 1)
+	Contains(t, main, "mull refused this call")
+	Equal(t, "commits", r.Git("log", "--format=%s"), "Banner\nBegin")
+	Equal(t, "what was made", r.Git("for-each-ref", "--format=%(refname)", "refs/tags", "refs/heads/other"), "refs/heads/other")
+	Lacks(t, succeed(r.Home, binary, "context"), "Always use tabs")
+	t.Log(gjson.Get(main, "messages|@reverse|0").Raw)
+	Equal(t, "errors in history", r.Run("history", "errors", "--json").Raw, "")
+
+	// Ctrl+C in the real editor must not reach pi, which would quit.
+	r.Run("config", "set", "editor", r.Script("bin/ed", `trap 'echo kept going > "$1"; exit' INT; echo editing; read -r _`))
+	r.Run("config", "set", "edit_draft_first", "true")
+	r.Press(draft, draft)
+	r.Press(Ctrl('g'), "editing")
+	r.Press(Ctrl('c'), "kept going")
+	r.quitPi()
+}
+
+func TestPiGetsAKnownFix(t *testing.T) {
+	r := newPiRig(t)
+	r.Script("bin/npm", `grep -q cents src/rates.ts && echo "Tests: 1 passed, 1 total" && exit
+echo "TypeError: Cannot read properties of undefined (reading 'couponRate')"; echo "Tests: 1 failed, 1 total"; exit 1`)
+	session := func(prompt string, calls ...func(string) step) (requests []string) {
+		r.Write("shop/src/rates.ts", "export const unit = 'euros';\n")
+		r.api.mu.Lock()
+		r.api.converse, r.api.main = inTurn("That is all.", calls...), nil
+		r.api.mu.Unlock()
+		r.startPi()
+		r.say(prompt)
+		r.Wait("That is all.")
+		if len(calls) == 1 {
+			r.Wait("mull recalled a known fix")
+		}
+		r.quitPi()
+		r.awaitPiHooks()
+		return r.api.main
+	}
+	fix := func(string) step {
+		return call("write", "path", "src/rates.ts", "content", "export const unit = 'cents';\n")
+	}
+	for _, prompt := range []string{"The coupon discount test fails at checkout, please fix the rounding", "Get the suite green"} {
+		session(prompt, piBash("npm test"), fix, piBash("npm test"))
+	}
+	requests := session("Rounding of the coupon discount is failing at checkout again", piBash("npm test"))
+	Contains(t, requests[0], "Recalled by mull", "editing src/rates.ts")
+	Contains(t, requests[1], "this error was fixed here", "by editing src/rates.ts")
+}
+
+func TestTuneThroughPi(t *testing.T) {
+	const rules = "# Rules\n\n- Run the tests.\n"
+	r := newPiRig(t)
+	r.Write("shop/.env", "KEY=made-up-secret\n")
+	r.Write("shop/AGENTS.md", rules)
+	r.Git("add", "AGENTS.md")
+	r.Git("commit", "-m", "Add rules")
+	for i := range 2 {
+		r.Session(fmt.Sprint(i), time.Hour, "> Add a total, see @"+r.Path("shop/.env")+"\n< Done.\n> No, don't use floats for money")
+	}
+	for why, reply := range map[string]step{"malformed": answer(`{"edits": "none"}`), "scripted failure": {status: http.StatusBadRequest}} {
+		r.api.asked, r.api.answers = nil, []step{reply}
+		out, _ := r.Command(binary, "tune", "--yes").CombinedOutput()
+		Contains(t, string(out), "nothing was changed", why)
+	}
+
+	proposal := answer(`{"summary": "Floats, twice.", "edits": [{"type": "add", "after_text": "Run the tests.",
+		"new_text": "- Keep $$ in cents.", "evidence": ["don't use floats for money"]}]}`)
+	r.api.asked, r.api.answers = nil, []step{proposal}
+	Equal(t, "it has a cost", r.Run("tune", "--yes", "--json").Get("cost_usd").Num > 0, true)
+	Equal(t, "the commit", r.Git("show", "HEAD:AGENTS.md"), rules+"- Keep $$ in cents.")
+	Contains(t, r.api.asked[0], "don't use floats for money", "Run the tests.", `"model":"big"`)
+	Lacks(t, r.api.asked[0], "made-up-secret")
+	Equal(t, "tools", gjson.Get(r.api.asked[0], "tools.#.name").Raw, `["StructuredOutput"]`)
+}
+
+func TestPiPassesDoctorAndIsUninstalled(t *testing.T) {
+	r := newPiRig(t)
+	report := succeed(r.Home, binary, "doctor")
+	t.Log(report)
+	Contains(t, report, "1.10.0", "mull.ts")
+	r.Run("uninstall", "--yes")
+	Equal(t, "settings", r.Read(".pi/agent/settings.json"), piSettings)
+	left, _ := filepath.Glob(r.Path(".pi/agent/*/*"))
+	Equal(t, "files left", strings.Join(left, " "), "")
+}
