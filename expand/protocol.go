@@ -31,6 +31,8 @@ type order struct {
 type orderedSession struct {
 	ID  string `json:"sessionId"`
 	Dir string `json:"cwd"`
+	// Host is the conversation's, which need not be the thought agent's.
+	Host string `json:"host,omitempty"`
 }
 
 // report is a line that a worker prints. One field is set.

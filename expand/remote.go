@@ -98,7 +98,7 @@ func orderFor(request Request, background bool) order {
 		Model:           request.Config.Get(config.Model),
 		ContextTurns:    request.Config.Get(config.ContextTurns),
 		SkipPermissions: request.Config.Bool(config.SkipPermissions) && !background,
-		Conversation:    orderedSession{ID: request.Conversation.ID, Dir: request.Conversation.Dir},
+		Conversation:    orderedSession{ID: request.Conversation.ID, Dir: request.Conversation.Dir, Host: request.Conversation.Host},
 		Draft:           request.Draft,
 		Background:      background,
 		Evidence:        request.Evidence,

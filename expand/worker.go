@@ -128,7 +128,7 @@ func (o order) request() (Request, error) {
 		Project:      found,
 		Dirs:         o.Dirs,
 		Config:       settings,
-		Conversation: host.Session{ID: o.Conversation.ID, Dir: o.Conversation.Dir},
+		Conversation: host.Session{ID: o.Conversation.ID, Dir: o.Conversation.Dir, Host: o.Conversation.Host},
 		Draft:        o.Draft,
 		Evidence:     o.Evidence,
 	}, nil

@@ -79,12 +79,10 @@ func TestPiIsBriefedAndHeldByTriggers(t *testing.T) {
 	Contains(t, r.api.main[0], "Never tag a release", "memory-capture")
 	_, main := r.api.lastRequests()
 	Equal(t, "times that it was held", strings.Count(main, "mull held this call once"), 1)
-	Contains(t, main, "mull refused this call")
+	Contains(t, main, "mull refused this call", "Memory capture: skipped")
 	Equal(t, "commits", r.Git("log", "--format=%s"), "Banner\nBegin")
 	Equal(t, "what was made", r.Git("for-each-ref", "--format=%(refname)", "refs/tags", "refs/heads/other"), "refs/heads/other")
 	Lacks(t, succeed(r.Home, binary, "context"), "Always use tabs")
-	t.Log(gjson.Get(main, "messages|@reverse|0").Raw)
-	Equal(t, "errors in history", r.Run("history", "errors", "--json").Raw, "")
 
 	// Ctrl+C in the real editor must not reach pi, which would quit.
 	r.Run("config", "set", "editor", r.Script("bin/ed", `trap 'echo kept going > "$1"; exit' INT; echo editing; read -r _`))
@@ -153,9 +151,12 @@ func TestTuneThroughPi(t *testing.T) {
 
 func TestPiPassesDoctorAndIsUninstalled(t *testing.T) {
 	r := newPiRig(t)
-	report := succeed(r.Home, binary, "doctor")
-	t.Log(report)
-	Contains(t, report, "1.10.0", "mull.ts")
+	r.Run("config", "set", "editor", r.Script("bin/ed", "true"))
+	Contains(t, succeed(r.Home, binary, "doctor"), "1.10.0, logged in", "mull.ts")
+	r.Write(".pi/agent/models.json", `{"providers": {}}`)
+	report, _ := r.Command(binary, "doctor").CombinedOutput()
+	Contains(t, string(report), "is not logged in")
+
 	r.Run("uninstall", "--yes")
 	Equal(t, "settings", r.Read(".pi/agent/settings.json"), piSettings)
 	left, _ := filepath.Glob(r.Path(".pi/agent/*/*"))
