@@ -106,6 +106,9 @@ func (m *model) warnings() string {
 		}
 		warnings = append(warnings, t.warning.Render(paused))
 	}
+	if m.conversation.WasLeftRunning() {
+		warnings = append(warnings, t.warning.Render(m.conversation.Host+" is not paused"))
+	}
 	if m.app.Config.Bool(config.SkipPermissions) {
 		warnings = append(warnings, t.bad.Render("permissions skipped"))
 	}

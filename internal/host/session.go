@@ -53,10 +53,15 @@ type SessionStatus string
 const (
 	Working SessionStatus = "working"
 	Asking  SessionStatus = "asking"
+	// Running is Working in a host that goes on while its editor is open.
+	Running SessionStatus = "running"
 )
 
 // MidTurn reports whether a turn is under way behind the editor.
 func (s Session) MidTurn() bool { return s.Status == Working }
+
+// WasLeftRunning reports whether the editor was opened during a turn that it does not pause.
+func (s Session) WasLeftRunning() bool { return s.Status == Running }
 
 // AskingUser reports whether the editor was opened on the answer to a question, not on a prompt.
 func (s Session) AskingUser() bool { return s.Status == Asking }

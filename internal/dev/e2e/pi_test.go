@@ -5,7 +5,9 @@ package e2e
 import (
 	"fmt"
 	"net/http"
+	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -90,6 +92,93 @@ func TestPiIsBriefedAndHeldByTriggers(t *testing.T) {
 	r.Press(draft, draft)
 	r.Press(Ctrl('g'), "editing")
 	r.Press(Ctrl('c'), "kept going")
+	r.quitPi()
+}
+
+func TestPiAsksInThePaneAboutACommand(t *testing.T) {
+	r := newPiRig(t, call("run_command", "command", "make test"), piWritesPlan(plan))
+	r.Script("bin/make", "echo the tests have run")
+	r.plantSeed("interactive")
+	r.Terminal = OpenTerminal(t, r.Command(binary), 120, 50)
+	r.Wait("Money is rounded twice")
+	r.Press(Enter, "Allow this command?", "make test")
+	r.Press(Enter, "Checked: 1 path and 1 line range exist")
+	agent, _ := r.api.lastRequests()
+	Contains(t, agent, "the tests have run")
+}
+
+func TestPiGoesOnBehindTheEditor(t *testing.T) {
+	r := newPiRig(t)
+	r.plantSeed("auto")
+	slow := call("write", "path", "late.ts", "content", "late\n")
+	slow.gate = make(chan struct{})
+	r.api.converse = inTurn("Finished.", func(string) step { return slow })
+	r.startPi()
+	r.say("add a file")
+	r.Wait("Working")
+	r.pressCtrlG()
+	r.Wait("pi is not paused")
+	close(slow.gate)
+	Eventually(t, r.Text, func() bool { _, main := r.api.lastRequests(); return strings.Contains(main, "late.ts") })
+	Lacks(t, r.Wait("Money is rounded twice"), "late.ts")
+	r.Press(Esc, "Finished.")
+	Equal(t, "input box", r.inputBox(), draft)
+	r.quitPi()
+}
+
+func TestPiStopsWhenItsGuardIsGone(t *testing.T) {
+	write := call("run_command", "command", "touch made")
+	write.gate = make(chan struct{})
+	r := newPiRig(t, write)
+	r.plantSeed("auto")
+	go func() {
+		defer close(write.gate)
+		Eventually(t, func() string { return "no request" }, func() bool { agent, _ := r.api.lastRequests(); return agent != "" })
+		manifests, _ := filepath.Glob(r.Path(".local/state/mull/runs/*/run.json"))
+		_ = os.Remove(strings.Join(manifests, ""))
+	}()
+	out, _ := r.Command(binary, "expand", r.seed).CombinedOutput()
+	Contains(t, string(out), "the agent was stopped, because mull's guard did not run")
+	Equal(t, "changes", r.Git("status", "--porcelain"), "")
+}
+
+func TestPiIsHeldOnceAtAStop(t *testing.T) {
+	r := newPiRig(t)
+	r.keepRule("Test before you finish", "--stop", "--unless-ran", "make test", "--action", "block")
+	r.api.converse = inTurn("Finished.", func(string) step { return call("write", "path", "a.ts", "content", "a\n") })
+	succeed(r.Home, "pi", "-p", "add a file")
+	Equal(t, "requests", len(r.api.main), 3)
+	Contains(t, r.api.main[2], "a rule for the end of a turn")
+}
+
+func TestPiIsNudgedAndWritesASeed(t *testing.T) {
+	r := newPiRig(t)
+	find := func(request, pattern string) string {
+		return regexp.MustCompile(pattern).FindStringSubmatch(gjson.Get(request, "messages").Raw)[1]
+	}
+	followSkill := inTurn("Reflected.",
+		func(string) step { return call("read", "path", r.Path(".pi/agent/skills/reflection/SKILL.md")) },
+		func(request string) step {
+			return call("write", "path", find(request, "to `([^`]+NAME.md)`"), "content", "Title: Cents drift\n\nIt came up twice.\n")
+		},
+		func(request string) step {
+			return call("bash", "command", find(request, `(/\S+ seed write --file [^\\]+)`))
+		})
+	r.api.converse = func(request string) step {
+		if strings.Contains(request, "run the reflection skill") {
+			return followSkill(request)
+		}
+		return step{text: fmt.Sprintf("Understood %d.", strings.Count(request, "message number"))}
+	}
+	r.startPi()
+	for turn := 1; !strings.Contains(r.Text(), "Reflected.") && turn <= 25; turn++ {
+		r.say(fmt.Sprintf("message number %d", turn))
+		r.Until("the end of the turn", func(screen string) bool {
+			isAnswered := strings.Contains(screen, fmt.Sprintf("Understood %d.", turn)) || strings.Contains(screen, "Reflected.")
+			return isAnswered && !strings.Contains(screen, "Working")
+		})
+	}
+	Equal(t, "seeds", r.Run("seed", "list").Get("#.title").Raw, `["Cents drift"]`)
 	r.quitPi()
 }
 

@@ -9,6 +9,7 @@ import (
 	"mull/internal/files/jsondoc"
 	"mull/internal/files/safefile"
 	"mull/internal/host"
+	"mull/internal/text/hint"
 )
 
 // Site says where pi keeps its settings.
@@ -22,10 +23,7 @@ func (h Host) Install(plan host.Planner, mull host.Installation, options host.In
 	if err != nil {
 		return nil, err
 	}
-	formerEditors, err := setting.install(options.Refresh)
-	if err != nil {
-		return nil, err
-	}
+	formerEditors := setting.install(options.Refresh)
 	return formerEditors, plan.PutFiles(h.ownFiles(mull))
 }
 
@@ -78,8 +76,12 @@ func (h Host) ownFiles(mull host.Installation) []host.OwnFile {
 
 // Checklist says what each installed part does.
 func (Host) Checklist(mull host.Installation) []host.Check {
+	editor := host.Check{Name: host.EditorPart, State: host.OK, Detail: "opens " + mull.Program}
+	if _, err := editorCommand(mull.Program); err != nil {
+		editor = host.Check{Name: host.EditorPart, State: host.Broken, Detail: err.Error(), Fix: hint.Of(err)}
+	}
 	return []host.Check{
-		{Name: host.EditorPart, State: host.OK, Detail: "opens " + mull.Program},
+		editor,
 		{Name: host.HooksPart, State: host.OK, Detail: "the extension mull.ts runs " + mull.HookCommand + " pi"},
 		{Name: host.SkillsPart, State: host.OK, Detail: "/skill:reflection, /skill:memory-capture and /skill:mull"},
 	}

@@ -52,15 +52,16 @@ func (h Host) readEditorSetting(plan host.Planner, mull host.Installation) (edit
 }
 
 // install returns the editors that pi would have tried until now, best first.
-func (s editorSetting) install(refresh bool) (formerEditors []string, err error) {
-	command, err := editorCommand(s.mull.Program)
-	if err != nil {
-		return nil, err
+func (s editorSetting) install(refresh bool) (formerEditors []string) {
+	command, unusable := editorCommand(s.mull.Program)
+	if unusable != nil {
+		// The rest of mull works without Ctrl+G, and so setup goes on.
+		s.plan.Note("%v; %s.", unusable, hint.Of(unusable))
 	}
 	current := s.settings.Get(editorKey).Str
 	userChoseAnother := refresh && !s.mull.IsMull(current)
 	edited := s.file
-	if current != command && !userChoseAnother {
+	if current != command && !userChoseAnother && unusable == nil {
 		edited = s.file.WithText(string(s.settings.Put(command, editorKey)))
 		s.plan.Describe(host.EditorPart, s.file.Path, "set %s to %s", editorKey, command)
 		s.plan.Rewrite(s.file, edited)
@@ -72,9 +73,9 @@ func (s editorSetting) install(refresh bool) (formerEditors []string, err error)
 	}
 	s.plan.KeepRecord(record)
 	if refresh || s.mull.IsMull(current) {
-		return nil, nil
+		return nil
 	}
-	return []string{current, os.Getenv("VISUAL"), os.Getenv("EDITOR")}, nil
+	return []string{current, os.Getenv("VISUAL"), os.Getenv("EDITOR")}
 }
 
 // editorCommand names the program in one word, since pi splits the setting at spaces and knows no quotes.
@@ -88,7 +89,7 @@ func editorCommand(program string) (string, error) {
 		return name, nil
 	}
 	err = fmt.Errorf("pi cannot start %s as its editor, because the path has a space", program)
-	return "", hint.Add(err, "add that folder to PATH, or install mull in another")
+	return "", hint.Add(err, "add that folder to PATH, or install mull in another, and run mull setup pi again")
 }
 
 func (s editorSetting) uninstall() {

@@ -36,10 +36,10 @@ function describeToEditor(pi: ExtensionAPI) {
 		process.env.MULL_PI_DIR = ctx.cwd;
 		process.env.MULL_PI_STATUS = "";
 	});
-	pi.on("agent_start", () => void (process.env.MULL_PI_STATUS = "working"));
+	pi.on("agent_start", () => void (process.env.MULL_PI_STATUS = "running"));
 	pi.on("agent_settled", () => void (process.env.MULL_PI_STATUS = ""));
 	pi.on("ui_prompt_start", () => void (process.env.MULL_PI_STATUS = "asking"));
-	pi.on("ui_prompt_end", (_, ctx) => void (process.env.MULL_PI_STATUS = ctx.isIdle() ? "" : "working"));
+	pi.on("ui_prompt_end", (_, ctx) => void (process.env.MULL_PI_STATUS = ctx.isIdle() ? "" : "running"));
 }
 
 function reportSessions(pi: ExtensionAPI) {
@@ -64,6 +64,8 @@ function reportTurns(pi: ExtensionAPI) {
 	let lastReply = "";
 	let forced = false;
 	pi.on("before_agent_start", async (event, ctx) => {
+		// A turn that another extension starts has no prompt.
+		if (!("prompt" in event)) return;
 		const { toModel } = await tell(ctx, { event: "prompt", prompt: event.prompt });
 		return toModel ? { message: hidden(toModel) } : undefined;
 	});

@@ -149,7 +149,8 @@ function register(pi: ExtensionAPI, { name, description, properties, required, a
 		parameters: { type: "object", properties, required, additionalProperties: false },
 		// Two questions at once would hide each other.
 		executionMode: "sequential",
-		async execute(id, given: Arguments, signal, _, ctx) {
+		async execute(id, checked, signal, _, ctx) {
+			const given = checked as unknown as Arguments;
 			// The guard judges the very path that is then used.
 			const args = "path" in properties ? { ...given, path: resolve(ctx.cwd, given.path ?? ".") } : given;
 			if (settings.guarded) await passGuard(ctx, { id, name, arguments: args }, args.command);
