@@ -67,7 +67,7 @@ func prepareFolder(request Request) (folder, error) {
 		Root:        request.Project.Root,
 		Interactive: request.Interactive,
 		Original:    request.original(),
-		Host:        string(request.host().Name()),
+		Host:        request.Dirs.Host,
 		Denied:      denied,
 		Allowed:     request.allowance(),
 	}

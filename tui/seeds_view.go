@@ -159,6 +159,6 @@ func (s *seedsTab) waysToAFirstSeed() string {
 	if !s.m.hasDraft() {
 		return key(actNew) + " writes one, and your agent's reflection skill notes some."
 	}
-	const ways = "%s writes one, %s parks your draft as one, and %s edits the draft. /reflection asks the agent for some."
+	const ways = "%s writes one, %s parks your draft as one, and %s edits the draft. Your agent's reflection skill notes some."
 	return fmt.Sprintf(ways, key(actNew), key(actPark), key(actEditDraft))
 }

@@ -179,7 +179,7 @@ func (m Machine) checkSettings(p project.Project, settings config.Config) []host
 		checks = append(checks, disabled)
 	}
 	if settings.Get(config.Nudge) == config.NudgeOff {
-		checks = append(checks, passed("nudge", "off, so seeds come only from /reflection and from you"))
+		checks = append(checks, passed("nudge", "off, so seeds come only from the reflection skill and from you"))
 	}
 	return checks
 }

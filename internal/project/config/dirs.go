@@ -23,7 +23,7 @@ type Dirs struct {
 	// State holds everything else. Paths names what is in it.
 	State string
 	// Host names the coding agent that this process uses, and so whose folder counts. "" is Claude Code.
-	Host string
+	Host string `json:",omitempty"`
 }
 
 // ClaudeDirVariable chooses Dirs.Claude, and so the default place of the store.
