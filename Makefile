@@ -1,5 +1,6 @@
 CLAUDE_CODE_VERSION := 2.1.358
 OLDEST_CLAUDE_CODE := 2.1.185
+CODEX_VERSION := 0.177.3
 PI_VERSION := 1.10.0
 # pi needs a newer Node than many machines have, so the tests bring their own.
 NODE_PLATFORM := $(shell uname -sm | tr 'A-Z ' 'a-z-' | sed 's/x86_64/x64/; s/aarch64/arm64/')
@@ -71,8 +72,13 @@ picture: build
 	npm install --prefix $(@D) --no-audit --no-fund --ignore-scripts @earendil-works/pi-coding-agent@$* $(PI_NODE)
 	touch $@
 
+.cache/codex-%/installed:
+	npm install --prefix $(@D) --no-audit --no-fund --ignore-scripts @openai/codex@$*
+	touch $@
+
+e2e: export CODEX_BIN = $(shell ls "$(CURDIR)/.cache/codex-$(CODEX_VERSION)"/node_modules/@openai/codex-*/vendor/*/bin/codex 2>/dev/null)
 e2e: export PI_BIN_DIR = $(CURDIR)/.cache/pi-$(PI_VERSION)/node_modules/.bin
-e2e: .cache/pi-$(PI_VERSION)/installed
+e2e: .cache/codex-$(CODEX_VERSION)/installed .cache/pi-$(PI_VERSION)/installed
 	$(MAKE) -j2 .cache/claude-code-$(CLAUDE_CODE_VERSION)/installed .cache/claude-code-$(OLDEST_CLAUDE_CODE)/installed
 	CLAUDE_BIN="$(call claude_program,$(CLAUDE_CODE_VERSION))" OLDEST_CLAUDE_BIN="$(call claude_program,$(OLDEST_CLAUDE_CODE))" \
 		go test -tags e2e -count=1 -v ./internal/dev/e2e

@@ -59,7 +59,7 @@ const (
 	Working                    // the agent is at work
 	Answered                   // the user has answered its question
 	Idle                       // it is the user's turn
-	Spent                      // CostUSD has grown
+	Spent                      // CostUSD or Tokens has grown
 	PlanReady                  // Plan is new, checked and saved
 )
 
@@ -68,6 +68,7 @@ type Event struct {
 	Kind       EventKind
 	Tool, Text string
 	CostUSD    float64
+	Tokens     int64 `json:",omitempty"`
 	Plan       *Plan
 }
 
@@ -76,10 +77,15 @@ type Outcome struct {
 	Plan    *Plan
 	Err     error
 	CostUSD float64
+	// Tokens is the measure where the host reports no cost, and otherwise 0.
+	Tokens int64
 }
 
 // ErrNoPlan is the outcome of an agent that finished without writing a plan.
 var ErrNoPlan = errors.New("the agent ended without writing a plan")
+
+// ErrNoSteering is why a plan cannot be revised in a host that has no safe pane.
+var ErrNoSteering = errors.New("this agent cannot be kept read-only in a pane, so it cannot be steered")
 
 // systemClock is where this package learns the time.
 func systemClock() clock.Clock { return clock.System() }
@@ -118,8 +124,8 @@ func (r Request) check() error {
 	if _, err := r.host().Find(); err != nil {
 		return err
 	}
-	if r.Interactive && !r.host().HasSafePane() {
-		return errors.New("this agent cannot be guarded in a pane, so it runs only in the mode auto")
+	if r.Revise != nil && !r.host().HasSafePane() {
+		return ErrNoSteering
 	}
 	if err := r.checkDraft(); err != nil {
 		return err

@@ -10,6 +10,7 @@ import (
 
 	"mull/internal/files/jsondoc"
 	"mull/internal/files/safefile"
+	"mull/internal/host"
 	"mull/internal/host/budget"
 	"mull/internal/project/config"
 	"mull/internal/project/state"
@@ -23,15 +24,19 @@ type Job struct {
 	Running bool      `json:"running"`
 	Started time.Time `json:"started_at"`
 	// Step is what the agent did last, and Failure why it gave no plan.
-	Step      string  `json:"step,omitempty"`
-	Failure   string  `json:"failure,omitempty"`
-	CostUSD   float64 `json:"cost_usd"`
+	Step    string  `json:"step,omitempty"`
+	Failure string  `json:"failure,omitempty"`
+	CostUSD float64 `json:"cost_usd"`
+	// Tokens is the measure where the host reports no cost.
+	Tokens    int64   `json:"tokens,omitempty"`
 	BudgetUSD float64 `json:"budget_usd"`
 	// Ended is when it failed. Partial is set if it had written a plan by then.
 	Ended   time.Time `json:"ended_at,omitzero"`
 	Partial bool      `json:"partial,omitempty"`
 	PID     int       `json:"pid"`
 }
+
+func (j Job) charge() float64 { return host.Charge(j.CostUSD, j.Tokens) }
 
 // storedJob is a job as its file has it.
 type storedJob struct {

@@ -64,11 +64,12 @@ func (p packedError) unpack() error {
 type packedOutcome struct {
 	Plan         *Plan
 	CostUSD      float64
+	Tokens       int64 `json:",omitempty"`
 	Err, SaveErr packedError
 }
 
 func packOutcome(outcome Outcome) packedOutcome {
-	packed := packedOutcome{Plan: outcome.Plan, CostUSD: outcome.CostUSD, Err: packError(outcome.Err)}
+	packed := packedOutcome{Plan: outcome.Plan, CostUSD: outcome.CostUSD, Tokens: outcome.Tokens, Err: packError(outcome.Err)}
 	if outcome.Plan != nil {
 		packed.SaveErr = packError(outcome.Plan.SaveErr)
 	}
@@ -79,5 +80,5 @@ func (p packedOutcome) unpack() Outcome {
 	if p.Plan != nil {
 		p.Plan.SaveErr = p.SaveErr.unpack()
 	}
-	return Outcome{Plan: p.Plan, Err: p.Err.unpack(), CostUSD: p.CostUSD}
+	return Outcome{Plan: p.Plan, Err: p.Err.unpack(), CostUSD: p.CostUSD, Tokens: p.Tokens}
 }

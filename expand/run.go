@@ -51,6 +51,7 @@ type payment struct {
 
 // Start launches the agent. Ending ctx stops it, as Stop does.
 func Start(ctx context.Context, request Request) (*Run, error) {
+	request.Interactive = request.Interactive && request.host().HasSafePane()
 	if err := request.check(); err != nil {
 		return nil, err
 	}
@@ -193,10 +194,15 @@ func (r *Run) supervise() {
 	}
 	if r.outcome.Plan == nil {
 		r.fail(r.ctx.Err())
-		r.fail(hint.Add(ErrNoPlan, "try again, or steer it in the mode interactive"))
+		next := "try again"
+		if r.request.host().HasSafePane() {
+			next += ", or steer it in the mode interactive"
+		}
+		r.fail(hint.Add(ErrNoPlan, "%s", next))
 	}
 	call.Seconds = elapsed().Round(time.Second).Seconds()
 	call.CostUSD = r.outcome.CostUSD
+	call.Tokens = r.outcome.Tokens
 	r.payment.record(call)
 }
 
@@ -244,6 +250,7 @@ func (r *Run) emit(event Event) {
 
 func (r *Run) relay(event host.AgentEvent) {
 	r.noteCost(event.Usage.CostUSD)
+	r.noteTokens(event.Usage.Tokens)
 	switch {
 	case event.Err != nil:
 		r.fail(event.Err)
@@ -267,7 +274,15 @@ func (r *Run) shortenPaths(s string) string {
 func (r *Run) noteCost(totalUSD float64) {
 	if totalUSD > r.outcome.CostUSD {
 		r.outcome.CostUSD = totalUSD
+		r.outcome.Tokens = 0
 		r.emit(Event{Kind: Spent, CostUSD: totalUSD})
+	}
+}
+
+func (r *Run) noteTokens(total int64) {
+	if r.outcome.CostUSD == 0 && total > r.outcome.Tokens {
+		r.outcome.Tokens = total
+		r.emit(Event{Kind: Spent, Tokens: total})
 	}
 }
 

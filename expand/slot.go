@@ -47,12 +47,13 @@ func (s *slot) claim(request Request, job *Job) error {
 	if running == 0 {
 		safefile.RemoveOlder(string(s.jobs.JobsFolder), failuresKeptFor)
 	}
-	if err := checkLimits(request.Config, running, job.CostUSD); err != nil {
+	if err := checkLimits(request.Config, running, job.charge()); err != nil {
 		return err
 	}
 
 	call := request.newCall()
 	call.CostUSD = job.CostUSD
+	call.Tokens = job.Tokens
 	reservation, err := request.budget().Reserve(call, request.Config.Number(config.BackgroundCost))
 	if err != nil {
 		return err

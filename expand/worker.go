@@ -203,6 +203,7 @@ func (w *worker) note(event Event) {
 	switch event.Kind {
 	case Spent:
 		w.job.CostUSD = event.CostUSD
+		w.job.Tokens = event.Tokens
 	case Called, Trouble:
 		step := strings.TrimSpace(event.Tool + " " + event.Text)
 		w.job.Step = text.Clip(text.Line(step), maxStepLength)
@@ -216,9 +217,9 @@ func (w *worker) note(event Event) {
 		_ = w.slot.reservation.Spent(event.CostUSD)
 	}
 	_ = w.slot.save(w.job)
-	if w.job.CostUSD > w.job.BudgetUSD {
+	if w.job.charge() > w.job.BudgetUSD {
 		w.stopReason = fmt.Errorf("it reached its budget of %s (%s, %s)",
-			text.Dollars(w.job.BudgetUSD), config.BackgroundCost, config.DailyCost)
+			budget.DescribeCap(w.job.BudgetUSD, w.job.Tokens > 0), config.BackgroundCost, config.DailyCost)
 	}
 }
 
@@ -241,6 +242,7 @@ func (w *worker) endedJob(outcome Outcome) Job {
 	job.Running = false
 	job.Ended = systemClock().Now()
 	job.CostUSD = outcome.CostUSD
+	job.Tokens = outcome.Tokens
 
 	failure := cmp.Or(w.stopReason, outcome.Err)
 	if errors.Is(failure, context.Canceled) {

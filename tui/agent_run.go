@@ -26,6 +26,7 @@ type agentRun struct {
 
 	steps   []expand.Event
 	costUSD float64
+	tokens  int64
 	// idle is set while it is the user's turn, and fixing while the agent mends a plan that the checks sent back.
 	idle   bool
 	fixing bool
@@ -74,6 +75,7 @@ func (r *agentRun) apply(step expand.Event) tea.Cmd {
 	switch step.Kind {
 	case expand.Spent:
 		r.costUSD = step.CostUSD
+		r.tokens = step.Tokens
 	case expand.Answered:
 		r.pane.unsent = 0 // A choice is made without Enter.
 		return r.resume()
@@ -131,6 +133,7 @@ func (r *agentRun) ended() tea.Cmd {
 	outcome := stop()
 	r.plan = outcome.Plan
 	r.costUSD = outcome.CostUSD
+	r.tokens = outcome.Tokens
 	if r.plan == nil {
 		return r.m.failWithoutPlan(r.entry, outcome.Err)
 	}
@@ -161,8 +164,8 @@ func (r *agentRun) resize(area size) {
 func (r *agentRun) spent() string {
 	elapsed := r.m.now().Sub(r.started)
 	spent := fmt.Sprintf("%d:%02d", int(elapsed.Minutes()), int(elapsed.Seconds())%60)
-	if r.costUSD > 0 {
-		spent += r.m.theme.dot + text.Dollars(r.costUSD)
+	if r.costUSD > 0 || r.tokens > 0 {
+		spent += r.m.theme.dot + text.Spent(r.costUSD, r.tokens)
 	}
 	return spent
 }

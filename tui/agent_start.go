@@ -44,6 +44,7 @@ func (m *model) startAgent(entry *seeds.Entry, revise *expand.Plan, interactive 
 	a := m.app
 	request := m.request()
 	request.Revise = revise
+	interactive = interactive && a.Host.HasSafePane()
 	request.Interactive = interactive
 	request.Enhance = entry == theDraft
 	withOffer := m.insertOffer(entry)

@@ -102,6 +102,9 @@ func (r *review) caution() string {
 
 // steer goes back to the agent, or starts one on this plan.
 func (r *review) steer() tea.Cmd {
+	if !r.m.app.Host.HasSafePane() {
+		return r.m.fail(hint.Add(expand.ErrNoSteering, "edit the plan yourself, or expand the seed again"))
+	}
 	if r.m.agent == nil {
 		return r.m.startAgent(r.entry, r.plan, true)
 	}

@@ -47,7 +47,7 @@ func (w workspace) override(name, value string) error {
 
 func (c *cli) wantsPane(w workspace) bool {
 	hasTerminal := isTerminal(os.Stdin) && isTerminal(os.Stderr)
-	return hasTerminal && !c.json && w.Config.Get(config.Mode) == config.Interactive
+	return hasTerminal && !c.json && w.Host.HasSafePane() && w.Config.Get(config.Mode) == config.Interactive
 }
 
 func (c *cli) expandCommand() *cobra.Command {
@@ -123,7 +123,7 @@ func (c *cli) runAuto(w workspace, request expand.Request, opening string) error
 		return outcome.Err
 	}
 	progress("Checked: " + outcome.Plan.Checked())
-	progress("Done, for " + text.Dollars(outcome.CostUSD))
+	progress("Done, for " + text.Spent(outcome.CostUSD, outcome.Tokens))
 	c.printPlan(w.Project.Root, outcome)
 	return errors.Join(outcome.Err, outcome.Plan.SaveErr)
 }
@@ -144,5 +144,8 @@ func (c *cli) printPlan(root string, outcome expand.Outcome) {
 		doc = jsondoc.Empty.Set("original", plan.Original).Set("prompt", plan.Rewrite())
 	}
 	doc = doc.Set("conclusion", plan.Conclusion).Set("path", plan.Path)
+	if outcome.Tokens > 0 {
+		doc = doc.Set("tokens", outcome.Tokens)
+	}
 	printJSON(doc.Set("checked", plan.Checked()).Set("faults", faults).Set("cost_usd", outcome.CostUSD))
 }

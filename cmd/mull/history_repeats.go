@@ -87,7 +87,7 @@ func printReading(r repeats.Report) {
 		printWrapped("Refused ", why)
 	}
 	fmt.Printf("The model read %s and found %s, for %s.\n",
-		text.Count(r.Read, "message"), text.Count(len(r.Found), "repeat"), text.Dollars(r.CostUSD))
+		text.Count(r.Read, "message"), text.Count(len(r.Found), "repeat"), text.Spent(r.CostUSD, r.Tokens))
 	if len(r.Found) > 0 {
 		fmt.Println("Ctrl+G lists those that are not kept yet, and Ctrl+L there keeps one.")
 	}

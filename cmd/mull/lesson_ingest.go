@@ -88,7 +88,7 @@ you repeat, and another reads the rest, newest first. Each has a cost cap; --max
 		}
 		request.Step = func(done, total int) {
 			line.say(fmt.Sprintf("Asking %s: %d of %d sessions and commits read, %s",
-				request.Asker.Model, done, total, text.Dollars(request.Asker.SpentUSD)))
+				request.Asker.Model, done, total, text.Spent(request.Asker.SpentUSD, request.Asker.SpentTokens)))
 		}
 		report, err := w.IngestLessons(ctx, request)
 		line.clear()
@@ -101,6 +101,7 @@ you repeat, and another reads the rest, newest first. Each has a cost cap; --max
 		}
 		if !onlyRepeats {
 			report.CostUSD -= report.Repeats.CostUSD
+			report.Tokens -= report.Repeats.Tokens
 			w.printIngest(report.Report, request.Asker != nil, err == nil)
 		}
 		return err
@@ -139,7 +140,7 @@ func (w workspace) printIngest(r *ingest.Report, withModel, finished bool) {
 		printWrapped("Refused ", why)
 	}
 	if withModel && (r.Read > 0 || r.CostUSD > 0 || finished) {
-		fmt.Printf("The model read %d sessions and commits, for %s.\n", r.Read, text.Dollars(r.CostUSD))
+		fmt.Printf("The model read %d sessions and commits, for %s.\n", r.Read, text.Spent(r.CostUSD, r.Tokens))
 	}
 	if r.Unread > 0 && finished {
 		fmt.Printf("The cost cap left %d older ones for the next run.\n", r.Unread)

@@ -153,12 +153,11 @@ func (c *cli) planInstall(machine setup.Machine, mode setup.Mode, options setupO
 }
 
 func (c *cli) register(machine setup.Machine, name string, dryRun bool) error {
-	agents := map[string]setup.Agent{"codex": machine.Codex(), "cursor": machine.Cursor()}
-	agent, known := agents[strings.ToLower(name)]
-	if !known {
+	if name != "cursor" {
 		err := fmt.Errorf("setup takes claude, codex, pi or cursor, not %q", name)
 		return misuse(hint.Add(err, "any other agent can run the MCP server: mull mcp"))
 	}
+	agent := machine.Cursor()
 	plan, err := machine.Register(agent)
 	if err != nil {
 		return err

@@ -150,7 +150,7 @@ func (c *cli) proposeWithModel(
 	}
 	warn(proposal.Problems...)
 	if err != nil && proposal.Batches > 0 {
-		next := cmp.Or(hint.Of(err), "the attempt cost "+text.Dollars(proposal.CostUSD))
+		next := cmp.Or(hint.Of(err), "the attempt cost "+text.Spent(proposal.CostUSD, proposal.Tokens))
 		err = hint.Add(fmt.Errorf("nothing was changed: %w", err), "%s", next)
 	}
 	return target, proposal, err

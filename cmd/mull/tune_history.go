@@ -46,7 +46,7 @@ func (w workspace) printTunings(runs []tunelog.Run) {
 			when(run.Time),
 			w.shortPath(run.Target),
 			fmt.Sprintf("%+d", run.BytesAfter-run.BytesBefore),
-			text.Dollars(run.CostUSD),
+			text.Spent(run.CostUSD, run.Tokens),
 			commit,
 			strings.Join(edits, ", "),
 		})

@@ -45,6 +45,7 @@ func (a *App) IngestLessons(ctx context.Context, request IngestRequest) (done In
 		}
 	}
 	done.CostUSD += done.Repeats.CostUSD
+	done.Tokens += done.Repeats.Tokens
 	if os.Getenv(backgroundVariable) != "" {
 		a.noteIngest(err)
 	}

@@ -1,6 +1,8 @@
 package app
 
 import (
+	"slices"
+
 	"mull/internal/host"
 	"mull/internal/project/config"
 )
@@ -16,7 +18,7 @@ func (a *App) modelConfigAt(place host.Place) config.Config {
 	pin := a.Host.PolicyAt(place).Pin
 	settings := a.Config
 	for _, name := range config.ModelSettings {
-		if !a.Config.Chosen(name) {
+		if !a.Config.Chosen(name) || slices.Contains(pin.Lacks, a.Config.Get(name)) {
 			settings = settings.With(name, pin.InPlaceOf(a.Config.Get(name)))
 		}
 	}

@@ -40,6 +40,7 @@ type ToolNames struct {
 	// Shell runs a command. It is empty if a run has no shell.
 	Shell string
 	// Write is the tool with which the agent hands over its plan.
+	// It is empty if the plan is the agent's last message, and a sandbox keeps the run from writing.
 	Write string
 }
 

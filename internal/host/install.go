@@ -50,6 +50,8 @@ type Site struct {
 	DirVariable string
 	// ServerFile lists its MCP servers. Setup edits it, since agents share the two formats of such a list.
 	ServerFile string
+	// WantsServer is set if setup registers mull there without being asked to.
+	WantsServer bool
 }
 
 // Installation is the mull that a host is to be wired to.

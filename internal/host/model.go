@@ -23,6 +23,22 @@ type Models interface {
 // Price is in dollars for a million tokens.
 type Price struct{ Input, Output float64 }
 
+// NominalPrice is what tokens count for against a cap, where a host reports no cost.
+var NominalPrice = Price{Input: nominalUSD, Output: nominalUSD}
+
+const nominalUSD = 2
+
+// Charge returns what work counts for against a cap: its cost or, if none was reported, its tokens.
+func Charge(costUSD float64, tokens int64) float64 {
+	if costUSD > 0 {
+		return costUSD
+	}
+	return nominalUSD * float64(tokens) / 1e6
+}
+
+// TokensFor returns how many tokens a cap allows where a host reports no cost.
+func TokensFor(capUSD float64) int64 { return int64(capUSD / nominalUSD * 1e6) }
+
 // Of returns what so many tokens cost.
 func (p Price) Of(input, output int) float64 {
 	return (p.Input*float64(input) + p.Output*float64(output)) / 1e6

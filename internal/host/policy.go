@@ -46,7 +46,15 @@ type Pin struct {
 	Model string
 	// Served has the short names of the cheaper models that the user's account is known to have too.
 	Served []string
+	// Lacks has the names that mean nothing to the host. A setting with such a value counts as no choice.
+	Lacks []string
 }
+
+// DefaultModel is the Pin of a host that picks its own model.
+const DefaultModel = "default"
+
+// ClaudeModels are the short names that mull's settings start with.
+var ClaudeModels = []string{"opus", "sonnet", "haiku"}
 
 // InPlaceOf returns the model to ask where mull, left to itself, would ask its default.
 func (p Pin) InPlaceOf(fallback string) string {

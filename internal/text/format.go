@@ -67,6 +67,14 @@ func Dollars(usd float64) string {
 	return fmt.Sprintf("$%.2f", usd)
 }
 
+// Spent writes what a model's work took: its cost or, if none was reported, its tokens.
+func Spent(usd float64, tokens int64) string {
+	if usd == 0 && tokens > 0 {
+		return Amount(tokens) + " tokens"
+	}
+	return Dollars(usd)
+}
+
 // Age writes a duration in its largest unit: "now", "5m", "2h", "3d", "4mo", "2y".
 func Age(d time.Duration) string {
 	const day = 24 * time.Hour

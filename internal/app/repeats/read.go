@@ -39,6 +39,8 @@ type Report struct {
 	Found   []Item   `json:"found"`
 	Refused []string `json:"refused"`
 	CostUSD float64  `json:"cost_usd"`
+	// Tokens is the measure where the host reports no cost.
+	Tokens int64 `json:"tokens,omitempty"`
 }
 
 var errMalformed = errors.New(`the model's reply is malformed: it has no "repeats"`)
@@ -59,7 +61,7 @@ func (f Finder) Read(ctx context.Context, request Request, report *Report) error
 	listing := f.Lessons.Scan()
 	background := strings.Join([]string{DescribeFiles(request.Files), describeLessons(listing), describeKnown(known)}, "\n")
 	asker := request.Asker
-	sent := fitting(unread, roomWithin(asker.BudgetUSD-asker.SpentUSD, request.Price, len(instructions)+len(background)))
+	sent := fitting(unread, roomWithin(asker.LeftUSD(), request.Price, len(instructions)+len(background)))
 	if len(sent) == 0 {
 		return asker.OverBudget()
 	}
@@ -67,8 +69,10 @@ func (f Finder) Read(ctx context.Context, request Request, report *Report) error
 	var answer struct{ Repeats []entry }
 	question := host.Question{Instructions: instructions, Input: background + "\n" + describeMessages(sent), Schema: answerSchema()}
 	spentBefore := asker.SpentUSD
+	tokensBefore := asker.SpentTokens
 	err = asker.Ask(ctx, question, &answer)
 	report.CostUSD += asker.SpentUSD - spentBefore
+	report.Tokens += asker.SpentTokens - tokensBefore
 	if err != nil {
 		return err
 	}

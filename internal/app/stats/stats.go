@@ -87,7 +87,9 @@ type File struct {
 
 // Cost is mull's own. Dollars are claude's estimates, and tokens are mull's.
 type Cost struct {
-	ModelUSD       float64            `json:"model_usd"`
+	ModelUSD float64 `json:"model_usd"`
+	// UnpricedTokens are those of the calls for which no cost was reported.
+	UnpricedTokens int64              `json:"unpriced_tokens,omitempty"`
 	Calls          int                `json:"model_calls"`
 	ByPurpose      map[string]float64 `json:"model_usd_by_purpose"`
 	InjectedTokens int                `json:"injected_tokens"`
@@ -274,6 +276,7 @@ func (m Meter) countCost(identity string, since time.Time) Cost {
 		}
 		cost.Calls++
 		cost.ModelUSD += call.CostUSD
+		cost.UnpricedTokens += call.Tokens
 		cost.ByPurpose[call.Purpose] += call.CostUSD
 	}
 	for _, entry := range given.Entries(m.Dirs.Paths(), identity, since) {

@@ -18,6 +18,8 @@ type Asker struct {
 	// BudgetUSD is the cap for the whole series. An unattended series is held to the daily cap too.
 	BudgetUSD float64
 	SpentUSD  float64
+	// SpentTokens counts only the calls for which no cost was reported.
+	SpentTokens int64
 
 	budget Budget
 	model  host.Model
@@ -35,9 +37,14 @@ func (a *Asker) MoveTo(other *Asker) {
 	a.model = other.model
 }
 
+func (a *Asker) charged() float64 { return a.SpentUSD + host.Charge(0, a.SpentTokens) }
+
+// LeftUSD is what remains of the cap.
+func (a *Asker) LeftUSD() float64 { return a.BudgetUSD - a.charged() }
+
 // Ask decodes the model's answer into answer.
 func (a *Asker) Ask(ctx context.Context, question host.Question, answer any) error {
-	limits := host.Limits{Model: a.Model, BudgetUSD: a.BudgetUSD - a.SpentUSD}
+	limits := host.Limits{Model: a.Model, BudgetUSD: a.LeftUSD()}
 	if limits.BudgetUSD < leastUSD {
 		return a.OverBudget()
 	}
@@ -52,7 +59,7 @@ func (a *Asker) Ask(ctx context.Context, question host.Question, answer any) err
 			return err
 		}
 		limits.BudgetUSD = reservation.LimitUSD()
-		a.BudgetUSD = a.SpentUSD + limits.BudgetUSD
+		a.BudgetUSD = a.charged() + limits.BudgetUSD
 	}
 
 	elapsed := clock.Stopwatch()
@@ -60,6 +67,10 @@ func (a *Asker) Ask(ctx context.Context, question host.Question, answer any) err
 	call.Seconds = elapsed().Seconds()
 	call.CostUSD = usage.CostUSD
 	a.SpentUSD += usage.CostUSD
+	if usage.CostUSD == 0 {
+		call.Tokens = usage.Tokens
+		a.SpentTokens += usage.Tokens
+	}
 	// An answer that has been paid for is worth more than its entry in the ledger.
 	_ = a.record(call, usage, reservation)
 
@@ -83,6 +94,15 @@ func (a *Asker) record(call Call, usage host.Usage, reservation *Reservation) er
 
 // OverBudget returns the error that says how much of the cap has been spent.
 func (a *Asker) OverBudget() error {
-	err := fmt.Errorf("%w (%s of %s)", host.ErrOverBudget, text.Dollars(a.SpentUSD), text.Dollars(a.BudgetUSD))
+	limit := DescribeCap(a.BudgetUSD, a.SpentTokens > 0)
+	err := fmt.Errorf("%w (%s of %s)", host.ErrOverBudget, text.Spent(a.SpentUSD, a.SpentTokens), limit)
 	return hint.Add(err, "--max-cost raises it")
+}
+
+// DescribeCap writes a cap for people, with the tokens that it stands for if the work is measured in those.
+func DescribeCap(capUSD float64, inTokens bool) string {
+	if inTokens {
+		return text.Spent(0, host.TokensFor(capUSD)) + ", which stand for " + text.Dollars(capUSD)
+	}
+	return text.Dollars(capUSD)
 }

@@ -54,7 +54,7 @@ func (b Budget) Reserve(call Call, wantedUSD float64) (*Reservation, error) {
 	r := &Reservation{budget: b, id: rand.Text()}
 	err := safefile.Locked(b.State.BudgetLock(), func() error {
 		left, setting := b.leftToday(call.Purpose)
-		if left-call.CostUSD < leastUSD {
+		if left-call.charge() < leastUSD {
 			return b.daySpent(setting)
 		}
 		r.share = share{Call: call, LimitUSD: min(wantedUSD, left)}
@@ -82,9 +82,9 @@ func (b Budget) leftToday(purpose string) (usd float64, setting string) {
 	left := b.Config.Number(config.DailyCost)
 	leftForIngest := b.Config.Number(config.AutoIngestCost)
 	for _, call := range taken {
-		left -= call.CostUSD
+		left -= call.charge()
 		if call.Purpose == Ingest {
-			leftForIngest -= call.CostUSD
+			leftForIngest -= call.charge()
 		}
 	}
 	if purpose == Ingest && leftForIngest < left {
@@ -113,7 +113,7 @@ func (b Budget) reserved() []Call {
 	var calls []Call
 	for id, s := range b.shares() {
 		if b.isUnderWay(id) {
-			s.Call.CostUSD = max(s.Call.CostUSD, s.LimitUSD)
+			s.Call.CostUSD = max(s.Call.charge(), s.LimitUSD)
 			calls = append(calls, s.Call)
 		} else if b.release(id, s.Call) != nil {
 			calls = append(calls, s.Call)

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"mull/internal/files/jsondoc"
+	"mull/internal/host"
 )
 
 // The purposes of a call.
@@ -23,9 +24,13 @@ type Call struct {
 	Seconds float64   `json:"seconds"`
 	// CostUSD is the host's own estimate, and absent if it gave none.
 	CostUSD float64 `json:"cost_usd,omitempty"`
+	// Tokens are what the caps go by if there is no cost.
+	Tokens int64 `json:"tokens,omitempty"`
 	// Unattended calls count towards the daily cap.
 	Unattended bool `json:"unattended,omitempty"`
 }
+
+func (c Call) charge() float64 { return host.Charge(c.CostUSD, c.Tokens) }
 
 func (b Budget) ledger() jsondoc.MonthlyLog[Call] {
 	return jsondoc.MonthlyLog[Call](b.State.Costs())

@@ -9,6 +9,7 @@ import (
 	"mull/internal/files/jsondoc"
 	"mull/internal/files/userfile"
 	"mull/internal/host"
+	"mull/internal/host/hookfile"
 	"mull/internal/project"
 	"mull/internal/project/config"
 )
@@ -151,14 +152,14 @@ func (in *installer) wireHooks() {
 	entry := jsondoc.Empty.Set("type", "command").Set("command", in.mull.HookCommand).Set("timeout", timeoutSeconds)
 	var changed []string
 	for _, event := range installedEvents {
-		present := findHookEntries(in.settings, event, isMullHook)
+		present := hookfile.Find(in.settings, event, hookfile.IsMulls)
 		removedByUser := len(present) == 0 && in.options.Refresh && slices.Contains(in.record.Events, event)
 		if removedByUser || in.isUpToDate(event, present) {
 			continue
 		}
-		in.settings = removeHookEntries(in.settings, event, present)
+		in.settings = hookfile.Remove(in.settings, event, present)
 		for _, matcher := range in.matchersFor(event) {
-			in.settings = addHookEntry(in.settings, event, matcher, entry)
+			in.settings = hookfile.Add(in.settings, event, matcher, entry)
 		}
 		changed = append(changed, event)
 	}
@@ -181,14 +182,14 @@ func (in *installer) matchersFor(event string) []string {
 	return []string{""}
 }
 
-func (in *installer) isUpToDate(event string, present []hookEntry) bool {
+func (in *installer) isUpToDate(event string, present []hookfile.Entry) bool {
 	var matchers []string
 	for _, entry := range present {
 		// The user may have wrapped the command, in a variable or a redirection.
-		if !strings.Contains(entry.command, in.mull.HookCommand) {
+		if !strings.Contains(entry.Command, in.mull.HookCommand) {
 			return false
 		}
-		matchers = append(matchers, entry.matcher)
+		matchers = append(matchers, entry.Matcher)
 	}
 	slices.Sort(matchers)
 	return event != PostToolUse && len(present) == 1 || slices.Equal(matchers, in.matchersFor(event))

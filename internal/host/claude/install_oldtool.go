@@ -11,6 +11,7 @@ import (
 	"mull/internal/files/safefile"
 	"mull/internal/files/userfile"
 	"mull/internal/host"
+	"mull/internal/host/hookfile"
 )
 
 // The old tool is cc-reflection, which mull replaces. It may use two helpers of its author's:
@@ -63,12 +64,12 @@ func (in *installer) unhookOldTool() {
 func (in *installer) removeOldHooks() {
 	taken := &in.record.Unhooked
 	for _, event := range []string{SessionStart, Stop} {
-		entries := findHookEntries(in.settings, event, isOldToolHook)
+		entries := hookfile.Find(in.settings, event, isOldToolHook)
 		for _, entry := range entries {
 			in.plan.Describe(host.OldToolPart, in.file.Path, "remove cc-reflection's %s hook", event)
-			taken.Hooks = append(taken.Hooks, removedHook{Event: event, Entry: entry.json})
+			taken.Hooks = append(taken.Hooks, removedHook{Event: event, Entry: entry.JSON})
 		}
-		in.settings = removeHookEntries(in.settings, event, entries)
+		in.settings = hookfile.Remove(in.settings, event, entries)
 	}
 }
 
@@ -153,8 +154,8 @@ func (in *installer) noteShellProfiles() {
 // restoreSettings puts back cc-reflection's entries, unless the user has filled their places since.
 func (r oldToolRecord) restoreSettings(settings jsondoc.Source) jsondoc.Source {
 	for _, hook := range r.Hooks {
-		if len(findHookEntries(settings, hook.Event, isOldToolHook)) == 0 {
-			settings = addHookEntry(settings, hook.Event, "", jsondoc.Doc(hook.Entry))
+		if len(hookfile.Find(settings, hook.Event, isOldToolHook)) == 0 {
+			settings = hookfile.Add(settings, hook.Event, "", jsondoc.Doc(hook.Entry))
 		}
 	}
 	if r.Editor != "" && !settings.Get("env", "EDITOR").Exists() {

@@ -7,6 +7,7 @@ import (
 
 	"mull/internal/files/jsondoc"
 	"mull/internal/host"
+	"mull/internal/host/hookfile"
 )
 
 // serverRule allows all the tools of mull's MCP server.
@@ -72,7 +73,7 @@ func (in *installer) wireRules() {
 // adoptUnrecordedRules claims mull's rules in settings that have its hooks but no record,
 // as when dotfiles are copied to a new machine.
 func (in *installer) adoptUnrecordedRules() {
-	hasMullHook := func(event string) bool { return len(findHookEntries(in.found, event, isMullHook)) > 0 }
+	hasMullHook := func(event string) bool { return len(hookfile.Find(in.found, event, hookfile.IsMulls)) > 0 }
 	if in.record.Left != "" || !slices.ContainsFunc(installedEvents, hasMullHook) {
 		return
 	}

@@ -4,6 +4,7 @@ import (
 	"mull/internal/files/jsondoc"
 	"mull/internal/files/userfile"
 	"mull/internal/host"
+	"mull/internal/host/hookfile"
 	"mull/internal/project"
 )
 
@@ -75,7 +76,7 @@ func (in *installer) takeOutEntries(original jsondoc.Source) jsondoc.Source {
 		}
 	}
 	for _, event := range installedEvents {
-		settings = removeHookEntries(settings, event, findHookEntries(settings, event, isMullHook))
+		settings = hookfile.Remove(settings, event, hookfile.Find(settings, event, hookfile.IsMulls))
 	}
 	for _, rule := range in.record.Rules {
 		settings = removeFromList(settings, rule, allowPath...)

@@ -1,5 +1,5 @@
-// Package codex holds what mull knows of Codex CLI. So far that is how to read its transcripts,
-// which it calls rollouts.
+// Package codex is Codex CLI as a host: its flags, payloads, settings and transcripts, which it calls rollouts.
+// Start at Host, whose methods are in a file for each part of host.Host.
 package codex
 
 import (

@@ -8,6 +8,7 @@ import (
 
 	"mull/internal/host"
 	"mull/internal/host/claude"
+	"mull/internal/host/codex"
 	"mull/internal/host/pi"
 	"mull/internal/project/config"
 	"mull/internal/text/hint"
@@ -17,6 +18,7 @@ import (
 func All(dirs config.Dirs) []host.Host {
 	return []host.Host{
 		claude.New(dirs.Claude),
+		codex.New(dirs.Home),
 		pi.New(dirs.Home),
 	}
 }

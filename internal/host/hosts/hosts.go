@@ -20,7 +20,7 @@ var otherAgentVariables = []string{"GEMINI_CLI", "CURSOR_AGENT"}
 // IsAnyPromptFile reports whether path is named like the file that any known host hands to its editor.
 func IsAnyPromptFile(path string) bool {
 	_, found := Opener(config.Dirs{}, path)
-	return found || codex.IsPromptFile(path)
+	return found
 }
 
 // SplitPrompt parts the text of a prompt file into what a host put first, and the user's draft.

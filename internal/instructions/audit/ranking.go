@@ -11,6 +11,8 @@ import (
 type Ranked struct {
 	Model   string  `json:"model"`
 	CostUSD float64 `json:"cost_usd"`
+	// Tokens is the measure where the host reports no cost.
+	Tokens int64 `json:"tokens,omitempty"`
 	// Triggers has every rule that can be checked, the most broken first.
 	Triggers []Checkable `json:"triggers"`
 	Skipped  []string    `json:"skipped,omitempty"`
@@ -52,6 +54,7 @@ func (a Auditor) AddReading(report *Report, reading Reading, replay func(...trig
 		return cmp.Or(cmp.Compare(b.FiredSessions, a.FiredSessions), cmp.Compare(b.Fired, a.Fired))
 	})
 	report.Reading = &Ranked{Model: reading.Model, CostUSD: reading.CostUSD, Triggers: checkable, Skipped: reading.Skipped}
+	report.Reading.Tokens = reading.Tokens
 	report.Findings = slices.Insert(report.Findings, 0, a.brokenRules(checkable)...)
 	for _, pair := range reading.Contradictions {
 		first, hasFirst := places[pair.First]

@@ -24,6 +24,7 @@ const passagesRoom = 200_000
 type Reading struct {
 	Model          string
 	CostUSD        float64
+	Tokens         int64
 	Rules          []ReadRule
 	Contradictions []ReadContradiction
 	// Skipped says what was left out of the request or the answer, and why.
@@ -93,6 +94,7 @@ func (a Auditor) Read(ctx context.Context, asker *budget.Asker) (Reading, error)
 		return reading, err
 	}
 	reading.CostUSD = asker.SpentUSD
+	reading.Tokens = asker.SpentTokens
 	reading.take(reply, sent)
 	return reading, nil
 }

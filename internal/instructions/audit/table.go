@@ -62,5 +62,5 @@ func (r Ranked) Overview() string {
 		}
 	}
 	return fmt.Sprintf("%s found %s that a trigger can check, for %s. Your history breaks %d of them.",
-		r.Model, text.Count(len(r.Triggers), "rule"), text.Dollars(r.CostUSD), broken)
+		r.Model, text.Count(len(r.Triggers), "rule"), text.Spent(r.CostUSD, r.Tokens), broken)
 }

@@ -84,6 +84,7 @@ func (p *Proposal) run(tuner Tuner, taken []Edit, result []byte) tunelog.Run {
 		Goal:        p.Goal,
 		Model:       p.Model,
 		CostUSD:     p.CostUSD,
+		Tokens:      p.Tokens,
 		Sessions:    p.Sessions,
 		Corrections: p.Corrections,
 		BytesBefore: len(p.Document.raw),

@@ -25,6 +25,8 @@ type Proposal struct {
 	Corrections int     `json:"corrections"`
 	Batches     int     `json:"batches"`
 	CostUSD     float64 `json:"cost_usd"`
+	// Tokens is the measure where the host reports no cost.
+	Tokens int64 `json:"tokens,omitempty"`
 
 	Document *Document `json:"-"`
 	// Problems are the sources that could not be read.
@@ -44,7 +46,7 @@ func (p *Proposal) Overview() string {
 	if p.Repeats > 0 {
 		read = text.Count(p.Repeats, "repeat") + " and " + read
 	}
-	return strings.TrimSpace(fmt.Sprintf("%s read %s, for %s. %s", p.Model, read, text.Dollars(p.CostUSD), p.Summary))
+	return strings.TrimSpace(fmt.Sprintf("%s read %s, for %s. %s", p.Model, read, text.Spent(p.CostUSD, p.Tokens), p.Summary))
 }
 
 func newProposal(t Target) (*Proposal, error) {

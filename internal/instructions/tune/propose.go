@@ -57,6 +57,7 @@ func (tuner Tuner) Propose(ctx context.Context, r Request) (*Proposal, error) {
 	asker := tuner.Budget.Asker(tuner.Model, call, t.MaxCostUSD)
 	edits, err := p.consult(ctx, asker, r, found)
 	p.CostUSD = asker.SpentUSD
+	p.Tokens = asker.SpentTokens
 	if errors.Is(err, budget.ErrDaySpent) {
 		spent := errors.New("today's cap for unattended runs is spent")
 		return p, hint.Add(spent, "to raise it: mull config set %s NUMBER", config.DailyCost)

@@ -22,6 +22,8 @@ type Run struct {
 	Goal    string  `json:"goal,omitempty"`
 	Model   string  `json:"model,omitempty"`
 	CostUSD float64 `json:"cost_usd"`
+	// Tokens is the measure where the host reports no cost.
+	Tokens int64 `json:"tokens,omitempty"`
 	// Sessions and Corrections count what the model was given.
 	Sessions    int    `json:"sessions"`
 	Corrections int    `json:"corrections"`

@@ -51,13 +51,13 @@ func withNewNames(checks []host.Check, more ...host.Check) []host.Check {
 }
 
 func checkPinnedModel(pin host.Pin, settings config.Config) []host.Check {
-	if pin.Model == "" {
+	if pin.Model == "" || pin.Model == host.DefaultModel {
 		return nil
 	}
 	var asked []string
 	for _, name := range config.ModelSettings {
 		switch value := settings.Get(name); {
-		case settings.Chosen(name):
+		case settings.Chosen(name) && !slices.Contains(pin.Lacks, value):
 			asked = append(asked, name+" is "+value+", as you chose in mull")
 		case pin.InPlaceOf(value) == pin.Model:
 			asked = append(asked, name+" follows it")

@@ -65,7 +65,8 @@ func (m Machine) Install(mode Mode) (*Plan, error) {
 // installServers registers the MCP server in the host if that was asked for, and keeps the other registrations current.
 func (p *Plan) installServers() error {
 	m := p.machine
-	if !m.WithServer {
+	isUsual := m.site().WantsServer && !p.refresh
+	if !m.WithServer && !isUsual {
 		p.refreshServers(m.agents())
 		return nil
 	}

@@ -55,6 +55,7 @@ func (in Ingester) WithModel(
 ) error {
 	run := &modelRun{Ingester: in, asker: asker, report: report, instructionFiles: instructionFiles}
 	spentBefore := asker.SpentUSD
+	tokensBefore := asker.SpentTokens
 	err := in.Alone(ctx, func() error {
 		if err := run.resume(ctx); err != nil {
 			return err
@@ -62,6 +63,7 @@ func (in Ingester) WithModel(
 		return run.readAll(ctx, step)
 	})
 	report.CostUSD += asker.SpentUSD - spentBefore
+	report.Tokens += asker.SpentTokens - tokensBefore
 	return err
 }
 

@@ -14,6 +14,8 @@ type Report struct {
 	Read    int     `json:"read"`
 	Unread  int     `json:"unread"`
 	CostUSD float64 `json:"cost_usd"`
+	// Tokens is the measure where the host reports no cost.
+	Tokens int64 `json:"tokens,omitempty"`
 }
 
 // NewReport returns a report whose lists are empty and not nil, so that JSON shows them as lists.

@@ -1,0 +1,88 @@
+package codex
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"strings"
+	"time"
+
+	"mull/internal/host"
+	"mull/internal/text"
+	"mull/internal/text/hint"
+)
+
+// oldestMinor is that of 0.177, the oldest Codex that mull has been tried with.
+const oldestMinor = 177
+
+const howToLogIn = "run: codex login; or check your API key"
+
+// Find returns the path of codex.
+func (Host) Find() (string, error) {
+	path, err := exec.LookPath("codex")
+	if err != nil {
+		return "", hint.Add(errors.New("codex is not on PATH"), "install Codex, or add its folder to PATH")
+	}
+	return path, nil
+}
+
+// query runs a command of codex that calls no model, and returns its output.
+func (h Host) query(ctx context.Context, dir string, args ...string) ([]byte, error) {
+	path, err := h.Find()
+	if err != nil {
+		return nil, err
+	}
+	ctx, cancel := context.WithTimeout(ctx, 20*time.Second)
+	defer cancel()
+	cmd := exec.CommandContext(ctx, path, args...)
+	cmd.Dir = dir
+	cmd.WaitDelay = time.Second
+	output, err := cmd.Output()
+	if exit, failed := errors.AsType[*exec.ExitError](err); failed {
+		return nil, fmt.Errorf("codex failed (%w): %s", err, text.Clip(text.Line(string(exit.Stderr)), longestReport))
+	}
+	return output, err
+}
+
+// Probe returns the version. Codex can tell of a login only for its own provider.
+func (h Host) Probe(ctx context.Context, _ host.Place) (string, error) {
+	output, err := h.query(ctx, "", "--version")
+	if err != nil {
+		return "", err
+	}
+	version := strings.TrimPrefix(text.Line(string(output)), "codex-cli ")
+	provider := h.readSettings().Provider
+	if provider != "" && provider != "openai" || os.Getenv("CODEX_API_KEY") != "" {
+		return version, nil
+	}
+	if _, err := h.query(ctx, "", "login", "status"); err != nil {
+		return version, hint.Add(fmt.Errorf("codex is %w", host.ErrNoLogin), howToLogIn)
+	}
+	return version, nil
+}
+
+// CheckVersion lets a version pass that it cannot read.
+func (Host) CheckVersion(version string) error {
+	var major, minor int
+	read, _ := fmt.Sscanf(version, "%d.%d", &major, &minor)
+	if read < 2 || major > 0 || minor >= oldestMinor {
+		return nil
+	}
+	return hint.Add(fmt.Errorf("mull needs Codex 0.%d or newer", oldestMinor), "update Codex")
+}
+
+// Diagnose finds nothing, since a run of Codex takes its limits from mull alone.
+func (Host) Diagnose(context.Context, host.Place, bool) []host.Check { return nil }
+
+// ExplainFailure adds a next step to a report that is about the login.
+func (Host) ExplainFailure(report string) error {
+	report = text.Clip(text.Line(report), longestReport)
+	for _, sign := range []string{"401 Unauthorized", "API key", "Missing environment variable"} {
+		if strings.Contains(report, sign) {
+			return hint.Add(fmt.Errorf("codex is %w: %s", host.ErrNoLogin, report), howToLogIn)
+		}
+	}
+	return errors.New(report)
+}
