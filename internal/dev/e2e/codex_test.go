@@ -21,6 +21,7 @@ func (r *codexRig) seed() string {
 func TestCodexFromSetupToAPlanAndBack(t *testing.T) {
 	r := newCodexRig(t, codexShell("cat src/cart.ts"), codexStep{text: plan})
 	r.seed()
+	r.Run("config", "set", "editor", "cat")
 	Contains(t, succeed(r.Home, r.Mull, "doctor"), "0.177.3", "until you approve them")
 	Lacks(t, r.Read(".codex/config.toml"), "trusted_hash")
 
@@ -118,7 +119,7 @@ func TestCodexWritesASeedFromItsSandbox(t *testing.T) {
 func TestCodexAnswersAQuestion(t *testing.T) {
 	r := newCodexRig(t, codexStep{text: `{"rules": [], "contradictions": []}`})
 	r.Write("shop/AGENTS.md", "# Rules\n\n- Never run `git push --force`.\n")
-	Contains(t, succeed(r.Home, r.Mull, "audit", "--model"), "1.2k tokens")
+	Contains(t, succeed(r.Home, r.Mull, "audit", "--model", "opus"), "1.2k tokens")
 	Equal(t, "strict", gjson.Get(r.api.last(), "text.format.[strict,schema.additionalProperties]").Raw, "[true,false]")
 	Lacks(t, gjson.Get(r.api.last(), "input.0").Raw, "### `exec_command`")
 }

@@ -17,7 +17,7 @@ func (h Host) skillFiles(mull host.Installation) (files []host.OwnFile) {
 		if strings.HasPrefix(skill.File, "skills/") {
 			name := strings.Replace(skill.Name, "/", "$", 1)
 			path := filepath.Join(h.Dir, skill.File)
-			files = append(files, host.OwnFile{Name: name, Path: path, Text: adapt(skill.Text, mull.Command)})
+			files = append(files, host.OwnFile{Name: name, Path: path, Text: adapt(skill, mull.Command)})
 		}
 	}
 	return files
@@ -63,22 +63,18 @@ Their sentence`
 4.`
 )
 
-// adapt rewords a skill for Codex, which fills in no variables.
-func adapt(skill, command string) string {
+// adapt rewords a skill for Codex.
+func adapt(skill host.Skill, command string) string {
 	rewordings := []struct{ pattern, replacement string }{
-		{`The user wants this from mull: \$ARGUMENTS`, "The user's message says what they want from mull."},
-		{`: \$ARGUMENTS`, "."},
-		{`argument-hint:.*\n`, ""},
-		{`use the mull-historian subagent`, "search, and read the sessions that it cites"},
 		{`(?s)\*\*Write each survivor\*\*.*?\n5\.`, writeSeedStep},
 		{`(?s)\*\*Submit it\.\*\*.*?\n4\.`, submitLessonStep},
 		{`(?s)With the Write tool.*?\nTheir sentence`, keepRuleStep},
 	}
-	fill := strings.NewReplacer("{{mull}}", command)
 	for _, rewording := range rewordings {
-		skill = regexp.MustCompile(rewording.pattern).ReplaceAllLiteralString(skill, fill.Replace(rewording.replacement))
+		step := strings.ReplaceAll(rewording.replacement, "{{mull}}", command)
+		skill.Text = regexp.MustCompile(rewording.pattern).ReplaceAllLiteralString(skill.Text, step)
 	}
-	return skill
+	return skill.PlainText()
 }
 
 func (h Host) rulesPath() string { return filepath.Join(h.Dir, "rules", "mull.rules") }
@@ -91,7 +87,7 @@ func (h Host) rulesFile(mull host.Installation) host.OwnFile {
 		rules += fmt.Sprintf("prefix_rule(pattern=[%q, \"%s\"], decision=\"allow\")\n", mull.Program, words)
 	}
 	name := "the rules that let " + strings.Join(host.WritingVerbs, ", ") + " run outside the sandbox"
-	return host.OwnFile{Name: name, Path: h.rulesPath(), Text: rules}
+	return host.OwnFile{Name: name, Path: h.rulesPath(), Text: rules, Part: host.SandboxPart}
 }
 
 func (in *installer) removeRules() error {

@@ -14,8 +14,8 @@ import (
 	"mull/internal/text/hint"
 )
 
-// oldestMinor is that of 0.177, the oldest Codex that mull has been tried with.
-const oldestMinor = 177
+// oldestVersion is the oldest Codex that mull has been tried with.
+const oldestVersion = "0.177.3"
 
 const howToLogIn = "run: codex login; or check your API key"
 
@@ -65,12 +65,10 @@ func (h Host) Probe(ctx context.Context, _ host.Place) (string, error) {
 
 // CheckVersion lets a version pass that it cannot read.
 func (Host) CheckVersion(version string) error {
-	var major, minor int
-	read, _ := fmt.Sscanf(version, "%d.%d", &major, &minor)
-	if read < 2 || major > 0 || minor >= oldestMinor {
+	if !host.IsOlder(version, oldestVersion) {
 		return nil
 	}
-	return hint.Add(fmt.Errorf("mull needs Codex 0.%d or newer", oldestMinor), "update Codex")
+	return hint.Add(fmt.Errorf("mull needs Codex %s or newer", oldestVersion), "update Codex")
 }
 
 // Diagnose finds nothing, since a run of Codex takes its limits from mull alone.

@@ -8,11 +8,11 @@ import (
 )
 
 // ownDefault stands for the model that pi picks by itself.
-const ownDefault = "default"
+const ownDefault = host.DefaultModel
 
 // PolicyAt pins pi's own default model. pi has no deny rules.
 func (h Host) PolicyAt(host.Place) host.Policy {
-	return host.Policy{Pin: host.Pin{Model: cmp.Or(h.model, ownDefault)}}
+	return host.Policy{Pin: host.Pin{Model: cmp.Or(h.model, ownDefault), Lacks: host.ClaudeModels}}
 }
 
 // isChoice reports whether pi must be told of a model. The short names are Claude Code's, and settings are shared with it.
