@@ -84,8 +84,8 @@ type Outcome struct {
 // ErrNoPlan is the outcome of an agent that finished without writing a plan.
 var ErrNoPlan = errors.New("the agent ended without writing a plan")
 
-// ErrNoSteering is why a plan cannot be revised in a host that has no safe pane.
-var ErrNoSteering = errors.New("this agent cannot be kept read-only in a pane, so it cannot be steered")
+// errNoSteering is why a plan cannot be revised in a host that has no safe pane.
+var errNoSteering = errors.New("this agent cannot be kept read-only in a pane, so it cannot be steered")
 
 // systemClock is where this package learns the time.
 func systemClock() clock.Clock { return clock.System() }
@@ -125,7 +125,7 @@ func (r Request) check() error {
 		return err
 	}
 	if r.Revise != nil && !r.host().HasSafePane() {
-		return ErrNoSteering
+		return errNoSteering
 	}
 	if err := r.checkDraft(); err != nil {
 		return err

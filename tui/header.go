@@ -85,9 +85,13 @@ func (m *model) brand() string {
 // settingsSummary leaves out the turns, and then the mode, to fit.
 func (m *model) settingsSummary(room int) string {
 	settings := m.app.Config
+	mode := settings.Get(config.Mode)
+	if !m.app.Host.HasSafePane() {
+		mode = config.Auto
+	}
 	parts := []string{
 		text.Line(m.agentModel()),
-		settings.Get(config.Mode),
+		mode,
 		text.Count(int(settings.Number(config.ContextTurns)), "turn"),
 	}
 	for len(parts) > 1 && ansi.StringWidth(strings.Join(parts, m.theme.dot)) > room {

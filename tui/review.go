@@ -58,7 +58,10 @@ func (r *review) commands() []command {
 	if m.agent != nil && m.agent.unseen {
 		steer = command{actSwitch, "newer plan", "Show the newer plan", m.agent.review}
 	}
-	commands := []command{take, steer}
+	commands := []command{take}
+	if m.app.Host.HasSafePane() {
+		commands = append(commands, steer)
+	}
 	if r.plan.Verdict() == "nothing" && r.plan.SaveErr == nil {
 		commands[0] = command{actAccept, "archive the seed", "Archive the seed with its conclusion", r.settle}
 	}
@@ -102,9 +105,6 @@ func (r *review) caution() string {
 
 // steer goes back to the agent, or starts one on this plan.
 func (r *review) steer() tea.Cmd {
-	if !r.m.app.Host.HasSafePane() {
-		return r.m.fail(hint.Add(expand.ErrNoSteering, "edit the plan yourself, or expand the seed again"))
-	}
 	if r.m.agent == nil {
 		return r.m.startAgent(r.entry, r.plan, true)
 	}

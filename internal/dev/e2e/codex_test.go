@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -27,12 +28,15 @@ func TestCodexFromSetupToAPlanAndBack(t *testing.T) {
 
 	term := OpenTerminal(t, r.Command("codex", "--no-daemon"), 120, 50)
 	term.Wait("Trust all")
+	// The dialog throws keys away until they pause, so the key is repeated slowly.
+	repeat := time.Tick(300 * time.Millisecond)
 	term.Until("the choice to trust them", func(screen string) bool {
-		if strings.Contains(screen, "› 1. Review hooks") {
-			term.Send("2") // A dialog ignores the keys of its first moments.
-			return false
+		select {
+		case <-repeat:
+			term.Send("2")
+		default:
 		}
-		return true
+		return strings.Contains(screen, "› 2. Trust all")
 	})
 	term.Send(Enter)
 	term.Until("the approval", func(string) bool { return strings.Contains(r.Read(".codex/config.toml"), "trusted_hash") })
