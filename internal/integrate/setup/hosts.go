@@ -66,3 +66,9 @@ func (m Machine) ofHost(checks []host.Check) []host.Check {
 	}
 	return checks
 }
+
+// belongsToAnotherSetup reports whether an agent is another host that is set up, whose own uninstall sees to its servers.
+func (m Machine) belongsToAnotherSetup(agent Agent) bool {
+	owns := func(name string) bool { return m.In(name).site().ServerFile == agent.path && m.In(name).IsSetUp() }
+	return m.site().ServerFile != agent.path && slices.ContainsFunc(hosts.Names(), owns)
+}
