@@ -120,3 +120,20 @@ func TestAnOverrideTurnsOffTheAgentsFile(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 }
+
+func TestSettingsAreReadByTheirPlace(t *testing.T) {
+	s := parseSettings(strings.ReplaceAll(`model = 'mine' # not "theirs"
+notes = """
+model = "in a text"
+"""
+names = [
+  "A.md", "B.md",
+]
+[features]
+hooks = false # for now
+[profiles.other]
+model = "of a profile"`, "\n", "\r\n"))
+	if got := fmt.Sprint(s.text("model"), s.texts("names"), s.word("features.hooks")); got != "mine[A.md B.md]false" {
+		t.Errorf("got %s", got)
+	}
+}

@@ -104,7 +104,7 @@ func (h Host) Checklist(mull host.Installation) []host.Check {
 
 // Overrides finds hooks that are turned off.
 func (h Host) Overrides(host.Installation, []string) []host.Check {
-	if enabled := h.readSettings().Features.Hooks; enabled == nil || *enabled {
+	if h.readSettings().word("features.hooks") != "false" {
 		return nil
 	}
 	return []host.Check{{

@@ -179,8 +179,8 @@ func (in *installer) removeApprovals(keys []string) error {
 
 func (h Host) checkHooks() host.Check {
 	_, hooks, _ := h.readHooks()
-	approvals := h.readSettings().Hooks.State
-	isApproved := func(name string) bool { return approvals[name] != nil }
+	s := h.readSettings()
+	isApproved := func(name string) bool { return s["hooks.state."+tomlString(name)+".trusted_hash"] != "" }
 	for _, key := range h.approvalKeys(hooks) {
 		if !slices.ContainsFunc(h.approvalNames(key), isApproved) {
 			const detail = "they are installed, but do not run until you approve them in Codex"

@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"mull/internal/host"
@@ -19,10 +20,10 @@ var instructionNames = []string{"AGENTS.override.md", project.AgentsFile}
 func (h Host) InstructionFiles(place host.Place, projectFiles []string) []host.InstructionFile {
 	root := project.RealPath(place.Project.Root)
 	s := h.readSettings()
-	names := slices.Concat(instructionNames, s.FallbackFiles)
-	limit := usualDocBytes
-	if s.MaxDocBytes != nil {
-		limit = *s.MaxDocBytes
+	names := slices.Concat(instructionNames, s.texts("project_doc_fallback_filenames"))
+	limit, err := strconv.Atoi(strings.ReplaceAll(s.word("project_doc_max_bytes"), "_", ""))
+	if err != nil {
+		limit = usualDocBytes
 	}
 
 	files := filesInFolder(h.Dir, "", host.UserLevel, instructionNames)

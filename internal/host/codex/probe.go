@@ -53,7 +53,7 @@ func (h Host) Probe(ctx context.Context, _ host.Place) (string, error) {
 		return "", err
 	}
 	version := strings.TrimPrefix(text.Line(string(output)), "codex-cli ")
-	provider := h.readSettings().Provider
+	provider := h.readSettings().text("model_provider")
 	if provider != "" && provider != "openai" || os.Getenv("CODEX_API_KEY") != "" {
 		return version, nil
 	}
