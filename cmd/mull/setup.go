@@ -65,7 +65,7 @@ With cursor, only register mull's MCP server there.`,
 	flags.BoolVar(&options.dryRun, "dry-run", false, "show the changes and make none")
 	flags.StringVar(&options.oldTool, "cc-reflection", "", "`unhook` or keep it, without being asked")
 	flags.BoolVar(&options.refresh, "refresh", false, "bring the setup up to date, leaving out what you have removed from it")
-	flags.BoolVar(&options.withServer, "mcp", false, "also register mull's MCP server in Claude Code")
+	flags.BoolVar(&options.withServer, "mcp", false, "also register mull's MCP server, in the agent named or else in Claude Code")
 	flags.BoolVar(&options.keepSandbox, "keep-sandbox", false, "make no exception for mull in Claude Code's sandbox")
 	completeFlag(cmd, "cc-reflection", "unhook", "keep")
 	return cmd
@@ -94,6 +94,9 @@ func (c *cli) runSetup(options setupOptions, args []string) error {
 	}
 	setUp := machine.Each(setup.Machine.IsSetUp)
 	switch {
+	case options.withServer && !options.refresh:
+		// Scripts rely on this flag's meaning Claude Code, whether or not that is on PATH.
+		return c.install([]setup.Machine{machine.In(hosts.Names()[0])}, mode, options)
 	case options.refresh && setUp[0].IsSetUp():
 		return c.install(setUp, mode, options)
 	case options.refresh && !options.withServer && machine.HasServers():
