@@ -8,7 +8,6 @@ import (
 
 	"mull/internal/lessons"
 	"mull/internal/project/config"
-	"mull/internal/recall/given"
 	"mull/internal/system/parallel"
 	"mull/internal/text"
 )
@@ -120,7 +119,7 @@ func (s Recaller) answer(ctx context.Context, loadMemory func() *Memory, q Query
 		}
 	}
 	answer.Text = said.text
-	answer.Tokens = given.Tokens(said.text)
+	answer.Tokens = text.Tokens(said.text)
 	if said.text == "" {
 		answer.Silent = "nothing bears on it closely enough"
 	}

@@ -122,7 +122,7 @@ func (s Session) knownFix(ctx context.Context, diagnostic string) (Remark, error
 	remark := Remark{
 		ToModel: line,
 		ToUser: fmt.Sprintf(`mull recalled a known fix (about %d tokens). "mull recall --mute %s" mutes it for good.`,
-			given.Tokens(line), fix.ID),
+			text.Tokens(line), fix.ID),
 	}
 	recordErr := s.record(given.Recall, line, []string{fix.ID}, journal.Entry{Kind: journal.Fix, Fix: fix.ID})
 	return remark, errors.Join(mutedErr, recordErr)

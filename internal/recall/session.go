@@ -11,6 +11,7 @@ import (
 	"mull/internal/project/config"
 	"mull/internal/recall/given"
 	"mull/internal/recall/journal"
+	"mull/internal/text"
 )
 
 // Session is an agent's running session. Its methods record what they say.
@@ -121,7 +122,7 @@ func (s Session) record(kind given.Kind, said string, ids []string, entry journa
 	now := s.Clock.Now()
 	var givenErr error
 	if said != "" {
-		entry.Tokens = given.Tokens(said)
+		entry.Tokens = text.Tokens(said)
 		givenErr = s.givenTo(s.ID).Record(kind, said, ids, now)
 	}
 	journalErr := journal.Add(s.Paths, s.Project.Identity, s.ID, entry, now)

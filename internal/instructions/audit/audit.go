@@ -13,7 +13,7 @@ import (
 	"mull/internal/host"
 	"mull/internal/instructions"
 	"mull/internal/instructions/tune"
-	"mull/internal/recall/given"
+	"mull/internal/text"
 )
 
 // Type is what is wrong.
@@ -148,7 +148,7 @@ func (a Auditor) rows() []File {
 			Kind:   file.Kind,
 			Loaded: file.Loaded,
 			Note:   file.Why,
-			Tokens: given.Tokens(file.GivenText()),
+			Tokens: text.Tokens(file.GivenText()),
 		}
 		switch {
 		case file.Unread != nil:
@@ -168,6 +168,6 @@ func (a Auditor) rows() []File {
 		Level:  host.LocalLevel,
 		Kind:   "briefing",
 		Loaded: host.AtStart,
-		Tokens: given.Tokens(a.Briefing),
+		Tokens: text.Tokens(a.Briefing),
 	})
 }

@@ -14,6 +14,7 @@ import (
 	"mull/internal/files/safefile"
 	"mull/internal/project"
 	"mull/internal/project/state"
+	"mull/internal/text"
 )
 
 // Kind is a kind of text that a hook gives the model.
@@ -112,8 +113,5 @@ func Entries(paths state.Folder, identity string, since time.Time) []Entry {
 	return log(paths).Read(since, func(e Entry) bool { return isWanted(e) && !e.Time.Before(since) })
 }
 
-// Tokens estimates the tokens in a text of English and code.
-func Tokens(text string) int { return Entry{Chars: utf8.RuneCountInString(text)}.Tokens() }
-
-// Tokens estimates the tokens of the text that was logged, at four characters each.
-func (e Entry) Tokens() int { return (e.Chars + 3) / 4 }
+// Tokens estimates the tokens of the text that was logged.
+func (e Entry) Tokens() int { return text.TokensIn(e.Chars) }
