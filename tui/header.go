@@ -5,6 +5,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
+	"mull/internal/host"
 	"mull/internal/project/config"
 	"mull/internal/text"
 )
@@ -89,8 +90,12 @@ func (m *model) settingsSummary(room int) string {
 	if !m.app.Host.HasSafePane() {
 		mode = config.Auto
 	}
+	modelName := text.Line(m.agentModel())
+	if modelName == host.DefaultModel {
+		modelName = "default model"
+	}
 	parts := []string{
-		text.Line(m.agentModel()),
+		modelName,
 		mode,
 		text.Count(int(settings.Number(config.ContextTurns)), "turn"),
 	}

@@ -33,7 +33,7 @@ func (m *model) offerCommands() []command {
 		return nil
 	}
 	return []command{
-		{actFindRepeats, "", "Have a model find your repeats, for about " + text.Dollars(m.offer.EstimateUSD), m.acceptOffer},
+		{actFindRepeats, "", "Have a model find your repeats, for about " + m.offer.Estimate, m.acceptOffer},
 		{actDecline, "", "Decline to have a model find your repeats", m.declineOffer},
 	}
 }
@@ -43,12 +43,11 @@ func (m *model) offerLines(width int) []string {
 	if m.offer == nil || m.top() != m.seeds {
 		return nil
 	}
-	cost := text.Dollars(m.offer.EstimateUSD)
 	keys := fmt.Sprintf("  %s yes%s%s no", m.keys.keyOrMenu(actFindRepeats), m.theme.dot, m.keys.keyOrMenu(actDecline))
 	question := fmt.Sprintf("Have %s find what you keep repeating in %s, for about %s?",
-		text.Line(m.offer.Model), text.Count(m.offer.Messages, "message"), cost)
+		m.offer.Reader, text.Count(m.offer.Messages, "message"), m.offer.Estimate)
 	if ansi.StringWidth(question+keys) > width {
-		question = "Have a model find your repeats, for about " + cost + "?"
+		question = "Have a model find your repeats, for about " + m.offer.Estimate + "?"
 	}
 	return []string{m.theme.dim.Render(m.theme.cut(question+keys, width))}
 }

@@ -126,7 +126,7 @@ func (c *cli) offerReading(w workspace, _ []string) error {
 }
 
 func describeOffer(offer app.ReadingOffer, in *app.App) string {
-	return text.Line(fmt.Sprintf("%s can read your %s in %s for the rules that you keep repeating, for about %s.",
-		text.Capitalised(offer.Model), text.Count(offer.Messages, "message"),
-		in.Dirs.Tilde(in.Project.Identity), text.Dollars(offer.EstimateUSD)))
+	return text.Line(fmt.Sprintf("mull can have %s read your %s in %s for the rules that you keep repeating, for about %s.",
+		offer.Reader, text.Count(offer.Messages, "message"),
+		in.Dirs.Tilde(in.Project.Identity), offer.Estimate))
 }

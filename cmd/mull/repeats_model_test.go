@@ -89,7 +89,7 @@ func TestTheBrowserOffersAReadingUntilItIsRunOrDeclined(t *testing.T) {
 			}
 			Equal(t, "calls", len(model.Calls()), calls)
 			out, _ := p.attempt("setup", "--yes")
-			Lacks(t, out, "can read your")
+			Lacks(t, out, "read your")
 		})
 	}
 }
@@ -98,7 +98,7 @@ func TestSetupReadsOnlyAtAPersonsKey(t *testing.T) {
 	p := inOtherWords(t)
 	model := p.Model(findsTests)
 	out := OpenTerminal(t, p.Command(binary, "setup", "--yes"), 140, 80).Exit(0)
-	Contains(t, out, "Sonnet can read your 3 messages", "for about $")
+	Contains(t, out, "mull can have sonnet read your 3 messages", "for about $")
 	Equal(t, "repeats after --yes", p.repeats("#"), "0")
 
 	term := OpenTerminal(t, p.Command(binary, "setup"), 140, 80)

@@ -16,6 +16,7 @@ import (
 	"mull/internal/host"
 	"mull/internal/host/budget"
 	"mull/internal/project/config"
+	"mull/internal/text"
 )
 
 // ListRepeats returns those of the project or of all, the best first. It calls no model.
@@ -72,10 +73,11 @@ func (a *App) proposeForKept(found []repeats.Item) {
 
 // ReadingOffer is what it would take for a model to read a project's messages.
 type ReadingOffer struct {
-	Model    string
+	// Reader names the model in words that fit into a sentence.
+	Reader   string
 	Messages int
-	// EstimateUSD is never above the cap.
-	EstimateUSD float64
+	// Estimate is never above the cap. It is in tokens where the host reports no cost.
+	Estimate string
 }
 
 // OfferReading returns the offer, unless the user has decided on it or there is too little to read. It opens no index.
@@ -89,8 +91,16 @@ func (a *App) OfferReading() (ReadingOffer, bool) {
 		return ReadingOffer{}, false
 	}
 	asker := a.RepeatsAsker()
-	estimate := unread.Estimate(a.Host.PriceOf(asker.Model), a.instructionFiles())
-	return ReadingOffer{Model: asker.Model, Messages: unread.Messages, EstimateUSD: min(estimate, asker.BudgetUSD)}, true
+	price := a.Host.PriceOf(asker.Model)
+	estimateUSD := min(unread.Estimate(price, a.instructionFiles()), asker.BudgetUSD)
+	offer := ReadingOffer{Reader: text.Line(asker.Model), Messages: unread.Messages, Estimate: text.Dollars(estimateUSD)}
+	if asker.Model == host.DefaultModel {
+		offer.Reader = "your agent's model"
+	}
+	if price == host.NominalPrice {
+		offer.Estimate = text.Spent(0, host.TokensFor(estimateUSD))
+	}
+	return offer, true
 }
 
 // DeclineReading records that the offer is not to be made again in this project.

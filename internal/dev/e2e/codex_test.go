@@ -127,3 +127,15 @@ func TestCodexAnswersAQuestion(t *testing.T) {
 	Equal(t, "strict", gjson.Get(r.api.last(), "text.format.[strict,schema.additionalProperties]").Raw, "[true,false]")
 	Lacks(t, gjson.Get(r.api.last(), "input.0").Raw, "### `exec_command`")
 }
+
+func TestCodexIsOfferedAReadingInTokens(t *testing.T) {
+	r := newCodexRig(t)
+	for i, words := range []string{"Cover that with a test", "Where is the spec for it?", "You forgot to check it automatically"} {
+		r.Session(words, time.Duration(3-i)*time.Hour, "> yes\n< Done.\n> "+words)
+	}
+	r.Run("history", "index")
+
+	term := OpenTerminal(t, r.Command(r.Mull), 140, 40)
+	screen := term.Wait("Have your agent's model find what you keep repeating in 3 messages", "tokens?", "default model")
+	Lacks(t, screen, "$")
+}
