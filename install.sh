@@ -9,7 +9,7 @@ usage: install.sh [--prefix DIR] [--from SOURCE] [--yes] [--no-setup]
 
   --prefix DIR   where the programs go (default: ~/.local/bin)
   --from SOURCE  a checkout, a git URL or a release archive (default: this folder)
-  --yes          do not ask before changing Claude Code's settings
+  --yes          do not ask before changing your agents' settings
   --no-setup     install the programs only
 END
 }
