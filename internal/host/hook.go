@@ -1,8 +1,11 @@
 package host
 
 import (
+	"encoding/json"
+	"fmt"
 	"io"
 
+	"mull/internal/files/safefile"
 	"mull/internal/host/transcript"
 )
 
@@ -132,4 +135,15 @@ type HookReply struct {
 	Verdict Verdict
 	// Reason tells the model why it was denied or must keep going.
 	Reason string
+}
+
+// maxPayload bounds a hook's memory, since a payload can hold a tool's whole output.
+const maxPayload = 64 * safefile.MB
+
+// DecodePayload reads the JSON that a host sends to a hook.
+func DecodePayload(in io.Reader, payload any) error {
+	if err := json.NewDecoder(io.LimitReader(in, maxPayload)).Decode(payload); err != nil {
+		return fmt.Errorf("cannot read the payload: %w", err)
+	}
+	return nil
 }

@@ -12,13 +12,10 @@ import (
 	"github.com/tidwall/gjson"
 
 	"mull/internal/files/jsondoc"
-	"mull/internal/files/safefile"
 	"mull/internal/host"
 	"mull/internal/host/transcript"
 	"mull/internal/host/transcript/rawjson"
 )
-
-const maxPayload = 64 * safefile.MB
 
 // moments has the events by their names. A status line's payload has no name.
 var moments = map[string]host.Moment{
@@ -69,8 +66,8 @@ func (Host) MaxContextLength() int { return 10_000 }
 // ReadHook decodes the payload of a hook or of a status line.
 func (h Host) ReadHook(in io.Reader) (host.HookEvent, error) {
 	var p payload
-	if err := json.NewDecoder(io.LimitReader(in, maxPayload)).Decode(&p); err != nil {
-		return host.HookEvent{}, fmt.Errorf("cannot read the payload: %w", err)
+	if err := host.DecodePayload(in, &p); err != nil {
+		return host.HookEvent{}, err
 	}
 	event := host.HookEvent{
 		Name:           p.Event,

@@ -9,13 +9,10 @@ import (
 	"github.com/tidwall/gjson"
 
 	"mull/internal/files/jsondoc"
-	"mull/internal/files/safefile"
 	"mull/internal/host"
 	"mull/internal/host/transcript"
 	"mull/internal/project"
 )
-
-const maxPayload = 64 * safefile.MB
 
 // userMustDecide follows the reason for a call that another host would put to the user.
 const userMustDecide = "\nThe user must decide on this call, and Codex cannot put it to them, so it was refused. " +
@@ -57,8 +54,8 @@ func (Host) MaxContextLength() int { return 9_990 }
 // ReadHook decodes a payload, and adds what only the rollout tells.
 func (h Host) ReadHook(in io.Reader) (host.HookEvent, error) {
 	var p payload
-	if err := json.NewDecoder(io.LimitReader(in, maxPayload)).Decode(&p); err != nil {
-		return host.HookEvent{}, fmt.Errorf("cannot read the payload: %w", err)
+	if err := host.DecodePayload(in, &p); err != nil {
+		return host.HookEvent{}, err
 	}
 	return host.HookEvent{
 		Name:        p.Event,

@@ -8,13 +8,10 @@ import (
 	"time"
 
 	"mull/internal/files/jsondoc"
-	"mull/internal/files/safefile"
 	"mull/internal/host"
 	"mull/internal/host/transcript"
 	"mull/internal/host/transcript/rawjson"
 )
-
-const maxPayload = 64 * safefile.MB
 
 var moments = map[string]host.Moment{
 	"start":   host.SessionStarted,
@@ -65,8 +62,8 @@ func (Host) MaxContextLength() int { return 10_000 }
 // ReadHook decodes what one of mull's extensions reports.
 func (h Host) ReadHook(in io.Reader) (host.HookEvent, error) {
 	var p payload
-	if err := json.NewDecoder(io.LimitReader(in, maxPayload)).Decode(&p); err != nil {
-		return host.HookEvent{}, fmt.Errorf("cannot read the payload: %w", err)
+	if err := host.DecodePayload(in, &p); err != nil {
+		return host.HookEvent{}, err
 	}
 	return host.HookEvent{
 		Name:       p.Event,
