@@ -12,20 +12,33 @@ const burstTime = 20 * time.Millisecond
 
 // burst is the text that follows a key faster than anyone types, as a paste does where the terminal does not mark it.
 // A form takes it in one step, since a frame for each of its keys would keep Ctrl+C waiting for minutes.
-type burst struct {
-	open bool
-	text strings.Builder
-}
+type burst struct{ text strings.Builder }
 
-// gatherBursts is the program's filter. A key that it keeps costs no update and no frame.
+// burstStarted arrives once the frame for a burst's first key is drawn, and burstOver a burstTime after that.
+// Timed from the key, a burst would be over before a slow frame had let any other key in.
+type (
+	burstStarted struct{ *burst }
+	burstOver    struct{ *burst }
+)
+
+// gatherBursts is the program's filter. A message that it keeps costs no update and no frame.
 func (m *model) gatherBursts(_ tea.Model, msg tea.Msg) tea.Msg {
 	f, inForm := m.top().(*form)
-	if !inForm || !f.burst.open {
+	if !inForm {
 		return msg
 	}
-	if key, isPress := msg.(tea.KeyPressMsg); isPress && f.textOf(key) != "" {
-		f.burst.text.WriteString(f.textOf(key))
-		return nil
+	switch msg := msg.(type) {
+	case burstStarted:
+		return tea.BatchMsg{tea.Tick(burstTime, func(time.Time) tea.Msg { return burstOver(msg) })}
+	case burstOver:
+		if msg.burst != f.burst {
+			return nil
+		}
+	case tea.KeyPressMsg:
+		if typed := f.textOf(msg); f.burst != nil && typed != "" {
+			f.burst.text.WriteString(typed)
+			return nil
+		}
 	}
 	f.endBurst()
 	return msg
@@ -42,15 +55,18 @@ func (f *form) textOf(key tea.KeyPressMsg) string {
 	return ""
 }
 
-// startBurst returns a command whose message ends the burst, if no other has by then.
 func (f *form) startBurst() tea.Cmd {
-	f.burst.open = true
-	return after(burstTime, doNothing)
+	f.burst = &burst{}
+	started := burstStarted{f.burst}
+	return func() tea.Msg { return started }
 }
 
 func (f *form) endBurst() {
+	if f.burst == nil {
+		return
+	}
 	typed := f.burst.text.String()
-	f.burst = burst{}
+	f.burst = nil
 	switch {
 	case typed == "":
 	case f.focus == titleField:

@@ -38,7 +38,7 @@ type form struct {
 	kind      int
 	kinds     []string
 	rationale textarea.Model
-	burst     burst
+	burst     *burst
 	pastes    foldedPastes
 	// trigger is nil but for a lesson, and anchors but for a seed.
 	trigger *triggerField
