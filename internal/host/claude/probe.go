@@ -4,19 +4,15 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"os/exec"
 	"strings"
-	"time"
 
 	"mull/internal/host"
-	"mull/internal/text"
+	"mull/internal/host/process"
 	"mull/internal/text/hint"
 )
 
 // oldestVersion is the oldest Claude Code that mull supports. "make e2e" runs an expansion on it.
 const oldestVersion = "2.1.185"
-
-const probePatience = 20 * time.Second
 
 // Probe returns claude's version if it starts and is logged in. It calls no model.
 func (h Host) Probe(ctx context.Context, place host.Place) (string, error) {
@@ -24,14 +20,11 @@ func (h Host) Probe(ctx context.Context, place host.Place) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	ctx, cancel := context.WithTimeout(ctx, probePatience)
-	defer cancel()
-
-	out, err := probeCommand(ctx, path, "--version").Output()
+	answer, err := process.Query{Path: path}.Version(ctx)
 	if err != nil {
-		return "", fmt.Errorf("%s does not start: %w", path, err)
+		return "", err
 	}
-	version, _, _ := strings.Cut(text.Line(string(out)), " ")
+	version, _, _ := strings.Cut(answer, " ")
 	if !h.readLayers(place).isLoggedIn(ctx, path) {
 		return "", hint.Add(fmt.Errorf("version %s is not logged in", version), "start claude and run /login")
 	}
@@ -54,15 +47,6 @@ func (l *layers) isLoggedIn(ctx context.Context, path string, variables ...strin
 		defer os.RemoveAll(dir)
 		flags, _ = l.gatewayFlags(dir)
 	}
-	cmd := probeCommand(ctx, path, append(flags, "auth", "status")...)
-	cmd.Env = append(cmd.Environ(), variables...)
-	return cmd.Run() == nil
-}
-
-// probeCommand runs claude away from any project's settings.
-func probeCommand(ctx context.Context, path string, args ...string) *exec.Cmd {
-	cmd := exec.CommandContext(ctx, path, args...)
-	cmd.Dir = "/"
-	cmd.WaitDelay = time.Second
-	return cmd
+	_, err = process.Query{Path: path, Variables: variables}.Output(ctx, append(flags, "auth", "status")...)
+	return err == nil
 }

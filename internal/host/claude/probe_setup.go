@@ -74,7 +74,5 @@ func (h Host) hasOnlyToken(ctx context.Context, l *layers) bool {
 	if err != nil || os.Getenv(tokenVariable) == "" {
 		return false
 	}
-	ctx, cancel := context.WithTimeout(ctx, probePatience)
-	defer cancel()
 	return !l.isLoggedIn(ctx, path, tokenVariable+"=")
 }

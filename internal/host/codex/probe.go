@@ -7,9 +7,9 @@ import (
 	"os"
 	"os/exec"
 	"strings"
-	"time"
 
 	"mull/internal/host"
+	"mull/internal/host/process"
 	"mull/internal/text"
 	"mull/internal/text/hint"
 )
@@ -28,36 +28,23 @@ func (Host) Find() (string, error) {
 	return path, nil
 }
 
-// query runs a command of codex that calls no model, and returns its output.
-func (h Host) query(ctx context.Context, dir string, args ...string) ([]byte, error) {
-	path, err := h.Find()
-	if err != nil {
-		return nil, err
-	}
-	ctx, cancel := context.WithTimeout(ctx, 20*time.Second)
-	defer cancel()
-	cmd := exec.CommandContext(ctx, path, args...)
-	cmd.Dir = dir
-	cmd.WaitDelay = time.Second
-	output, err := cmd.Output()
-	if exit, failed := errors.AsType[*exec.ExitError](err); failed {
-		return nil, fmt.Errorf("codex failed (%w): %s", err, text.Clip(text.Line(string(exit.Stderr)), longestReport))
-	}
-	return output, err
-}
-
 // Probe returns the version. Codex can tell of a login only for its own provider.
 func (h Host) Probe(ctx context.Context, _ host.Place) (string, error) {
-	output, err := h.query(ctx, "", "--version")
+	path, err := h.Find()
 	if err != nil {
 		return "", err
 	}
-	version := strings.TrimPrefix(text.Line(string(output)), "codex-cli ")
+	query := process.Query{Path: path}
+	answer, err := query.Version(ctx)
+	if err != nil {
+		return "", err
+	}
+	version := strings.TrimPrefix(answer, "codex-cli ")
 	provider := h.readSettings().text("model_provider")
 	if provider != "" && provider != "openai" || os.Getenv("CODEX_API_KEY") != "" {
 		return version, nil
 	}
-	if _, err := h.query(ctx, "", "login", "status"); err != nil {
+	if _, err := query.Output(ctx, "login", "status"); err != nil {
 		return version, hint.Add(fmt.Errorf("codex is %w", host.ErrNoLogin), howToLogIn)
 	}
 	return version, nil

@@ -52,7 +52,7 @@ func (h Host) take(ctx context.Context, t turn) (turnResult, error) {
 	if err != nil {
 		return turnResult{}, err
 	}
-	arguments, err := h.arguments(ctx, t)
+	arguments, err := t.arguments(ctx, path)
 	if err != nil {
 		return turnResult{}, cmp.Or(context.Cause(ctx), err)
 	}
@@ -81,12 +81,12 @@ func (h Host) take(ctx context.Context, t turn) (turnResult, error) {
 	return result, cmp.Or(context.Cause(ctx), p.Crash(), errors.New("codex ended without an answer"))
 }
 
-func (h Host) arguments(ctx context.Context, t turn) ([]string, error) {
+func (t turn) arguments(ctx context.Context, path string) ([]string, error) {
 	var features []string
 	for _, name := range unwantedFeatures {
 		features = append(features, "--disable", name)
 	}
-	noServers, err := h.withoutServers(ctx, t.dir, features)
+	noServers, err := withoutServers(ctx, process.Query{Path: path, Dir: t.dir}, features)
 	if err != nil {
 		return nil, err
 	}
@@ -103,16 +103,16 @@ func (h Host) arguments(ctx context.Context, t turn) ([]string, error) {
 
 // withoutServers returns the flags that turn off every MCP server, since no sandbox holds those.
 // Codex is asked for their names, because it gathers them from several layers of settings.
-func (h Host) withoutServers(ctx context.Context, dir string, features []string) ([]string, error) {
-	list, err := h.query(ctx, dir, append([]string{"mcp", "list", "--json"}, features...)...)
-	if err == nil && !gjson.ParseBytes(list).IsArray() {
+func withoutServers(ctx context.Context, codex process.Query, features []string) ([]string, error) {
+	list, err := codex.Output(ctx, append([]string{"mcp", "list", "--json"}, features...)...)
+	if err == nil && !gjson.Parse(list).IsArray() {
 		err = errors.New("its answer is not a list")
 	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot learn which MCP servers to keep from the model: %w", err)
 	}
 	var entries []string
-	for _, name := range gjson.GetBytes(list, "#.name").Array() {
+	for _, name := range gjson.Get(list, "#.name").Array() {
 		entries = append(entries, tomlString(name.Str)+"={enabled=false}")
 	}
 	if len(entries) == 0 {
