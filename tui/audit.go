@@ -9,6 +9,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"mull/internal/app"
+	"mull/internal/host"
 	"mull/internal/instructions/audit"
 	"mull/internal/instructions/tune"
 	"mull/internal/project/config"
@@ -165,7 +166,7 @@ func (s *auditScreen) offerReading() tea.Cmd {
 		const about = "One request, for up to %s, turns rules into triggers and names those that contradict each other. " +
 			"Each trigger is tried on your history, and none is turned on."
 		return s.m.pick(s.heading(), "", []choice{{
-			title: "Have " + text.Line(name) + " read the instructions",
+			title: "Have " + host.ModelInWords(name) + " read the instructions",
 			about: fmt.Sprintf(about, text.Dollars(a.Config.Number(config.TuneCost))),
 			run:   func() tea.Cmd { return s.run("Asking the model", app.AuditRequest{Model: name}) },
 		}})

@@ -15,7 +15,6 @@ import (
 	"mull/expand"
 	"mull/internal/app"
 	"mull/internal/host"
-	"mull/internal/project/config"
 	"mull/internal/system/clock"
 	"mull/seeds"
 )
@@ -47,8 +46,8 @@ type model struct {
 	prompt       editor.Prompt
 	draft        string
 	withoutAgent bool
-	// unchosenModel is what a run asks until the user chooses a model in mull.
-	unchosenModel string
+	// pin is the model that the user has set in their agent.
+	pin host.Pin
 	// onlyRun is the seed, or theDraft, if mull was started for one run with no list to come back to.
 	onlyRun *seeds.Entry
 
@@ -108,7 +107,7 @@ func newModel(ctx context.Context, options Options, terminal *terminal, now cloc
 		notice:       notice{text: options.Welcome},
 		background:   expand.Jobs(options.Dirs.State),
 	}
-	m.unchosenModel = m.app.ModelConfig().Get(config.Model)
+	m.pin = m.app.ModelPin()
 	m.keys, m.keyProblems = newKeymap(options.Config.Keys())
 	if m.onlyRun == nil && options.Enhance != "" {
 		m.onlyRun = theDraft

@@ -6,6 +6,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"mull/editor"
+	"mull/internal/app"
 	"mull/internal/project/config"
 	"mull/internal/text"
 	"mull/internal/text/hint"
@@ -30,12 +31,7 @@ func (m *model) set(name, value string) tea.Cmd {
 }
 
 // agentModel returns the model that a run would ask.
-func (m *model) agentModel() string {
-	if m.app.Config.Chosen(config.Model) {
-		return m.app.Config.Get(config.Model)
-	}
-	return m.unchosenModel
-}
+func (m *model) agentModel() string { return app.ModelFor(config.Model, m.app.Config, m.pin) }
 
 // cycle gives a setting its next value.
 func (m *model) cycle(name string) tea.Cmd { return m.set(name, m.app.Config.Next(name)) }
@@ -52,9 +48,6 @@ func (m *model) setAndGoBack(name, value string) func() tea.Cmd {
 func (m *model) setting(title, name string) choice {
 	setting, _ := config.Lookup(name)
 	value := text.Line(m.app.Config.Get(name))
-	if name == config.Model {
-		value = text.Line(m.agentModel())
-	}
 	switch value {
 	case "true":
 		value = "on"
@@ -66,12 +59,34 @@ func (m *model) setting(title, name string) choice {
 
 func (m *model) agentSettings() []choice {
 	return []choice{
-		m.setting("Mode", config.Mode),
-		m.setting("Model", config.Model),
+		m.modeChoice(),
+		m.modelChoice(),
 		m.setting("Filter", config.Filter),
 		m.setting("Context turns", config.ContextTurns),
 		m.permissionsChoice(),
 	}
+}
+
+// modeChoice cannot be changed from an agent that has only one mode, since the setting is the other agents' too.
+func (m *model) modeChoice() choice {
+	row := m.setting("Mode", config.Mode)
+	if !m.app.Host.HasSafePane() {
+		row.value = config.Auto
+		row.about = "This agent can be kept read-only only when it runs on its own."
+		row.run = doNothing
+	}
+	return row
+}
+
+// modelChoice goes through the short names only in an agent that knows them.
+func (m *model) modelChoice() choice {
+	row := m.setting("Model", config.Model)
+	row.value = text.Line(m.agentModel())
+	if len(m.pin.Lacks) > 0 {
+		row.about = "For another than your agent's own: mull config set model NAME"
+		row.run = doNothing
+	}
+	return row
 }
 
 func (m *model) browserSettings() []choice {

@@ -9,6 +9,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"mull/editor"
+	"mull/internal/host"
 	"mull/internal/instructions/tune"
 	"mull/internal/text"
 )
@@ -26,7 +27,7 @@ func (m *model) offerTuning() tea.Cmd {
 			"You then take, edit or leave each edit; in git, the file is committed."
 		return m.pick(tuneHeading, "", []choice{{
 			title: "Propose edits to " + targetName(target),
-			about: fmt.Sprintf(about, target.Model, target.Lookback(), text.Dollars(target.MaxCostUSD)),
+			about: fmt.Sprintf(about, host.ModelAsSubject(target.Model), target.Lookback(), text.Dollars(target.MaxCostUSD)),
 			run:   on(target, m.startTuning),
 		}})
 	})

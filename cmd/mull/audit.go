@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"mull/internal/app"
+	"mull/internal/host"
 	"mull/internal/instructions/audit"
 	"mull/internal/text"
 	"mull/internal/text/hint"
@@ -27,11 +28,11 @@ lines that cause errors, and rules that you still repeat. It changes nothing, an
 		"have the model `NAME` turn rules into triggers, ranked by how often they were broken, and find contradictions")
 	cmd.RunE = c.withContext(func(ctx context.Context, w workspace, _ []string) error {
 		if cmd.Flags().Changed("model") && request.Model == "" {
-			return misuse(errors.New("--model needs a name, such as sonnet"))
+			return misuse(errors.New("--model needs a name, such as sonnet, or default for your agent's own"))
 		}
 		var line progressLine
 		if request.Model != "" {
-			line.say("Asking " + request.Model + " about the rules")
+			line.say("Asking " + host.ModelInWords(w.ModelPin().Asked(request.Model)) + " about the rules")
 		}
 		report, err := w.Audit(ctx, request)
 		line.clear()

@@ -249,7 +249,7 @@ func TestDemoWithoutClaudeTakesTheSeedAndSaysSo(t *testing.T) {
 	term.Wait("no claude", "Add a line to the changelog", "in 3 sessions")
 	term.Press(Down+Down, "export function total")
 	term.Send(Enter)
-	Contains(t, term.Exit(0), "no claude on PATH", "before the sale starts on Friday,\n\nNote (from a seed): Money")
+	Contains(t, term.Exit(0), "No coding agent is on PATH", "before the sale starts on Friday,\n\nNote (from a seed): Money")
 }
 
 func TestAFormsTextSurvivesWhenNothingCanBeSaved(t *testing.T) {

@@ -57,7 +57,7 @@ func (c *cli) demo() error {
 	if result == demo.Draft {
 		fmt.Print("Nothing was chosen, so the prompt is as it was:\n\n")
 	} else {
-		fmt.Print("Claude Code's input box would now hold:\n\n")
+		fmt.Print("Your agent's input box would now hold:\n\n")
 	}
 	printText(result)
 	return err
@@ -93,14 +93,14 @@ func demoInBrowser(w workspace, prompt editor.Prompt) error {
 	_, missing := w.Host.Find()
 	options.WithoutAgent = missing != nil
 	if !options.WithoutAgent {
-		options.Welcome = "Enter starts your own claude. Choose Yes when it asks to trust this folder."
+		options.Welcome = fmt.Sprintf("Enter starts your own %s. If it asks to trust this folder, choose Yes.", w.Host.Name())
 	}
 	err := runBrowser(options)
 	for seedID := range expand.Jobs(w.Dirs.State) {
 		_ = w.CancelBackgroundRun(seedID) // Its project is about to go.
 	}
 	if options.WithoutAgent {
-		fmt.Print("There is no claude on PATH, so Enter took Ctrl+Y's way: the seed or its saved plan, with no model.\n\n")
+		fmt.Print("No coding agent is on PATH, so Enter took Ctrl+Y's way: the seed or its saved plan, with no model.\n\n")
 	}
 	return err
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"mull/internal/app"
+	"mull/internal/host"
 	"mull/internal/host/budget"
 	"mull/internal/lessons"
 	"mull/internal/lessons/ingest"
@@ -84,11 +85,12 @@ you repeat, and another reads the rest, newest first. Each has a cost cap; --max
 		}
 		var line progressLine
 		if request.RepeatsAsker != nil {
-			line.say("Asking " + request.RepeatsAsker.Model + " what you keep repeating")
+			line.say("Asking " + host.ModelInWords(request.RepeatsAsker.Model) + " what you keep repeating")
 		}
 		request.Step = func(done, total int) {
-			line.say(fmt.Sprintf("Asking %s: %d of %d sessions and commits read, %s",
-				request.Asker.Model, done, total, text.Spent(request.Asker.SpentUSD, request.Asker.SpentTokens)))
+			reader := host.ModelInWords(request.Asker.Model)
+			spent := text.Spent(request.Asker.SpentUSD, request.Asker.SpentTokens)
+			line.say(fmt.Sprintf("Asking %s: %d of %d sessions and commits read, %s", reader, done, total, spent))
 		}
 		report, err := w.IngestLessons(ctx, request)
 		line.clear()

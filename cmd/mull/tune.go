@@ -134,14 +134,15 @@ func (c *cli) proposeWithModel(
 	defer stop()
 
 	var line progressLine
-	complete := target.WithDefaults(w.ModelConfig())
+	complete := w.CompleteTarget(target)
+	reader := host.ModelInWords(complete.Model)
 	proposal, err := w.ProposeTuning(ctx, app.TuneRequest{
 		Target:     complete,
 		All:        c.all,
 		TakesAll:   c.yes,
 		AtTerminal: isTerminal(os.Stdin),
 		Step: func(batch, batches int) {
-			line.say(fmt.Sprintf("Asking %s about %s (%d of %d)", complete.Model, w.shortPath(target.Path), batch, batches))
+			line.say(fmt.Sprintf("Asking %s about %s (%d of %d)", reader, w.shortPath(target.Path), batch, batches))
 		},
 	})
 	line.clear()

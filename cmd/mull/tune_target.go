@@ -31,7 +31,7 @@ func (f *targetFlags) register(cmd *cobra.Command) {
 
 func (f *targetFlags) targets(w workspace) ([]tune.Target, error) {
 	if f.config != "" {
-		return tune.ReadTargets(f.config, w.Dirs.Home)
+		return tune.ReadTargets(f.config, w.Dirs.Home, w.Host)
 	}
 	return w.Tune().SavedTargets()
 }
@@ -99,7 +99,7 @@ func (c *cli) tuneConfigCommand() *cobra.Command {
 			}
 		}
 		for i, t := range targets {
-			targets[i] = t.WithDefaults(w.ModelConfig())
+			targets[i] = w.CompleteTarget(t)
 		}
 		const none = `No target is saved, so "mull tune" takes the project's instruction file. --save saves one.`
 		printList(c, limit, targets, none, w.printTargets)

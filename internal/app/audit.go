@@ -45,7 +45,7 @@ func (a *App) Audit(ctx context.Context, request AuditRequest) (audit.Report, er
 	saved := cache.File[audit.Reading]{Path: a.Dirs.Paths().AuditReading(a.Project.Root), Format: "1"}
 	reading, isSaved := saved.Load()
 	if request.Model != "" {
-		call := budget.Call{Purpose: budget.Tune, Model: request.Model, Project: a.Project.Identity}
+		call := budget.Call{Purpose: budget.Tune, Model: a.ModelPin().Asked(request.Model), Project: a.Project.Identity}
 		asker := a.Budget().Asker(a.Host.ModelAt(a.place()), call, a.Config.Number(config.TuneCost))
 		if reading, err = auditor.Read(ctx, asker); err != nil {
 			return report, err

@@ -1,8 +1,6 @@
 package app
 
 import (
-	"slices"
-
 	"mull/internal/host"
 	"mull/internal/project/config"
 )
@@ -18,12 +16,21 @@ func (a *App) modelConfigAt(place host.Place) config.Config {
 	pin := a.Host.PolicyAt(place).Pin
 	settings := a.Config
 	for _, name := range config.ModelSettings {
-		if !a.Config.Chosen(name) || slices.Contains(pin.Lacks, a.Config.Get(name)) {
-			settings = settings.With(name, pin.InPlaceOf(a.Config.Get(name)))
-		}
+		settings = settings.With(name, ModelFor(name, a.Config, pin))
 	}
 	return settings
 }
+
+// ModelFor returns the model that one of the model settings comes to.
+func ModelFor(setting string, settings config.Config, pin host.Pin) string {
+	if settings.Chosen(setting) {
+		return pin.Asked(settings.Get(setting))
+	}
+	return pin.InPlaceOf(settings.Get(setting))
+}
+
+// ModelPin returns the model that the user has set in their agent.
+func (a *App) ModelPin() host.Pin { return a.Host.PolicyAt(a.place()).Pin }
 
 // UnusedSettings says which of the project's settings a model call goes without, for want of trust. It may be nil.
 func (a *App) UnusedSettings() error {

@@ -93,10 +93,7 @@ func (a *App) OfferReading() (ReadingOffer, bool) {
 	asker := a.RepeatsAsker()
 	price := a.Host.PriceOf(asker.Model)
 	estimateUSD := min(unread.Estimate(price, a.instructionFiles()), asker.BudgetUSD)
-	offer := ReadingOffer{Reader: text.Line(asker.Model), Messages: unread.Messages, Estimate: text.Dollars(estimateUSD)}
-	if asker.Model == host.DefaultModel {
-		offer.Reader = "your agent's model"
-	}
+	offer := ReadingOffer{Reader: host.ModelInWords(asker.Model), Messages: unread.Messages, Estimate: text.Dollars(estimateUSD)}
 	if price == host.NominalPrice {
 		offer.Estimate = text.Spent(0, host.TokensFor(estimateUSD))
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"mull/editor"
 	"mull/internal/history"
@@ -21,7 +22,20 @@ func (a *App) UsualTuneTarget() (tune.Target, error) {
 		return tune.Target{}, err
 	}
 	target, err := a.Tune().Choose(targets, "")
-	return target.WithDefaults(a.ModelConfig()), err
+	return a.CompleteTarget(target), err
+}
+
+// CompleteTarget fills in what a target leaves to the settings, and names the model that will be asked.
+func (a *App) CompleteTarget(target tune.Target) tune.Target {
+	target = target.WithDefaults(a.ModelConfig())
+	pin := a.ModelPin()
+	target.Model = pin.Asked(target.Model)
+	// A target may name a model as pi does, with its provider. A gateway's own name for one can look the same.
+	provider, id, hasProvider := strings.Cut(target.Model, "/")
+	if name, runs := a.Host.NameOf(provider, id); hasProvider && runs && target.Model != pin.Model {
+		target.Model = name
+	}
+	return target
 }
 
 // FileForEdits returns the file that saved edits go into: the one that the user named, or else the one they are for.

@@ -3,6 +3,8 @@ package host
 import (
 	"context"
 	"errors"
+
+	"mull/internal/text"
 )
 
 // ErrOverBudget means that work has reached its cost cap.
@@ -18,6 +20,24 @@ type Models interface {
 	ModelAt(place Place) Model
 	// PriceOf returns a model's list price, for an estimate. A model that it does not know gets the highest.
 	PriceOf(model string) Price
+	// NameOf returns the host's name for a provider's model, and false if it cannot run that provider's.
+	NameOf(provider, id string) (name string, runs bool)
+}
+
+// ModelInWords names a model so that it fits into a sentence.
+func ModelInWords(model string) string {
+	if model == DefaultModel {
+		return "your agent's model"
+	}
+	return text.Line(model)
+}
+
+// ModelAsSubject names a model at the start of a sentence. A model's own name keeps its letter case.
+func ModelAsSubject(model string) string {
+	if model == DefaultModel {
+		return text.Capitalised(ModelInWords(model))
+	}
+	return ModelInWords(model)
 }
 
 // Price is in dollars for a million tokens.

@@ -64,6 +64,14 @@ func (p Pin) InPlaceOf(fallback string) string {
 	return p.Model
 }
 
+// Asked returns the model that answers when the user has named one.
+func (p Pin) Asked(named string) string {
+	if slices.Contains(p.Lacks, named) {
+		return p.Model
+	}
+	return named
+}
+
 // NotTrusted tells the user that files of the project at root are left out. It returns nil if there are none.
 func NotTrusted(root string, files []string) error {
 	if len(files) == 0 {

@@ -22,6 +22,11 @@ func (h Host) ModelAt(host.Place) host.Model { return model{host: h} }
 // PriceOf is what tokens count for against a cap, since Codex tells no prices.
 func (Host) PriceOf(string) host.Price { return host.NominalPrice }
 
+// NameOf runs only OpenAI's models, which pi lists under two providers.
+func (Host) NameOf(provider, id string) (string, bool) {
+	return id, provider == "openai" || provider == "openai-codex"
+}
+
 type model struct{ host Host }
 
 // Ask decodes the model's answer into answer. Codex takes no cap, so only time limits the one request.

@@ -61,6 +61,10 @@ func (r Ranked) Overview() string {
 			broken++
 		}
 	}
-	return fmt.Sprintf("%s found %s that a trigger can check, for %s. Your history breaks %d of them.",
-		r.Model, text.Count(len(r.Triggers), "rule"), text.Spent(r.CostUSD, r.Tokens), broken)
+	found := fmt.Sprintf("%s found %s that a trigger can check, for %s.",
+		host.ModelAsSubject(r.Model), text.Count(len(r.Triggers), "rule"), text.Spent(r.CostUSD, r.Tokens))
+	if len(r.Triggers) == 0 {
+		return found
+	}
+	return fmt.Sprintf("%s Your history breaks %d of them.", found, broken)
 }

@@ -8,6 +8,7 @@ import (
 
 	"mull/internal/files/jsondoc"
 	"mull/internal/files/safefile"
+	"mull/internal/host"
 	"mull/internal/text"
 )
 
@@ -46,7 +47,8 @@ func (p *Proposal) Overview() string {
 	if p.Repeats > 0 {
 		read = text.Count(p.Repeats, "repeat") + " and " + read
 	}
-	return strings.TrimSpace(fmt.Sprintf("%s read %s, for %s. %s", p.Model, read, text.Spent(p.CostUSD, p.Tokens), p.Summary))
+	spent := text.Spent(p.CostUSD, p.Tokens)
+	return strings.TrimSpace(fmt.Sprintf("%s read %s, for %s. %s", host.ModelAsSubject(p.Model), read, spent, p.Summary))
 }
 
 func newProposal(t Target) (*Proposal, error) {

@@ -9,6 +9,7 @@ import (
 
 	"mull/internal/history"
 	"mull/internal/history/repeat"
+	"mull/internal/host"
 	"mull/internal/host/budget"
 	"mull/internal/project/config"
 	"mull/internal/text/hint"
@@ -49,7 +50,8 @@ func (tuner Tuner) Propose(ctx context.Context, r Request) (*Proposal, error) {
 		return p, err
 	}
 	if t.foreignModel != "" {
-		p.Problems = append(p.Problems, fmt.Errorf("claude cannot run %s, so %s is asked", t.foreignModel, t.Model))
+		replaced := fmt.Errorf("this agent cannot run %s, so %s is asked", t.foreignModel, host.ModelInWords(t.Model))
+		p.Problems = append(p.Problems, hint.Add(replaced, "to ask it through pi, add --host pi"))
 	}
 	p.Sessions = found.sessions()
 

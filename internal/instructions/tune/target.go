@@ -36,7 +36,7 @@ type Target struct {
 	Context          []Source `json:"context,omitempty"`
 	// Saved is set for a target from a config.
 	Saved bool `json:"-"`
-	// foreignModel is the model that pi's config named, if it is another provider's.
+	// foreignModel is the model that pi's config named, if the host cannot run it.
 	foreignModel string
 }
 
@@ -121,8 +121,7 @@ func (t Target) WithDefaults(settings config.Config) Target {
 	if t.Prompt == "" {
 		t.Goal = cmp.Or(t.Goal, behaviour)
 	}
-	// pi names a model with its provider.
-	t.Model = strings.TrimPrefix(cmp.Or(t.Model, settings.Get(config.TuneModel)), "anthropic/")
+	t.Model = cmp.Or(t.Model, settings.Get(config.TuneModel))
 	t.MaxCostUSD = cmp.Or(t.MaxCostUSD, settings.Number(config.TuneCost))
 	t.LookbackDays = min(longestDays, cmp.Or(t.LookbackDays, usualDays))
 	t.MaxSessionBytes = cmp.Or(t.MaxSessionBytes, requestBytes)

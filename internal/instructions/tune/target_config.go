@@ -12,6 +12,7 @@ import (
 
 	"mull/internal/files/jsondoc"
 	"mull/internal/files/safefile"
+	"mull/internal/host"
 	"mull/internal/project/config"
 )
 
@@ -25,7 +26,7 @@ func (tuner Tuner) SavedTargets() ([]Target, error) {
 }
 
 // ReadTargets returns the targets of a pi-reflect reflect.json, with that tool's defaults.
-func ReadTargets(path, home string) ([]Target, error) {
+func ReadTargets(path, home string, models host.Models) ([]Target, error) {
 	const reflectDays, reflectBytes = 1, 614_400
 	list, err := readTargetList(path)
 	if err != nil {
@@ -36,8 +37,8 @@ func ReadTargets(path, home string) ([]Target, error) {
 		t := &targets[i]
 		t.LookbackDays = cmp.Or(t.LookbackDays, reflectDays)
 		t.MaxSessionBytes = cmp.Or(t.MaxSessionBytes, reflectBytes)
-		provider, _, hasProvider := strings.Cut(t.Model, "/")
-		if hasProvider && provider != "anthropic" {
+		provider, id, hasProvider := strings.Cut(t.Model, "/")
+		if _, runs := models.NameOf(provider, id); hasProvider && !runs {
 			t.foreignModel = t.Model
 			t.Model = ""
 		}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"mull/internal/app"
 	"mull/internal/host"
@@ -54,16 +53,11 @@ func checkPinnedModel(pin host.Pin, settings config.Config) []host.Check {
 	if pin.Model == "" || pin.Model == host.DefaultModel {
 		return nil
 	}
-	var asked []string
+	detail := "mull asks " + pin.Model + ", as you have set in your agent"
 	for _, name := range config.ModelSettings {
-		switch value := settings.Get(name); {
-		case settings.Chosen(name) && !slices.Contains(pin.Lacks, value):
-			asked = append(asked, name+" is "+value+", as you chose in mull")
-		case pin.InPlaceOf(value) == pin.Model:
-			asked = append(asked, name+" follows it")
-		default:
-			asked = append(asked, name+" is "+value)
+		if asked := app.ModelFor(name, settings, pin); asked != pin.Model {
+			detail += "; but " + name + " is " + asked
 		}
 	}
-	return []host.Check{passed("model", "you have pinned "+pin.Model+"; "+strings.Join(asked, "; "))}
+	return []host.Check{passed("model", detail)}
 }

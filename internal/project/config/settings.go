@@ -109,7 +109,7 @@ var Settings = []Setting{
 	shared(flag(SkipPermissions, "false", "Let the agent run any command and edit any file, unasked")),
 	shared(Setting{
 		Name: Model, Default: defaultModel, Choices: models, parse: modelName,
-		About: "The agent's model: any name that claude takes",
+		About: "The agent's model: any name that your agent takes",
 	}),
 	shared(choice(Filter, "Which seeds are listed", "active", "outdated", "archived", "all")),
 	shared(Setting{

@@ -17,3 +17,6 @@ func (Host) PriceOf(model string) host.Price {
 	}
 	return host.Price{Input: 6.25, Output: 25}
 }
+
+// NameOf runs only Anthropic's models.
+func (Host) NameOf(provider, id string) (string, bool) { return id, provider == "anthropic" }
