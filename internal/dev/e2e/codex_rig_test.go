@@ -8,8 +8,10 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	. "mull/internal/dev/testkit"
 	"mull/internal/files/jsondoc"
@@ -122,7 +124,18 @@ type codexRig struct {
 func newCodexRig(t *testing.T, script ...codexStep) *codexRig {
 	t.Helper()
 	t.Parallel()
-	r := &codexRig{Home: NewHome(t, binary), api: &responsesAPI{script: script}}
+	r := addCodex(NewHome(t, binary), script...)
+	r.Git("init", "-q")
+	r.Git("add", ".")
+	r.Git("commit", "-qm", "Begin")
+	return r
+}
+
+// addCodex installs Codex in a home, and sets mull up in it.
+func addCodex(h *Home, script ...codexStep) *codexRig {
+	t := h.T
+	t.Helper()
+	r := &codexRig{Home: h, api: &responsesAPI{script: script}}
 	_, err := os.Stat(os.Getenv("CODEX_BIN"))
 	r.Must(err)
 	server := httptest.NewServer(r.api)
@@ -133,11 +146,37 @@ func newCodexRig(t *testing.T, script ...codexStep) *codexRig {
 	r.Write(".codex/config.toml", fmt.Sprintf(codexSettings, server.URL, r.Project))
 	// Codex runs commands in a login shell, which may reset PATH.
 	r.Write(".bash_profile", "PATH="+r.Path("bin")+":$PATH\n")
-	r.Git("init", "-q")
-	r.Git("add", ".")
-	r.Git("commit", "-qm", "Begin")
 	r.Run("setup", "codex", "--yes")
 	return r
+}
+
+// startApproved opens Codex, and approves mull's hooks as a user does.
+func (r *codexRig) startApproved() *Terminal {
+	r.T.Helper()
+	term := OpenTerminal(r.T, r.Command("codex", "--no-daemon"), 120, 50)
+	term.Wait("Trust all")
+	// The dialog throws keys away until they pause, so the key is repeated slowly.
+	repeat := time.Tick(300 * time.Millisecond)
+	term.Until("the choice to trust them", func(screen string) bool {
+		select {
+		case <-repeat:
+			term.Send("2")
+		default:
+		}
+		return strings.Contains(screen, "› 2. Trust all")
+	})
+	term.Send(Enter)
+	term.Until("the approval", func(string) bool { return strings.Contains(r.Read(".codex/config.toml"), "trusted_hash") })
+	term.Wait("Ask Codex to do anything", "default · ~/shop")
+	return term
+}
+
+// say submits a message.
+func (r *codexRig) say(term *Terminal, message string) {
+	r.T.Helper()
+	term.Paste(message)
+	term.Wait(message)
+	term.Send(Enter)
 }
 
 // exec runs one session, with the hooks taken as approved.

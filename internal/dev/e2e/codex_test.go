@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"fmt"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -26,21 +27,7 @@ func TestCodexFromSetupToAPlanAndBack(t *testing.T) {
 	Contains(t, succeed(r.Home, r.Mull, "doctor"), "0.177.3", "until you approve them")
 	Lacks(t, r.Read(".codex/config.toml"), "trusted_hash")
 
-	term := OpenTerminal(t, r.Command("codex", "--no-daemon"), 120, 50)
-	term.Wait("Trust all")
-	// The dialog throws keys away until they pause, so the key is repeated slowly.
-	repeat := time.Tick(300 * time.Millisecond)
-	term.Until("the choice to trust them", func(screen string) bool {
-		select {
-		case <-repeat:
-			term.Send("2")
-		default:
-		}
-		return strings.Contains(screen, "› 2. Trust all")
-	})
-	term.Send(Enter)
-	term.Until("the approval", func(string) bool { return strings.Contains(r.Read(".codex/config.toml"), "trusted_hash") })
-	term.Wait("Ask Codex to do anything", "default · ~/shop")
+	term := r.startApproved()
 	term.Paste(draft)
 	term.Wait(draft)
 	term.Press(Ctrl('g'), "mull · shop", "Money is rounded twice")
@@ -111,6 +98,18 @@ echo "TypeError: Cannot read properties of undefined (reading 'couponRate')"; ex
 	Contains(t, r.api.last(), "this error was fixed here", "by editing src/rates.ts")
 }
 
+func TestCodexRecallsATaskOfAnotherAgents(t *testing.T) {
+	r := newCodexRig(t, codexStep{text: "Understood."})
+	r.Write("shop/src/rates.ts", "cents\n")
+	r.Session("fix", time.Hour, "> The coupon discount test fails at checkout, please fix the rounding\nedit src/rates.ts\n$ npm test\n< Done.")
+	r.Session("other", time.Hour, "> Add a banner to the home page\nedit src/cart.ts\n< Done.")
+	r.Run("history", "index")
+	term := r.startApproved()
+	r.say(term, "Rounding of the coupon discount is failing at checkout again")
+	term.Wait("mull recalled 1 past task", "Understood.")
+	Contains(t, strings.Join(r.api.seen(), ""), "Recalled by mull", "editing src/rates.ts")
+}
+
 func TestCodexWritesASeedFromItsSandbox(t *testing.T) {
 	r := newCodexRig(t)
 	Contains(t, r.Read(".codex/skills/reflection/SKILL.md"), r.Mull+" seed write --kind")
@@ -123,7 +122,7 @@ func TestCodexWritesASeedFromItsSandbox(t *testing.T) {
 func TestCodexAnswersAQuestion(t *testing.T) {
 	r := newCodexRig(t, codexStep{text: `{"rules": [], "contradictions": []}`})
 	r.Write("shop/AGENTS.md", "# Rules\n\n- Never run `git push --force`.\n")
-	Contains(t, succeed(r.Home, r.Mull, "audit", "--model", "opus"), "1.2k tokens")
+	Contains(t, succeed(r.Home, r.Mull, "audit", "--model", "opus"), "Your agent's model found 0 rules", "1.2k tokens")
 	Equal(t, "strict", gjson.Get(r.api.last(), "text.format.[strict,schema.additionalProperties]").Raw, "[true,false]")
 	Lacks(t, gjson.Get(r.api.last(), "input.0").Raw, "### `exec_command`")
 }
@@ -138,4 +137,89 @@ func TestCodexIsOfferedAReadingInTokens(t *testing.T) {
 	term := OpenTerminal(t, r.Command(r.Mull), 140, 40)
 	screen := term.Wait("Have your agent's model find what you keep repeating in 3 messages", "tokens?", "default model")
 	Lacks(t, screen, "$")
+}
+
+func TestCodexEnhancesADraft(t *testing.T) {
+	r := newCodexRig(t, codexStep{text: enhanced}, codexStep{text: enhanced + " See [Image #1]."})
+	prompt := r.Write(".codex/editor/.tmpAb12Cd.md", "!fix the cart as in [Image #1]")
+	term := OpenTerminal(t, r.Command(r.Mull, prompt), 120, 50)
+	term.Wait("^R enhance")
+	term.Press(Ctrl('r'), "Checked", "Before", "After", "tokens")
+	term.Send(Enter)
+	term.Exit(0)
+	// Codex would run a result that began with the draft's "!".
+	Equal(t, "the prompt", r.Read(prompt), "Request (from a draft): Fix `src/cart.ts`.\n\nDone when: it looks right. See [Image #1].")
+	Contains(t, r.api.last(), "[Image #1] is missing")
+}
+
+func TestCodexExpandsInTheBackground(t *testing.T) {
+	r := newCodexRig(t, codexStep{text: plan})
+	r.seed()
+	prompt := r.Write(".codex/editor/.tmpAb12Cd.md", draft)
+	term := OpenTerminal(t, r.Command(r.Mull, prompt), 120, 50)
+	term.Wait("Money is rounded twice")
+	term.Press(Ctrl('b'), "Running in the background")
+	term.Send(Esc)
+	term.Exit(0)
+	r.awaitQuiet()
+
+	term = OpenTerminal(t, r.Command(r.Mull, prompt), 120, 50)
+	term.Wait("enter review")
+	term.Press(Enter, "Checked: 1 path and 1 line range exist")
+	term.Send(Enter)
+	term.Exit(0)
+	Equal(t, "the prompt", r.Read(prompt), draft+"\n\nPlan (from a seed): Money is rounded twice\n\n"+plan)
+}
+
+func TestCodexOffersNoSettingThatItLacks(t *testing.T) {
+	r := newCodexRig(t)
+	r.seed()
+	r.Run("config", "set", "model", "sonnet")
+	term := OpenTerminal(t, r.Command(r.Mull), 120, 50)
+	term.Wait("default model · auto")
+	term.Press(Ctrl('o')+"config set model", "For another than your agent's own")
+	term.Press(Enter+Ctrl('u')+"read-only only", "only when it runs on its own")
+	term.Send(Enter + Ctrl('c'))
+	term.Exit(0)
+	Contains(t, succeed(r.Home, r.Mull, "config", "get", "model"), "sonnet")
+	Contains(t, succeed(r.Home, r.Mull, "config", "get", "mode"), "interactive")
+}
+
+func TestCodexIsNudged(t *testing.T) {
+	r := newCodexRig(t, codexStep{text: "Understood."})
+	term := r.startApproved()
+	const nudge = "run the reflection skill"
+	for turn := 1; turn <= 25 && !strings.Contains(strings.Join(r.api.seen(), ""), nudge); turn++ {
+		reply := fmt.Sprintf("Understood %d.", turn)
+		r.api.play(codexStep{text: reply})
+		r.say(term, fmt.Sprintf("message number %d", turn))
+		term.Wait(reply)
+		term.WaitGone("esc to interrupt")
+	}
+	Contains(t, strings.Join(r.api.seen(), ""), nudge)
+}
+
+func TestTuneThroughCodex(t *testing.T) {
+	const rules = "# Rules\n\n- Run the tests.\n"
+	r := newCodexRig(t, codexStep{text: "Here you are."})
+	r.Write("shop/AGENTS.md", rules)
+	for i := range 2 {
+		r.Session(fmt.Sprint(i), time.Hour, "> Add a total\n< Done.\n> No, don't use floats for money")
+	}
+	out, _ := r.Command(r.Mull, "tune", "--yes").CombinedOutput()
+	Contains(t, string(out), "nothing was changed", "malformed")
+
+	r.api.play(codexStep{text: centsProposal})
+	Contains(t, succeed(r.Home, r.Mull, "tune", "--yes", "--model", "sonnet"), "Your agent's model read", "1.2k tokens")
+	Equal(t, "the file", r.Read("shop/AGENTS.md"), rules+"- Keep $$ in cents.\n")
+	Contains(t, r.api.last(), "don't use floats for money", "Run the tests.")
+	Lacks(t, gjson.Get(r.api.last(), "model").Str, "sonnet", "default")
+}
+
+func TestCodexReadsForRepeats(t *testing.T) {
+	r := newCodexRig(t, codexStep{text: `{"repeats": [{"text": "Test every change.", "kind": "rule", "messages": [1, 2]}]}`})
+	r.Session("a", 0, "> Cover that with a test")
+	r.Session("b", 0, "> Where is the spec for it?")
+	r.Run("lesson", "ingest", "--repeats")
+	Equal(t, "repeats", r.Run("history", "repeats").Get("#.[text,sessions]|@ugly").Raw, `[["Test every change.",2]]`)
 }

@@ -126,8 +126,7 @@ func TestFromAnEmptyHomeToAPlanAndBack(t *testing.T) {
 }
 
 func TestEnhanceSendsALostImageBack(t *testing.T) {
-	const better = "Conclusion: Named the file.\n\nFix `src/cart.ts`.\n\nDone when: it looks right."
-	r := newRig(t, "interactive", writePlan(better), step{text: "Written."}, writePlan(better+" See [Image #1]."))
+	r := newRig(t, "interactive", writePlan(enhanced), step{text: "Written."}, writePlan(enhanced+" See [Image #1]."))
 	r.Write("shop/.env", "KEY=made-up-secret\n")
 	r.startClaude()
 	r.Paste(draft + " [Image #1] as @.env says")

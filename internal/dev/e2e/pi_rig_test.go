@@ -7,6 +7,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	. "mull/internal/dev/testkit"
@@ -26,7 +27,19 @@ const piModels = `{"providers": {"mock": {"baseUrl": %q, "api": "anthropic-messa
 func newPiRig(t *testing.T, script ...step) *rig {
 	t.Helper()
 	t.Parallel()
-	r := &rig{Home: NewHome(t, binary), api: &api{script: script}}
+	r := addPi(NewHome(t, binary), script...)
+	r.Write(".gitconfig", "[user]\nname = Test\nemail = test@example.com\n")
+	r.Git("init", "-q")
+	r.Git("add", ".")
+	r.Git("commit", "-m", "Begin")
+	return r
+}
+
+// addPi installs pi in a home, and sets mull up in it.
+func addPi(h *Home, script ...step) *rig {
+	t := h.T
+	t.Helper()
+	r := &rig{Home: h, api: &api{script: script}}
 	server := httptest.NewServer(r.api)
 	t.Cleanup(server.Close)
 	t.Cleanup(r.awaitPiHooks)
@@ -40,10 +53,6 @@ func newPiRig(t *testing.T, script ...step) *rig {
 	r.Env = append(r.Env, "PI_OFFLINE=1", "PI_TELEMETRY=0", "NODE_COMPILE_CACHE="+filepath.Join(filepath.Dir(binary), "node-cache"))
 	r.Write(".pi/agent/settings.json", piSettings)
 	r.Write(".pi/agent/models.json", fmt.Sprintf(piModels, server.URL))
-	r.Write(".gitconfig", "[user]\nname = Test\nemail = test@example.com\n")
-	r.Git("init", "-q")
-	r.Git("add", ".")
-	r.Git("commit", "-m", "Begin")
 	r.Run("setup", "pi", "--yes")
 	return r
 }
@@ -62,6 +71,10 @@ func (r *rig) startPi() {
 
 func (r *rig) quitPi() {
 	r.T.Helper()
+	// Behind its editor, pi's screen still has this line. Until pi draws afresh, it takes no keys.
+	r.Until("pi to be back", func(screen string) bool {
+		return !strings.Contains(screen, "mull · ") && !strings.Contains(screen, "Pi will resume")
+	})
 	r.Send(Ctrl('c'))
 	r.Send(Ctrl('d'))
 	r.Exit(0)

@@ -228,14 +228,18 @@ func TestTuneThroughPi(t *testing.T) {
 		Contains(t, string(out), "nothing was changed", why)
 	}
 
-	proposal := answer(`{"summary": "Floats, twice.", "edits": [{"type": "add", "after_text": "Run the tests.",
-		"new_text": "- Keep $$ in cents.", "evidence": ["don't use floats for money"]}]}`)
-	r.api.asked, r.api.answers = nil, []step{proposal}
+	r.api.asked, r.api.answers = nil, []step{answer(centsProposal)}
 	Equal(t, "it has a cost", r.Run("tune", "--yes", "--json").Get("cost_usd").Num > 0, true)
 	Equal(t, "the commit", r.Git("show", "HEAD:AGENTS.md"), rules+"- Keep $$ in cents.")
 	Contains(t, r.api.asked[0], "don't use floats for money", "Run the tests.", `"model":"big"`)
 	Lacks(t, r.api.asked[0], "made-up-secret")
 	Equal(t, "tools", gjson.Get(r.api.asked[0], "tools.#.name").Raw, `["StructuredOutput"]`)
+
+	reflect := r.Write(".pi/agent/reflect.json", `{"targets": [{"path": "AGENTS.md", "model": "mock/small"}]}`)
+	r.Session("later", time.Minute, "> Add a tax\n< Done.\n> No, never round twice")
+	r.api.asked, r.api.answers = nil, []step{answer(`{"summary": "Nothing new.", "edits": []}`)}
+	Contains(t, succeed(r.Home, binary, "tune", "--yes", "--config", reflect), "mock/small read")
+	Equal(t, "pi-reflect's model", gjson.Get(r.api.asked[0], "model").Str, "small")
 }
 
 func TestPiPassesDoctorAndIsUninstalled(t *testing.T) {
@@ -250,4 +254,53 @@ func TestPiPassesDoctorAndIsUninstalled(t *testing.T) {
 	Equal(t, "settings", r.Read(".pi/agent/settings.json"), piSettings)
 	left, _ := filepath.Glob(r.Path(".pi/agent/*/*"))
 	Equal(t, "files left", strings.Join(left, " "), "")
+}
+
+func TestPiEnhancesADraftAndRunsNoneOfIt(t *testing.T) {
+	r := newPiRig(t, piWritesPlan("Conclusion: Named the file.\n\n!touch ran\n\nDone when: it looks right."))
+	r.startPi()
+	r.Press(draft, draft)
+	r.Press(Ctrl('g'), "^R enhance")
+	r.Press(Ctrl('r'), "Before", "After")
+	r.Press(Enter, "Request (from a draft): !touch ran", "/128k")
+	r.Press(Enter, "Understood.")
+	_, main := r.api.lastRequests()
+	Contains(t, main, "Request (from a draft): !touch ran")
+	Equal(t, "changes", r.Git("status", "--porcelain"), "")
+	r.quitPi()
+}
+
+func TestPiExpandsInTheBackground(t *testing.T) {
+	finish := piWritesPlan(plan)
+	finish.gate = make(chan struct{})
+	r := newPiRig(t, finish)
+	r.plantSeed("interactive")
+	r.startPi()
+	r.pressCtrlG()
+	r.Press(Ctrl('b'), "Running in the background")
+	r.Send(Esc)
+	Equal(t, "input box", r.inputBox(), draft)
+	r.quitPi()
+	close(finish.gate)
+	Eventually(t, r.Text, func() bool { return r.Run("seed", "list").Get("0.plan_status").Str == "waiting" })
+
+	r.startPi()
+	r.Wait("1 plan ready")
+	r.pressCtrlG()
+	r.Press(Enter, "Checked: 1 path and 1 line range exist")
+	r.Press(Enter, "Plan (from a seed)")
+	Contains(t, r.inputBox(), "Round once")
+	r.quitPi()
+}
+
+func TestPiCallsTheMCPServer(t *testing.T) {
+	r := newPiRig(t)
+	r.Run("setup", "pi", "--mcp", "--yes")
+	r.api.converse = inTurn("Noted.", func(string) step {
+		return call("codemode", "code", `return await tools.mcp__mull__write_seed({title: "Cents drift"})`)
+	})
+	succeed(r.Home, "pi", "-p", "note that down")
+	_, main := r.api.lastRequests()
+	Contains(t, main, "Wrote seed")
+	Equal(t, "seeds", r.Run("seed", "list").Get("#.title").Raw, `["Cents drift"]`)
 }

@@ -19,6 +19,10 @@ const (
 	apiKey = "sk-ant-made-up-key-00000000000000000000"
 	draft  = "fix the coupon rounding, then"
 	plan   = "Conclusion: Round once, at the end.\n\nChange `src/cart.ts:2-4`.\n\nDone when: the totals agree."
+
+	enhanced      = "Conclusion: Named the file.\n\nFix `src/cart.ts`.\n\nDone when: it looks right."
+	centsProposal = `{"summary": "Floats, twice.", "edits": [{"type": "add", "after_text": "Run the tests.",
+		"new_text": "- Keep $$ in cents.", "evidence": ["don't use floats for money"]}]}`
 )
 
 var binary string

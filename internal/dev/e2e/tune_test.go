@@ -24,7 +24,7 @@ func TestTuneThroughClaude(t *testing.T) {
 	for i := range 2 {
 		r.Session(fmt.Sprint(i), time.Hour, "> Add a total, see @"+r.Path("shop/.env")+"\n< Done.\n> No, don't use floats for money")
 	}
-	proposal := answer(`{"summary": "Floats, twice.", "edits": [{"type": "add", "after_text": "Run the tests.", "new_text": "- Keep $$ in cents.", "evidence": ["don't use floats for money"]}]}`)
+	proposal := answer(centsProposal)
 	for _, c := range []struct {
 		reply    step
 		cap, why string
