@@ -130,7 +130,7 @@ install() {
 	echo "Installed $installed in $prefix"
 	case :$PATH: in
 	*:"$prefix":*) ;;
-	*) echo "That folder is not on your PATH. Ctrl+G works all the same; add it to type mull in a shell." ;;
+	*) echo "That folder is not on your PATH. Add it, to type mull in a shell." ;;
 	esac
 	[ -n "$setup" ] || return 0
 	echo

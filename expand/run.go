@@ -195,7 +195,7 @@ func (r *Run) supervise() {
 	if r.outcome.Plan == nil {
 		r.fail(r.ctx.Err())
 		next := "try again"
-		if r.request.host().HasSafePane() {
+		if r.request.host().HasSafePane() && r.process.Pane() == nil {
 			next += ", or steer it in the mode interactive"
 		}
 		r.fail(hint.Add(ErrNoPlan, "%s", next))

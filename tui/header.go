@@ -94,11 +94,11 @@ func (m *model) settingsSummary(room int) string {
 	if modelName == host.DefaultModel {
 		modelName = "default model"
 	}
-	parts := []string{
-		modelName,
-		mode,
-		text.Count(int(settings.Number(config.ContextTurns)), "turn"),
+	turns := text.Count(int(settings.Number(config.ContextTurns)), "turn")
+	if m.conversation.IsHidden {
+		turns = "no turns"
 	}
+	parts := []string{modelName, mode, turns}
 	for len(parts) > 1 && ansi.StringWidth(strings.Join(parts, m.theme.dot)) > room {
 		parts = parts[:len(parts)-1]
 	}

@@ -25,7 +25,10 @@ var lessonFormWords = formWords{
 const everywhere = "every project"
 
 // write opens the form for a new lesson.
-func (t *lessonsTab) write() tea.Cmd { return t.openForm(app.LessonDraft{}) }
+// write starts as a convention, since what a person types here is a rule to follow, and other sections are briefed as advice.
+func (t *lessonsTab) write() tea.Cmd {
+	return t.openForm(app.LessonDraft{Section: lessons.ConventionsFolder})
+}
 
 // addFromSeed opens the form, filled in. It takes a plan's conclusion, if one is given, in place of the seed's own.
 func (t *lessonsTab) addFromSeed(entry *seeds.Entry, conclusion string) tea.Cmd {

@@ -90,7 +90,10 @@ func (s seedSheet) job(job expand.Job) []string {
 	switch {
 	case job.Running:
 		started := job.Started.Local().Format("15:04")
-		state := "Running in the background since " + started + s.dot + text.Spent(job.CostUSD, job.Tokens)
+		state := "Running in the background since " + started
+		if job.CostUSD > 0 || job.Tokens > 0 {
+			state += s.dot + text.Spent(job.CostUSD, job.Tokens)
+		}
 		step := s.cut(cmp.Or(text.Line(job.Step), "Starting"), s.width)
 		return append(wrap(s.warning, state, s.width), s.dim.Render(step))
 	case job.Failure != "":

@@ -82,8 +82,8 @@ func (m *model) modeChoice() choice {
 func (m *model) modelChoice() choice {
 	row := m.setting("Model", config.Model)
 	row.value = text.Line(m.agentModel())
-	if len(m.pin.Lacks) > 0 {
-		row.about = "For another than your agent's own: mull config set model NAME"
+	if m.pin.Setting != "" {
+		row.about = "To choose another: mull config set " + m.pin.Setting + " NAME"
 		row.run = doNothing
 	}
 	return row

@@ -27,6 +27,7 @@ func answerTo(prompt string) string {
 	fmt.Fprint(os.Stderr, prompt)
 	answer, err := bufio.NewReader(os.Stdin).ReadString('\n')
 	if err != nil {
+		fmt.Fprintln(os.Stderr) // No Enter has ended the line.
 		return "no"
 	}
 	return strings.ToLower(strings.TrimSpace(answer))

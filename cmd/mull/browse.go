@@ -8,6 +8,7 @@ import (
 	"mull/editor"
 	"mull/internal/host"
 	"mull/internal/host/hosts"
+	"mull/internal/integrate/hooks"
 	"mull/internal/project/config"
 	"mull/internal/text/hint"
 	"mull/tui"
@@ -21,7 +22,8 @@ func (c *cli) browse(promptFile string) error {
 		return err
 	}
 	var conversation host.Session
-	if opener, found := hosts.Opener(dirs, promptFile); found {
+	opener, hasOpener := hosts.Opener(dirs, promptFile)
+	if hasOpener {
 		conversation = opener.ParentSession()
 		conversation.Host = string(opener.Name())
 	}
@@ -40,6 +42,9 @@ func (c *cli) browse(promptFile string) error {
 	}
 	if !isTerminal(os.Stdin) {
 		return hint.Add(errors.New("the browser needs a terminal"), "%s is unchanged", promptFile)
+	}
+	if hasOpener && hosts.IsSetUp(dirs, opener) {
+		_ = hooks.RequestFirstUpdate(w.App) // The next hook tries again, and logs why it fails.
 	}
 	options := w.browserOptions()
 	options.PromptFile = promptFile

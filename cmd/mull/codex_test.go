@@ -3,9 +3,11 @@ package main
 import (
 	"strings"
 	"testing"
+	"time"
 
 	. "mull/internal/dev/testkit"
 	"mull/internal/files/jsondoc"
+	"mull/internal/files/safefile"
 )
 
 // standInCodex notes its arguments, and ends each turn with that message after so many tokens.
@@ -57,8 +59,105 @@ func TestCodexGetsOnlyAModelOfItsOwn(t *testing.T) {
 	h.Must(err)
 	Contains(t, string(out), "Done, for 1.5k tokens")
 	Lacks(t, h.Read("codex-calls"), "--model")
+	h.Run("config", "set", "model", "claude-opus-4-5")
+	h.Run("config", "set", "pi_model", "google/gemini")
+	h.Run("expand", id)
+	Lacks(t, h.Read("codex-calls"), "--model")
+
+	h.Run("config", "set", "codex_model", "gpt-mini")
+	h.Run("expand", id)
+	Contains(t, h.Read("codex-calls"), "--model=gpt-mini")
 	h.Run("expand", id, "--model", "gpt-5.5")
 	Contains(t, h.Read("codex-calls"), "--model=gpt-5.5")
+
+	standInCodex(h, `{"repeats": []}`, 1500)
+	h.Session("a", 0, "> Cover that with a test")
+	h.Run("lesson", "ingest", "--repeats", "--model", "gpt-reader")
+	Contains(t, h.Read("codex-calls"), "--model=gpt-reader")
+}
+
+// said returns all that a command prints, whether or not it fails.
+func said(h *Home, args ...string) string {
+	out, _ := h.Command(h.Mull, args...).CombinedOutput()
+	return strings.Join(strings.Fields(string(out)), " ")
+}
+
+func TestOneAgentIsCheckedAndUninstalledAlone(t *testing.T) {
+	t.Parallel()
+	h := NewHome(t, binary)
+	standInCodex(h, "", 0)
+	for _, name := range []string{"claude", "codex", "cursor"} {
+		h.Run("setup", name, "--yes")
+	}
+	Contains(t, said(h, "doctor"), "if you do not use it, run: mull uninstall claude")
+	Lacks(t, said(h, "doctor", "--host", "codex"), "Claude Code")
+
+	before := h.Everything(".codex", ".cursor")
+	Contains(t, said(h, "uninstall", "pi", "--yes"), "not set up in pi")
+	Contains(t, said(h, "uninstall", "claude", "--yes"), "Restart Claude Code to")
+	Equal(t, "the other agents' files", h.Everything(".codex", ".cursor"), before)
+	Lacks(t, h.Everything(".claude"), "mull-hook")
+	Lacks(t, said(h, "doctor"), "Claude Code")
+
+	h.Run("uninstall", "--host", "codex", "--yes")
+	Lacks(t, h.Everything(".codex"), "mull")
+	Contains(t, h.Everything(".cursor"), h.Mull)
+}
+
+func TestSetupWithNoAgentNamesTheOthers(t *testing.T) {
+	t.Parallel()
+	Contains(t, said(NewHome(t, binary), "setup", "--dry-run"), "No coding agent is on PATH", "mull setup codex", "mull setup pi")
+}
+
+func TestDoctorMissesAProvidersKey(t *testing.T) {
+	t.Parallel()
+	h := NewHome(t, binary)
+	h.Script("bin/codex", "echo codex-cli 1.0.0")
+	h.Write(".codex/config.toml", "model_provider = \"own\"\n[model_providers.own]\nenv_key = \"OWN_KEY\"\n")
+	Contains(t, said(h, "doctor"), "not logged in: OWN_KEY is not set")
+	Contains(t, said(h.WithEnv("OWN_KEY=made-up"), "doctor"), "1.0.0, logged in")
+	h.Write(".codex/.env", "OWN_KEY=made-up\n")
+	Contains(t, said(h, "doctor"), "1.0.0, logged in")
+}
+
+func TestCodexWarnsOnceAndIsShownInTokens(t *testing.T) {
+	t.Parallel()
+	h := NewHome(t, binary)
+	standInCodex(h, "Conclusion: Fine.\n\nChange `src/basket.ts`.\n\nDone when: now.", 500)
+	const warning = `{"type": "item.completed", "item": {"type": "error", "message": "Ignoring a role"}}` + "\n"
+	h.Write("codex-events", warning+warning+h.Read("codex-events"))
+	steps := said(h, "expand", h.Seed("Totals drift", "By a cent."))
+	Equal(t, "turns", strings.Count(h.Read("codex-calls"), "--ephemeral"), 3)
+	Equal(t, "warnings", strings.Count(steps, "Ignoring a role"), 1)
+	stats := said(h, "stats")
+	Contains(t, stats, "used 1.5k tokens in 1 model call")
+	Lacks(t, stats, "$")
+}
+
+func TestCtrlGBeforeCodexsFirstPromptFindsRepeats(t *testing.T) {
+	t.Parallel()
+	h := NewHome(t, binary)
+	standInCodex(h, "", 0)
+	h.Run("setup", "codex", "--yes")
+	for i, task := range []string{"speed up the cart", "translate the receipts", "drop the banner"} {
+		h.Session(task, time.Duration(i+1)*time.Hour, "> "+task+", and update the changelog\n< Done.")
+	}
+	term := OpenTerminal(t, h.Command(h.Mull, h.Write(".codex/editor/.tmpAb12Cd.md", "")), 120, 40)
+	term.Wait("Update the changelog", "default model · auto · no turns")
+}
+
+func TestTheDemoUsesTheAgentThatIsThere(t *testing.T) {
+	t.Parallel()
+	h := NewHome(t, binary)
+	standInCodex(h, "", 0)
+	h.Write(".codex/config.toml", `model = "gpt-mine"`)
+	term := OpenTerminal(t, h.Command(h.Mull, "demo"), 120, 40)
+	term.Wait("Enter starts your own codex", "gpt-mine · auto")
+	term.Send(Esc)
+	Contains(t, term.Exit(0), "Nothing was chosen")
+	for _, name := range []string{".local", ".config", ".claude"} {
+		Equal(t, name+" was made", safefile.Exists(h.Path(name)), false)
+	}
 }
 
 func TestTokensCountAgainstTheDailyCap(t *testing.T) {

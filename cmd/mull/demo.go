@@ -37,12 +37,13 @@ func (c *cli) demo() error {
 	}
 	defer os.RemoveAll(dir)
 
-	w, prompt, err := prepareDemo(dir)
+	w, prompt, err := prepareDemo(dir, own.Host)
 	if err != nil {
 		return err
 	}
 	defer w.Close()
-	// This is for the agent's login alone. History stays with the demo's transcripts.
+	// These are for the agent's login and settings alone. History stays with the demo's transcripts.
+	w.Dirs.Home = own.Home
 	w.Dirs.Claude = own.Claude
 
 	if isTerminal(os.Stdin) && isTerminal(os.Stdout) {
@@ -64,8 +65,9 @@ func (c *cli) demo() error {
 }
 
 // prepareDemo makes a home of its own in dir, with a project, its history and a half-typed prompt.
-func prepareDemo(dir string) (workspace, editor.Prompt, error) {
+func prepareDemo(dir, hostName string) (workspace, editor.Prompt, error) {
 	dirs := config.Dirs{
+		Host:   hostName,
 		Home:   dir,
 		Claude: filepath.Join(dir, "claude"),
 		Store:  filepath.Join(dir, "store"),

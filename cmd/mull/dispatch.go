@@ -66,7 +66,8 @@ func executeCommand(root, cmd *cobra.Command, depth int, args []string) error {
 
 func execute(root *cobra.Command, args []string) error {
 	root.SetArgs(args)
-	return root.Execute()
+	cmd, err := root.ExecuteC()
+	return withSandboxHint(cmd, err)
 }
 
 // findCommand follows the leading words, and says how many of them name the command.

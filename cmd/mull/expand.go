@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -28,7 +29,7 @@ func (f *agentFlags) apply(w workspace) error {
 	if err := w.override(config.Mode, f.mode); err != nil {
 		return err
 	}
-	return w.override(config.Model, f.model)
+	return w.override(cmp.Or(w.ModelPin().Setting, config.Model), f.model)
 }
 
 // override changes a setting for this command alone, unless the value is "".

@@ -113,7 +113,7 @@ you repeat, and another reads the rest, newest first. Each has a cost cap; --max
 
 func (f *modelFlags) askers(w workspace) (forRepeats, forLessons *budget.Asker) {
 	if f.model != "" {
-		w.Config = w.Config.With(config.IngestModel, f.model).With(config.RepeatsModel, f.model)
+		w.UseModel(f.model, config.IngestModel, config.RepeatsModel)
 	}
 	forRepeats, forLessons = w.RepeatsAsker(), w.IngestAsker()
 	forRepeats.BudgetUSD = cmp.Or(f.maxCost, forRepeats.BudgetUSD)

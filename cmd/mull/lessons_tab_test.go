@@ -49,9 +49,9 @@ func TestTheLessonsTabEditsSearchesAndInserts(t *testing.T) {
 
 func TestWritingALessonInTheForm(t *testing.T) {
 	h, term := openLessons(t)
-	term.Press(Ctrl('t'), "[gotchas]")
+	term.Press(Ctrl('t'), "[conventions]")
 	term.Press(Enter, "a lesson needs a rule")
-	term.Press("Pin the locale"+Tab+" ", "[open-work]")
+	term.Press("Pin the locale"+Tab+"    ", "[open-work]")
 	term.Press(Tab+"CI has none."+Ctrl('s'), `New lesson "Pin the locale`, "open-work · active · private")
 	Equal(t, "why", h.Run("lesson", "show", "locale", "--json").Get("summary").Str, "CI has none.")
 }

@@ -37,7 +37,7 @@ func run(args []string) int {
 		report("error", hint.Add(errors.New("interrupted"), "run the same command again to finish"))
 		return exitInterrupted
 	}
-	report("error", withSandboxHint(err))
+	report("error", err)
 	if _, ok := errors.AsType[misuseError](err); ok {
 		return exitMisuse
 	}

@@ -45,10 +45,13 @@ func isDirectlyIn(dir, path string) bool {
 }
 
 // withSandboxHint tells an agent what to do about a write that its sandbox may have refused.
-func withSandboxHint(err error) error {
+func withSandboxHint(cmd *cobra.Command, err error) error {
 	isRefusal := errors.Is(err, syscall.EROFS) || errors.Is(err, syscall.EPERM)
 	if !isRefusal || !hosts.CalledByAnAgent() {
 		return err
+	}
+	if !slices.Contains(host.WritingVerbs, pathAfterMull(cmd)) {
+		return hint.Add(err, "this command cannot work in a sandbox; use mull's MCP tools, or ask the user to let it run outside")
 	}
 	program, _ := os.Executable()
 	return hint.Add(err, `in a sandbox, run mull as %s with no cd, pipe or other command; `+

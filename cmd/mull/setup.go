@@ -18,7 +18,12 @@ import (
 	"mull/internal/text/hint"
 )
 
-const alreadySetUp = "mull is set up; nothing to change."
+const (
+	alreadySetUp = "mull is set up; nothing to change."
+	howToSetUp   = "to set mull up later, run: mull setup"
+)
+
+var errDeclined = errors.New("nothing was changed")
 
 func (c *cli) machine() (setup.Machine, error) {
 	dirs, err := c.dirs()
@@ -27,7 +32,7 @@ func (c *cli) machine() (setup.Machine, error) {
 	}
 	here, _ := project.Find(c.project) // Setup works in a folder that is gone too.
 	program, err := os.Executable()
-	return setup.Machine{Dirs: dirs, Clock: clock.System(), Program: program, Project: here}, err
+	return setup.Machine{Dirs: dirs, OnlyHost: c.host != "", Clock: clock.System(), Program: program, Project: here}, err
 }
 
 // migratedMachine is for a command that reads what an earlier mull may have recorded.
@@ -102,7 +107,12 @@ func (c *cli) runSetup(options setupOptions, args []string) error {
 	case options.refresh && !options.withServer && machine.HasServers():
 		return c.carryOut(machine, machine.RefreshServers(), options.dryRun, alreadySetUp, "Done.")
 	}
-	return c.install(c.chooseHosts(machine.Each(setup.Machine.IsPresent), options), mode, options)
+	found := machine.Each(setup.Machine.IsPresent)
+	if !found[0].IsPresent() && !c.json {
+		printProse(`No coding agent is on PATH, so this is for Claude Code. For another, run "mull setup codex" or "mull setup pi".`)
+		fmt.Println()
+	}
+	return c.install(c.chooseHosts(found, options), mode, options)
 }
 
 // chooseHosts asks about each that is new to mull, if there are several.
@@ -117,7 +127,7 @@ func (c *cli) chooseHosts(found []setup.Machine, options setupOptions) []setup.M
 
 func (c *cli) install(machines []setup.Machine, mode setup.Mode, options setupOptions) error {
 	if len(machines) == 0 {
-		return errors.New("nothing was changed")
+		return hint.Add(errDeclined, howToSetUp)
 	}
 	var plans []*setup.Plan
 	var names []string
@@ -130,7 +140,11 @@ func (c *cli) install(machines []setup.Machine, mode setup.Mode, options setupOp
 		names = append(names, machine.HostName())
 	}
 	done := "Done. Restart " + strings.Join(names, " and ") + " and press Ctrl+G."
-	if err := c.carryOut(machines[0], setup.Joined(plans), options.dryRun, alreadySetUp, done); err != nil {
+	err := c.carryOut(machines[0], setup.Joined(plans), options.dryRun, alreadySetUp, done)
+	if errors.Is(err, errDeclined) {
+		return hint.Add(err, howToSetUp)
+	}
+	if err != nil {
 		return err
 	}
 	if !options.dryRun && !options.refresh && !c.json {
@@ -210,7 +224,7 @@ func (c *cli) confirmChanges() error {
 		return hint.Add(errors.New("nothing was changed, since there is no terminal to ask on"), "add --yes")
 	}
 	if !ask("Make these changes?") {
-		return errors.New("nothing was changed")
+		return errDeclined
 	}
 	return nil
 }

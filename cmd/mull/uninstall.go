@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -12,10 +13,14 @@ import (
 func (c *cli) uninstallCommand() *cobra.Command {
 	var dryRun bool
 	cmd := &cobra.Command{
-		Use:   "uninstall",
-		Short: "Take mull out of your agents, keeping all data",
-		Args:  cobra.NoArgs,
-		RunE:  func(*cobra.Command, []string) error { return c.uninstall(dryRun) },
+		Use:       "uninstall [claude|codex|pi]",
+		Short:     "Take mull out of your agents, or out of one, keeping all data",
+		Args:      cobra.MaximumNArgs(1),
+		ValidArgs: hosts.Names(),
+		RunE: func(_ *cobra.Command, args []string) error {
+			c.host = cmp.Or(strings.ToLower(argument(args, 0)), c.host)
+			return c.uninstall(dryRun)
+		},
 	}
 	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "show the changes and make none")
 	return cmd
@@ -44,5 +49,9 @@ func (c *cli) uninstall(dryRun bool) error {
 	if len(names) > 0 {
 		done += " Restart " + strings.Join(names, " and ") + " to get your editor back."
 	}
-	return c.carryOut(machine, plan, dryRun, "mull is not set up; nothing to change.", done)
+	unchanged := "mull is not set up; nothing to change."
+	if machine.OnlyHost {
+		unchanged = "mull is not set up in " + machine.HostName() + "; nothing to change."
+	}
+	return c.carryOut(machine, plan, dryRun, unchanged, done)
 }

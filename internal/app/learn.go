@@ -44,6 +44,9 @@ func (a *App) readLearning() learning {
 	return record
 }
 
+// HasReadHistory reports whether this version of mull has ever gone through the project's sources, and learned from them.
+func (a *App) HasReadHistory() bool { return !a.readLearning().Walked.IsZero() }
+
 // saveLearning ignores a failure, which costs only the same work again.
 func (a *App) saveLearning(record learning) {
 	_ = safefile.Write(a.Dirs.Paths().Learned(a.Project.Identity), jsondoc.Marshal(record))

@@ -23,10 +23,25 @@ func (a *App) modelConfigAt(place host.Place) config.Config {
 
 // ModelFor returns the model that one of the model settings comes to.
 func ModelFor(setting string, settings config.Config, pin host.Pin) string {
-	if settings.Chosen(setting) {
-		return pin.Asked(settings.Get(setting))
+	switch {
+	case pin.Setting != "" && settings.Get(pin.Setting) == host.DefaultModel:
+		return pin.Model
+	case pin.Setting != "":
+		return pin.Asked(settings.Get(pin.Setting))
+	case settings.Chosen(setting):
+		return settings.Get(setting)
 	}
 	return pin.InPlaceOf(settings.Get(setting))
+}
+
+// UseModel has a model answer in place of those in some settings, for as long as the App lives.
+func (a *App) UseModel(model string, settings ...string) {
+	if own := a.ModelPin().Setting; own != "" {
+		settings = []string{own}
+	}
+	for _, name := range settings {
+		a.Config = a.Config.With(name, model)
+	}
 }
 
 // ModelPin returns the model that the user has set in their agent.

@@ -56,7 +56,7 @@ func describeRules(fired []triggers.Firing) string {
 	var lines strings.Builder
 	for _, f := range fired[:min(len(fired), most)] {
 		words := strings.TrimSuffix(f.Lesson.Title, ".") + ". " + f.Lesson.Gist()
-		line := text.Clip(text.Line(words), longest) + " " + redact.Text(f.Lesson.Trigger.Remedy())
+		line := text.Clip(text.Line(strings.TrimSpace(words)), longest) + " " + redact.Text(f.Lesson.Trigger.Remedy())
 		lines.WriteString("- " + strings.TrimSpace(line) + "\n")
 	}
 	return lines.String()

@@ -46,8 +46,9 @@ type Pin struct {
 	Model string
 	// Served has the short names of the cheaper models that the user's account is known to have too.
 	Served []string
-	// Lacks has the names that mean nothing to the host. A setting with such a value counts as no choice.
-	Lacks []string
+	// Setting, if the host has one, is the only one of mull's settings that chooses its model.
+	// The others have Claude Code's names for models.
+	Setting string
 }
 
 // DefaultModel is the Pin of a host that picks its own model.
@@ -66,7 +67,7 @@ func (p Pin) InPlaceOf(fallback string) string {
 
 // Asked returns the model that answers when the user has named one.
 func (p Pin) Asked(named string) string {
-	if slices.Contains(p.Lacks, named) {
+	if p.Setting != "" && slices.Contains(ClaudeModels, named) {
 		return p.Model
 	}
 	return named

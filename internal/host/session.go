@@ -44,6 +44,8 @@ type Session struct {
 	// Dir is the folder that it runs in.
 	Dir    string
 	Status SessionStatus
+	// IsHidden is set if the host does not tell which session it is, so that none of its turns can be sent.
+	IsHidden bool
 }
 
 // SessionStatus says what a session is doing. It is empty if the session is idle, or its host does not tell.

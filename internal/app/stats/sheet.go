@@ -120,10 +120,17 @@ func (s Sheet) fileLines(files []File) []string {
 }
 
 func (c Cost) lines() []string {
-	spent := fmt.Sprintf("cost %s in %s", text.Dollars(c.ModelUSD), text.Count(c.Calls, "model call"))
-	lines := []string{spent + breakdown(c.ByPurpose, text.Dollars)}
-	if c.UnpricedTokens > 0 {
-		lines = append(lines, "used "+text.Spent(0, c.UnpricedTokens)+" in calls for which no cost was reported")
+	calls := text.Count(c.Calls, "model call")
+	tokens := text.Spent(0, c.UnpricedTokens)
+	cost := fmt.Sprintf("cost %s in %s", text.Dollars(c.ModelUSD), calls) + breakdown(c.ByPurpose, text.Dollars)
+	var lines []string
+	switch {
+	case c.UnpricedTokens == 0:
+		lines = []string{cost}
+	case c.ModelUSD == 0:
+		lines = []string{"used " + tokens + " in " + calls}
+	default:
+		lines = []string{cost, "used " + tokens + " in calls for which no cost was reported"}
 	}
 	if c.InjectedTokens > 0 {
 		added := fmt.Sprintf("added about %s tokens to sessions", amount(c.InjectedTokens))

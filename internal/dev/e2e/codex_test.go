@@ -119,6 +119,33 @@ func TestCodexWritesASeedFromItsSandbox(t *testing.T) {
 	Equal(t, "title", r.Run("seed", "list").Get("0.title").Str, "It's $slow")
 }
 
+func TestCodexIsToldWhatToDoWhenItsSandboxRefusesARead(t *testing.T) {
+	r := newCodexRig(t)
+	r.Session("a", time.Hour, "> Round the pennies once")
+	r.Run("history", "index")
+	viaServer := codexStep{script: `text(await tools.mcp__mull__search({query: "pennies"}))`}
+	r.exec("$mull search", []string{"--sandbox", "workspace-write", "-c", "sandbox_workspace_write={exclude_slash_tmp=true,exclude_tmpdir_env_var=true}"},
+		codexShell(r.Mull+" search pennies"), viaServer)
+	Contains(t, r.api.seen()[1], "this command cannot work in a sandbox; use mull's MCP tools")
+	Lacks(t, r.api.seen()[1], "Round the pennies once", "with no cd")
+	Contains(t, r.api.last(), "Round the pennies once")
+}
+
+func TestCodexSetupWarnsOfAPathThatNeedsQuotes(t *testing.T) {
+	r := newCodexRig(t)
+	r.Must(os.MkdirAll(r.Path("my tools"), 0o700))
+	moved := r.Path("my tools/mull")
+	r.Must(os.Link(binary, moved))
+	const warning = "its skills cannot save seeds or lessons"
+	Contains(t, succeed(r.Home, moved, "setup", "codex", "--yes", "--json"), warning)
+	report, _ := r.Command(moved, "doctor", "--json").Output()
+	Contains(t, string(report), warning)
+
+	// If this starts to work in a newer Codex, the warning can go.
+	r.exec("note it", []string{"--sandbox", "read-only"}, codexShell("'"+moved+"' seed write Slow Twice."))
+	Equal(t, "seeds", r.Run("seed", "list").Get("#").Int(), 0)
+}
+
 func TestCodexAnswersAQuestion(t *testing.T) {
 	r := newCodexRig(t, codexStep{text: `{"rules": [], "contradictions": []}`})
 	r.Write("shop/AGENTS.md", "# Rules\n\n- Never run `git push --force`.\n")
@@ -177,7 +204,7 @@ func TestCodexOffersNoSettingThatItLacks(t *testing.T) {
 	r.Run("config", "set", "model", "sonnet")
 	term := OpenTerminal(t, r.Command(r.Mull), 120, 50)
 	term.Wait("default model · auto")
-	term.Press(Ctrl('o')+"config set model", "For another than your agent's own")
+	term.Press(Ctrl('o')+"choose another", "mull config set codex_model NAME")
 	term.Press(Enter+Ctrl('u')+"read-only only", "only when it runs on its own")
 	term.Send(Enter + Ctrl('c'))
 	term.Exit(0)

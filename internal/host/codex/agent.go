@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os/exec"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -60,12 +61,14 @@ func (h Host) Start(run host.Run) (host.Process, error) {
 
 // agent is a run: one turn, and another for each time that the plan is sent back.
 type agent struct {
-	host   Host
-	run    host.Run
-	usage  host.Usage
-	cancel context.CancelFunc
-	events chan host.AgentEvent
-	exited chan struct{}
+	host  Host
+	run   host.Run
+	usage host.Usage
+	// troubles have been reported. Codex gives its warnings twice, and again in each turn.
+	troubles []string
+	cancel   context.CancelFunc
+	events   chan host.AgentEvent
+	exited   chan struct{}
 }
 
 func (a *agent) work(ctx context.Context) error {
@@ -118,6 +121,12 @@ func (a *agent) handOver(ctx context.Context, plan string, forced bool) (string,
 
 // report drops a step if the reader is slow, and so always leaves room for the outcome.
 func (a *agent) report(event host.AgentEvent) {
+	if event.Trouble != "" {
+		if slices.Contains(a.troubles, event.Trouble) {
+			return
+		}
+		a.troubles = append(a.troubles, event.Trouble)
+	}
 	if len(a.events) < eventSlots-1 {
 		a.events <- event
 	}

@@ -60,6 +60,9 @@ func (h Host) Install(plan host.Planner, mull host.Installation, options host.In
 	}
 	plan.KeepRecord(in.record)
 	files := h.skillFiles(mull)
+	if quoted := checkQuoting(mull); quoted != nil && !options.KeepSandbox {
+		plan.Note("%s; %s.", quoted[0].Detail, quoted[0].Fix)
+	}
 	if options.KeepSandbox {
 		err = in.removeRules()
 	} else if !options.Refresh || h.LeavesSandbox() {
@@ -102,15 +105,19 @@ func (h Host) Checklist(mull host.Installation) []host.Check {
 	}
 }
 
-// Overrides finds hooks that are turned off.
-func (h Host) Overrides(host.Installation, []string) []host.Check {
-	if h.readSettings().word("features.hooks") != "false" {
-		return nil
+// Overrides finds hooks that are turned off, and rules that cannot match.
+func (h Host) Overrides(mull host.Installation, _ []string) []host.Check {
+	var checks []host.Check
+	if h.LeavesSandbox() {
+		checks = checkQuoting(mull)
 	}
-	return []host.Check{{
+	if h.readSettings().word("features.hooks") != "false" {
+		return checks
+	}
+	return append(checks, host.Check{
 		Name:   host.HooksPart,
 		State:  host.Broken,
 		Detail: h.settingsPath() + " turns all hooks off",
 		Fix:    "remove features.hooks from that file",
-	}}
+	})
 }

@@ -90,6 +90,19 @@ func (h Host) rulesFile(mull host.Installation) host.OwnFile {
 	return host.OwnFile{Name: name, Path: h.rulesPath(), Text: rules, Part: host.SandboxPart}
 }
 
+// checkQuoting warns of a path that the shell needs in quotes, since Codex matches no rule against such a program.
+func checkQuoting(mull host.Installation) []host.Check {
+	if mull.Command == mull.Program {
+		return nil
+	}
+	return []host.Check{{
+		Name:   host.SandboxPart,
+		State:  host.Warning,
+		Detail: "Codex cannot let " + mull.Command + " out of its sandbox, so its skills cannot save seeds or lessons",
+		Fix:    "install mull in a folder whose path needs no quotes, with install.sh --prefix DIR",
+	}}
+}
+
 func (in *installer) removeRules() error {
 	file, err := userfile.Read(in.host.rulesPath())
 	if file.Exists {

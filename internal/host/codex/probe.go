@@ -40,14 +40,26 @@ func (h Host) Probe(ctx context.Context, _ host.Place) (string, error) {
 		return "", err
 	}
 	version := strings.TrimPrefix(answer, "codex-cli ")
-	provider := h.readSettings().text("model_provider")
-	if provider != "" && provider != "openai" || os.Getenv("CODEX_API_KEY") != "" {
+	s := h.readSettings()
+	if provider := s.text("model_provider"); provider != "" && provider != "openai" {
+		return version, h.checkKey(s.text("model_providers." + provider + ".env_key"))
+	}
+	if os.Getenv("CODEX_API_KEY") != "" {
 		return version, nil
 	}
 	if _, err := query.Output(ctx, "login", "status"); err != nil {
 		return version, hint.Add(fmt.Errorf("codex is %w", host.ErrNoLogin), howToLogIn)
 	}
 	return version, nil
+}
+
+// checkKey looks for the variable that holds a provider's key, if it needs one.
+func (h Host) checkKey(variable string) error {
+	_, ownVariables, _ := h.readVariables()
+	if variable == "" || os.Getenv(variable) != "" || lastValue(ownVariables, variable) != "" {
+		return nil
+	}
+	return hint.Add(fmt.Errorf("codex is %w: %s is not set", host.ErrNoLogin, variable), "set it to your provider's key")
 }
 
 // CheckVersion lets a version pass that it cannot read.

@@ -51,7 +51,7 @@ func (Host) ParentSession() host.Session {
 		}
 	}
 	if len(threads) != 1 {
-		return host.Session{}
+		return host.Session{IsHidden: true}
 	}
 	return session
 }

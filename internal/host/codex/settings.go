@@ -8,6 +8,7 @@ import (
 
 	"mull/internal/files/userfile"
 	"mull/internal/host"
+	"mull/internal/project/config"
 	"mull/internal/text"
 )
 
@@ -83,7 +84,7 @@ func (s settings) word(name string) string {
 // PolicyAt has the user's model take the place of mull's defaults, which are another maker's.
 func (h Host) PolicyAt(host.Place) host.Policy {
 	model := cmp.Or(h.readSettings().text("model"), host.DefaultModel)
-	return host.Policy{Pin: host.Pin{Model: model, Lacks: host.ClaudeModels}}
+	return host.Policy{Pin: host.Pin{Model: model, Setting: config.CodexModel}}
 }
 
 // modelFlags leaves the choice to Codex unless the user has named one of its models.

@@ -2,6 +2,7 @@ package pi
 
 import (
 	"errors"
+	"fmt"
 	"maps"
 	"os/exec"
 	"path/filepath"
@@ -12,6 +13,7 @@ import (
 	"mull/internal/files/safefile"
 	"mull/internal/host"
 	"mull/internal/host/process"
+	"mull/internal/project/config"
 	"mull/internal/text"
 	"mull/internal/text/hint"
 )
@@ -106,6 +108,10 @@ func crashOf(p *process.Process) error {
 		return nil
 	case strings.Contains(words, "Unknown option"):
 		return hint.Add(err, "mull needs pi %s or newer; %s", oldestVersion, howToUpdate)
+	case strings.Contains(words, `Model "`):
+		return hint.Add(err, "name one that pi --list-models shows, as provider/id, in --model or the setting %s", config.PiModel)
+	case strings.Contains(words, "No API key found") || strings.Contains(words, "No models available"):
+		return hint.Add(fmt.Errorf("pi is %w", host.ErrNoLogin), howToLogIn)
 	case isAboutLogin(words):
 		return hint.Add(loginError{err}, howToLogIn)
 	}
@@ -120,7 +126,7 @@ type loginError struct{ error }
 func (loginError) Is(target error) bool { return target == host.ErrNoLogin }
 
 func isAboutLogin(report string) bool {
-	signs := []string{"/login", "authenticat", "API key", "api-key"}
+	signs := []string{"/login", "authenticat", "API key", "api-key", "(401)"}
 	hasSign := func(sign string) bool { return strings.Contains(report, sign) }
 	return strings.HasPrefix(report, "401") || slices.ContainsFunc(signs, hasSign)
 }

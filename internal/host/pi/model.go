@@ -5,11 +5,12 @@ import (
 	"slices"
 
 	"mull/internal/host"
+	"mull/internal/project/config"
 )
 
 // PolicyAt pins pi's own default model. pi has no deny rules.
 func (h Host) PolicyAt(host.Place) host.Policy {
-	return host.Policy{Pin: host.Pin{Model: cmp.Or(h.model, host.DefaultModel), Lacks: host.ClaudeModels}}
+	return host.Policy{Pin: host.Pin{Model: cmp.Or(h.model, host.DefaultModel), Setting: config.PiModel}}
 }
 
 // isChoice reports whether pi must be told of a model. The short names are Claude Code's, and settings are shared with it.

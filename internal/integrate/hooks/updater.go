@@ -20,6 +20,18 @@ func (h *hook) requestUpdate(a *app.App, event host.HookEvent) {
 	h.log.Warn(h.enqueue(a, event, updater))
 }
 
+// RequestFirstUpdate has a project's history read in the background, if no hook has done so yet.
+// Codex runs none until the first prompt, so Ctrl+G can come before any.
+func RequestFirstUpdate(a *app.App) error {
+	if a.HasReadHistory() || config.HooksDisabled() || !a.Config.Bool(config.Enabled) {
+		return nil
+	}
+	if err := (request{Dirs: a.Dirs, Project: a.Project.Root}).leave(a.Dirs.Paths()); err != nil {
+		return err
+	}
+	return startUnlessHeld(a.Dirs.Paths().WaitingUpdaterLock(), updater, "")
+}
+
 // enqueue leaves a request, and makes sure that an updater will come for it.
 func (h *hook) enqueue(a *app.App, event host.HookEvent, as role) error {
 	if event.ProjectDir == "" {

@@ -77,7 +77,11 @@ func (m Machine) checkHost(ctx context.Context, p project.Project) host.Check {
 	name := m.site().Name
 	version, err := m.host().Probe(ctx, host.Place{Project: p})
 	if err != nil {
-		return broken(host.Part(name), err, "reinstall "+name)
+		check := broken(host.Part(name), err, "reinstall "+name)
+		if _, missing := m.host().Find(); missing != nil && m.IsSetUp() {
+			check.Fix += "; if you do not use it, run: mull uninstall " + string(m.host().Name())
+		}
+		return check
 	}
 	if tooOld := m.host().CheckVersion(version); tooOld != nil {
 		return warning(host.Part(name), version+", logged in; "+tooOld.Error(), hint.Of(tooOld))

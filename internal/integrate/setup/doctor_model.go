@@ -50,6 +50,9 @@ func withNewNames(checks []host.Check, more ...host.Check) []host.Check {
 }
 
 func checkPinnedModel(pin host.Pin, settings config.Config) []host.Check {
+	if pin.Setting != "" && settings.Get(pin.Setting) != host.DefaultModel {
+		return []host.Check{passed("model", "mull asks "+app.ModelFor(config.Model, settings, pin)+", as "+pin.Setting+" says")}
+	}
 	if pin.Model == "" || pin.Model == host.DefaultModel {
 		return nil
 	}

@@ -17,7 +17,11 @@ func (m Machine) In(name string) Machine {
 func (m Machine) HostName() string { return m.site().Name }
 
 // Each returns a machine for each host that fits, or for the first host if none does.
+// A host that the user has named is the only one.
 func (m Machine) Each(fits func(Machine) bool) (machines []Machine) {
+	if m.OnlyHost {
+		return []Machine{m}
+	}
 	for _, name := range hosts.Names() {
 		if fits(m.In(name)) {
 			machines = append(machines, m.In(name))
@@ -67,8 +71,8 @@ func (m Machine) ofHost(checks []host.Check) []host.Check {
 	return checks
 }
 
-// belongsToAnotherSetup reports whether an agent is another host that is set up, whose own uninstall sees to its servers.
-func (m Machine) belongsToAnotherSetup(agent Agent) bool {
+// leavesAlone reports whether uninstalling skips an agent: the user has named another, or its own uninstall sees to it.
+func (m Machine) leavesAlone(agent Agent) bool {
 	owns := func(name string) bool { return m.In(name).site().ServerFile == agent.path && m.In(name).IsSetUp() }
-	return m.site().ServerFile != agent.path && slices.ContainsFunc(hosts.Names(), owns)
+	return m.site().ServerFile != agent.path && (m.OnlyHost || slices.ContainsFunc(hosts.Names(), owns))
 }

@@ -50,7 +50,7 @@ func (p *Plan) register(agent Agent) error {
 func (p *Plan) unregister() {
 	what := fmt.Sprintf("remove the MCP server %q", host.ServerName)
 	for _, agent := range p.machine.agents() {
-		if p.machine.belongsToAnotherSetup(agent) {
+		if p.machine.leavesAlone(agent) {
 			continue
 		}
 		err := p.editServers(agent, what, p.machine.removeServer)

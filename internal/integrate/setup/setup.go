@@ -27,6 +27,8 @@ type Machine struct {
 	Clock clock.Clock
 	// Program is the absolute path of mull.
 	Program string
+	// OnlyHost is set if the user has named the host in Dirs, so that other agents are left alone.
+	OnlyHost bool
 	// WithServer makes Install register the MCP server in the host too.
 	WithServer bool
 	// KeepSandbox makes it add no exception to the host's sandbox, and take out those that it has added.

@@ -44,6 +44,8 @@ const (
 	BudgetMinutes     = "budget_max_minutes"
 	BudgetTokens      = "budget_max_tokens"
 	Host              = "host"
+	CodexModel        = "codex_model"
+	PiModel           = "pi_model"
 	IngestMode        = "ingest_mode"
 	IngestModel       = "ingest_model"
 	IngestCost        = "ingest_max_cost_usd"
@@ -93,7 +95,7 @@ type Setting struct {
 
 const defaultModel = "opus"
 
-// ModelSettings are the settings that name a model to ask.
+// ModelSettings are the settings that name a model to ask in Claude Code. Each other host has one for all purposes.
 var ModelSettings = []string{Model, IngestModel, RepeatsModel, TuneModel}
 
 var (
@@ -109,7 +111,7 @@ var Settings = []Setting{
 	shared(flag(SkipPermissions, "false", "Let the agent run any command and edit any file, unasked")),
 	shared(Setting{
 		Name: Model, Default: defaultModel, Choices: models, parse: modelName,
-		About: "The agent's model: any name that your agent takes",
+		About: "The thought agent's model in Claude Code: any name that claude takes",
 	}),
 	shared(choice(Filter, "Which seeds are listed", "active", "outdated", "archived", "all")),
 	shared(Setting{
@@ -147,12 +149,14 @@ var Settings = []Setting{
 	flag(Suggestions, "true", "Turn what recurs in history into suggested seeds"),
 	choice(Host, "The coding agent that expands seeds and answers for the model; auto is the one that opened mull",
 		Auto, "claude", "codex", "pi"),
+	{Name: CodexModel, Default: "default", parse: modelName, About: "The model for all that mull asks through Codex"},
+	{Name: PiModel, Default: "default", parse: modelName, About: "The same for pi, as provider/id"},
 	flag(Briefing, "true", "Give each new session the briefing"),
 	choice(IngestMode, "Whether lessons are drawn from history, with no model, as soon as there is new evidence",
 		Auto, "manual"),
-	{Name: IngestModel, Default: "haiku", parse: modelName, About: "The model of mull lesson ingest"},
+	{Name: IngestModel, Default: "haiku", parse: modelName, About: "The model of mull lesson ingest in Claude Code"},
 	{Name: IngestCost, Default: "0.25", parse: positive, About: "Dollars that one ingest may cost"},
-	{Name: RepeatsModel, Default: "sonnet", parse: modelName, About: "The model that reads your messages for repeats"},
+	{Name: RepeatsModel, Default: "sonnet", parse: modelName, About: "The model that reads your messages for repeats in Claude Code"},
 	{Name: RepeatsCost, Default: "0.5", parse: positive, About: "Dollars that one such reading may cost"},
 	flag(AutoIngest, "false", "Have a model read new evidence in the background, between sessions"),
 	{Name: AutoIngestCost, Default: "1", parse: positive, About: "Dollars that it may cost in a day"},
@@ -170,7 +174,7 @@ var Settings = []Setting{
 	},
 	{Name: BudgetMinutes, Default: "0", parse: whole(0, 1e6), About: "The same for minutes"},
 	{Name: BudgetTokens, Default: "0", parse: whole(0, 1e9), About: "The same for output tokens"},
-	{Name: TuneModel, Default: "sonnet", parse: modelName, About: "The model of mull tune, unless a target names one"},
+	{Name: TuneModel, Default: "sonnet", parse: modelName, About: "The model of mull tune in Claude Code, unless a target names one"},
 	{Name: TuneCost, Default: "1", parse: positive, About: "Dollars that one tune may cost"},
 	{
 		Name: CustomModel, parse: optional(modelName),
