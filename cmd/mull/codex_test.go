@@ -104,6 +104,15 @@ func TestOneAgentIsCheckedAndUninstalledAlone(t *testing.T) {
 	Contains(t, h.Everything(".cursor"), h.Mull)
 }
 
+func TestSetupServesEveryAgentThatItFinds(t *testing.T) {
+	t.Parallel()
+	h := NewHome(t, binary)
+	for _, name := range []string{"claude", "codex", "pi"} {
+		h.Script("bin/"+name, "true")
+	}
+	Contains(t, said(h, "setup", "--yes"), "Restart Claude Code, Codex and pi and press")
+}
+
 func TestSetupWithNoAgentNamesTheOthers(t *testing.T) {
 	t.Parallel()
 	Contains(t, said(NewHome(t, binary), "setup", "--dry-run"), "No coding agent is on PATH", "mull setup codex", "mull setup pi")

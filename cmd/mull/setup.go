@@ -15,6 +15,7 @@ import (
 	"mull/internal/integrate/setup"
 	"mull/internal/project"
 	"mull/internal/system/clock"
+	"mull/internal/text"
 	"mull/internal/text/hint"
 )
 
@@ -139,7 +140,7 @@ func (c *cli) install(machines []setup.Machine, mode setup.Mode, options setupOp
 		plans = append(plans, plan)
 		names = append(names, machine.HostName())
 	}
-	done := "Done. Restart " + strings.Join(names, " and ") + " and press Ctrl+G."
+	done := "Done. Restart " + text.And(names) + " and press Ctrl+G."
 	err := c.carryOut(machines[0], setup.Joined(plans), options.dryRun, alreadySetUp, done)
 	if errors.Is(err, errDeclined) {
 		return hint.Add(err, howToSetUp)

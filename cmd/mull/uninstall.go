@@ -8,6 +8,7 @@ import (
 
 	"mull/internal/host/hosts"
 	"mull/internal/integrate/setup"
+	"mull/internal/text"
 )
 
 func (c *cli) uninstallCommand() *cobra.Command {
@@ -47,7 +48,7 @@ func (c *cli) uninstall(dryRun bool) error {
 	plan := setup.Joined(plans)
 	done := "Done."
 	if len(names) > 0 {
-		done += " Restart " + strings.Join(names, " and ") + " to get your editor back."
+		done += " Restart " + text.And(names) + " to get your editor back."
 	}
 	unchanged := "mull is not set up; nothing to change."
 	if machine.OnlyHost {

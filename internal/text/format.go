@@ -45,6 +45,15 @@ func Some(items []string, most int) string {
 	return fmt.Sprintf("%s and %d more", strings.Join(items[:most], ", "), len(items)-most)
 }
 
+// And lists items as a sentence does: "a", "a and b", "a, b and c".
+func And(items []string) string {
+	last := len(items) - 1
+	if last < 1 {
+		return strings.Join(items, "")
+	}
+	return strings.Join(items[:last], ", ") + " and " + items[last]
+}
+
 // Bytes writes a size: "12 KB", "3.4 MB", "350 MB".
 func Bytes(n int64) string {
 	size := float64(n) / 1024

@@ -3,7 +3,10 @@
 package e2e
 
 import (
+	"fmt"
+	"strings"
 	"testing"
+	"time"
 
 	. "mull/internal/dev/testkit"
 )
@@ -49,4 +52,40 @@ func TestWhatIsSaidOnceInEachAgentIsKeptForAll(t *testing.T) {
 	Contains(t, claude.api.main[0], rule)
 	Contains(t, last, "mull refused this call")
 	Lacks(t, claude.Git("log", "--all", "--format=%s"), "Footer")
+}
+
+// ingestAnswers gives a home a session worth a lesson, and returns the three answers that a full ingest asks for.
+func ingestAnswers(h *Home) []string {
+	h.Session("a", time.Hour, "> Why do totals drift?"+strings.Repeat("\n$ ls", 9)+"\n< I gave up on floats, and use cents.")
+	session := "session " + h.Run("history", "sessions").Get("0.id").Str[:8]
+	return []string{
+		`{"repeats": []}`,
+		fmt.Sprintf(`{"pages": [{"action": "create", "section": "gotchas", "topic": "Cents", "citations": [%q]}]}`, session),
+		fmt.Sprintf(`{"pages": [{"number": 1, "title": "Keep money in whole cents", "summary": "Floats drift.",
+			"citations": [%q], "reuse": ["general", "recurs"]}]}`, session),
+	}
+}
+
+func checkIngest(h *Home) {
+	h.T.Helper()
+	Equal(h.T, "lessons", h.Run("lesson", "ingest", "--json").Get("created.#.title").Raw, `["Keep money in whole cents"]`)
+	Equal(h.T, "sessions afterwards", h.Run("history", "sessions", "--all").Get("#").Int(), 1)
+}
+
+func TestAFullIngestThroughCodex(t *testing.T) {
+	r := newCodexRig(t)
+	var script []codexStep
+	for _, each := range ingestAnswers(r.Home) {
+		script = append(script, codexStep{text: each})
+	}
+	r.api.play(script...)
+	checkIngest(r.Home)
+}
+
+func TestAFullIngestThroughPi(t *testing.T) {
+	r := newPiRig(t)
+	for _, each := range ingestAnswers(r.Home) {
+		r.api.answers = append(r.api.answers, answer(each))
+	}
+	checkIngest(r.Home)
 }
