@@ -3,8 +3,6 @@ package history
 import (
 	"slices"
 	"time"
-
-	"mull/internal/host/transcript"
 )
 
 // lastCalls has the times of a task's last commit and last edit, each 0 if there was none.
@@ -33,18 +31,4 @@ func (ix *Index) CommitOf(scope Scope, t Task) (Commit, bool) {
 		}
 	}
 	return Commit{}, false
-}
-
-// IsMidTurn reports whether the agent of a transcript is still at work: its last act is no reply.
-func (s *Store) IsMidTurn(path string) (working bool) {
-	const tail = 256 << 10
-	_ = s.Transcripts().Follow(path, &transcript.Cursor{}, tail, func(e transcript.Event) { // One that is gone has ended.
-		switch e.Kind {
-		case transcript.Call, transcript.Result:
-			working = true
-		case transcript.Reply, transcript.Message, transcript.Interrupt:
-			working = false
-		}
-	})
-	return working
 }

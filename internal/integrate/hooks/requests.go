@@ -23,6 +23,8 @@ type request struct {
 	Project string `json:"project"`
 	// Transcript is the one that a turn has added to. If it is "", every source is looked at.
 	Transcript string `json:"transcript,omitempty"`
+	// Replied is set if that turn has ended in a reply, which the transcript may not have yet.
+	Replied bool `json:"replied,omitempty"`
 	// Ended is the session that has ended, if that is the occasion.
 	Ended string `json:"ended,omitempty"`
 }
@@ -80,6 +82,8 @@ type update struct {
 	transcripts []string
 	everything  bool
 	ended       []string
+	// replied are the transcripts whose turns have ended in a reply.
+	replied []string
 }
 
 // merge makes one update of all the requests for each project.
@@ -93,6 +97,9 @@ func merge(requests []request) []update {
 		}
 		if r.Ended != "" {
 			updates[at].ended = append(updates[at].ended, r.Ended)
+		}
+		if r.Replied {
+			updates[at].replied = append(updates[at].replied, r.Transcript)
 		}
 		if r.Transcript == "" {
 			updates[at].everything = true

@@ -41,6 +41,7 @@ func (h *hook) enqueue(a *app.App, event host.HookEvent, as role) error {
 	r := request{Dirs: h.dirs, Project: a.Project.Root}
 	if event.Moment == host.Stopped {
 		r.Transcript = event.Transcript
+		r.Replied = event.LastReply != ""
 	}
 	if event.Moment == host.SessionEnded {
 		r.Ended = event.Session
@@ -74,6 +75,7 @@ func (h *hook) serveRequests(ctx context.Context) error {
 		defer a.Close()
 		a.EndedSessions = u.ended
 		apps = append(apps, a)
+		awaitReplies(ctx, a, u.replied)
 		if u.everything {
 			h.log.Warn(a.CatchUp(ctx))
 			safefile.RemoveOlder(paths.Sessions(), sessionMemory)
@@ -87,6 +89,16 @@ func (h *hook) serveRequests(ctx context.Context) error {
 		h.log.Warn(applyNewRules(ctx, a))
 	}
 	return nil
+}
+
+// awaitReplies gives up soon, since the next prompt may have been written on top of a reply already.
+func awaitReplies(ctx context.Context, a *app.App, transcripts []string) {
+	const patience = 2 * time.Second
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	for _, transcript := range transcripts {
+		a.History.AwaitReply(ctx, transcript)
+	}
 }
 
 // applyNewRules gives way to any request that comes meanwhile, and asks the updater that serves it to go on afterwards.
