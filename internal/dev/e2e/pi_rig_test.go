@@ -23,6 +23,9 @@ const piSettings = `{
 const piModels = `{"providers": {"mock": {"baseUrl": %q, "api": "anthropic-messages", "apiKey": "made-up-key",
 	"models": [{"id": "small"}, {"id": "big", "cost": {"input": 3, "output": 15, "cacheRead": 0, "cacheWrite": 0}}]}}}`
 
+// piFooter is on the last line that pi draws.
+const piFooter = "/128k"
+
 // newPiRig is a user who has pi and no claude, and has run mull's setup.
 func newPiRig(t *testing.T, script ...step) *rig {
 	t.Helper()
@@ -71,9 +74,9 @@ func (r *rig) startPi() {
 
 func (r *rig) quitPi() {
 	r.T.Helper()
-	// Behind its editor, pi's screen still has this line. Until pi draws afresh, it takes no keys.
+	// Until pi has drawn itself afresh after its editor, the terminal is cooked and Ctrl+C would kill it.
 	r.Until("pi to be back", func(screen string) bool {
-		return !strings.Contains(screen, "mull · ") && !strings.Contains(screen, "Pi will resume")
+		return strings.Contains(screen, piFooter) && !strings.Contains(screen, "Pi will resume")
 	})
 	r.Send(Ctrl('c'))
 	r.Send(Ctrl('d'))

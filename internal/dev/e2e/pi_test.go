@@ -262,7 +262,7 @@ func TestPiEnhancesADraftAndRunsNoneOfIt(t *testing.T) {
 	r.Press(draft, draft)
 	r.Press(Ctrl('g'), "^R enhance")
 	r.Press(Ctrl('r'), "Before", "After")
-	r.Press(Enter, "Request (from a draft): !touch ran", "/128k")
+	r.Press(Enter, "Request (from a draft): !touch ran", piFooter)
 	r.Press(Enter, "Understood.")
 	_, main := r.api.lastRequests()
 	Contains(t, main, "Request (from a draft): !touch ran")
