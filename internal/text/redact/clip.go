@@ -1,6 +1,7 @@
 package redact
 
 import (
+	"strings"
 	"unicode/utf8"
 
 	"mull/internal/text"
@@ -10,11 +11,11 @@ import (
 const margin = 2048
 
 // Clip redacts s and shortens it to at most limit runes, ending in an ellipsis if it was cut.
-// It reads only the start of a long text.
+// As a rule it redacts only the start of a long text.
 func Clip(s string, limit int) string {
 	kept := keptBytes(s, limit)
 	// Masks shorten the window, so it grows until its torn edge is a margin from the cut.
-	for window := kept + 2*margin; window < len(s); window *= 4 {
+	for window := firstWindow(s, kept); window < len(s); window *= 4 {
 		if head := Text(s[:window]); len(head) > kept+margin {
 			return text.Clip(head, limit)
 		}
@@ -25,12 +26,20 @@ func Clip(s string, limit int) string {
 // Tail is Clip for the end of s. It starts with an ellipsis if it was cut.
 func Tail(s string, limit int) string {
 	kept := keptBytes(s, limit)
-	for window := kept + 2*margin; window < len(s); window *= 4 {
+	for window := firstWindow(s, kept); window < len(s); window *= 4 {
 		if tail := Text(s[wordStart(s, len(s)-window):]); len(tail) > kept+margin {
 			return lastRunes(tail, limit)
 		}
 	}
 	return lastRunes(Text(s), limit)
+}
+
+// firstWindow is all of a text that has a Kubernetes Secret, whose data can be any distance from the line that says so.
+func firstWindow(s string, kept int) int {
+	if strings.Contains(s, secretKind) {
+		return len(s)
+	}
+	return kept + 2*margin
 }
 
 // keptBytes is at least as many bytes as limit runes of s can take.

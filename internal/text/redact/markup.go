@@ -137,14 +137,16 @@ func pastBlockMark(s string, i int) int {
 	return i
 }
 
+const secretKind = "kind: Secret"
+
 // kubernetesSecrets masks all the data of a Secret, whatever its keys are called.
 func (c *scan) kubernetesSecrets() {
-	if !strings.Contains(c.text, "kind: Secret") {
+	if !strings.Contains(c.text, secretKind) {
 		return
 	}
 	offset := 0
 	for document := range strings.SplitAfterSeq(c.text, "\n---") {
-		if containsAny(document+"\n", "kind: Secret\n", "kind: Secret\r") {
+		if containsAny(document+"\n", secretKind+"\n", secretKind+"\r") {
 			c.secretData(offset, document)
 		}
 		offset += len(document)

@@ -160,6 +160,17 @@ func TestNoPartOfASecretSurvivesACut(t *testing.T) {
 	})
 }
 
+func TestALongKubernetesSecretIsMaskedAtEitherEnd(t *testing.T) {
+	t.Parallel()
+	entries := "data:\n  first: c3dvcmQ=\n" + strings.Repeat("  # a remark\n", 2000) + "  last: ZmlzaA==\n"
+	if start := Clip(entries+"kind: Secret\n", 40); strings.Contains(start, "c3dvcmQ") {
+		t.Errorf("its start is %q", start)
+	}
+	if end := Tail("kind: Secret\n"+entries, 40); strings.Contains(end, "ZmlzaA") {
+		t.Errorf("its end is %q", end)
+	}
+}
+
 func TestTail(t *testing.T) {
 	t.Parallel()
 	for limit, want := range map[int]string{1: "…", 3: "…本語", 4: "a日本語", 9: "a日本語"} {
