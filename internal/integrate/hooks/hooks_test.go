@@ -23,14 +23,14 @@ func TestAPanicBecomesAnError(t *testing.T) {
 func TestWaitingRequestsMerge(t *testing.T) {
 	own, other := config.Dirs{Store: "/own"}, config.Dirs{Store: "/other"}
 	got := merge([]request{
-		{own, "/shop", "a.jsonl", ""},
-		{own, "/blog", "b.jsonl", ""},
-		{own, "/shop", "c.jsonl", ""},
-		{other, "/shop", "d.jsonl", ""},
-		{own, "/blog", "", "b"},
+		{Dirs: own, Project: "/shop", Transcript: "a.jsonl"},
+		{Dirs: own, Project: "/blog", Transcript: "b.jsonl"},
+		{Dirs: own, Project: "/shop", Transcript: "c.jsonl", Replied: true},
+		{Dirs: other, Project: "/shop", Transcript: "d.jsonl"},
+		{Dirs: own, Project: "/blog", Ended: "b"},
 	})
 	want := []update{
-		{dirs: own, project: "/shop", transcripts: []string{"a.jsonl", "c.jsonl"}},
+		{dirs: own, project: "/shop", transcripts: []string{"a.jsonl", "c.jsonl"}, replied: []string{"c.jsonl"}},
 		{dirs: own, project: "/blog", transcripts: []string{"b.jsonl"}, everything: true, ended: []string{"b"}},
 		{dirs: other, project: "/shop", transcripts: []string{"d.jsonl"}},
 	}
