@@ -165,6 +165,15 @@ func TestAnyPageThatIsReadCanBeChangedAndReadBack(t *testing.T) {
 	})
 }
 
+func TestANoteKeepsItsMarksWhenItIsReadBack(t *testing.T) {
+	for _, words := range []string{"see `make test`", "as follows:", ":x"} {
+		want := Source{Kind: Note, Ref: words}
+		if got := ParseSource(ParseSource(words).String()); got != want {
+			t.Errorf("got %+v, want %+v", got, want)
+		}
+	}
+}
+
 func TestAnyFormatThatIsReadHasPlainFolders(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		f, err := ParseFormat([]byte(anyYAML.Draw(t, "start") + "\nsections:\n- name: " + rapid.StringMatching(`[a./\\ ~é]{0,6}`).Draw(t, "name") + anyYAML.Draw(t, "rest")))

@@ -35,6 +35,10 @@ func ParseSource(written string) Source {
 	}
 	endOfKind := max(0, strings.IndexAny(written, " :"))
 	kind := strings.TrimSuffix(strings.ToLower(written[:endOfKind]), "s")
+	// A note is free text, so it keeps the marks that are trimmed from an id or a path.
+	if note := strings.TrimSpace(strings.TrimPrefix(written[endOfKind:], ":")); kind == Note && note != "" {
+		return Source{Kind: Note, Ref: note}
+	}
 	ref := strings.Trim(written[endOfKind:], " :`")
 	if ref == "" {
 		return Source{Kind: Note, Ref: written}
@@ -46,7 +50,7 @@ func ParseSource(written string) Source {
 	case Session, File:
 		name, line := splitLine(ref)
 		return Source{Kind: kind, Ref: name, Line: line}
-	case Checkpoint, Seed, Note:
+	case Checkpoint, Seed:
 		return Source{Kind: kind, Ref: ref}
 	default:
 		return Source{Kind: Note, Ref: written}
