@@ -22,6 +22,7 @@ func TestABlockLeavesTheUsersText(t *testing.T) {
 		"mine":                     "mine\n\n<\nnew\n!\n>\n",
 		"a\n<\nold\n>  \nb\n":      "a\n<\nnew\n>\nb\n",
 		"\ufeff<\r\nold\r\n>\r\nb": "\ufeff<\r\nnew\r\n>\r\nb",
+		"a\nb\nc\n<\r\n>\r\n":      "a\nb\nc\n<\r\nnew\r\n>\r\n",
 		"```\n<\n```\n":            "```\n<\n```\n\n<\nnew\n>\n",
 		"    <\n    x\n    >\n":    "    <\n    x\n    >\n\n<\nnew\n>\n",
 	} {

@@ -86,10 +86,12 @@ func (m Markers) Put(content, body string) (string, error) {
 		return "", err
 	}
 	if found {
-		if strings.Contains(content[block.Start:block.End], noFinalNewline) {
+		old := content[block.Start:block.End]
+		if strings.Contains(old, noFinalNewline) {
 			body += noFinalNewline + "\n"
 		}
-		return content[:block.Start] + m.Wrap(body, content) + content[block.End:], nil
+		// The block keeps its own line ends. In a mixed file, which are the most would depend on its length.
+		return content[:block.Start] + m.Wrap(body, old) + content[block.End:], nil
 	}
 	gap := LineEnd(content)
 	if !strings.HasSuffix(content, "\n") {
