@@ -36,6 +36,17 @@ func (a *App) CatchUpWithTurns(ctx context.Context, transcripts []string) error 
 	return a.catchUp(ctx, transcripts, fromChanges)
 }
 
+// AwaitReplies waits for the host to write the replies that have ended these transcripts' turns.
+// It gives up soon, since the next prompt may have been written after a reply already.
+func (a *App) AwaitReplies(ctx context.Context, transcripts []string) {
+	const patience = 2 * time.Second
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	for _, transcript := range transcripts {
+		a.History.AwaitReply(ctx, transcript)
+	}
+}
+
 // catchUp reads the given transcripts, or with none every source, and then learns.
 func (a *App) catchUp(ctx context.Context, transcripts []string, how extent) error {
 	forgettingErr := a.FinishForgetting(ctx)

@@ -75,7 +75,7 @@ func (h *hook) serveRequests(ctx context.Context) error {
 		defer a.Close()
 		a.EndedSessions = u.ended
 		apps = append(apps, a)
-		awaitReplies(ctx, a, u.replied)
+		a.AwaitReplies(ctx, u.replied)
 		if u.everything {
 			h.log.Warn(a.CatchUp(ctx))
 			safefile.RemoveOlder(paths.Sessions(), sessionMemory)
@@ -89,16 +89,6 @@ func (h *hook) serveRequests(ctx context.Context) error {
 		h.log.Warn(applyNewRules(ctx, a))
 	}
 	return nil
-}
-
-// awaitReplies gives up soon, since the next prompt may have been written on top of a reply already.
-func awaitReplies(ctx context.Context, a *app.App, transcripts []string) {
-	const patience = 2 * time.Second
-	ctx, cancel := context.WithTimeout(ctx, patience)
-	defer cancel()
-	for _, transcript := range transcripts {
-		a.History.AwaitReply(ctx, transcript)
-	}
 }
 
 // applyNewRules gives way to any request that comes meanwhile, and asks the updater that serves it to go on afterwards.
