@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -29,7 +28,7 @@ func (f *agentFlags) apply(w workspace) error {
 	if err := w.override(config.Mode, f.mode); err != nil {
 		return err
 	}
-	return w.override(cmp.Or(w.ModelPin().Setting, config.Model), f.model)
+	return w.override(w.ModelPin().SettingFor(config.Model), f.model)
 }
 
 // override changes a setting for this command alone, unless the value is "".

@@ -113,7 +113,9 @@ you repeat, and another reads the rest, newest first. Each has a cost cap; --max
 
 func (f *modelFlags) askers(w workspace) (forRepeats, forLessons *budget.Asker) {
 	if f.model != "" {
-		w.UseModel(f.model, config.IngestModel, config.RepeatsModel)
+		pin := w.ModelPin()
+		w.Config = w.Config.With(pin.SettingFor(config.IngestModel), f.model)
+		w.Config = w.Config.With(pin.SettingFor(config.RepeatsModel), f.model)
 	}
 	forRepeats, forLessons = w.RepeatsAsker(), w.IngestAsker()
 	forRepeats.BudgetUSD = cmp.Or(f.maxCost, forRepeats.BudgetUSD)

@@ -8,8 +8,7 @@ import (
 // place is where a command calls a model from.
 func (a *App) place() host.Place { return host.Place{Project: a.Project} }
 
-// ModelConfig returns the settings with the models that will be asked: where the user
-// has chosen none in mull, the one that they have pinned for their provider takes the default's place.
+// ModelConfig returns the settings with the models that will be asked in the host.
 func (a *App) ModelConfig() config.Config { return a.modelConfigAt(a.place()) }
 
 func (a *App) modelConfigAt(place host.Place) config.Config {
@@ -21,7 +20,8 @@ func (a *App) modelConfigAt(place host.Place) config.Config {
 	return settings
 }
 
-// ModelFor returns the model that one of the model settings comes to.
+// ModelFor returns the model that one of the model settings comes to. Where the user has
+// chosen none in mull, the one that they have set in their agent takes the default's place.
 func ModelFor(setting string, settings config.Config, pin host.Pin) string {
 	switch {
 	case pin.Setting != "" && settings.Get(pin.Setting) == host.DefaultModel:
@@ -32,16 +32,6 @@ func ModelFor(setting string, settings config.Config, pin host.Pin) string {
 		return settings.Get(setting)
 	}
 	return pin.InPlaceOf(settings.Get(setting))
-}
-
-// UseModel has a model answer in place of those in some settings, for as long as the App lives.
-func (a *App) UseModel(model string, settings ...string) {
-	if own := a.ModelPin().Setting; own != "" {
-		settings = []string{own}
-	}
-	for _, name := range settings {
-		a.Config = a.Config.With(name, model)
-	}
 }
 
 // ModelPin returns the model that the user has set in their agent.

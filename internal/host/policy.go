@@ -1,6 +1,7 @@
 package host
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -64,6 +65,9 @@ func (p Pin) InPlaceOf(fallback string) string {
 	}
 	return p.Model
 }
+
+// SettingFor returns the setting that does the job of one of Claude Code's model settings in this host.
+func (p Pin) SettingFor(name string) string { return cmp.Or(p.Setting, name) }
 
 // Asked returns the model that answers when the user has named one.
 func (p Pin) Asked(named string) string {
