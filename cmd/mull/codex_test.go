@@ -76,6 +76,17 @@ func TestCodexGetsOnlyAModelOfItsOwn(t *testing.T) {
 	Contains(t, h.Read("codex-calls"), "--model=gpt-reader")
 }
 
+func TestTuneKeepsAGatewaysNameForAModel(t *testing.T) {
+	t.Parallel()
+	h := NewHome(t, binary)
+	standInCodex(h, "", 0)
+	h.Write("shop/AGENTS.md", "# Rules\n")
+	h.Run("config", "set", "codex_model", "openai/gpt-mine")
+	Equal(t, "the setting's", h.Run("tune", "config", "AGENTS.md").Get("0.model").Str, "openai/gpt-mine")
+	reflect := h.Write("reflect.json", `{"targets": [{"path": "AGENTS.md", "model": "openai/gpt-5.5"}]}`)
+	Equal(t, "pi-reflect's", h.Run("tune", "config", "--config", reflect).Get("0.model").Str, "gpt-5.5")
+}
+
 // said returns all that a command prints, whether or not it fails.
 func said(h *Home, args ...string) string {
 	out, _ := h.Command(h.Mull, args...).CombinedOutput()

@@ -31,8 +31,9 @@ func (a *App) CompleteTarget(target tune.Target) tune.Target {
 	pin := a.ModelPin()
 	target.Model = pin.Asked(target.Model)
 	// A target may name a model as pi does, with its provider. A gateway's own name for one can look the same.
+	isHostsOwn := target.Model == pin.Model || target.Model == a.Config.Get(pin.SettingFor(config.Model))
 	provider, id, hasProvider := strings.Cut(target.Model, "/")
-	if name, runs := a.Host.NameOf(provider, id); hasProvider && runs && target.Model != pin.Model {
+	if name, runs := a.Host.NameOf(provider, id); hasProvider && runs && !isHostsOwn {
 		target.Model = name
 	}
 	return target
