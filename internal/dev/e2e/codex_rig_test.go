@@ -125,9 +125,7 @@ func newCodexRig(t *testing.T, script ...codexStep) *codexRig {
 	t.Helper()
 	t.Parallel()
 	r := addCodex(NewHome(t, binary), script...)
-	r.Git("init", "-q")
-	r.Git("add", ".")
-	r.Git("commit", "-qm", "Begin")
+	commitProject(r.Home)
 	return r
 }
 

@@ -227,12 +227,8 @@ func TestCodexIsNudged(t *testing.T) {
 }
 
 func TestTuneThroughCodex(t *testing.T) {
-	const rules = "# Rules\n\n- Run the tests.\n"
 	r := newCodexRig(t, codexStep{text: "Here you are."})
-	r.Write("shop/AGENTS.md", rules)
-	for i := range 2 {
-		r.Session(fmt.Sprint(i), time.Hour, "> Add a total\n< Done.\n> No, don't use floats for money")
-	}
+	prepareTuning(r.Home, "AGENTS.md")
 	out, _ := r.Command(r.Mull, "tune", "--yes").CombinedOutput()
 	Contains(t, string(out), "nothing was changed", "malformed")
 
@@ -240,6 +236,7 @@ func TestTuneThroughCodex(t *testing.T) {
 	Contains(t, succeed(r.Home, r.Mull, "tune", "--yes", "--model", "sonnet"), "Your agent's model read", "1.2k tokens")
 	Equal(t, "the file", r.Read("shop/AGENTS.md"), rules+"- Keep $$ in cents.\n")
 	Contains(t, r.api.last(), "don't use floats for money", "Run the tests.")
+	Lacks(t, r.api.last(), "made-up-secret")
 	Lacks(t, gjson.Get(r.api.last(), "model").Str, "sonnet", "default")
 }
 

@@ -18,9 +18,7 @@ import (
 func newSetUpRig(t *testing.T) *rig {
 	t.Helper()
 	r := newEmptyRig(t)
-	r.Write(".gitconfig", "[user]\nname = Test\nemail = test@example.com\n")
-	r.Git("add", ".")
-	r.Git("commit", "-m", "Begin")
+	commitProject(r.Home)
 	r.Run("setup", "--yes")
 	return r
 }

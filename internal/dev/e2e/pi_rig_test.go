@@ -31,10 +31,7 @@ func newPiRig(t *testing.T, script ...step) *rig {
 	t.Helper()
 	t.Parallel()
 	r := addPi(NewHome(t, binary), script...)
-	r.Write(".gitconfig", "[user]\nname = Test\nemail = test@example.com\n")
-	r.Git("init", "-q")
-	r.Git("add", ".")
-	r.Git("commit", "-m", "Begin")
+	commitProject(r.Home)
 	return r
 }
 

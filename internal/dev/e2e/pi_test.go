@@ -213,15 +213,8 @@ echo "TypeError: Cannot read properties of undefined (reading 'couponRate')"; ec
 }
 
 func TestTuneThroughPi(t *testing.T) {
-	const rules = "# Rules\n\n- Run the tests.\n"
 	r := newPiRig(t)
-	r.Write("shop/.env", "KEY=made-up-secret\n")
-	r.Write("shop/AGENTS.md", rules)
-	r.Git("add", "AGENTS.md")
-	r.Git("commit", "-m", "Add rules")
-	for i := range 2 {
-		r.Session(fmt.Sprint(i), time.Hour, "> Add a total, see @"+r.Path("shop/.env")+"\n< Done.\n> No, don't use floats for money")
-	}
+	prepareTuning(r.Home, "AGENTS.md")
 	for why, reply := range map[string]step{"malformed": answer(`{"edits": "none"}`), "scripted failure": {status: http.StatusBadRequest}} {
 		r.api.asked, r.api.answers = nil, []step{reply}
 		out, _ := r.Command(binary, "tune", "--yes").CombinedOutput()

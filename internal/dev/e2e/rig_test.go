@@ -82,6 +82,15 @@ func newEmptyRig(t *testing.T, script ...step) *rig {
 	return r
 }
 
+// commitProject makes the project a repository with one commit, in which an agent can commit too.
+func commitProject(h *Home) {
+	h.T.Helper()
+	h.Write(".gitconfig", "[user]\nname = Test\nemail = test@example.com\n")
+	h.Git("init", "-q")
+	h.Git("add", ".")
+	h.Git("commit", "-m", "Begin")
+}
+
 func (r *rig) startClaude(args ...string) {
 	r.T.Helper()
 	r.Terminal = OpenTerminal(r.T, r.Command("claude", args...), 120, 50)

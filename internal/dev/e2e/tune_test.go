@@ -14,16 +14,23 @@ import (
 	. "mull/internal/dev/testkit"
 )
 
-func TestTuneThroughClaude(t *testing.T) {
-	const rules = "# Rules\n\n- Run the tests.\n"
-	r := newSetUpRig(t)
-	r.Write("shop/.env", "KEY=made-up-secret\n")
-	r.Write("shop/CLAUDE.md", rules)
-	r.Git("add", "CLAUDE.md")
-	r.Git("commit", "-m", "Add rules")
+const rules = "# Rules\n\n- Run the tests.\n"
+
+// prepareTuning commits an instruction file, and has two sessions make one correction and mention a secret file.
+func prepareTuning(h *Home, file string) {
+	h.T.Helper()
+	h.Write("shop/.env", "KEY=made-up-secret\n")
+	h.Write("shop/"+file, rules)
+	h.Git("add", file)
+	h.Git("commit", "-m", "Add rules")
 	for i := range 2 {
-		r.Session(fmt.Sprint(i), time.Hour, "> Add a total, see @"+r.Path("shop/.env")+"\n< Done.\n> No, don't use floats for money")
+		h.Session(fmt.Sprint(i), time.Hour, "> Add a total, see @"+h.Path("shop/.env")+"\n< Done.\n> No, don't use floats for money")
 	}
+}
+
+func TestTuneThroughClaude(t *testing.T) {
+	r := newSetUpRig(t)
+	prepareTuning(r.Home, "CLAUDE.md")
 	proposal := answer(centsProposal)
 	for _, c := range []struct {
 		reply    step
