@@ -247,3 +247,25 @@ func TestCodexReadsForRepeats(t *testing.T) {
 	r.Run("lesson", "ingest", "--repeats")
 	Equal(t, "repeats", r.Run("history", "repeats").Get("#.[text,sessions]|@ugly").Raw, `[["Test every change.",2]]`)
 }
+
+func TestCodexGoesOnBehindTheEditorAndSurvivesCtrlC(t *testing.T) {
+	r := newCodexRig(t)
+	r.seed()
+	slow := r.Script("bin/slow", "until [ -e "+r.Path("go-on")+" ]; do sleep 0.05; done; echo waited-$((6*7))")
+	// Codex leaves the terminal raw, so only an editor that changes that can be sent a signal.
+	const editor = `trap 'echo kept going > "$1"; exit' INT; command -p stty sane; echo editing; read -r _`
+	r.Run("config", "set", "editor", r.Script("bin/ed", editor))
+	// Codex also asks for a title, so the script is long enough for either order.
+	r.api.play(codexShell(slow), codexShell(slow), codexStep{text: "Finished."})
+	term := r.startApproved()
+	r.say(term, "take your time")
+	term.Wait("Running", "slow")
+	term.Press(Ctrl('g'), "mull · shop", "Money is rounded twice")
+	r.Write("go-on", "")
+	Eventually(t, term.Text, func() bool { return strings.Contains(strings.Join(r.api.seen(), ""), "waited-42") })
+	Lacks(t, term.Wait("Money is rounded twice"), "waited-42")
+
+	// Ctrl+C in the real editor must not reach Codex, which would quit.
+	term.Press(Ctrl('g'), "editing")
+	term.Press(Ctrl('c'), "› kept going", "Finished.")
+}
