@@ -83,6 +83,9 @@ e2e: .cache/codex-$(CODEX_VERSION)/installed .cache/pi-$(PI_VERSION)/installed
 	CLAUDE_BIN="$(call claude_program,$(CLAUDE_CODE_VERSION))" OLDEST_CLAUDE_BIN="$(call claude_program,$(OLDEST_CLAUDE_CODE))" \
 		go test -tags e2e -count=1 -v ./internal/dev/e2e
 
+# The linter's cache holds the paths of its findings. One shared with another checkout would bring back that
+# checkout's paths, which the rules in .golangci.yml do not match.
+lint: export GOLANGCI_LINT_CACHE = $(CURDIR)/.cache/lint
 lint:
 	go vet -tags e2e ./...
 	go vet -tags chaos,patient ./internal/dev/chaos ./internal/system/clock ./internal/integrate/hooks
