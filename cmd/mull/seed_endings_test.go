@@ -1,6 +1,7 @@
 package main
 
 import (
+	"path/filepath"
 	"testing"
 	"time"
 
@@ -68,6 +69,21 @@ func TestASeedIsDoneWhenItsTaskEndsWell(t *testing.T) {
 			openBrowser(h, "").Press(Enter, "Checked")
 		})
 	}
+}
+
+func TestAPlanThatTheBrowserHasShownIsNotAnnounced(t *testing.T) {
+	h, _ := twoSeeds(t)
+	useClaude(h, "write_plan good.md")
+	h.Run("expand", h.Run("seed", "list").Get("1.id").Str, "--background")
+	Eventually(t, func() string { return "the run has not ended" }, func() bool {
+		words, _ := filepath.Glob(h.Path(".local/state/mull/activity/announced/*.plans"))
+		return len(words) > 0
+	})
+	term := openBrowser(h, "")
+	term.Wait("Stock can go below zero")
+	term.Send(Esc)
+	term.Exit(0)
+	Equal(t, "the notice", agentSession{past{h}, "live"}.prompt("yes").user, "")
 }
 
 func TestAFinishedBackgroundPlanIsAnnouncedAndOpenedOn(t *testing.T) {

@@ -133,6 +133,9 @@ func (a *App) News(session string, listing lessons.Listing) News {
 	return news
 }
 
-// ClearNews records that the user has looked at the seeds.
-// It ignores a failure, which costs only one needless line at the next session's start.
-func (a *App) ClearNews(scope seeds.Scope) { _ = a.Seeds.MarkSeen(scope) }
+// ClearNews records that the user has looked at the seeds, and so needs no word of the plans that have come.
+// It ignores a failure, which costs only one needless line.
+func (a *App) ClearNews(scope seeds.Scope) {
+	_ = a.Seeds.MarkSeen(scope)
+	_ = os.Remove(a.Dirs.Paths().FinishedPlans(a.Project.Identity))
+}
