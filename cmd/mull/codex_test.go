@@ -1,6 +1,7 @@
 package main
 
 import (
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -38,6 +39,30 @@ func TestSetupInCodexKeepsEveryOtherByte(t *testing.T) {
 	h.Run("uninstall", "--yes")
 	for name, content := range files {
 		Equal(t, name, h.Read(name), content)
+	}
+}
+
+func TestUninstallLeavesNothingEmptyInCodex(t *testing.T) {
+	t.Parallel()
+	const own = "model = \"gpt-mine\"\n"
+	const othersApproval = "\n[hooks.state.\"other:stop:0:0\"]\ntrusted_hash = \"sha256:2\"\n"
+	for name, c := range map[string]struct{ following, left string }{
+		"at the end":                     {"", ""},
+		"before another table":           {"\n[tui]\nanimations = false\n", "\n[tui]\nanimations = false\n"},
+		"before another hook's approval": {othersApproval, "\n[hooks.state]\n" + othersApproval},
+	} {
+		t.Run(name, func(t *testing.T) {
+			h := NewHome(t, binary)
+			h.Write(".codex/config.toml", own)
+			h.Run("setup", "codex", "--yes")
+			approval := "\n[hooks.state]\n\n[hooks.state.\"" + h.Path(".codex/hooks.json") + ":stop:0:0\"]\ntrusted_hash = \"sha256:1\"\n"
+			h.Write(".codex/config.toml", h.Read(".codex/config.toml")+approval+c.following)
+
+			h.Run("uninstall", "--yes")
+			Equal(t, "the settings", h.Read(".codex/config.toml"), own+c.left)
+			left, _ := filepath.Glob(h.Path(".codex/*"))
+			Equal(t, "what is left", strings.Join(left, " "), h.Path(".codex/config.toml"))
+		})
 	}
 }
 

@@ -40,7 +40,7 @@ func TestCodexFromSetupToAPlanAndBack(t *testing.T) {
 	Lacks(t, r.Run("doctor", "--json").Raw, "approve")
 
 	Contains(t, r.Run("uninstall", "--yes", "--json").Raw, "approval")
-	Lacks(t, r.Read(".codex/config.toml"), "mull", "trusted_hash")
+	Lacks(t, r.Read(".codex/config.toml"), "mull", "trusted_hash", "hooks.state")
 	for _, name := range []string{".env", "hooks.json", "rules/mull.rules", "skills/reflection"} {
 		_, err := os.Stat(r.Path(".codex/" + name))
 		Equal(t, name+" is gone", os.IsNotExist(err), true)

@@ -172,9 +172,18 @@ func (in *installer) removeApprovals(keys []string) error {
 	}
 	if content != file.Lines() {
 		in.plan.Describe(host.HooksPart, file.Path, "take out your approval of mull's hooks")
-		in.plan.Rewrite(file, file.WithText(content))
+		in.plan.Rewrite(file, file.WithText(withoutIdleHeading(content)))
 	}
 	return nil
+}
+
+// withoutIdleHeading takes out the heading that Codex puts above its approvals, once none is left.
+func withoutIdleHeading(content string) string {
+	if strings.Contains(content, "[hooks.state.") {
+		return content
+	}
+	emptyTable := regexp.MustCompile(`(?m)(?:^\r?\n)?^\[hooks\.state\]\r?\n(\s*(?:^\[|\z))`)
+	return emptyTable.ReplaceAllString(content, "$1")
 }
 
 func (h Host) checkHooks() host.Check {
