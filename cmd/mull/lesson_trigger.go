@@ -134,7 +134,20 @@ func (c *cli) changeTrigger(w workspace, lesson lessons.Lesson, wanted *trigger.
 		c.reportLessons(w, "Changed", lesson)
 	}
 	printStanding(lesson, standing)
+	if lesson.Trigger != nil && !standing.Silenced {
+		c.warnOfIdleHooks()
+	}
 	return nil
+}
+
+// warnOfIdleHooks keeps the user from trusting a trigger that their agent never hears of.
+func (c *cli) warnOfIdleHooks() {
+	machine, err := c.machine()
+	if err != nil {
+		warn(err)
+		return
+	}
+	warn(machine.HookProblems()...)
 }
 
 // triggeredLesson is a lesson with how its trigger acts for this user.

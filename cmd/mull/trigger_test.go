@@ -86,6 +86,20 @@ func TestATriggerKnowsWhatItsSessionDidBeforeIt(t *testing.T) {
 	Equal(t, "the decision", s.try(shellCall("git commit")), "deny")
 }
 
+func TestSettingATriggerSaysWhereItCannotFire(t *testing.T) {
+	s, id := withRule(t)
+	set := []string{"lesson", "trigger", id, "--command", "git push"}
+	Contains(t, said(s.Home, set...), "no trigger fires until mull is set up", "run: mull setup")
+
+	s.Run("setup", "claude", "--yes")
+	Lacks(t, said(s.Home, set...), "warning")
+
+	s.Run("setup", "codex", "--yes")
+	s.Write(".claude/settings.json", string(jsondoc.Source(s.Read(".claude/settings.json")).Remove("hooks", "PreToolUse")))
+	Contains(t, said(s.Home, set...), "may not fire in Claude Code", "PreToolUse", "may not fire in Codex", "until you approve them")
+	Lacks(t, said(s.Home, "lesson", "trigger", id, "--off"), "warning")
+}
+
 func TestOnlyAddedTextIsMatched(t *testing.T) {
 	s, id := withRule(t)
 	s.trigger(id, "--edit", "*.ts", "--text", `console\.log`, "--action", "ask")

@@ -108,6 +108,22 @@ func (m Machine) checkWiring() []host.Check {
 	return checks
 }
 
+// HookProblems says where a trigger cannot be relied on, since the hooks that it needs may not run.
+func (m Machine) HookProblems() (problems []error) {
+	for _, each := range m.Each(Machine.IsSetUp) {
+		if !each.IsSetUp() {
+			return []error{hint.Add(errors.New("no trigger fires until mull is set up in an agent"), "run: mull setup")}
+		}
+		for _, check := range slices.Concat(each.checkWiring(), each.checkOverrides(m.Project)) {
+			if check.Name == host.HooksPart && check.State != host.OK {
+				err := fmt.Errorf("triggers may not fire in %s, because of its hooks: %s", each.HostName(), m.Dirs.Tilde(check.Detail))
+				problems = append(problems, hint.Add(err, "%s", check.Fix))
+			}
+		}
+	}
+	return problems
+}
+
 // checkOverrides finds what defeats a sound setup. It reports only trouble.
 func (m Machine) checkOverrides(p project.Project) []host.Check {
 	projectDirs := slices.Compact([]string{p.Root, p.Dir})
