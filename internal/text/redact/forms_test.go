@@ -1,5 +1,7 @@
 package redact
 
+import "strings"
+
 // These are the forms that a secret takes on a command line and in a file of settings, marked as in marked.
 var markedForms = []string{
 	// Given on standard input.
@@ -38,6 +40,12 @@ var markedForms = []string{
 	"rman target sys/‹tiger›@orcl", "exp scott/‹tiger›@orcl", `get(url, auth=("me", "‹swordfish›"))`,
 	"machine x.test login me password ‹swordfish›", "CREATE USER a IDENTIFIED BY ‹swordfish›;", "identified with caching_sha2_password by '‹swordfish›'",
 
+	// Known only by its exact shape.
+	"use ‹pat" + "Ab3dEf6hIj9lMn." + strings.Repeat("0a1b2c3d", 8) + "› for the base",
+	"‹v1.0-" + strings.Repeat("0a1b2c3d", 3) + "-" + strings.Repeat("4e", 73) + "›",
+	"_gitlab_session=‹" + strings.Repeat("0a1b2c3d", 4) + "›; theme=dark",
+	"BUNDLE_ENTERPRISE__CONTRIBSYS__COM=‹cafebabe:deadbeef›", "bundle config gems.contribsys.com ‹cafebabe:deadbeef›",
+
 	// In an element.
 	"<server><username>me</username><password>‹Sword(fish›</password></server>", "<password>\n  ‹two words›\n</password>", "<db.password>‹swordfish›</db.password>",
 	`<wsse:Password Type="text">‹swordfish›</wsse:Password>`, "<Password><![CDATA[‹a<b›]]></Password>", "<apiKey>‹abcdefgh›</apiKey>",
@@ -68,5 +76,6 @@ var ordinaryForms = []string{
 	"mailto:John2024@example.com", "npm:left-pad@1.3.0", "web:latest@sha256:1234", `"%s:%s@tcp(%s)/%s"`, "git@github.com:acme/shop", "each row is identified by name",
 	"login <user> <password> again", "<password>${env.PW}</password>", "<password/><user>me</user>", `<label name="password">Password</label>`,
 	`<Input name="password" value={password} />`, "{ name: 'password', value: typed }", "- name: MODE\n  value: fast\n- name: DB_PASSWORD\n  valueFrom:\n    secretKeyRef:\n      name: db-secret\n      key: password\n- name: PORT\n  value: eighty",
+	"patchEverythingUp.deadbeef", "tag v1.0-0a1b2c3d-dirty", "_gitlab_session=$SESSION", "source 'https://gems.contribsys.com/'",
 	"- name: PASSWORD_FILE\n  value: pw", "kind: SecretStore\ndata:\n  mode: fast",
 }

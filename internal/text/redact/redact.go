@@ -57,6 +57,7 @@ func secretSpans(s string) []span {
 	c.bareTokens()
 	c.gluedTokens()
 	c.entraSecrets()
+	c.shapedSecrets()
 	c.webhooks()
 	c.urlCredentials()
 	c.logins()
