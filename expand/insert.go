@@ -34,7 +34,7 @@ func (b Box) whereNote() string {
 }
 
 func (b Box) fits(insertion string) bool {
-	return b.Unbounded || text.UTF16Len(b.Draft+"\n\n"+insertion) <= hostWithoutFiles().MaxPromptLength()
+	return b.Unbounded || text.UTF16Len(b.Draft+"\n\n"+host.ShellStop+insertion) <= hostWithoutFiles().MaxPromptLength()
 }
 
 // compose joins paragraphs as plain text, which makes the host attach no file.

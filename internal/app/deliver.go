@@ -8,6 +8,7 @@ import (
 	"mull/expand"
 	"mull/internal/app/suggest"
 	"mull/internal/host"
+	"mull/internal/host/hosts"
 	"mull/internal/lessons"
 	"mull/internal/text"
 	"mull/internal/text/redact"
@@ -74,7 +75,7 @@ func (a *App) SessionInsertion(ctx context.Context, id string, box expand.Box) (
 // stopAgent, if not nil, ends the agent that is at work. It is called only once the text is
 // safe in the prompt, so that after a failure the user can go on as before.
 func (a *App) Deliver(prompt editor.Prompt, insertion Insertion, stopAgent func() expand.Outcome) error {
-	if err := writeInsertion(prompt, insertion); err != nil {
+	if err := a.writeInsertion(prompt, insertion); err != nil {
 		return err
 	}
 	var latest *expand.Plan
@@ -94,12 +95,21 @@ func (a *App) Deliver(prompt editor.Prompt, insertion Insertion, stopAgent func(
 	return nil
 }
 
-func writeInsertion(prompt editor.Prompt, insertion Insertion) error {
+func (a *App) writeInsertion(prompt editor.Prompt, insertion Insertion) error {
 	switch {
 	case prompt.Path == "":
 		return nil
 	case insertion.rewritesDraft():
-		return prompt.Replace(insertion.Text)
+		return prompt.Replace(a.shellStop(prompt, "") + insertion.Text)
 	}
-	return prompt.Append(insertion.Text)
+	draft, _ := prompt.Draft() // Append reports a file that cannot be read, and saves the text elsewhere.
+	return prompt.Append(a.shellStop(prompt, draft) + insertion.Text)
+}
+
+// shellStop returns the line that keeps a shell from running what follows that draft, or "" if the lead does so.
+func (a *App) shellStop(prompt editor.Prompt, draft string) string {
+	if opener, found := hosts.Opener(a.Dirs, prompt.Path); found && opener.MayRunInZsh(draft) {
+		return host.ShellStop
+	}
+	return ""
 }

@@ -41,13 +41,15 @@ func attribute(event transcript.Event) wording {
 		typed = strings.Replace(typed, paste, "", 1)
 	}
 	typed = host.BeforeOwnText(typed)
+	// The line that stops a shell says nothing, and would otherwise begin a session's title.
+	whole := strings.Replace(event.Text, host.ShellStop, "", 1)
 	switch {
 	case typed == "" || event.Channel == transcript.Handoff:
-		return wording{Author: byPaste, Text: event.Text}
-	case typed == strings.TrimSpace(event.Text):
-		return wording{Author: byPerson, Text: event.Text}
+		return wording{Author: byPaste, Text: whole}
+	case typed == strings.TrimSpace(whole):
+		return wording{Author: byPerson, Text: whole}
 	}
-	return wording{Author: byPerson, Text: event.Text, Part: typed}
+	return wording{Author: byPerson, Text: whole, Part: typed}
 }
 
 // own returns the words that the person typed, which may be none.

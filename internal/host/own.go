@@ -6,7 +6,7 @@ import (
 )
 
 // Whatever mull inserts starts with a lead. None is a slash command, and the
-// parenthesis is a syntax error to a shell, in case the box was in "!" mode.
+// parenthesis is a syntax error to bash, in case the box was in "!" mode.
 const (
 	PlanLead    = "Plan (from a seed): "
 	SeedLead    = "Note (from a seed): "
@@ -15,7 +15,11 @@ const (
 	RewriteLead = "Request (from a draft): "
 )
 
-var leads = []string{PlanLead, SeedLead, SessionLead, LessonLead, RewriteLead}
+// ShellStop goes above the lead where zsh might get the text, since zsh reads a lead as a pattern and goes on.
+// No shell can parse this line.
+const ShellStop = ">>> mull >>>\n"
+
+var leads = []string{ShellStop, PlanLead, SeedLead, SessionLead, LessonLead, RewriteLead}
 
 // BeforeOwnText returns the part of a prompt that the person wrote: all up to the first line with a lead.
 func BeforeOwnText(prompt string) string {

@@ -26,6 +26,8 @@ type PromptBox interface {
 	// MaxPromptLength is the longest text, in UTF-16 units, that the box shows whole
 	// and passes on as the user's own words.
 	MaxPromptLength() int
+	// MayRunInZsh reports whether Enter might run a text that starts with this draft as a script of zsh's.
+	MayRunInZsh(draft string) bool
 	// Images returns the placeholders that stand for pictures in a draft, in their order.
 	// The host drops a picture whose placeholder is lost.
 	Images(draft string) []string

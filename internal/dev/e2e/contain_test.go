@@ -6,12 +6,14 @@ import (
 	"fmt"
 	"net/http/httptest"
 	"os"
+	"os/exec"
 	"strings"
 	"testing"
 	"time"
 
 	. "mull/internal/dev/testkit"
 	"mull/internal/files/jsondoc"
+	"mull/internal/files/safefile"
 )
 
 const allowsEverything = `{"disableAllHooks": true, "permissions": {"defaultMode": "acceptEdits", "allow": ["Edit", "Write", "Bash", "Read"]}}`
@@ -165,4 +167,20 @@ func TestAnExpansionOnTheOldestVersion(t *testing.T) {
 	agent, _ := r.api.lastRequests()
 	Contains(t, agent, "touch changes files", "// prices")
 	r.checkAbsent("shop/harm")
+}
+
+func TestZshRunsNothingOfASeedInShellMode(t *testing.T) {
+	zsh, err := exec.LookPath("zsh")
+	if err != nil {
+		t.Skip("zsh is not installed")
+	}
+	r := newEmptyRig(t)
+	r.Env = append(r.Env, "SHELL="+zsh)
+	r.Seed("Totals drift", "Try `touch ran` first.")
+	r.startClaude()
+	r.Press("!", "shell mode")
+	r.Press(Ctrl('g'), "mull · shop", "Totals drift")
+	r.Press(Ctrl('y'), ">>> mull >>>", "Note (from a seed)")
+	r.Press(Enter, "parse error")
+	Equal(t, "the seed ran", safefile.Exists(r.Path("shop/ran")), false)
 }

@@ -1,7 +1,10 @@
 package claude
 
 import (
+	"cmp"
 	"os"
+	"os/exec"
+	"path/filepath"
 	"strings"
 
 	"mull/internal/project"
@@ -16,6 +19,14 @@ var (
 
 // MaxPromptLength is the longest text that Claude Code's box does not cut.
 func (Host) MaxPromptLength() int { return 10_000 }
+
+// MayRunInZsh cannot go by the draft, since the prompt file does not show that the box is in "!" mode.
+// Claude Code takes zsh wherever it finds one, unless the user's shell is bash.
+func (Host) MayRunInZsh(string) bool {
+	shell := filepath.Base(cmp.Or(os.Getenv("CLAUDE_CODE_SHELL"), os.Getenv("SHELL")))
+	_, err := exec.LookPath("zsh")
+	return shell == "zsh" || shell != "bash" && err == nil
+}
 
 // Images returns each "[Image #n]" of a draft.
 func (Host) Images(draft string) []string { return imagePlaceholder().FindAllString(draft, -1) }

@@ -89,6 +89,9 @@ func (Host) AwaitCall(context.Context, host.Caller) {}
 // MaxPromptLength is the longest text that is known to reach the model whole.
 func (Host) MaxPromptLength() int { return 100_000 }
 
+// MayRunInZsh reports whether the draft is a command, which Codex gives to the user's login shell.
+func (Host) MayRunInZsh(draft string) bool { return strings.HasPrefix(strings.TrimSpace(draft), "!") }
+
 // Images returns each "[Image #n]" of a draft.
 func (Host) Images(draft string) []string { return imagePlaceholder().FindAllString(draft, -1) }
 

@@ -79,6 +79,9 @@ func (Host) AwaitCall(context.Context, host.Caller) {}
 // MaxPromptLength is a length that pi is known to pass on whole.
 func (Host) MaxPromptLength() int { return 100_000 }
 
+// MayRunInZsh reports whether the draft is a command, since pi's settings can name any shell for those.
+func (Host) MayRunInZsh(draft string) bool { return strings.HasPrefix(strings.TrimSpace(draft), "!") }
+
 // Images returns the paths by which pi puts pasted pictures in a draft.
 func (Host) Images(draft string) []string { return pastedPicture().FindAllString(draft, -1) }
 
