@@ -11,6 +11,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	. "mull/internal/dev/testkit"
+	"mull/internal/host"
 	"mull/internal/project"
 	"mull/internal/project/config"
 	"mull/internal/text"
@@ -85,7 +86,7 @@ func TestALongPlanBecomesItsSummaryAndPath(t *testing.T) {
 	plan := checkPlan(seeds.Seed{Entry: seeds.Entry{Title: "Title"}}, soundPlan+"\n"+strings.Repeat("😀", 4000), "")
 	plan.Path = "/store/plan.md"
 	whole := plan.Insertion(Box{Unbounded: true})
-	draft := strings.Repeat("x", 10_000-2-text.UTF16Len(whole))
+	draft := strings.Repeat("x", 10_000-2-len(host.ShellStop)-text.UTF16Len(whole))
 	Equal(t, "at the limit", plan.Insertion(Box{Draft: draft}), whole)
 	Equal(t, "past it", plan.Insertion(Box{Draft: draft + "x"}),
 		"Plan (from a seed): Title\n\nConclusion: Fine.\n\nThe plan is too long for this box. Read it in full, then carry it out: /store/plan.md")

@@ -33,6 +33,7 @@ func (b Box) whereNote() string {
 	return "Paths are relative to " + b.Root
 }
 
+// fits leaves room for the line that may go above the insertion.
 func (b Box) fits(insertion string) bool {
 	return b.Unbounded || text.UTF16Len(b.Draft+"\n\n"+host.ShellStop+insertion) <= hostWithoutFiles().MaxPromptLength()
 }
