@@ -3,7 +3,9 @@ package setup
 import (
 	"cmp"
 	"os"
+	"path/filepath"
 	"slices"
+	"syscall"
 
 	"mull/editor"
 	"mull/internal/files/safefile"
@@ -110,6 +112,11 @@ func (m Machine) Uninstall() (*Plan, error) {
 			p.Describe(host.EditorPart, m.recordPath(), "forget the setup")
 		}
 		p.then(func() error { return os.Remove(m.recordPath()) })
+		// This comes last, since the steps before it may put a skill back.
+		p.then(func() error {
+			_ = syscall.Rmdir(filepath.Join(m.site().Dir, "skills")) // It succeeds only if the folder is empty.
+			return nil
+		})
 	}
 	for _, folder := range m.otherFolders() {
 		p.Note("mull is also set up in %s. To undo that, run this again with %s set to it.",

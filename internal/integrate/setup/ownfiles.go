@@ -119,14 +119,7 @@ func (p *Plan) removeFile(part host.Part, present userfile.File) {
 		p.then(func() error { return os.Rename(earlier, path) })
 	}
 	p.then(func() error {
-		removeEmptyFolders(filepath.Dir(path), p.machine.site().Dir)
+		_ = syscall.Rmdir(filepath.Dir(path)) // It succeeds only if the folder is empty.
 		return nil
 	})
-}
-
-// removeEmptyFolders removes dir and the folders above it, for as long as they are empty and lie below top.
-func removeEmptyFolders(dir, top string) {
-	for dir != top && project.Within(top, dir) && syscall.Rmdir(dir) == nil {
-		dir = filepath.Dir(dir)
-	}
 }
