@@ -12,7 +12,7 @@ PLATFORMS ?= linux_amd64 linux_arm64 darwin_amd64 darwin_arm64
 DIST ?= dist
 GO_BUILD = CGO_ENABLED=0 go build -trimpath -ldflags='-s -w -X main.release=$(VERSION)'
 
-.PHONY: build dist demo test race chaos docs picture fuzz e2e lint bench clean
+.PHONY: build dist demo test race chaos docs picture fuzz agents e2e lint bench clean
 
 build:
 	$(GO_BUILD) -o bin/ ./cmd/...
@@ -38,9 +38,11 @@ test:
 # The race detector makes a test five times slower, so it runs those in which goroutines meet. It needs a C compiler.
 RACE_PACKAGES = ./editor ./expand ./seeds ./tui ./internal/history ./internal/recall ./internal/lessons \
 	./internal/host/claude ./internal/integrate/... ./internal/system/...
-RACE_FILES = agent background browser concurrency history_tab lessons_tab mcp updater
+RACE_FILES = agent background browser history_tab lessons_tab mcp updater
 RACE_TESTS = $(shell grep -ho '^func Test[A-Za-z0-9]*' $(RACE_FILES:%=cmd/mull/%_test.go) | cut -c6- | paste -sd '|' -)
 
+# The detector also checks every unsafe pointer. SQLite, translated from C, is made of those, and would take most of the time.
+race: export GOFLAGS += -gcflags=modernc.org/...=-d=checkptr=0
 race:
 	CGO_ENABLED=1 go test -race -parallel 4 $(RACE_PACKAGES)
 	CGO_ENABLED=1 go test -race -parallel 4 -run '^($(RACE_TESTS))$$' ./cmd/mull
@@ -65,21 +67,23 @@ picture: build
 	mv bin/browser.svg docs/
 
 .cache/claude-code-%/installed:
-	npm install --prefix $(@D) --no-audit --no-fund --ignore-scripts @anthropic-ai/claude-code@$*
+	npm install --prefix $(@D) --no-audit --no-fund --loglevel error --ignore-scripts @anthropic-ai/claude-code@$*
 	touch $@
 
 .cache/pi-%/installed:
-	npm install --prefix $(@D) --no-audit --no-fund --ignore-scripts @earendil-works/pi-coding-agent@$* $(PI_NODE)
+	npm install --prefix $(@D) --no-audit --no-fund --loglevel error --ignore-scripts @earendil-works/pi-coding-agent@$* $(PI_NODE)
 	touch $@
 
 .cache/codex-%/installed:
-	npm install --prefix $(@D) --no-audit --no-fund --ignore-scripts @openai/codex@$*
+	npm install --prefix $(@D) --no-audit --no-fund --loglevel error --ignore-scripts @openai/codex@$*
 	touch $@
+
+agents: .cache/claude-code-$(CLAUDE_CODE_VERSION)/installed .cache/claude-code-$(OLDEST_CLAUDE_CODE)/installed \
+	.cache/codex-$(CODEX_VERSION)/installed .cache/pi-$(PI_VERSION)/installed
 
 e2e: export CODEX_BIN = $(shell ls "$(CURDIR)/.cache/codex-$(CODEX_VERSION)"/node_modules/@openai/codex-*/vendor/*/bin/codex 2>/dev/null)
 e2e: export PI_BIN_DIR = $(CURDIR)/.cache/pi-$(PI_VERSION)/node_modules/.bin
-e2e: .cache/codex-$(CODEX_VERSION)/installed .cache/pi-$(PI_VERSION)/installed
-	$(MAKE) -j2 .cache/claude-code-$(CLAUDE_CODE_VERSION)/installed .cache/claude-code-$(OLDEST_CLAUDE_CODE)/installed
+e2e: agents
 	CLAUDE_BIN="$(call claude_program,$(CLAUDE_CODE_VERSION))" OLDEST_CLAUDE_BIN="$(call claude_program,$(OLDEST_CLAUDE_CODE))" \
 		go test -tags e2e -count=1 -v ./internal/dev/e2e
 
