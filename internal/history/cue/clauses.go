@@ -39,7 +39,9 @@ var clauseEnd = text.Pattern(`\([^()]*\)|([,;:]\s+|[，、；：]\s*|\s[-–—]
 
 // Clauses returns those of the person's own words in a message. Go-aheads have too few terms to be among them.
 func Clauses(message string) (clauses []Clause) {
-	lines := slices.Collect(strings.Lines(strings.TrimSpace(typedText(message))))
+	typed := typedProse(message)
+	lines := slices.Collect(strings.Lines(strings.TrimSpace(typed.text)))
+	mayHoldOutput := len(lines) > fewLines || typed.failure
 	lead := ""
 	for _, line := range lines {
 		line = strings.Trim(line, " \t\r\n\\")
@@ -50,7 +52,7 @@ func Clauses(message string) (clauses []Clause) {
 		} else if line != "" {
 			lead = leadOf(line)
 		}
-		isPasted := len(lines) > 1 && !isMostlyWords(line) || len(lines) > fewLines && !hasSmallWords(line)
+		isPasted := len(lines) > 1 && !isMostlyWords(line) || mayHoldOutput && !hasSmallWords(line)
 		if isPasted || mark == "" && lead != "" {
 			continue
 		}
@@ -176,7 +178,7 @@ const terseMark = "!"
 func Whole(s string) Clause {
 	s = strings.Trim(s, " \t\r\n,;:，、；：-–—")
 	c := Clause{Text: s, Sentence: s, Polarity: Positive}
-	for word := range wordsOf(s) {
+	for word := range wordsOf(withoutScreenshots(s)) {
 		switch vocabulary()[word] {
 		case negation:
 			if len(c.Terms) == 0 {

@@ -15,7 +15,7 @@ type Sentence struct{ Lead, Text string }
 // In doubt it leaves two joined, since a part of a sentence can say the opposite of the whole.
 func Sentences(message string) (sentences []Sentence) {
 	lead := ""
-	for _, block := range paragraphsOf(typedText(message)) {
+	for _, block := range paragraphsOf(typedProse(message).text) {
 		if block.followsGap && !block.isItem && len(sentences) > 0 && sentences[len(sentences)-1].Text != lead {
 			lead = ""
 		}
@@ -32,12 +32,12 @@ func Sentences(message string) (sentences []Sentence) {
 // fewLines is the most that a message has if it is taken to hold no paste.
 const fewLines = 3
 
-// typedText returns a message's own words. In a short one, bold is the person's emphasis and no sign of a paste.
-func typedText(message string) string {
+// typedProse returns a message's own words. In a short one, bold is the person's emphasis and no sign of a paste.
+func typedProse(message string) prose {
 	if strings.Count(strings.TrimSpace(message), "\n") < fewLines {
 		message = strings.ReplaceAll(message, "**", "")
 	}
-	return ownWords(message).text
+	return ownWords(message)
 }
 
 var listItem = text.Pattern(`^(?:[-*•]|\d+[.)]) `)

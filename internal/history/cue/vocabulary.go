@@ -6,6 +6,7 @@ import (
 	"sync"
 	"unicode"
 
+	"mull/internal/text"
 	"mull/internal/text/words"
 )
 
@@ -89,6 +90,16 @@ func separatesFields(r rune) bool { return unicode.IsSpace(r) || r == ',' }
 func isAddress(field string) bool {
 	isPath := strings.Count(field, "/") > 1
 	return isPath && !strings.ContainsFunc(field, words.IsUnspaced)
+}
+
+// screenshot is the end of a dragged picture's path. The system names it by its date, in words that nobody typed.
+var screenshot = text.Pattern(`/[^/]{0,40}\d{4}-\d\d-\d\d[^/]{0,30}?\.(?:png|jpe?g|mov)\b`)
+
+func withoutScreenshots(s string) string {
+	if !strings.Contains(s, "/") {
+		return s
+	}
+	return screenshot().ReplaceAllString(s, "/ ")
 }
 
 // cutField cuts where the script changes, and at punctuation. A name such as "agent-browser" stays whole.

@@ -50,6 +50,7 @@ func TestWhatIsARepeat(t *testing.T) {
 			thrice("Rebase on main. Run the linter. Update the changelog."),
 			"routine 3 Rebase on main. Run the linter. Update the changelog",
 		},
+		"below an error":         {thrice("error: cannot load the object\nadd a regression test"), "rule 3 Add a regression test"},
 		"stated once as lasting": {[]string{"Fix the typo. From now on, reply in French."}, "rule 1 From now on, reply in French"},
 
 		"in two sessions":       {[]string{"update the changelog", "update the changelog"}, ""},
@@ -66,7 +67,13 @@ func TestWhatIsARepeat(t *testing.T) {
 		"swapped":               {[]string{"use pnpm instead of npm", "use pnpm instead of npm", "use npm instead of pnpm"}, ""},
 		"a complaint":           {[]string{"update the changelog", "update the changelog", "why did you update the changelog?"}, ""},
 		"steps that show a bug": {[]string{"I refresh the page", "when I refresh the page", "After I refresh the page"}, ""},
-		"pasted output":         {thrice("```\nconnection refused by remote database\n```"), ""},
+		"what follows an error": {thrice("error: cannot load the object\nexit status 1"), ""},
+		"dragged screenshots": {[]string{
+			"/Users/ann/Desktop/Screen Shot 2026-02-15 at 5.53.59 PM.png",
+			`/Users/ann/Desktop/Screen\ Shot\ 2026-02-16\ at\ 1.02.03\ PM.png`,
+			"'/Users/ann/Desktop/Screen Shot 2026-02-17 at 4.10.00 PM.png' look",
+		}, ""},
+		"pasted output": {thrice("```\nconnection refused by remote database\n```"), ""},
 	} {
 		if got := established(inSessions(c.typed...)); got != c.want {
 			t.Errorf("%s: got %q, want %q", name, got, c.want)
