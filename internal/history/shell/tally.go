@@ -41,10 +41,10 @@ func tallyOf(line string) outcome {
 		return unknown
 	}
 	line = strings.ToLower(line)
-	switch counted := outcomeOfCounts(line); {
-	case counted != unknown:
-		return counted
-	case strings.HasPrefix(line, "no ") || strings.ContainsFunc(line, isDigit):
+	switch {
+	case strings.ContainsFunc(line, isDigit):
+		return outcomeOfCounts(line)
+	case strings.HasPrefix(line, "no "):
 		return unknown
 	case saysFailed().MatchString(line):
 		return failed
