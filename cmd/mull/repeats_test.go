@@ -48,6 +48,22 @@ func TestRepeatsAreListedWithTheirMessages(t *testing.T) {
 	Equal(t, "calls of a model", len(model.Calls()), 0)
 }
 
+func TestAllProjectsAreListedWithTheBestOfEachFirst(t *testing.T) {
+	p := newPast(t)
+	p.asks(3)
+	for _, verb := range []string{"darken", "translate", "profile", "widen"} {
+		p.Session(verb, time.Hour, "> "+verb+" the login page")
+	}
+	p.Project = p.Path("other")
+	p.Must(os.Mkdir(p.Project, 0o700))
+	for _, name := range strings.Fields("a b c d e") {
+		p.Session(name, time.Hour, "> run the linter")
+	}
+	p.Run("history", "index", "--all")
+	listed := p.Run("history", "repeats", "--all", "--json")
+	Equal(t, "repeats", listed.Get("#.[sessions,loose]|@ugly").Raw, "[[5,false],[3,false],[4,true]]")
+}
+
 func TestARepeatIsAnnouncedOnceAndKeptWithOneKey(t *testing.T) {
 	s := newPast(t).asks(2)
 	Equal(t, "for another prompt", s.prompt("Make the footer blue").user, "")

@@ -25,19 +25,35 @@ func (a *App) ListRepeats(ctx context.Context, all bool) ([]repeats.Item, error)
 	if err != nil {
 		return nil, err
 	}
-	items := []repeats.Item{}
+	var lists [][]repeats.Item
 	for _, each := range projects {
 		survey, err := each.Repeats().Survey(ctx)
 		if err != nil {
 			return nil, err
 		}
 		established := slices.DeleteFunc(survey.Items, func(item repeats.Item) bool { return !item.IsEstablished() })
-		items = append(items, each.Repeats().Standing(established)...)
+		lists = append(lists, each.Repeats().Standing(established))
 	}
-	if len(projects) > 1 {
-		slices.SortStableFunc(items, func(a, b repeats.Item) int { return cmp.Compare(b.Sessions, a.Sessions) })
+	return bestOfEachFirst(lists), nil
+}
+
+// bestOfEachFirst takes the first of every list, then the second, and so on. Sorting by sessions alone
+// would lose each project's own order, which puts what is only loosely alike last.
+func bestOfEachFirst(lists [][]repeats.Item) []repeats.Item {
+	merged := []repeats.Item{}
+	for rank := 0; ; rank++ {
+		var peers []repeats.Item
+		for _, list := range lists {
+			if rank < len(list) {
+				peers = append(peers, list[rank])
+			}
+		}
+		if len(peers) == 0 {
+			return merged
+		}
+		slices.SortStableFunc(peers, func(a, b repeats.Item) int { return cmp.Compare(b.Sessions, a.Sessions) })
+		merged = append(merged, peers...)
 	}
-	return items, nil
 }
 
 // RepeatsAsker returns an asker with the model and the cost cap that the settings give a reading for repeats.
