@@ -88,6 +88,7 @@ func (t Typed) Find() []Repeat {
 			repeats[i].Text = t.stepsOf(r)
 			repeats[i].Kind = kindOf(r.Wordings)
 		}
+		repeats[i].Text = repeats[i].generalTitle()
 	}
 	for _, stated := range t.lasting() {
 		at := slices.IndexFunc(repeats, func(r Repeat) bool { return r.Wordings.Meets(stated.Wordings) })
@@ -174,21 +175,4 @@ func kindOf(parts Wordings) Kind {
 		return Routine
 	}
 	return Rule
-}
-
-// stepsOf words a routine by the newest message that has it.
-func (t Typed) stepsOf(routine Repeat) string {
-	var sentences []string
-	for _, clause := range t.ClausesAt(routine.Messages[0].Place()) {
-		if routine.Wordings.Meets(Wordings{wordingOf(clause)}) {
-			sentences = append(sentences, strings.TrimRight(clause.Sentence, ".。"))
-		}
-	}
-	return titleOf(strings.Join(slices.Compact(sentences), ". "))
-}
-
-// titleOf words a clause as a line of its own.
-func titleOf(clause string) string {
-	clause = strings.TrimRight(cue.AsInstruction(text.Line(clause)), ".。 ")
-	return text.Capitalised(text.Clip(clause, quoteLength))
 }

@@ -50,8 +50,16 @@ func TestWhatIsARepeat(t *testing.T) {
 			thrice("Rebase on main. Run the linter. Update the changelog."),
 			"routine 3 Rebase on main. Run the linter. Update the changelog",
 		},
-		"below an error":         {thrice("error: cannot load the object\nadd a regression test"), "rule 3 Add a regression test"},
-		"stated once as lasting": {[]string{"Fix the typo. From now on, reply in French."}, "rule 1 From now on, reply in French"},
+		"with another ticket each time": {
+			[]string{"merge #1 once CI is green", "merge #120 once CI is green", "merge #12 once CI is green"}, "rule 3 Merge #N once CI is green",
+		},
+		"with another path each time": {
+			[]string{"follow @docs/plans/a.md in a worktree", "follow @docs/plans/b.md in a worktree", "follow @docs/plans/c.md in a worktree"},
+			"rule 3 Follow … in a worktree",
+		},
+		"with the same path each time": {thrice("follow docs/style/go.md, see #7"), "rule 3 Follow docs/style/go.md, see #7"},
+		"below an error":               {thrice("error: cannot load the object\nadd a regression test"), "rule 3 Add a regression test"},
+		"stated once as lasting":       {[]string{"Fix the typo. From now on, reply in French."}, "rule 1 From now on, reply in French"},
 
 		"in two sessions":       {[]string{"update the changelog", "update the changelog"}, ""},
 		"one plain refusal":     {[]string{"No, don't touch the lockfile"}, ""},
