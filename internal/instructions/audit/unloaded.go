@@ -20,7 +20,7 @@ func (a Auditor) neverLoaded() (findings []Finding) {
 			detail := fmt.Sprintf("the memory is past its limit, so the agent never sees the last %s", text.Count(lost, "line"))
 			findings = append(findings, Finding{Type: NeverLoaded, Place: a.place(file, file.CutAt), Detail: detail})
 		case file.IsMissed(a.Files) && a.isMeantToLoad(file):
-			detail := "the agent never sees this file: " + file.Why
+			detail := "the agent is not given this file: " + file.Why
 			findings = append(findings, Finding{Type: NeverLoaded, Place: a.place(file, 1), Detail: detail, Mend: a.importOf(file)})
 		}
 	}
