@@ -8,7 +8,8 @@ import (
 	"mull/internal/host/transcript"
 )
 
-// author says whose words a message holds. This file and author_template.go alone decide that.
+// author says whose words a message holds. This file and author_template.go decide that,
+// from the text and from the mark that a host's reader puts on what a machine sent.
 // Every message can be searched, but only a person's own words are evidence of what they want.
 type author string
 
