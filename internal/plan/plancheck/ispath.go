@@ -59,7 +59,7 @@ func startsLikePath(name string) bool {
 func isPatternOrExpression(name string) bool {
 	// Three dots are a real folder's name in a route such as app/[...slug].
 	isAbridged := strings.Contains(name, "...") && !strings.Contains(name, "[...")
-	return isAbridged || strings.ContainsAny(name, `*?<>{}$=\:…`)
+	return isAbridged || strings.ContainsAny(name, `*?<>{}^$=\:…`)
 }
 
 // firstFolder returns the first part of a name, and whether another follows it.

@@ -37,7 +37,7 @@ func TestSoundReferencesPass(t *testing.T) {
 		"- **`src/a.ts`** (new file)\n- `src/b.ts (new)`\n- src/c.ts [NEW]\n- New file: `src/d.ts`\n- `src/e.ts` — new file\n- `src/f.ts` (gone)",
 		"Read/write and/or 3/4 of seeds/plans, e.g. on Node.js/Next.js v1.2.3 at 10:30, via https://example.com/a/b.html or localhost:3000.",
 		"`res.json`, `console.log`, `cart.sum`, `net/http`, `github.com/x/y.go`, `@scope/pkg/x.js`, `/api/users`, `/api/v1/x.json`, `~/.claude/x.json`.",
-		"`src/**/*.ts`, `src/<name>.ts`, `*.md`, `.ts`, `go test ./...`, `import x from './money'`, `src/cart`, `internal/text.Line`, `origin/main`.",
+		"`src/**/*.ts`, `src/<name>.ts`, `*.md`, `^lib/`, `.ts`, `go test ./...`, `import x from './money'`, `src/cart`, `internal/text.Line`, `origin/main`.",
 		"Use `decimal.js`, `query.sql`, `history.go(-1)`, `import './money.js'`; output goes to `dist/index.js` and `/tmp/out.json`.",
 		"There is no `CLAUDE.md`, and `src/x.ts` is absent. Create `src/a.ts` and `src/b.ts`. `src/c.ts`, `src/d.ts` (both new), `src/e.ts` (to be added).",
 		"```sh\ncat src/in/a/fence.ts\n```",
