@@ -260,3 +260,20 @@ func TestABranchIsThatOfTheFolderWhichACommandWorksIn(t *testing.T) {
 	s.Session("past", time.Hour, "> Ship it\n$ cd src && git commit\n$ cd ../other && git commit\nbranch work\n$ git commit")
 	Equal(t, "the replay", s.trigger(id, "--dry-run").Get("[occasions,fired]").Raw, "[3,1]")
 }
+
+func TestACommitInAnotherRepositoryTakesNoEditOfThisOne(t *testing.T) {
+	s, id := withRule(t)
+	s.trigger(id, append([]string{"--action", "block"}, testsTrigger...)...)
+	elsewhere := []string{"mkdir ../scratch && cd ../scratch && git init && git commit", "git -C /srv/other commit"}
+	here := []string{"cd src && git commit", "git commit && cd ../scratch && git commit", `cd "$ROOT" && git commit`}
+	s.try(s.editCall("src/cart.ts", "a", "b"))
+	for _, command := range elsewhere {
+		Equal(t, command, s.try(shellCall(command)), "")
+	}
+	for _, command := range here {
+		Equal(t, command, s.try(shellCall(command)), "deny")
+	}
+
+	s.Session("past", time.Hour, "> Ship it\nedit src/cart.ts\n$ "+strings.Join(elsewhere, "\n$ ")+"\n$ git commit")
+	Equal(t, "the replay", s.trigger(id, "--dry-run").Get("[occasions,fired]").Raw, "[1,1]")
+}

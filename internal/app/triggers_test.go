@@ -21,7 +21,8 @@ func randomSession(random *rand.Rand, root string) (script string, payloads []js
 		script += "> " + prompt + "\n"
 		payloads = append(payloads, event("UserPromptSubmit").Set("prompt", prompt))
 		for range random.IntN(8) {
-			command := pick("git commit", "npm test", "npm test && git commit", "npm test | tail", "echo x > src/b.ts", "echo git commit", "", "")
+			command := pick("git commit", "npm test", "npm test && git commit", "npm test | tail", "echo x > src/b.ts", "echo git commit",
+				"cd ../other && git commit", "", "")
 			call := event("PreToolUse").Set("tool_name", "Bash").Set("tool_input.command", command)
 			if command == "" {
 				file := pick("src/a.ts", "CHANGELOG.md", "docs/a.md")

@@ -20,12 +20,26 @@ func (c Command) SwitchesTo() string {
 func (c Command) WorksIn() string {
 	dir := ""
 	for _, s := range c.steps {
-		switch {
-		case s.name() == "git" && first(s.words[1:]) == "-C":
-			dir = within(s.dir, first(s.words[2:]))
-		case !s.filters:
-			dir = s.dir
+		if !s.filters || s.name() == "git" {
+			dir = s.worksIn()
 		}
 	}
 	return dir
+}
+
+// FoldersOf returns the folder of each step that matches, written as WorksIn has it.
+func (c Command) FoldersOf(pattern Pattern) (dirs []string) {
+	for _, s := range c.steps {
+		if pattern.Matches(&Invocation{layers: layersOf(s.words)}) {
+			dirs = append(dirs, s.worksIn())
+		}
+	}
+	return dirs
+}
+
+func (s step) worksIn() string {
+	if s.name() == "git" && first(s.words[1:]) == "-C" {
+		return within(s.dir, first(s.words[2:]))
+	}
+	return s.dir
 }

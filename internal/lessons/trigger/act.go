@@ -2,7 +2,9 @@ package trigger
 
 import (
 	"cmp"
+	"path"
 	"slices"
+	"strings"
 	"sync"
 
 	"mull/internal/history/shell"
@@ -88,9 +90,24 @@ func (a Act) passed() bool {
 // newCommit is what git prints of a commit that it has made.
 var newCommit = text.Pattern(`(?m)^\[[^\]\n]+ [0-9a-f]{7,}\] `)
 
+var gitCommit = patternOf("git commit")
+
 // committed knows the commit of a line that failed later on, as at its push.
 func (a Act) committed() bool {
-	return a.command.Commits() && (!a.call.Failed || newCommit().MatchString(a.output()))
+	if !a.command.Commits() || a.runsOnlyElsewhere(gitCommit()) {
+		return false
+	}
+	return !a.call.Failed || newCommit().MatchString(a.output())
+}
+
+// runsOnlyElsewhere reports whether the line runs a command only outside this checkout, as in a scratch repository.
+// A folder that only the shell can work out, from "~" or a variable, is taken to be inside.
+func (a Act) runsOnlyElsewhere(pattern shell.Pattern) bool {
+	mayBeInside := func(dir string) bool {
+		return strings.ContainsAny(dir, "~$") || len(a.locate([]string{path.Join(dir, "any file")})) > 0
+	}
+	dirs := a.command.FoldersOf(pattern)
+	return len(dirs) > 0 && !slices.ContainsFunc(dirs, mayBeInside)
 }
 
 // editsBetween returns the files that the line changes after one command and before another, which may be nil.

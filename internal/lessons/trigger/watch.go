@@ -60,7 +60,11 @@ func (w *Watch) IsOccasion(act Act) bool {
 	if act.isStop {
 		return w.Stop && w.EditedInTurn
 	}
-	return anyFits(w.Edit, act.Files) || act.call.Command != "" && act.runs(w.command())
+	if act.call.Command != "" && act.runs(w.command()) {
+		// This checkout's edits say nothing of a command in another.
+		return w.AfterEdit == "" || !act.runsOnlyElsewhere(w.command())
+	}
+	return anyFits(w.Edit, act.Files)
 }
 
 // isBrokenBy reports whether an act is the moment, with every condition met and no excuse.
