@@ -32,7 +32,7 @@ func TestTheMapHasEveryPackageInOrder(t *testing.T) {
 	}
 	var mapped []string
 	lastRow := 0
-	for _, match := range regexp.MustCompile("(?m)^\\| \\d* ?\\| `([a-z0-9/-]+)` \\|").FindAllSubmatch(manual, -1) {
+	for _, match := range regexp.MustCompile("(?m)^\\| \\w* ?\\| `([a-z0-9/-]+)` \\|").FindAllSubmatch(manual, -1) {
 		pkg := string(match[1])
 		mapped = append(mapped, pkg)
 		if folderOf(pkg) != "dev" && rowOf(pkg) < lastRow {
