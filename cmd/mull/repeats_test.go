@@ -84,6 +84,23 @@ func TestARepeatIsAnnouncedOnceAndKeptWithOneKey(t *testing.T) {
 	Equal(t, "seeds at last", s.seedTitles(), `["A newer seed"]`)
 }
 
+func TestALongRuleIsBriefedWhole(t *testing.T) {
+	s := agentSession{newPast(t), "new"}
+	said := "From now on, delete " + strings.Repeat("the old logs and ", 20) + "the caches only when I ask."
+	s.Session("past", time.Hour, "> "+said)
+	s.Run("lesson", "add", "--said", said)
+
+	repeated := "Rebuild " + strings.Repeat("the staging image and ", 11) + "the docs before a release"
+	for _, name := range strings.Fields("a b c") {
+		s.Session(name, time.Hour, "> Work on part "+name+"\n< Done.\n> "+repeated)
+	}
+	s.Run("history", "index")
+	term := openBrowser(s.Home, "")
+	term.Press(Ctrl('l'), "[conventions]")
+	term.Press(Enter, "Kept for every session")
+	Contains(t, s.briefed("startup"), said, repeated)
+}
+
 func TestNoNoticeForWhatIsKeptOrDismissed(t *testing.T) {
 	t.Parallel()
 	for name, decide := range map[string]func(past){

@@ -10,6 +10,8 @@ import (
 
 // Lengths in characters. A longer text is cut after a sentence.
 const (
+	// A heading may be a whole rule, whose end can turn its meaning round. A first paragraph serves as a title only if short.
+	headingLength = 500
 	titleLength   = 200
 	summaryLength = 500
 	mostFields    = 8
@@ -32,8 +34,10 @@ type block struct{ name, text string }
 func (p *Page) readBody() {
 	page := outlineOf(p.Body)
 	title := cmp.Or(page.title, p.extra.Get("title").Text)
+	longest := headingLength
 	blocks := page.blocks
 	if title == "" && len(blocks) > 0 {
+		longest = titleLength
 		// The first paragraph stands in for a title. If it is too long for one, it is the summary too.
 		title = strings.TrimPrefix(blocks[0].name+": "+blocks[0].text, ": ")
 		if title == text.Clip(title, titleLength) {
@@ -41,7 +45,7 @@ func (p *Page) readBody() {
 		}
 	}
 	title = text.Line(title)
-	p.Title = text.Clip(title, titleLength)
+	p.Title = text.Clip(title, longest)
 	p.More = page.hasCode || p.Title != title
 	p.Summary = ""
 	p.Fields = nil

@@ -11,7 +11,7 @@ import (
 )
 
 // cacheFormat must change whenever what is parsed out of a page does.
-const cacheFormat = "lessons 5"
+const cacheFormat = "lessons 6"
 
 // pageCache has the parsed pages by path. Parsing 500 takes longer than a hook may.
 // An empty list comes back from it as nil, which no output shows, since Lesson omits both from JSON.

@@ -134,7 +134,7 @@ func TestWhatAPageSaysInShort(t *testing.T) {
 		"Money: whole cents\n\nFloats drift.":            "Money: whole cents|Floats drift.|false",
 		"Keep cents\n===\n\n- no floats\n- round once":   "Keep cents|no floats. round once|false",
 		"# T\n<!-- note -->\n**Rule:** a\n\n```\nb\n```": "T|Rule: a|true",
-		"# " + strings.Repeat("a", 201):                  strings.Repeat("a", 199) + "…||true",
+		"# " + strings.Repeat("a", 501):                  strings.Repeat("a", 499) + "…||true",
 	} {
 		p, _ := ParsePage([]byte(body))
 		Equal(t, body, fmt.Sprint(p.Title, "|", p.Gist(), "|", p.More), want)
