@@ -36,8 +36,8 @@ test:
 	go test -parallel 6 ./...
 
 # The race detector makes a test five times slower, so it runs those in which goroutines meet. It needs a C compiler.
-RACE_PACKAGES = ./editor ./expand ./seeds ./tui ./internal/history ./internal/recall ./internal/lessons \
-	./internal/host/claude ./internal/integrate/... ./internal/system/...
+# Those of history and recall meet in the tests of the browser, the updater and MCP, which are far quicker than their own.
+RACE_PACKAGES = ./editor ./expand ./seeds ./tui ./internal/lessons ./internal/host/claude ./internal/integrate/... ./internal/system/...
 RACE_FILES = agent background browser history_tab lessons_tab mcp updater
 RACE_TESTS = $(shell grep -ho '^func Test[A-Za-z0-9]*' $(RACE_FILES:%=cmd/mull/%_test.go) | cut -c6- | paste -sd '|' -)
 
