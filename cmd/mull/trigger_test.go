@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"os"
 	"strings"
 	"testing"
 	"time"
@@ -266,6 +267,8 @@ func TestACommitInAnotherRepositoryTakesNoEditOfThisOne(t *testing.T) {
 	s.trigger(id, append([]string{"--action", "block"}, testsTrigger...)...)
 	elsewhere := []string{"mkdir ../scratch && cd ../scratch && git init && git commit", "git -C /srv/other commit"}
 	here := []string{"cd src && git commit", "git commit && cd ../scratch && git commit", `cd "$ROOT" && git commit`}
+	s.Must(os.Symlink(s.Project, s.Path("link")))
+	here = append(here, "cd "+s.Path("link")+" && git commit")
 	s.try(s.editCall("src/cart.ts", "a", "b"))
 	for _, command := range elsewhere {
 		Equal(t, command, s.try(shellCall(command)), "")

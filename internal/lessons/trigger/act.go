@@ -9,6 +9,7 @@ import (
 
 	"mull/internal/history/shell"
 	"mull/internal/host/transcript"
+	"mull/internal/project"
 	"mull/internal/text"
 )
 
@@ -21,7 +22,8 @@ type Act struct {
 	// Files are those of the project that it changes, from the root.
 	Files []string
 
-	isStop bool
+	isStop     bool
+	workingDir string
 	// reply is what the agent said last before a stop, if that is known.
 	reply       string
 	locate      func(paths []string) []string
@@ -41,6 +43,7 @@ func Concerns(call transcript.ToolCall) bool {
 // ActOf reads a call that is made in dir.
 func ActOf(call transcript.ToolCall, dir string, locate Locator) Act {
 	act := Act{call: call, invocations: sync.OnceValue(func() []*shell.Invocation { return shell.Invocations(call.Command) })}
+	act.workingDir = dir
 	act.locate = func(paths []string) []string { return locate(dir, paths) }
 	act.Files = act.locate(call.Paths)
 	if call.Category == transcript.Shell {
@@ -104,7 +107,10 @@ func (a Act) committed() bool {
 // A folder that only the shell can work out, from "~" or a variable, is taken to be inside.
 func (a Act) runsOnlyElsewhere(pattern shell.Pattern) bool {
 	mayBeInside := func(dir string) bool {
-		return strings.ContainsAny(dir, "~$") || len(a.locate([]string{path.Join(dir, "any file")})) > 0
+		// The locator knows files, and follows no links.
+		file := path.Join(dir, "any file")
+		inside := a.locate([]string{file, project.Resolve(a.workingDir, file)})
+		return strings.ContainsAny(dir, "~$") || len(inside) > 0
 	}
 	dirs := a.command.FoldersOf(pattern)
 	return len(dirs) > 0 && !slices.ContainsFunc(dirs, mayBeInside)
