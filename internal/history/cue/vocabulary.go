@@ -93,10 +93,11 @@ func isAddress(field string) bool {
 }
 
 // screenshot is the end of a dragged picture's path. The system names it by its date, in words that nobody typed.
-var screenshot = text.Pattern(`/[^/]{0,40}\d{4}-\d\d-\d\d[^/]{0,30}?\.(?:png|jpe?g|mov)\b`)
+var screenshot = text.Pattern(`/[^/]{0,40}\d{4}-\d\d-\d\d[^/]{0,30}?\.png\b`)
 
 func withoutScreenshots(s string) string {
-	if !strings.Contains(s, "/") {
+	// This spares the prompt hook from compiling the pattern.
+	if !strings.Contains(s, ".png") {
 		return s
 	}
 	return screenshot().ReplaceAllString(s, "/ ")
