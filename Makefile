@@ -36,7 +36,7 @@ test:
 	go test -parallel 6 ./...
 
 # The race detector makes a test five times slower, so it runs those in which goroutines meet. It needs a C compiler.
-# Those of history and recall meet in the tests of the browser, the updater and MCP, which are far quicker than their own.
+# The tests of history and recall are too slow for it. It sees their code in the tests of the browser, the updater and MCP.
 RACE_PACKAGES = ./editor ./expand ./seeds ./tui ./internal/lessons ./internal/host/claude ./internal/integrate/... ./internal/system/...
 RACE_FILES = agent background browser history_tab lessons_tab mcp updater
 RACE_TESTS = $(shell grep -ho '^func Test[A-Za-z0-9]*' $(RACE_FILES:%=cmd/mull/%_test.go) | cut -c6- | paste -sd '|' -)
@@ -66,16 +66,18 @@ picture: build
 	go run ./internal/dev/picture bin/mull > bin/browser.svg
 	mv bin/browser.svg docs/
 
+NPM_INSTALL = npm install --prefix $(@D) --no-audit --no-fund --loglevel error --ignore-scripts
+
 .cache/claude-code-%/installed:
-	npm install --prefix $(@D) --no-audit --no-fund --loglevel error --ignore-scripts @anthropic-ai/claude-code@$*
+	$(NPM_INSTALL) @anthropic-ai/claude-code@$*
 	touch $@
 
 .cache/pi-%/installed:
-	npm install --prefix $(@D) --no-audit --no-fund --loglevel error --ignore-scripts @earendil-works/pi-coding-agent@$* $(PI_NODE)
+	$(NPM_INSTALL) @earendil-works/pi-coding-agent@$* $(PI_NODE)
 	touch $@
 
 .cache/codex-%/installed:
-	npm install --prefix $(@D) --no-audit --no-fund --loglevel error --ignore-scripts @openai/codex@$*
+	$(NPM_INSTALL) @openai/codex@$*
 	touch $@
 
 agents: .cache/claude-code-$(CLAUDE_CODE_VERSION)/installed .cache/claude-code-$(OLDEST_CLAUDE_CODE)/installed \
