@@ -38,7 +38,7 @@ func (a *App) ListRepeats(ctx context.Context, all bool) ([]repeats.Item, error)
 }
 
 // bestOfEachFirst takes the first of every list, then the second, and so on. Sorting by sessions alone
-// would lose each project's own order, which puts what is only loosely alike last.
+// would lose each project's own order, in which a close repeat comes before a loose one.
 func bestOfEachFirst(lists [][]repeats.Item) []repeats.Item {
 	merged := []repeats.Item{}
 	for rank := 0; ; rank++ {

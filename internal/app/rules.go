@@ -34,8 +34,8 @@ func (a *App) saveRules(record rulesRecord) error {
 	return safefile.Write(a.Dirs.Paths().AppliedRules(a.Project.Identity), jsondoc.Marshal(record))
 }
 
-// rulesArePending is tested before mull writes its own lessons and suggestions. Until
-// ApplyNewRules is done nothing may be learned, or what the user has removed would come back under a new name.
+// rulesArePending is tested before mull writes its own lessons and suggestions. Until ApplyNewRules is done
+// nothing may be learned, or what the user has removed would come back under a new name.
 //
 // An old Version alone holds nothing up. The index is then new, as in a new project, and has nothing to pin.
 func (a *App) rulesArePending(ix *history.Index) bool {

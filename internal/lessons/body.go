@@ -8,11 +8,13 @@ import (
 	"mull/internal/text"
 )
 
-// Lengths in characters. A longer text is cut after a sentence.
+// Lengths are in characters.
 const (
-	// A heading may be a whole rule, whose end can turn its meaning round. A first paragraph serves as a title only if short.
+	// headingLength has room for a whole rule, whose end can turn its meaning round.
 	headingLength = 500
-	titleLength   = 200
+	// titleLength is for a first paragraph that stands in for a heading.
+	titleLength = 200
+	// summaryLength cuts a longer text after a sentence.
 	summaryLength = 500
 	mostFields    = 8
 )
